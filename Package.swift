@@ -1,0 +1,40 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strict: [SwiftSetting] = [
+  .treatAllWarnings(as: .error),
+  .enableUpcomingFeature("ExistentialAny"),
+  // An async function runs where its caller does, so a request stays on its loop.
+  .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
+]
+
+func target(_ name: String, uses dependencies: Target.Dependency...) -> Target {
+  .target(name: name, dependencies: dependencies, swiftSettings: strict)
+}
+
+let libraries: [Target] = [
+  .systemLibrary(name: "CHTTPParser"),
+  .systemLibrary(name: "CJansson"),
+  .systemLibrary(name: "CLibpq"),
+  .systemLibrary(name: "CLinux"),
+  .systemLibrary(name: "CUTF8Proc"),
+  .target(name: "COpenSSL", linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
+]
+
+// Knows nothing of KYC, and holds every unsafe pointer.
+let platform: [Target] = [
+  target("Basics", uses: "CUTF8Proc"),
+  target("JSON", uses: "Basics", "CJansson"),
+  target("Files", uses: "Basics", "CLinux"),
+  target("EventLoop", uses: "Basics", "CLinux"),
+  target("Crypto", uses: "Basics", "COpenSSL"),
+  target("TLS", uses: "Crypto", "EventLoop"),
+  target("HTTP", uses: "TLS", "CHTTPParser"),
+  target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
+  target("Systemd", uses: "JSON"),
+]
+
+let package = Package(
+  name: "VitaKYC",
+  targets: libraries + platform
+)

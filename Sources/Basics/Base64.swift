@@ -1,0 +1,63 @@
+/// Base64 over bytes. Foundation's costs as much as the rest of a request.
+package enum Base64: Sendable {
+  /// RFC 4648 section 4, padded.
+  case standard
+  /// RFC 4648 section 5, written without padding.
+  case url
+
+  private static let standardDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".bytes
+  private static let urlDigits = Bytes(standardDigits[..<62]) + "-_".utf8
+  private static let standardValues = values(of: standardDigits)
+  private static let urlValues = values(of: urlDigits)
+  private static let padding = UInt8(ascii: "=")
+
+  private static func values(of digits: Bytes) -> Bytes {
+    (0...255).map { byte in UInt8(digits.firstIndex(of: byte) ?? 255) }
+  }
+
+  package func encode(_ bytes: Bytes) -> String {
+    let digits = self == .url ? Self.urlDigits : Self.standardDigits
+    var output = Bytes()
+    output.reserveCapacity(bytes.count * 4 / 3 + 4)
+    var (pending, bits) = (0, 0)
+    for byte in bytes {
+      (pending, bits) = (pending &<< 8 | Int(byte), bits + 8)
+      while bits >= 6 {
+        bits -= 6
+        output.append(digits[pending >> bits & 63])
+      }
+    }
+    if bits > 0 { output.append(digits[pending &<< (6 - bits) & 63]) }
+    while self == .standard, !output.count.isMultiple(of: 4) { output.append(Self.padding) }
+    return output.text
+  }
+
+  /// Padding is optional. Unused bits must be zero, so a changed last digit never decodes the same.
+  package func decode(_ encoded: some Collection<UInt8>) -> Bytes? {
+    let values = self == .url ? Self.urlValues : Self.standardValues
+    var output = Bytes()
+    output.reserveCapacity(encoded.count * 3 / 4)
+    var (pending, bits, padding) = (0, 0, 0)
+    for digit in encoded {
+      if digit == Self.padding {
+        padding += 1
+        continue
+      }
+      let value = values[Int(digit)]
+      guard value < 64, padding == 0 else { return nil }
+      (pending, bits) = (pending << 6 | Int(value), bits + 6)
+      if bits >= 8 {
+        bits -= 8
+        output.append(UInt8(pending >> bits))
+        pending &= 1 << bits - 1
+      }
+    }
+    return bits < 6 && pending == 0 && (padding == 0 || padding == bits / 2) ? output : nil
+  }
+
+  /// Either alphabet, with or without line breaks, as encoders on phones and in key sets write it.
+  package static func decodeAnySpelling(_ text: String) -> Bytes? {
+    let digits = text.utf8.filter { $0 > 0x20 }
+    return standard.decode(digits) ?? url.decode(digits)
+  }
+}

@@ -1,0 +1,45 @@
+import Glibc
+
+/// A day of the Gregorian calendar, written `YYYY-MM-DD`.
+package struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvertible {
+  package let year: Int
+  package let month: Int
+  package let day: Int
+
+  init(_ fields: tm) {
+    (year, month, day) = (Int(fields.tm_year) + 1900, Int(fields.tm_mon) + 1, Int(fields.tm_mday))
+  }
+
+  package init(inUTC time: Timestamp) { self.init(time.fieldsInUTC) }
+
+  /// Nil for another spelling, and for a day that does not exist.
+  package init?(_ text: String) {
+    let parts = text.utf8.split(separator: .init(ascii: "-"), omittingEmptySubsequences: false)
+    let numbers = parts.compactMap { Int(digits: Substring($0)) }
+    guard parts.map(\.count) == [4, 2, 2], numbers.count == 3 else { return nil }
+    (year, month, day) = (numbers[0], numbers[1], numbers[2])
+    guard CalendarDate(inUTC: startInUTC) == self else { return nil }
+  }
+
+  var fields: tm {
+    var fields = tm()
+    (fields.tm_year, fields.tm_mon, fields.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
+    return fields
+  }
+
+  package var startInUTC: Timestamp {
+    var fields = fields
+    return Timestamp(seconds: timegm(&fields))
+  }
+
+  /// Whole years from this day to a later one: an age.
+  package func years(until other: CalendarDate) -> Int {
+    other.year - year - ((other.month, other.day) < (month, day) ? 1 : 0)
+  }
+
+  package static func < (left: Self, right: Self) -> Bool {
+    (left.year, left.month, left.day) < (right.year, right.month, right.day)
+  }
+
+  package var description: String { "\(year.padded(to: 4))-\(month.padded(to: 2))-\(day.padded(to: 2))" }
+}

@@ -1,0 +1,28 @@
+/// Values joined so that no two lists give the same bytes: the input of a MAC or of a key derivation.
+package struct Framed: Sendable {
+  package private(set) var bytes: Bytes = []
+
+  /// `purpose` keeps what was made for one use from passing for another.
+  package init(_ purpose: String) {
+    bytes.reserveCapacity(128)
+    self = adding(purpose)
+  }
+
+  package consuming func adding(_ value: Bytes) -> Framed {
+    bytes.append(bigEndian: UInt32(value.count))
+    bytes += value
+    return self
+  }
+
+  package consuming func adding(_ value: String) -> Framed {
+    bytes.append(bigEndian: UInt32(value.utf8.count))
+    bytes += value.utf8
+    return self
+  }
+
+  package consuming func adding(_ value: Int) -> Framed {
+    bytes.append(bigEndian: UInt32(8))
+    bytes.append(bigEndian: Int64(value))
+    return self
+  }
+}

@@ -1,0 +1,32 @@
+// OpenSSL, with functions in place of the macros that Swift cannot import.
+#pragma once
+#include <openssl/core_names.h>
+#include <openssl/err.h>
+#include <openssl/evp.h>
+#include <openssl/param_build.h>
+#include <openssl/pem.h>
+#include <openssl/rand.h>
+#include <openssl/rsa.h>
+#include <openssl/ssl.h>
+#include <openssl/x509v3.h>
+
+// OpenSSL 3 looks an algorithm up by name at each use, which costs more than hashing an audit entry.
+// These are looked up once for each thread. None may be kept across a suspension.
+EVP_MD_CTX *thread_sha256(void);
+EVP_MAC_CTX *thread_hmac_sha256(void);
+EVP_CIPHER_CTX *thread_aes256_gcm(void);
+
+static const uint64_t TLS_SERVER_OPTIONS =
+    SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE | SSL_OP_IGNORE_UNEXPECTED_EOF;
+
+static inline EVP_PKEY *generate_rsa(size_t bits) { return EVP_PKEY_Q_keygen(NULL, NULL, "RSA", bits); }
+static inline EVP_PKEY *generate_p256(void) { return EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256"); }
+static inline EVP_PKEY *generate_ed25519(void) { return EVP_PKEY_Q_keygen(NULL, NULL, "ED25519"); }
+static inline void openssl_free(void *memory) { OPENSSL_free(memory); }
+static inline int general_names_count(const GENERAL_NAMES *names) { return sk_GENERAL_NAME_num(names); }
+static inline GENERAL_NAME *general_name_at(const GENERAL_NAMES *names, int index) {
+  return sk_GENERAL_NAME_value(names, index);
+}
+static inline GENERAL_NAMES *alternative_names(const X509 *certificate) {
+  return X509_get_ext_d2i(certificate, NID_subject_alt_name, NULL, NULL);
+}

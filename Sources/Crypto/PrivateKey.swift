@@ -1,0 +1,37 @@
+import Basics
+import COpenSSL
+
+package struct PrivateKey: Sendable {
+  /// OpenSSL holds both halves in one object; this view of it only ever uses the public one.
+  package let publicKey: PublicKey
+
+  package var handle: OpaquePointer { publicKey.handle }
+
+  private init(generated handle: OpaquePointer?) { publicKey = PublicKey(taking: handle)! }
+
+  package static func ed25519() -> PrivateKey { PrivateKey(generated: generate_ed25519()) }
+  package static func p256() -> PrivateKey { PrivateKey(generated: generate_p256()) }
+  package static func rsa(bits: Int = 2048) -> PrivateKey { PrivateKey(generated: generate_rsa(bits)) }
+
+  /// Reads PEM or DER; nil if the file holds no key, or one under a passphrase.
+  package init?(file: Bytes) {
+    let blocks = derBlocks(in: file, labelled: ["PRIVATE KEY", "RSA PRIVATE KEY", "EC PRIVATE KEY"])
+    guard let der = blocks.first, let key = reading(der, { PublicKey(taking: d2i_PrivateKey_bio($0, nil)) })
+    else { return nil }
+    publicKey = key
+  }
+
+  /// PKCS #8, with no passphrase.
+  package var pem: Bytes { written { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) } }
+
+  package func sign(_ message: Bytes, _ scheme: SignatureScheme) -> Bytes {
+    precondition(publicKey.fits(scheme) && scheme != .ecdsaSHA256, "this key cannot sign with that scheme")
+    var count = Int(EVP_PKEY_get_size(handle))
+    var signature = Bytes(repeating: 0, count: count)
+    let result = scheme.withContext(start: { EVP_DigestSignInit($0, $1, $2, nil, handle) }) {
+      EVP_DigestSign($0, &signature, &count, message, message.count)
+    }
+    check(result ?? 0)
+    return Bytes(signature[..<count])
+  }
+}

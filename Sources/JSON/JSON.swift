@@ -1,0 +1,102 @@
+import Basics
+
+/// A JSON value. An object keeps its members in order, so the same value always gives the same bytes.
+package enum JSON: Sendable, Equatable {
+  case null
+  case bool(Bool)
+  case integer(Int)
+  case real(Double)
+  case string(String)
+  case array([JSON])
+  case object([Member])
+
+  package struct Member: Sendable, Equatable {
+    package let name: String
+    package var value: JSON
+
+    package init(_ name: String, _ value: JSON) { (self.name, self.value) = (name, value) }
+  }
+
+  /// A member of an object; `null` where there is none. Setting `null` removes it.
+  package subscript(name: String) -> JSON {
+    get { members?.first { $0.name == name }?.value ?? .null }
+    set {
+      var members = members ?? []
+      if let position = members.firstIndex(where: { $0.name == name }) {
+        members[position].value = newValue
+      } else {
+        members.append(Member(name, newValue))
+      }
+      self = .object(members.filter { $0.name != name || !$0.value.isNull })
+    }
+  }
+
+  package var isNull: Bool { if case .null = self { true } else { false } }
+  package var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
+  package var integer: Int? { if case .integer(let value) = self { value } else { nil } }
+  package var string: String? { if case .string(let value) = self { value } else { nil } }
+  package var array: [JSON]? { if case .array(let value) = self { value } else { nil } }
+  package var members: [Member]? { if case .object(let value) = self { value } else { nil } }
+  package var number: Double? { if case .real(let value) = self { value } else { integer.map(Double.init) } }
+
+  /// An array's strings, or a lone string as a list of one: issuers write a claim either way.
+  package var strings: [String] { (array ?? [self]).compactMap(\.string) }
+
+  /// An object that keeps its `null` members.
+  package static func withNulls(_ members: KeyValuePairs<String, any JSONValue>) -> JSON {
+    .object(members.map { Member($0, $1.json) })
+  }
+}
+
+/// Objects are written as literals, such as `["id": id, "reason": reason]`. A nil member is left out.
+extension JSON: ExpressibleByDictionaryLiteral {
+  package init(dictionaryLiteral members: (String, any JSONValue)...) {
+    var kept: [Member] = []
+    kept.reserveCapacity(members.count)
+    for (name, value) in members {
+      let value = value.json
+      if !value.isNull { kept.append(Member(name, value)) }
+    }
+    self = .object(kept)
+  }
+}
+
+package protocol JSONValue {
+  var json: JSON { get }
+}
+
+extension JSON: JSONValue {
+  package var json: JSON { self }
+}
+
+extension Bool: JSONValue {
+  package var json: JSON { .bool(self) }
+}
+
+extension Int: JSONValue {
+  package var json: JSON { .integer(self) }
+}
+
+extension Double: JSONValue {
+  package var json: JSON { isFinite ? .real(self) : .null }
+}
+
+extension String: JSONValue {
+  package var json: JSON { .string(self) }
+}
+
+extension Timestamp: JSONValue {
+  package var json: JSON { .string(description) }
+}
+
+extension Optional: JSONValue where Wrapped: JSONValue {
+  package var json: JSON { self?.json ?? .null }
+}
+
+extension Array: JSONValue where Element: JSONValue {
+  package var json: JSON { .array(map(\.json)) }
+}
+
+extension JSONValue where Self: RawRepresentable<String> {
+  package var json: JSON { .string(rawValue) }
+}

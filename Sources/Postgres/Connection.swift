@@ -1,0 +1,125 @@
+import Basics
+import CLibpq
+import COpenSSL
+import EventLoop
+import Glibc
+
+/// One non-blocking libpq connection. The pool lends it to one task at a time, which is what makes it sendable.
+package final class Connection: @unchecked Sendable {
+  private let handle: OpaquePointer
+  private let watch: Watch
+  private let timeout: Duration
+  private var isBroken = false
+  private var replicationWasCut = false
+
+  init(_ options: [String: String], timeout: Duration, on loop: EventLoop, until deadline: Deadline)
+    async throws
+  {
+    let strings = [Array(options.keys), Array(options.values)].map {
+      $0.map { UnsafePointer(strdup($0)) } + [nil]
+    }
+    defer { for string in strings.joined() { free(UnsafeMutablePointer(mutating: string)) } }
+    (handle, watch, self.timeout) = (
+      PQconnectStartParams(strings[0], strings[1], 0), Watch(on: loop), timeout
+    )
+
+    var progress = PQstatus(handle) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING
+    while progress != PGRES_POLLING_OK {
+      guard progress != PGRES_POLLING_FAILED else { throw lastError }
+      try await wait(for: progress == PGRES_POLLING_READING ? .readable : .writable, until: deadline)
+      progress = PQconnectPoll(handle)
+    }
+    PQsetnonblocking(handle, 1)
+    PQsetNoticeReceiver(
+      handle,
+      { connection, notice in
+        // A commit that stops waiting for its standby says so with a warning only, under one of these states.
+        let state = PQresultErrorField(notice, Int32(UInt8(ascii: "C"))).map { String(cString: $0) }
+        guard state == "01000" || state == "57P01" else { return }
+        Unmanaged<Connection>.fromOpaque(connection!).takeUnretainedValue().replicationWasCut = true
+      }, Unmanaged.passUnretained(self).toOpaque())
+  }
+
+  deinit { PQfinish(handle) }
+
+  /// False after a fault, inside a transaction left open, and once the server has closed an idle connection.
+  var isReusable: Bool {
+    // The first read takes the server's last words, and the second meets the end of the stream.
+    if watch.takeReadable(), PQconsumeInput(handle) == 0 || PQconsumeInput(handle) == 0 { return false }
+    return !isBroken && PQtransactionStatus(handle) == PQTRANS_IDLE
+  }
+
+  /// Runs one statement. Outside a transaction it commits by itself, so no lock ever waits on this process.
+  @discardableResult
+  package func run(_ statement: SQL) async throws -> Rows {
+    try await exchange(until: .after(timeout)) {
+      var values: [UnsafePointer<CChar>?] = []
+      return Self.withPointers(to: statement.parameters[...], &values) { values in
+        let parameters = statement.parameters
+        return PQsendQueryParams(
+          handle, statement.text, Int32(parameters.count), parameters.map(\.type), values,
+          parameters.map { Int32($0.value?.count ?? 0) }, parameters.map { _ in 1 }, 1)
+      }
+    }
+  }
+
+  /// Runs several statements that we wrote ourselves, for as long as they take.
+  package func run(script: String) async throws {
+    _ = try await exchange(until: .never) { PQsendQuery(handle, script) }
+  }
+
+  private static func withPointers(
+    to parameters: ArraySlice<(type: UInt32, value: Bytes?)>, _ pointers: inout [UnsafePointer<CChar>?],
+    _ send: ([UnsafePointer<CChar>?]) -> Int32
+  ) -> Int32 {
+    guard let first = parameters.first else { return send(pointers) }
+    // libpq takes a null pointer for NULL, so an empty value needs some address.
+    return (first.value?.isEmpty == false ? first.value! : [0]).withUnsafeBytes { bytes in
+      pointers.append(first.value == nil ? nil : bytes.baseAddress!.assumingMemoryBound(to: CChar.self))
+      return withPointers(to: parameters.dropFirst(), &pointers, send)
+    }
+  }
+
+  private func exchange(until deadline: Deadline, send: () -> Int32) async throws -> Rows {
+    (isBroken, replicationWasCut) = (true, false)
+    guard send() == 1 else { throw lastError }
+    while case let unsent = PQflush(handle), unsent != 0 {
+      guard unsent > 0 else { throw lastError }
+      try await wait(for: [.readable, .writable], until: deadline)
+      guard PQconsumeInput(handle) == 1 else { throw lastError }
+    }
+    var outcome: Rows?
+    while let rows = try await nextResult(until: deadline) {
+      if outcome?.error == nil { outcome = rows }
+    }
+    guard let outcome, !replicationWasCut else { throw DatabaseError("the standby did not confirm a commit") }
+    isBroken = outcome.error?.spoilsConnection ?? false
+    if let error = outcome.error { throw error }
+    return outcome
+  }
+
+  private func nextResult(until deadline: Deadline) async throws -> Rows? {
+    while PQisBusy(handle) == 1 {
+      // Bytes that TLS has already decrypted do not show on the socket.
+      let tls = PQsslStruct(handle, "OpenSSL").map(OpaquePointer.init)
+      if tls == nil || SSL_pending(tls) == 0 { try await wait(for: .readable, until: deadline) }
+      guard PQconsumeInput(handle) == 1 else { throw lastError }
+    }
+    return PQgetResult(handle).map(Rows.init)
+  }
+
+  private func wait(for interest: Readiness, until deadline: Deadline) async throws {
+    do {
+      // libpq may have left bytes unread, or changed sockets while connecting.
+      try watch.follow(PQsocket(handle), for: interest.union(.readable))
+      try await watch.wait(for: interest, until: deadline)
+    } catch is TimedOut {
+      throw DatabaseError("the database did not answer in time")
+    }
+  }
+
+  private var lastError: DatabaseError {
+    DatabaseError(
+      String(cString: PQerrorMessage(handle)).split(separator: "\n").first.map(String.init) ?? "unknown")
+  }
+}

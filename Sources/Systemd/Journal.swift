@@ -1,0 +1,69 @@
+import Basics
+import Dispatch
+import Glibc
+import JSON
+import Synchronization
+
+/// The operator's log: one JSON line on standard error for each record. No record holds personal data.
+package final class Journal: Sendable {
+  package enum Level: String, Sendable, JSONValue {
+    case info, warning, error
+  }
+
+  private struct State {
+    var queued = 0
+    var dropped = 0
+    var quietUntil: [String: (time: Timestamp, skipped: Int)] = [:]
+  }
+
+  private let state = Mutex(State())
+  /// Standard error can block, and a loop must not.
+  private let output = DispatchQueue(label: "journal")
+
+  package init() {}
+
+  /// `event` is a stable name to filter on; `message` is for people and may change.
+  package func record(_ level: Level, _ event: String, _ message: String, _ fields: JSON = [:]) {
+    let dropped: Int? = state.withLock { state in
+      guard state.queued < 10_000 else {
+        state.dropped += 1
+        return nil
+      }
+      state.queued += 1
+      return exchange(&state.dropped, with: 0)
+    }
+    guard let dropped else { return }
+    let opening: JSON = [
+      "time": Timestamp.now, "level": level, "event": event, "message": message,
+      "records_dropped_before": dropped > 0 ? dropped : nil,
+    ]
+    let line = JSON.object((opening.members ?? []) + (fields.members ?? [])).bytes + [.newline]
+    output.async {
+      _ = write(STDERR_FILENO, line, line.count)
+      self.state.withLock { $0.queued -= 1 }
+    }
+  }
+
+  /// For what can happen thousands of times a second: the same message is written once in ten seconds, with
+  /// the number of repeats skipped since the last time.
+  package func recordSparingly(_ level: Level, _ event: String, _ message: String, _ fields: JSON = [:]) {
+    let now = Timestamp.now
+    let skipped: Int? = state.withLock { state in
+      let last = state.quietUntil[message]
+      if let last, now < last.time, last.time - now <= .seconds(10) {
+        state.quietUntil[message]?.skipped += 1
+        return nil
+      }
+      if state.quietUntil.count > 1000 { state.quietUntil = [:] }
+      state.quietUntil[message] = (now + .seconds(10), 0)
+      return last?.skipped ?? 0
+    }
+    guard let skipped else { return }
+    var fields = fields
+    if skipped > 0 { fields["repeats_skipped"] = skipped.json }
+    record(level, event, message, fields)
+  }
+
+  /// Waits for what is queued; call it before the process ends.
+  package func flush() { output.sync {} }
+}
