@@ -1,0 +1,37 @@
+import Basics
+import Files
+import Glibc
+
+/// A user of this machine, as whom root can run a child.
+package struct Account: Sendable {
+  package let user: uid_t
+  package let group: gid_t
+
+  package static var isRoot: Bool { geteuid() == 0 }
+
+  package init?(named name: String) {
+    guard let entry = getpwnam(name)?.pointee else { return nil }
+    (user, group) = (entry.pw_uid, entry.pw_gid)
+  }
+
+  package func takeOwnership(of path: Path) throws {
+    guard lchown(path.description, user, group) == 0 else {
+      throw Failure.system("hand \(path) over to user \(user)")
+    }
+  }
+}
+
+extension Command {
+  /// The same command, which the kernel sends `signal` (a name such as `TERM`) if we die, however we die.
+  /// `posix_spawn` can neither ask for that nor change user, so `setpriv` does both and becomes the program.
+  package func tethered(by signal: String, as account: Account? = nil) throws -> Command {
+    guard let setpriv = Command.find("setpriv", alsoIn: ["/usr/bin"]) else {
+      throw Failure("setpriv is not installed; it comes with the package util-linux")
+    }
+    let identity = account.map { ["--reuid=\($0.user)", "--regid=\($0.group)", "--clear-groups"] } ?? []
+    var command = self
+    command.program = setpriv
+    command.arguments = identity + ["--pdeathsig=\(signal)", program.description] + arguments
+    return command
+  }
+}
