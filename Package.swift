@@ -31,10 +31,14 @@ let platform: [Target] = [
   target("TLS", uses: "Crypto", "EventLoop"),
   target("HTTP", uses: "TLS", "CHTTPParser"),
   target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
+  target("Processes", uses: "EventLoop", "Files"),
   target("Systemd", uses: "JSON"),
 ]
 
+// Drives the appliance from outside, so it imports none of it.
+let sandbox = target("Sandbox", uses: "HTTP", "JSON", "Postgres", "Processes")
+
 let package = Package(
   name: "VitaKYC",
-  targets: libraries + platform
+  targets: libraries + platform + [sandbox]
 )

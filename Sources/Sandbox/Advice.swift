@@ -1,0 +1,75 @@
+import Basics
+import Crypto
+import Files
+import Processes
+
+/// What to try after the tour. Every command can be pasted into a shell as it is.
+struct Advice {
+  let bank: Bank
+  /// The specimen's.
+  let session: String
+
+  var whileRunning: String {
+    let (layout, core) = (bank.layout, bank.authority.files(of: .core))
+    let (newSession, export) = ("ksn_\(randomBytes(4).hex)", layout.tour / "my-export")
+    let curl = "curl --noproxy localhost --cacert \(bank.authority.files.certificate.quoted)"
+    let tenant = "-H 'X-Tenant-Id: \(Bank.tenant)'"
+    // To curl, a colon in this option starts a passphrase.
+    let certificate = core.certificate.description.replacing(":", with: "\\:").quoted
+    return """
+
+      Try next, in another terminal
+        # Get a customer's token, and open a session with it
+        TOKEN=$(\(program) demo token --dir \(layout.root.quoted) --session \(newSession))
+        \(curl) \(tenant) -H "Authorization: Bearer $TOKEN" \\
+          -X PUT --json '{"locale": "en"}' \(bank.gatewayURL)/v1/sessions/\(newSession)
+
+        # Read the specimen's case as the core banking system
+        \(curl) \(tenant) \\
+          --cert \(certificate) --key \(core.key.quoted) \\
+          \(bank.applianceURL)/v1/cases/\(session)
+
+        # Export the audit log, and verify it
+        \(program) audit export --config \(layout.configuration.quoted) --out \(export.quoted)
+        \(verify(export))
+
+      Addresses and keys are in \(layout.manifest)
+      The bank is up at \(bank.gatewayURL). Ctrl-C stops it.
+      """
+  }
+
+  var afterStopping: String {
+    """
+
+    Try next
+      # Verify the export yourself; nothing needs to be running
+      \(verify(bank.layout.exportOfTour))
+
+      # Start this bank again and keep it up; it then prints curl lines to try
+      \(program) demo --dir \(bank.layout.root.quoted)
+
+      # Get a customer's token for it
+      \(program) demo token --dir \(bank.layout.root.quoted) --session ksn_mine
+
+    The bank stops now, and keeps its data.
+    """
+  }
+
+  /// By its bare name where the shell would find this very program.
+  private var program: String {
+    let path = bank.appliance.program
+    return Command.find(path.name)?.resolved == path.resolved ? path.name.quoted : path.quoted
+  }
+
+  private func verify(_ export: Path) -> String {
+    "\(program) audit verify \(export.quoted) --key \(bank.auditKey.quoted)"
+  }
+}
+
+extension CustomStringConvertible {
+  /// As one word for a shell.
+  var quoted: String {
+    let isPlain = description.utf8.allSatisfy { $0.isLetter || $0.isDigit || "/._-+=".utf8.contains($0) }
+    return isPlain ? description : "'\(description.replacing("'", with: "'\\''"))'"
+  }
+}

@@ -1,0 +1,89 @@
+import Files
+
+extension Appliance {
+  /// Writes the configuration and the consent texts, unless they are there.
+  func configure() throws {
+    for (locale, text) in Self.consentTexts {
+      try (layout.consent / "\(locale).txt").createIfMissing { text + "\n" }
+    }
+    try layout.configuration.createIfMissing { Self.configuration }
+  }
+
+  private static func databaseURL(of role: Cluster.Role) -> String {
+    "postgresql://\(role.rawValue)@127.0.0.1:15432/\(Cluster.database)?sslmode=disable"
+  }
+
+  private static let configuration = """
+    // The sandbox's appliance. Paths are from this folder. The demo keeps your edits and changes only the
+    // ports; delete the file to get a new one. To apply an edit, end the process named in vitakyc.pid: the
+    // demo starts it again.
+    {
+      tenant_id: "\(Bank.tenant)",
+      listen: "127.0.0.1:9443",
+      // Under these names a browser need not send X-Tenant-Id.
+      web_hosts: ["\(Bank.webHost)"],
+      keys_dir: "keys",
+
+      tls: {
+        certificate: "pki/appliance.pem",
+        key: "pki/appliance.key",
+        client_ca: "pki/ca.pem",
+        // By default, nginx before 1.23.4 speaks nothing newer than TLS 1.2 to an upstream.
+        allow_tls12: true,
+      },
+
+      // A certificate from the CA is not enough: its name must be listed here.
+      callers: {
+    \(Caller.allCases.map { "    \($0.rawValue): [\"\($0.host)\"]," }.joined(separator: "\n"))
+      },
+
+      database: {
+        // The daemon's role owns nothing.
+        url: "\(databaseURL(of: .daemon))",
+        password_file: "passwords/\(Cluster.Role.daemon.rawValue)",
+        // Only init and migrate connect as the owner.
+        owner_url: "\(databaseURL(of: .owner))",
+        owner_password_file: "passwords/\(Cluster.Role.owner.rawValue)",
+      },
+
+      // One issuer signs both kinds here; their audiences differ.
+      customer_tokens: { issuer: "\(Issuer.name)", jwks_file: "issuer/jwks.json" },
+      staff_tokens: { issuer: "\(Issuer.name)", jwks_file: "issuer/jwks.json" },
+
+      locales: ["fr", "ar", "en"],
+      default_locale: "fr",
+      minimum_sdk: { default: "2.0.0" },
+
+      // Give changed texts a new version.
+      consent: {
+        version: "2026-01",
+        texts: { fr: "consent/fr.txt", ar: "consent/ar.txt", en: "consent/en.txt" },
+      },
+
+      products: {
+        \(Bank.mainProduct): { steps: ["consent", "identity", "document", "nfc", "selfie", "liveness"] },
+        COMPTE_BASIQUE: { steps: ["consent", "identity", "document"] },
+      },
+
+      audit: { sealed_dir: "sealed" },
+    }
+
+    """
+
+  private static let consentTexts = [
+    "fr": """
+    J’accepte que la Banque X traite mes données d’identité, les images de mes documents et celles de mon \
+    visage pour vérifier mon identité et étudier l’ouverture de mon compte. Je peux demander à la banque de \
+    consulter ou de corriger ces données, et retirer mon consentement à tout moment.
+    """,
+    "ar": """
+    أوافق على أن يعالج البنك X معطيات هويتي وصور وثائقي وصور وجهي للتثبت من هويتي ودراسة طلب فتح حسابي. \
+    ويمكنني أن أطلب من البنك الاطلاع على هذه المعطيات أو تصحيحها، وأن أسحب موافقتي في أي وقت.
+    """,
+    "en": """
+    I agree that Banque X may process my identity details and the pictures of my documents and of my face, \
+    to verify who I am and to consider opening my account. I can ask the bank to show or correct this data, \
+    and I can withdraw my consent at any time.
+    """,
+  ]
+}

@@ -1,0 +1,76 @@
+import Basics
+import Crypto
+import EventLoop
+import Files
+import HTTP
+import TLS
+
+enum Caller: String, CaseIterable {
+  case gateway
+  case staffGateway = "staff_gateway"
+  case core
+  case monitor
+
+  var host: String { "\(rawValue.replacing("_", with: "-")).banquex.example" }
+}
+
+/// The sandbox's CA, and the certificates that it signs for the servers and the callers.
+struct Authority {
+  struct Pair {
+    let certificate: Path
+    let key: Path
+
+    init(_ name: String, in folder: Path) {
+      (certificate, key) = (folder / "\(name).pem", folder / "\(name).key")
+    }
+
+    /// Nil unless both files are there, belong together and have a month left.
+    var identity: Identity? {
+      guard let chain = try? Certificate.all(in: certificate.read()),
+        let key = try? PrivateKey(file: key.read()),
+        let identity = Identity(chain: chain, key: key)
+      else { return nil }
+      return identity.certificate.expiry > .now + .days(30) ? identity : nil
+    }
+
+    func save(_ identity: Identity) throws {
+      try key.replace(with: identity.key.pem, mode: 0o600)
+      try certificate.replace(with: identity.certificate.pem, mode: 0o644)
+    }
+  }
+
+  private let folder: Path
+  private let root: Identity
+
+  var files: Pair { Pair("ca", in: folder) }
+  func files(of caller: Caller) -> Pair { Pair(caller.rawValue, in: folder) }
+
+  /// Makes whatever is missing.
+  init(in folder: Path) throws {
+    try folder.createFolder()
+    let servers = [("appliance", ["localhost"]), ("nginx", ["localhost", Bank.webHost])]
+    let holders =
+      servers.map { (files: Pair($0, in: folder), hosts: $1, addresses: ["127.0.0.1"]) }
+      + Caller.allCases.map { (files: Pair($0.rawValue, in: folder), hosts: [$0.host], addresses: []) }
+    self.folder = folder
+    if let saved = Pair("ca", in: folder).identity {
+      root = saved
+    } else {
+      for holder in holders { try holder.files.certificate.remove() }
+      root = Identity.newAuthority(named: "Banque X sandbox CA", lifetime: .days(7300))
+      try files.save(root)
+    }
+    for holder in holders where holder.files.identity == nil {
+      // Apple's systems refuse a server certificate that lasts over 825 days.
+      try holder.files.save(
+        root.issue(hosts: holder.hosts, addresses: holder.addresses, lifetime: .days(800)))
+    }
+  }
+
+  /// With no caller it shows no certificate, like a customer's phone.
+  func connect(to port: Int, as caller: Caller?, on loop: EventLoop) async throws -> HTTPClient {
+    let identity = caller.flatMap { files(of: $0).identity }
+    let context = try TLSContext.client(identity: identity, authorities: [root.certificate])
+    return try await HTTPClient(to: .loopback(port), host: "localhost", context: context, on: loop)
+  }
+}

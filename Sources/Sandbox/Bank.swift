@@ -1,0 +1,67 @@
+import Basics
+import Files
+import JSON
+
+/// The sandbox with all its parts running.
+struct Bank {
+  static let tenant = "TN-BANQUEX"
+  static let webHost = "kyc.localhost"
+  static let mainProduct = "COMPTE_COURANT"
+
+  let layout: Layout
+  let authority: Authority
+  let issuer: Issuer
+  let cluster: Cluster
+  let appliance: Appliance
+  let auditKey: String
+  let databasePort: Int
+  let appliancePort: Int
+  let gatewayPort: Int
+  private let adminURL: String
+
+  var gatewayURL: String { "https://localhost:\(gatewayPort)/kyc" }
+  var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
+
+  /// Makes what the folder lacks and starts the servers. Each step can be cut short and run again.
+  init(_ layout: Layout, program: Path, services: Services) async throws {
+    self.layout = layout
+    let gateway = try Gateway(layout)
+    appliance = Appliance(program: program, layout: layout, loop: services.loop)
+    try appliance.configure()
+
+    authority = try Authority(in: layout.pki)
+    issuer = try Issuer.prepared(in: layout.issuer)
+    Console.done("keys", "a CA, its certificates and a token issuer")
+
+    cluster = try await Cluster(layout, on: services.loop)
+    databasePort = try await cluster.start(among: services)
+    adminURL = try cluster.url(of: .superuser, port: databasePort)
+    Console.done("PostgreSQL", "127.0.0.1:\(databasePort)")
+
+    auditKey = try await appliance.initialize()
+    appliancePort = try await appliance.start(among: services, trusting: authority)
+    Console.done("appliance", "127.0.0.1:\(appliancePort), for listed certificates only")
+
+    gatewayPort = try await gateway.start(before: appliancePort, among: services)
+    Console.done("nginx", "127.0.0.1:\(gatewayPort), with mutual TLS to the appliance")
+  }
+
+  /// The content of `demo.json`, from which tests and SDKs learn how to reach the bank.
+  var manifest: JSON {
+    let callers = Caller.allCases.map { caller in
+      let files = authority.files(of: caller)
+      return JSON.Member(caller.rawValue, ["cert": "\(files.certificate)", "key": "\(files.key)"])
+    }
+    return [
+      "tenant_id": Self.tenant, "issuer": Issuer.name,
+      "gateway_url": gatewayURL, "appliance_url": applianceURL,
+      "ca_cert": "\(authority.files.certificate)", "ca_key": "\(authority.files.key)",
+      "callers": JSON.object(callers),
+      "token_key": "\(issuer.keyFile)", "token_kid": issuer.keyID, "jwks_file": "\(issuer.keySetFile)",
+      "config": "\(layout.configuration)", "pid_file": "\(layout.pidFile)",
+      "log_file": "\(layout.applianceLog)",
+      "database_admin_url": adminURL,
+      "audit_key": auditKey, "worm_dir": "\(layout.sealed)",
+    ]
+  }
+}

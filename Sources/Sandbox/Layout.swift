@@ -1,0 +1,67 @@
+import Basics
+import Files
+import Glibc
+import Processes
+
+/// Where everything is in a demo's folder.
+struct Layout {
+  let root: Path
+
+  var manifest: Path { root / "demo.json" }
+  var configuration: Path { root / "vitakyc.json5" }
+  var pidFile: Path { root / "vitakyc.pid" }
+  var keys: Path { root / "keys" }
+  var sealed: Path { root / "sealed" }
+  var consent: Path { root / "consent" }
+  var pki: Path { root / "pki" }
+  var issuer: Path { root / "issuer" }
+  var passwords: Path { root / "passwords" }
+  var postgres: Path { root / "postgres" }
+  var nginx: Path { root / "nginx" }
+  var logs: Path { root / "logs" }
+  var tour: Path { root / "tour" }
+  var applianceLog: Path { logs / "vitakyc.log" }
+  var exportOfTour: Path { tour / "export" }
+
+  /// Made before anything else, so that a set-up cut short is still known as ours.
+  private var marker: Path { root / ".vitakyc-demo" }
+
+  private var reserved: [Path] {
+    [
+      manifest, configuration, pidFile, keys, sealed, consent, pki, issuer, passwords, postgres, nginx, logs,
+      tour,
+    ]
+  }
+
+  /// Makes the folder this process's own for as long as the lock is kept.
+  func claim() throws -> FolderLock {
+    try root.createFolder(mode: 0o755)
+    guard let lock = try FolderLock(root) else {
+      throw Failure("a demo is already running in \(root); stop it, or give another --dir")
+    }
+    if let owner = marker.status?.st_uid {
+      guard owner == geteuid() else {
+        throw Failure(
+          "the demo in \(root) belongs to user \(owner); run it as that user, or give another --dir")
+      }
+    } else {
+      let present = try root.children()
+      if let taken = reserved.first(where: { present.contains($0.name) }) {
+        throw Failure(
+          "\(root) is not a demo's folder and already holds \(taken.name); give a new or empty --dir")
+      }
+      try marker.create("This folder holds a sandbox bank made by `vitakyc demo`.\n".bytes)
+    }
+    try logs.createFolder()
+    return lock
+  }
+}
+
+extension Path {
+  /// Leaves a file that is there as it is, so what was edited by hand outlives a restart.
+  func createIfMissing(mode: mode_t = 0o644, _ content: () -> String) throws {
+    guard !exists else { return }
+    try parent.createFolder()
+    try create(content().bytes, mode: mode)
+  }
+}

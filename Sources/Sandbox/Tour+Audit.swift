@@ -1,0 +1,64 @@
+import Basics
+import Files
+import JSON
+import Postgres
+
+extension Tour {
+  private static let entriesFile = "entries.jsonl"
+
+  /// Privileges stop the daemon's role, and a trigger stops even a superuser.
+  func showLogIsAppendOnly() async throws {
+    for (role, who) in [(Cluster.Role.daemon, "the daemon's role"), (.superuser, "a superuser")] {
+      let connection = try await bank.cluster.connect(as: role, port: bank.databasePort)
+      // Never committed, so the log stays whole even if the statement is let through.
+      try await connection.run("BEGIN")
+      do {
+        try await connection.run(
+          "UPDATE vitakyc.audit_entries SET line = '{}' WHERE session = \(specimen.session)")
+      } catch let refusal as DatabaseError where ["42501", "P0001"].contains(refusal.state) {
+        Console.done("UPDATE of the log", "refused to \(who): \(refusal)")
+        continue
+      }
+      throw Failure.finding("the tour expected an UPDATE of the audit log to be refused to \(who)")
+    }
+  }
+
+  func showExport() async throws {
+    let (layout, appliance) = (bank.layout, bank.appliance)
+    let (export, altered) = (layout.exportOfTour, layout.tour / "altered")
+    try layout.tour.remove()
+    try layout.tour.createFolder()
+    try await appliance.run("audit", "export", "--config", "\(layout.configuration)", "--out", "\(export)")
+    let (count, changed) = try copy(export, to: altered)
+    Console.done("export", "\(count) entries and a signed checkpoint, in tour/\(export.name)")
+
+    try await appliance.run("audit", "verify", "\(export)", "--key", bank.auditKey)
+    Console.done("verified", "with the public key alone, and no database")
+
+    try await appliance.run("audit", "verify", "\(altered)", "--key", bank.auditKey, expecting: 1)
+    Console.done("altered copy", "caught: one word changed in entry \(changed), in tour/\(altered.name)")
+  }
+
+  /// Copies an export, with the specimen's submission turned into a cancellation.
+  private func copy(_ export: Path, to altered: Path) throws -> (count: Int, changed: Int) {
+    try altered.createFolder()
+    for name in try export.children() where name != Self.entriesFile {
+      try (altered / name).create((export / name).read())
+    }
+    var lines = try LineReader(export / Self.entriesFile)
+    let output = try FileWriter(creating: altered / Self.entriesFile)
+    var (count, changed) = (0, Int?.none)
+    while var line = try lines.next() {
+      let entry = try JSON(parsing: line)
+      if entry["session"].string == specimen.session, entry["type"].string == "session.submitted" {
+        line = line.text.replacing("session.submitted", with: "session.cancelled").bytes[...]
+        changed = count
+      }
+      try output.write(line + [.newline])
+      count += 1
+    }
+    try output.sync()
+    guard let changed else { throw Failure.finding("the tour expected the export to hold the submission") }
+    return (count, changed)
+  }
+}
