@@ -1,0 +1,31 @@
+import Basics
+import Crypto
+
+/// A C2SP tlog-checkpoint: a signed statement of the log's size and root.
+package struct Checkpoint: Sendable, Equatable, CustomStringConvertible {
+  package let origin: String
+  package let tree: TreeHead
+  private let note: SignedNote
+
+  /// The origin, which is also the name of the signing key.
+  package static func origin(forTenant tenant: String) -> String { "vitakyc/\(tenant)" }
+
+  package init(_ tree: TreeHead, signedBy signer: NoteSigner) {
+    (origin, self.tree) = (signer.verifier.name, tree)
+    note = SignedNote(text: "\(origin)\n\(tree.size)\n\(tree.root.base64)\n", signedBy: [signer])
+  }
+
+  /// Reads the form only; ask `isSigned` before believing it.
+  package init?(_ bytes: Bytes) {
+    guard let note = SignedNote(bytes), case let lines = note.lines, lines.count >= 3,
+      let size = Int(digits: lines[1]), String(size) == lines[1], size < 1 << 62,
+      let root = Digest(base64: lines[2])
+    else { return nil }
+    (origin, tree, self.note) = (lines[0], TreeHead(size: size, root: root), note)
+  }
+
+  /// The origin must be the key's name, so that nothing else that the key signs can pass for a checkpoint.
+  package func isSigned(by key: VerifierKey) -> Bool { origin == key.name && note.isSigned(by: key) }
+
+  package var description: String { note.description }
+}

@@ -1,0 +1,95 @@
+import Basics
+import Crypto
+
+/// A named Ed25519 public key, written `name+id+base64` as in C2SP signed notes.
+package struct VerifierKey: Sendable, Equatable, CustomStringConvertible {
+  package let name: String
+  /// Four bytes that tell a note's reader which key to try. They prove nothing.
+  package let id: Bytes
+  let key: PublicKey
+
+  private static let ed25519: Bytes = [1]
+
+  init(name: String, key: PublicKey) {
+    (self.name, self.key) = (name, key)
+    id = Bytes(Digest.sha256(name.bytes + [.newline] + Self.ed25519 + key.raw).bytes.prefix(4))
+  }
+
+  package init?(_ text: String) {
+    let parts = text.trimmed.split(separator: "+", maxSplits: 2, omittingEmptySubsequences: false)
+    guard parts.count == 3, let raw = Base64.standard.decode(parts[2].utf8), raw.starts(with: Self.ed25519),
+      let key = PublicKey(ed25519: Bytes(raw.dropFirst()))
+    else { return nil }
+    self.init(name: String(parts[0]), key: key)
+    guard id == Bytes(hex: parts[1]), !name.isEmpty else { return nil }
+  }
+
+  package var description: String { "\(name)+\(id.hex)+\(Base64.standard.encode(Self.ed25519 + key.raw))" }
+
+  package static func == (left: Self, right: Self) -> Bool { left.description == right.description }
+}
+
+package struct NoteSigner: Sendable {
+  package let verifier: VerifierKey
+  let key: PrivateKey
+
+  /// Nil unless the key is Ed25519.
+  package init?(name: String, key: PrivateKey) {
+    guard key.publicKey.kind == .ed25519 else { return nil }
+    (verifier, self.key) = (VerifierKey(name: name, key: key.publicKey), key)
+  }
+}
+
+/// A C2SP signed note: lines of text, a blank line, then a line for each signature.
+package struct SignedNote: Sendable, Equatable, CustomStringConvertible {
+  private struct Signature: Equatable {
+    let name: String
+    /// The key's id, then the signature.
+    let bytes: Bytes
+  }
+
+  /// What is signed, with its last newline.
+  package let text: String
+  private let signatures: [Signature]
+
+  package init(text: String, signedBy signers: [NoteSigner]) {
+    self.text = text
+    signatures = signers.map {
+      Signature(name: $0.verifier.name, bytes: $0.verifier.id + $0.key.sign(text.bytes, .ed25519))
+    }
+  }
+
+  /// Reads the form only; ask `isSigned` before believing the text.
+  package init?(_ note: Bytes) {
+    let lines = note.split(separator: .newline, omittingEmptySubsequences: false)
+    guard String(validating: note, as: UTF8.self) != nil,
+      !note.contains(where: { $0 < 0x20 && $0 != .newline }),
+      note.last == .newline, let blank = lines.dropLast().lastIndex(where: \.isEmpty), blank > 0
+    else { return nil }
+    let signatureLines = lines[(blank + 1)...].dropLast()
+    text = note[..<lines[blank].startIndex].text
+    signatures = signatureLines.compactMap { line in
+      let words = line.split(separator: 0x20, omittingEmptySubsequences: false)
+      guard words.count == 3, words[0].text == "—", let bytes = Base64.standard.decode(words[2]),
+        bytes.count > 4
+      else { return nil }
+      return Signature(name: words[1].text, bytes: bytes)
+    }
+    guard (1...100).contains(signatureLines.count), description.bytes == note else { return nil }
+  }
+
+  package var description: String {
+    text + "\n" + signatures.map { "— \($0.name) \(Base64.standard.encode($0.bytes))\n" }.joined()
+  }
+
+  package var lines: [String] {
+    text.utf8.split(separator: .newline, omittingEmptySubsequences: false).dropLast().map(\.text)
+  }
+
+  package func isSigned(by verifier: VerifierKey) -> Bool {
+    signatures.contains { signature in
+      signature.name == verifier.name && signature.bytes.starts(with: verifier.id)
+        && verifier.key.verify(Bytes(signature.bytes.dropFirst(4)), of: text.bytes, .ed25519)
+    }
+  }
+}

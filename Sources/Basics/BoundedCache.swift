@@ -1,0 +1,23 @@
+/// Keeps what was used lately, and never more than `capacity` values. When the newer half fills, the older
+/// half is dropped whole, which costs nothing on a hit.
+@usableFromInline package struct BoundedCache<Key: Hashable, Value> {
+  @usableFromInline let capacity: Int
+  @usableFromInline var newer: [Key: Value] = [:]
+  @usableFromInline var older: [Key: Value] = [:]
+
+  package init(capacity: Int) { self.capacity = capacity }
+
+  @inlinable package mutating func value(for key: Key) -> Value? {
+    if let value = newer[key] { return value }
+    guard let value = older.removeValue(forKey: key) else { return nil }
+    insert(value, for: key)
+    return value
+  }
+
+  @inlinable package mutating func insert(_ value: Value, for key: Key) {
+    newer[key] = value
+    if newer.count >= capacity / 2 { (older, newer) = (newer, [:]) }
+  }
+}
+
+extension BoundedCache: Sendable where Key: Sendable, Value: Sendable {}

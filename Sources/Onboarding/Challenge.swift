@@ -1,0 +1,54 @@
+import Basics
+import Crypto
+import JSON
+
+/// Something fresh that the customer or the chip must answer, so that an old recording is of no use.
+package struct Challenge: Sendable, Equatable {
+  package enum Kind: String, CaseIterable, Sendable, JSONValue {
+    case liveness, nfc
+
+    var step: StepName { self == .nfc ? .nfc : .liveness }
+  }
+
+  package enum Turn: String, CaseIterable, Sendable, JSONValue {
+    case left, right
+  }
+
+  package let kind: Kind
+  /// For a chip, the eight bytes of ICAO 9303 active authentication, in base64.
+  package let value: String
+  /// The head turns to make, in order.
+  package let turns: [Turn]
+  package let expiresAt: Timestamp
+
+  package static func random(_ kind: Kind, expiresAt: Timestamp) -> Challenge {
+    let value = kind == .nfc ? Base64.standard.encode(randomBytes(8)) : Base64.url.encode(randomBytes(16))
+    let turns: [Turn] = kind == .nfc ? [] : randomBytes(4).map { $0.isMultiple(of: 2) ? .left : .right }
+    return Challenge(kind: kind, value: value, turns: turns, expiresAt: expiresAt)
+  }
+}
+
+extension Session {
+  package mutating func issue(_ challenge: Challenge, policy: Policy, at now: Timestamp) throws(Refusal)
+    -> Act
+  {
+    try requireConsentedDraft()
+    guard product.steps.contains(challenge.kind.step) else {
+      throw Refusal(.stateConflict, field: "kind", "is not a step of this product")
+    }
+    try requireRoomForChange(policy)
+    // A few stay open, because a reply can be lost and the request sent again.
+    challenges = challenges.filter { now < $0.expiresAt }.suffix(7) + [challenge]
+    return changed("challenge.issued", ["kind": challenge.kind])
+  }
+
+  mutating func spend(_ value: String?, on step: StepName, at now: Timestamp) throws(Refusal) -> Challenge? {
+    guard let value else { return nil }
+    guard let position = challenges.firstIndex(where: { $0.value == value && $0.kind.step == step }),
+      now < challenges[position].expiresAt
+    else {
+      throw Refusal(.stateConflict, field: "challenge", "is unknown, spent or expired; ask for a new one")
+    }
+    return challenges.remove(at: position)
+  }
+}

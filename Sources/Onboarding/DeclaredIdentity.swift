@@ -1,0 +1,79 @@
+import Basics
+import JSON
+
+/// The fields of the identity step.
+enum DeclaredIdentity {
+  static func read(_ form: Form, policy: Policy, today: CalendarDate) -> (JSON, DeclaredDocument?) {
+    func name(_ field: String) -> String? {
+      form.required(field) { try TypedText.line($0, limit: 150).orInvalid("must not be empty") }
+    }
+    // A form sends an empty string for a field that was left blank.
+    func optional(_ field: String, _ read: (String) throws -> String = { $0 }) -> String? {
+      form.optional(field) { try TypedText.line($0, limit: 254).map(read) } ?? nil
+    }
+    let type = form.required("document_type") { try $0.asChoice(DocumentType.self) }
+    let content: JSON = [
+      "given_name": name("given_name"),
+      "family_name": name("family_name"),
+      "birth_date": form.required("birth_date") {
+        try birthDate($0, minimumAge: policy.minimumAge, today: today)
+      },
+      "nationality": form.required("nationality", country),
+      "document_type": type,
+      "document_number": form.required("document_number") {
+        try TypedText.documentNumber($0.asString(), of: type)
+      },
+      "phone": optional("phone", TypedText.phone),
+      "email": optional("email", email),
+      "address": form.optional("address") { try TypedText.lines($0, limit: 500) },
+      "birth_place": optional("birth_place"),
+      "profession": optional("profession"),
+      "source_of_funds": optional("source_of_funds"),
+      "pep": form.optional("pep") { try $0.asBool() },
+      "given_name_ar": optional("given_name_ar"),
+      "family_name_ar": optional("family_name_ar"),
+    ]
+    guard let type, let number = content["document_number"].string else { return (content, nil) }
+    return (content, DeclaredDocument(type: type, number: number))
+  }
+
+  private static func birthDate(_ value: JSON, minimumAge: Int, today: CalendarDate) throws -> String {
+    let date = try CalendarDate(TypedText.code(value.asString())).orInvalid("must be a date, as YYYY-MM-DD")
+    guard date.year >= 1900, date <= today else { throw Form.Invalid("must be between 1900 and today") }
+    guard date.years(until: today) >= minimumAge else {
+      throw Form.Invalid("must make the customer at least \(minimumAge) years old")
+    }
+    return date.description
+  }
+
+  private static func email(_ text: String) throws -> String {
+    let parts = text.split(separator: "@", omittingEmptySubsequences: false)
+    let labels = parts.last?.split(separator: ".", omittingEmptySubsequences: false) ?? []
+    guard parts.count == 2, !parts[0].isEmpty, labels.count >= 2, !labels.contains(""), !text.contains(" ")
+    else {
+      throw Form.Invalid("must be an e-mail address")
+    }
+    return text
+  }
+
+  private static func country(_ value: JSON) throws -> String {
+    let code = TypedText.code(try value.asString())
+    guard countries.contains(code) else {
+      throw Form.Invalid("must be an ISO 3166 two-letter code, such as TN")
+    }
+    return code
+  }
+
+  /// ISO 3166-1 alpha-2, and XK, which Kosovo's documents use.
+  private static let countries = Set(
+    """
+    AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO BQ BR BS BT BV
+    BW BY BZ CA CC CD CF CG CH CI CK CL CM CN CO CR CU CV CW CX CY CZ DE DJ DK DM DO DZ EC EE EG EH ER ES
+    ET FI FJ FK FM FO FR GA GB GD GE GF GG GH GI GL GM GN GP GQ GR GS GT GU GW GY HK HM HN HR HT HU ID IE
+    IL IM IN IO IQ IR IS IT JE JM JO JP KE KG KH KI KM KN KP KR KW KY KZ LA LB LC LI LK LR LS LT LU LV LY
+    MA MC MD ME MF MG MH MK ML MM MN MO MP MQ MR MS MT MU MV MW MX MY MZ NA NC NE NF NG NI NL NO NP NR NU
+    NZ OM PA PE PF PG PH PK PL PM PN PR PS PT PW PY QA RE RO RS RU RW SA SB SC SD SE SG SH SI SJ SK SL SM
+    SN SO SR SS ST SV SX SY SZ TC TD TF TG TH TJ TK TL TM TN TO TR TT TV TW TZ UA UG UM US UY UZ VA VC VE
+    VG VI VN VU WF WS XK YE YT ZA ZM ZW
+    """.split(whereSeparator: \.isWhitespace).map(String.init))
+}

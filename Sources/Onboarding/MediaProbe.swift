@@ -1,0 +1,101 @@
+import Basics
+import JSON
+
+package enum MediaType: String, CaseIterable, Sendable, JSONValue {
+  case jpeg = "image/jpeg"
+  case png = "image/png"
+  case heic = "image/heic"
+  case webp = "image/webp"
+  case pdf = "application/pdf"
+
+  package var isPicture: Bool { self != .pdf }
+  package var fileExtension: String { self == .jpeg ? "jpg" : "\(self)" }
+}
+
+/// Finds a file's type and size in pixels as its bytes go by. It reads headers only: nothing in the daemon's
+/// process ever decodes a customer's picture.
+package struct MediaProbe {
+  private static let openingSize = 64 << 10
+
+  private let megapixels: Int
+  private var opening = Bytes()
+  private var jpeg = JPEGWalker()
+  private var type: MediaType?
+
+  package init(megapixels: Int) { self.megapixels = megapixels }
+
+  /// Refuses as soon as the bytes show a reason.
+  package mutating func add(_ bytes: ArraySlice<UInt8>) throws(Refusal) {
+    opening += bytes.prefix(Self.openingSize - opening.count)
+    jpeg.add(bytes)
+    if type == nil, opening.count >= 1024 { _ = try finish() }
+    if type == .jpeg { try requireWithinLimit(jpeg.size) }
+  }
+
+  package mutating func finish() throws(Refusal) -> MediaType {
+    let type = try recognise()
+    try requireWithinLimit(size(as: type))
+    self.type = type
+    return type
+  }
+
+  private func requireWithinLimit(_ size: (width: Int, height: Int)?) throws(Refusal) {
+    guard let size, Double(size.width) * Double(size.height) > Double(megapixels) * 1e6 else { return }
+    throw Refusal(.tooLarge, "The picture is over \(megapixels) megapixels; take it at a lower resolution.")
+  }
+
+  private func field(at offset: Int, _ count: Int) -> ArraySlice<UInt8> {
+    opening.dropFirst(offset).prefix(count)
+  }
+
+  private func recognise() throws(Refusal) -> MediaType {
+    if opening.starts(with: [0xFF, 0xD8, 0xFF]) { return .jpeg }
+    if opening.starts(with: [0x89] + "PNG\r\n\u{1A}\n".utf8) { return .png }
+    if field(at: 0, 4).text == "RIFF", field(at: 8, 4).text == "WEBP" { return .webp }
+    // Scanners and mail programs leave a byte order mark or blank lines before a PDF's header.
+    if opening.prefix(1024).drop(while: { $0 <= 0x20 || $0 >= 0x80 }).starts(with: "%PDF-".utf8) {
+      return .pdf
+    }
+
+    let isBoxed = field(at: 4, 4).text == "ftyp"
+    let brands =
+      isBoxed
+      ? stride(from: 8, to: min(field(at: 0, 4).bigEndianValue, 256), by: 4).map { field(at: $0, 4).text }
+      : []
+    let isAVIF = brands.contains("avif") || brands.contains("avis")
+    if !isAVIF, brands.contains(where: ["heic", "heix", "heim", "heis", "mif1"].contains) { return .heic }
+
+    let rawOpenings: [Bytes] = ["II*\0".bytes, "MM\0*".bytes, "IIRO".bytes, "IIU\0".bytes, "FUJIFILM".bytes]
+    let advice =
+      if brands.contains("crx ") || rawOpenings.contains(where: opening.starts) {
+        "This is a RAW or TIFF file; turn RAW off in the camera, or export the photo as JPEG."
+      } else if (isBoxed && !isAVIF) || opening.starts(with: [0x1A, 0x45, 0xDF, 0xA3]) {
+        "This is a video; take a still photo instead."
+      } else {
+        "This type of file is not taken."
+      }
+    throw Refusal(.unsupportedMedia, "\(advice) Send a JPEG, PNG, HEIC, WebP or PDF file.")
+  }
+
+  private func size(as type: MediaType) -> (width: Int, height: Int)? {
+    func littleEndian(at offset: Int, _ count: Int) -> Int {
+      field(at: offset, count).reversed().bigEndianValue
+    }
+    func pair(at offset: Int) -> (Int, Int) {
+      (field(at: offset, 4).bigEndianValue, field(at: offset + 4, 4).bigEndianValue)
+    }
+    switch (type, field(at: 12, 4).text) {
+    case (.jpeg, _): return jpeg.size
+    case (.png, "IHDR"): return pair(at: 16)
+    case (.webp, "VP8X"): return (littleEndian(at: 24, 3) + 1, littleEndian(at: 27, 3) + 1)
+    case (.webp, "VP8 "): return (littleEndian(at: 26, 2) & 0x3FFF, littleEndian(at: 28, 2) & 0x3FFF)
+    case (.webp, "VP8L"):
+      return (littleEndian(at: 21, 4) & 0x3FFF + 1, littleEndian(at: 21, 4) >> 14 & 0x3FFF + 1)
+    case (.heic, _):
+      // Each tile and thumbnail has an extents box; the whole picture's is the largest.
+      let boxes = opening.ranges(of: [0, 0, 0, 20] + "ispe".utf8).map { pair(at: $0.upperBound + 4) }
+      return boxes.max { Double($0.0) * Double($0.1) < Double($1.0) * Double($1.1) }
+    default: return nil
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import Basics
+import JSON
+
+package enum StepName: String, CaseIterable, Sendable, JSONValue {
+  case consent, identity, document, nfc, selfie, liveness
+  case proofOfAddress = "proof_of_address"
+}
+
+package struct Product: Sendable, Equatable {
+  /// Consent comes first.
+  package let steps: [StepName]
+  package let requiresChip: Bool
+
+  package init(steps: [StepName], requiresChip: Bool = false) {
+    (self.steps, self.requiresChip) = (steps, requiresChip)
+  }
+}
+
+/// The bank's choices about onboarding.
+package struct Policy: Sendable {
+  package enum RootedDevices: String, CaseIterable, Sendable {
+    case review, block
+  }
+
+  package var products: [String: Product] = [:]
+  package var locales = ["fr", "ar", "en"]
+  package var defaultLocale = "fr"
+  package var consentVersion = ""
+  /// One for each locale.
+  package var consentTexts: [String: String] = [:]
+  package var draftLifetime = Duration.days(7)
+  /// Long enough to upload the frames over a bad network.
+  package var challengeLifetime = Duration.minutes(10)
+  package var minimumAge = 18
+  package var rootedDevices = RootedDevices.review
+  package var limits = Limits()
+
+  package init() {}
+
+  /// The bank's locale for a tag such as `ar-TN` or `fr_FR`; nil if it offers none in that language.
+  func locale(matching tag: String) -> String? {
+    let wanted = tag.lowercased().replacing("_", with: "-")
+    return locales.first { $0.lowercased() == wanted } ?? locales.first { $0 == wanted.prefix { $0 != "-" } }
+  }
+
+  /// Falls back to the default when the bank has dropped a locale since a session chose it.
+  package func consentText(in locale: String) -> String {
+    consentTexts[locale] ?? consentTexts[defaultLocale] ?? ""
+  }
+}
+
+package struct Limits: Sendable {
+  package var jsonBytes = 1 << 20
+  package var jsonDepth = 32
+  package var uploadBytes = 50 << 20
+  package var sessionBytes = 200 << 20
+  package var sessionUploads = 100
+  package var pictureMegapixels = 110
+  package var eventsPerRequest = 100
+  package var eventsPerSession = 2000
+  package var changesPerSession = 1000
+  package var sessionsPerDay = 10
+  package var requestsPerSecond = 20
+  package var requestBurst = 100
+
+  /// Each limit under the name that the configuration and the SDKs know it by.
+  package static var named: KeyValuePairs<String, WritableKeyPath<Limits, Int>> {
+    [
+      "json_bytes": \.jsonBytes, "json_depth": \.jsonDepth, "upload_bytes": \.uploadBytes,
+      "session_bytes": \.sessionBytes, "session_uploads": \.sessionUploads,
+      "picture_megapixels": \.pictureMegapixels, "events_per_request": \.eventsPerRequest,
+      "events_per_session": \.eventsPerSession, "changes_per_session": \.changesPerSession,
+      "sessions_per_day": \.sessionsPerDay, "requests_per_second": \.requestsPerSecond,
+      "request_burst": \.requestBurst,
+    ]
+  }
+}

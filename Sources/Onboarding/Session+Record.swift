@@ -1,0 +1,102 @@
+import Basics
+import Crypto
+import JSON
+
+/// A session as it is stored. Every later release must read what is written here: add fields, never rename one.
+extension Session {
+  package var record: JSON {
+    [
+      "id": id, "owner": owner, "status": status, "version": version, "round": round,
+      "product": productCode, "plan": product.steps, "requires_chip": product.requiresChip.ifTrue,
+      "opened": openedAt.milliseconds, "expires": expiresAt.milliseconds,
+      "submitted": submittedAt?.milliseconds,
+      "locale": locale, "locale_fell_back": localeFellBack.ifTrue,
+      "platform": device.platform, "os": device.osVersion, "nfc": device.hasNFC,
+      "rooted": device.wasRooted.ifTrue, "fingerprint": device.fingerprint, "risk_context": riskContext,
+      "consent": consentVersion, "document_type": document?.type, "document_number": document?.number,
+      "steps": steps.map(\.record), "evidence": evidence.map(\.record),
+      "challenges": challenges.map(\.record),
+    ]
+  }
+
+  package init(record: JSON) throws {
+    self.init(
+      id: try record["id"].asString(), owner: try record["owner"].asString(),
+      productCode: try record["product"].asString(),
+      product: Product(
+        steps: try record["plan"].asList { try $0.asChoice(StepName.self) },
+        requiresChip: record["requires_chip"].bool ?? false),
+      openedAt: try record["opened"].asTime(), expiresAt: try record["expires"].asTime(),
+      locale: try record["locale"].asString())
+    status = try record["status"].asChoice(Status.self)
+    (version, round) = (try record["version"].asCount(), try record["round"].asCount())
+    submittedAt = record["submitted"].integer.map(Timestamp.init(milliseconds:))
+    localeFellBack = record["locale_fell_back"].bool ?? false
+    device = Device(
+      platform: record["platform"].string, osVersion: record["os"].string, hasNFC: record["nfc"].bool,
+      wasRooted: record["rooted"].bool ?? false, fingerprint: record["fingerprint"].string)
+    (riskContext, consentVersion) = (record["risk_context"], record["consent"].string)
+    if let number = record["document_number"].string {
+      document = DeclaredDocument(
+        type: try record["document_type"].asChoice(DocumentType.self), number: number)
+    }
+    steps = try record["steps"].asList(of: RecordedStep.init)
+    evidence = try record["evidence"].asList(of: Evidence.init)
+    challenges = try record["challenges"].asList(of: Challenge.init)
+  }
+}
+
+extension RecordedStep {
+  fileprivate var record: JSON {
+    [
+      "name": name, "sha256": contentHash.base64, "version": version, "round": round,
+      "uploads": uploads.isEmpty ? nil : uploads, "skipped": isSkipped.ifTrue, "challenge": challenge?.record,
+    ]
+  }
+
+  fileprivate init(record: JSON) throws {
+    self.init(
+      name: try record["name"].asChoice(StepName.self), contentHash: try record["sha256"].asDigest(),
+      version: try record["version"].asCount(), round: try record["round"].asCount(),
+      uploads: record["uploads"].strings, isSkipped: record["skipped"].bool ?? false,
+      challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]))
+  }
+}
+
+extension Evidence {
+  fileprivate var record: JSON {
+    ["id": id, "type": mediaType, "size": size, "sha256": sha256.base64, "version": version]
+  }
+
+  fileprivate init(record: JSON) throws {
+    self.init(
+      id: try record["id"].asString(), mediaType: try record["type"].asChoice(MediaType.self),
+      size: try record["size"].asCount(), sha256: try record["sha256"].asDigest(),
+      version: try record["version"].asCount())
+  }
+}
+
+extension Challenge {
+  fileprivate var record: JSON {
+    ["kind": kind, "value": value, "turns": turns, "expires": expiresAt.milliseconds]
+  }
+
+  fileprivate init(record: JSON) throws {
+    self.init(
+      kind: try record["kind"].asChoice(Kind.self), value: try record["value"].asString(),
+      turns: try record["turns"].asList { try $0.asChoice(Turn.self) },
+      expiresAt: try record["expires"].asTime())
+  }
+}
+
+extension Bool {
+  fileprivate var ifTrue: Bool? { self ? true : nil }
+}
+
+extension JSON {
+  fileprivate func asCount() throws -> Int { try asInteger(in: 0...Int.max) }
+  fileprivate func asTime() throws -> Timestamp { Timestamp(milliseconds: try asCount()) }
+  fileprivate func asDigest() throws -> Digest {
+    try Digest(base64: asString()).orInvalid("must be a digest")
+  }
+}

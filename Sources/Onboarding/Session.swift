@@ -1,0 +1,127 @@
+import Basics
+import Crypto
+import JSON
+
+/// One customer's application, from the first screen to the decision. It is a plain value: its rules take the
+/// time as an argument, and say what they did by returning an `Act`.
+package struct Session: Sendable, Equatable {
+  package enum Status: String, CaseIterable, Sendable, JSONValue {
+    case inProgress = "in_progress"
+    case submitted
+    case inReview = "in_review"
+    case needsResubmission = "needs_resubmission"
+    case approved, rejected, cancelled, expired, erased
+
+    /// The customer can still change it.
+    package var isDraft: Bool { self == .inProgress || self == .needsResubmission }
+  }
+
+  package enum StepState: String, Sendable, JSONValue {
+    case pending, completed, skipped
+  }
+
+  package let id: String
+  /// The token's `sub`.
+  package internal(set) var owner: String
+  package let productCode: String
+  /// As it was at the opening, so that a new configuration never moves the goal for a customer half-way.
+  package let product: Product
+  package let openedAt: Timestamp
+  package internal(set) var expiresAt: Timestamp
+  package internal(set) var submittedAt: Timestamp?
+  package internal(set) var status = Status.inProgress
+  /// The number of audited changes so far.
+  package internal(set) var version = 0
+  /// The number of submissions so far.
+  package internal(set) var round = 0
+  package internal(set) var locale: String
+  var localeFellBack = false
+  package internal(set) var device = Device()
+  /// The bank's own verdict on the device and the network, from the token.
+  package internal(set) var riskContext = JSON.null
+  package internal(set) var steps: [RecordedStep] = []
+  package internal(set) var evidence: [Evidence] = []
+  var challenges: [Challenge] = []
+  var consentVersion: String?
+  var document: DeclaredDocument?
+
+  package func step(_ name: StepName) -> RecordedStep? { steps.first { $0.name == name } }
+  package func evidence(_ upload: String) -> Evidence? { evidence.first { $0.id == upload } }
+
+  package func state(of name: StepName) -> StepState {
+    if let step = step(name) { return step.isSkipped ? .skipped : .completed }
+    let hasNoChip = device.hasNFC == false || document?.type == .cin
+    return name == .nfc && hasNoChip && !product.requiresChip ? .skipped : .pending
+  }
+
+  package var warnings: [String] {
+    var codes: [String] = []
+    if localeFellBack { codes.append("W_LOCALE_FALLBACK") }
+    if product.steps.contains(.nfc), case let chip = state(of: .nfc) {
+      if chip == .skipped || (chip == .pending && device.hasNFC == false) {
+        codes.append("W_NFC_UNAVAILABLE")
+      }
+    }
+    if device.wasRooted { codes.append("W_DEVICE_RISK_HIGH") }
+    return codes
+  }
+}
+
+/// What the phone says of itself.
+package struct Device: Sendable, Equatable {
+  package internal(set) var platform: String?
+  package internal(set) var osVersion: String?
+  package internal(set) var hasNFC: Bool?
+  /// Once true it stays so: a phone's word can raise the risk, never lower it.
+  package internal(set) var wasRooted = false
+  package internal(set) var fingerprint: String?
+}
+
+/// A step's content is stored apart from the session, which vouches for it by its hash.
+package struct RecordedStep: Sendable, Equatable {
+  package let name: StepName
+  package let contentHash: Digest
+  /// The session's version and round when it was recorded.
+  package let version: Int
+  package let round: Int
+  package let uploads: [String]
+  package let isSkipped: Bool
+  package let challenge: Challenge?
+}
+
+/// A finished upload.
+package struct Evidence: Sendable, Equatable {
+  package let id: String
+  package let mediaType: MediaType
+  package let size: Int
+  package let sha256: Digest
+  /// The session's version when it was finished.
+  package let version: Int
+}
+
+package enum DocumentType: String, CaseIterable, Sendable, JSONValue {
+  case cin, passport
+  case residencePermit = "residence_permit"
+}
+
+struct DeclaredDocument: Sendable, Equatable {
+  let type: DocumentType
+  let number: String
+}
+
+/// What a rule did to a session: the makings of its audit entry.
+package struct Act: Sendable {
+  /// What must be stored along with the session.
+  package enum Effect: Sendable {
+    case storeStep(StepName, content: Bytes)
+    case keepUpload(String)
+    case discardUpload(String)
+  }
+
+  package let type: String
+  /// Holds nothing personal.
+  package let data: JSON
+  /// Personal data that the entry vouches for with a keyed digest.
+  package var attested: Bytes?
+  package var effect: Effect?
+}

@@ -1,0 +1,104 @@
+import Basics
+import Crypto
+import JSON
+
+/// A step's body, checked and in one spelling, so that the same content always has the same bytes.
+package struct StepInput: Sendable {
+  package struct Upload: Sendable {
+    package let field: String
+    package let id: String
+    let mustBePicture: Bool
+  }
+
+  struct Consent: Sendable {
+    let version: String
+    let textHash: Digest?
+  }
+
+  package let name: StepName
+  package private(set) var content: JSON = [:]
+  package private(set) var uploads: [Upload] = []
+  private(set) var consent: Consent?
+  private(set) var document: DeclaredDocument?
+  private(set) var challenge: String?
+
+  var isSkip: Bool { !content["skip"].isNull }
+
+  /// An unknown field is refused: a misspelt one would otherwise be lost without a word.
+  package init(_ name: StepName, _ form: Form, policy: Policy, at now: Timestamp) throws(Refusal) {
+    self.name = name
+    switch name {
+    case .consent: readConsent(form)
+    case .identity:
+      (content, document) = DeclaredIdentity.read(form, policy: policy, today: CalendarDate(inUTC: now))
+    case .document:
+      readUpload("front", form)
+      readUpload("back", form, isRequired: false)
+      content["mrz"] = form.optional("mrz") { try TypedText.lines($0, limit: 400) }.json
+    case .nfc: readChip(form)
+    case .selfie: readUpload("image", form, mustBePicture: true)
+    case .liveness: readLiveness(form)
+    case .proofOfAddress: readUpload("file", form)
+    }
+    try form.check(refusingUnknownFields: true)
+  }
+
+  private mutating func readConsent(_ form: Form) {
+    let version = form.required("version") { try $0.asString() }
+    if form.required("accepted", { try $0.asBool() }) == false {
+      form.refuse("accepted", "must be true; cancel the session if the customer declines")
+    }
+    let hash = form.optional("text_sha256") {
+      try Digest(hex: $0.asString()).orInvalid("must be 64 hex digits")
+    }
+    consent = version.map { Consent(version: $0, textHash: hash) }
+  }
+
+  private mutating func readUpload(
+    _ field: String, _ form: Form, isRequired: Bool = true, mustBePicture: Bool = false
+  ) {
+    guard let id = isRequired ? form.required(field, Self.uploadID) : form.optional(field, Self.uploadID)
+    else { return }
+    uploads.append(Upload(field: field, id: id, mustBePicture: mustBePicture))
+    content[field] = id.json
+  }
+
+  private static func uploadID(_ value: JSON) throws -> String {
+    try (try? value.asIdentifier()).orInvalid("must be an upload's id, the last segment of its Location")
+  }
+
+  private mutating func readLiveness(_ form: Form) {
+    challenge = form.required("challenge") { try $0.asString() }
+    let frames = form.required("frames") { value in
+      let frames = try value.asList(of: Self.uploadID)
+      guard (1...30).contains(frames.count) else { throw Form.Invalid("must name 1 to 30 uploads") }
+      return frames
+    }
+    uploads = (frames ?? []).map { Upload(field: "frames", id: $0, mustBePicture: true) }
+    content = ["challenge": challenge, "frames": frames]
+  }
+
+  private enum SkipReason: String, CaseIterable, JSONValue {
+    case noChip = "no_chip"
+    case unreadable
+  }
+
+  /// The bytes are only stored here. Whether they are a genuine chip's is a check, and never refuses the step.
+  private mutating func readChip(_ form: Form) {
+    guard form.value["skip"].isNull else {
+      content["skip"] = form.required("skip") { try $0.asChoice(SkipReason.self) }.json
+      return
+    }
+    func base64(_ value: JSON) throws -> String {
+      let bytes = try Base64.decodeAnySpelling(value.asString()).flatMap { $0.isEmpty ? nil : $0 }
+      return Base64.standard.encode(try bytes.orInvalid("must be base64"))
+    }
+    for field in ["sod", "dg1"] { content[field] = form.required(field, base64).json }
+    for field in ["dg2", "dg15", "signature"] { content[field] = form.optional(field, base64).json }
+    challenge = form.optional("challenge") { try $0.asString() }
+    content["challenge"] = challenge.json
+    if challenge == nil, !content["signature"].isNull {
+      form.refuse("challenge", "is required with a signature")
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import Basics
+import JSON
+
+/// Text as people type and paste it on a phone, brought to one spelling.
+package enum TypedText {
+  /// One line in NFC, with single spaces; nil if nothing is left.
+  static func line(_ value: JSON, limit: Int) throws -> String? {
+    try tidy(value, limit: limit) { $0.split(whereSeparator: \.properties.isWhitespace).joinedText(" ") }
+  }
+
+  /// The same, keeping line breaks.
+  static func lines(_ value: JSON, limit: Int) throws -> String? {
+    try tidy(value, limit: limit) { scalars in
+      scalars.split { $0 == "\n" || $0 == "\r" }
+        .map { $0.split(whereSeparator: \.properties.isWhitespace).joinedText(" ") }
+        .filter { !$0.isEmpty }.joined(separator: "\n")
+    }
+  }
+
+  private static func tidy(_ value: JSON, limit: Int, arrange: ([Unicode.Scalar]) -> String) throws -> String?
+  {
+    let raw = try value.asString()
+    var tooLong: Form.Invalid { Form.Invalid("must be at most \(limit) characters") }
+    // Checked first as well, so that a megabyte of combining marks is never normalised.
+    guard raw.utf8.count <= limit * 16 else { throw tooLong }
+    let scalars = raw.unicodeScalars.filter { !isInvisible($0) }
+    guard !scalars.contains(where: isForbidden) else {
+      throw Form.Invalid("must not hold control characters")
+    }
+    let text = arrange(Array(scalars)).composed
+    guard text.unicodeScalars.count <= limit else { throw tooLong }
+    return text.isEmpty ? nil : text
+  }
+
+  /// Direction marks and zero-width spaces, which come along with a paste. Joiners shape Arabic, so they stay.
+  private static func isInvisible(_ scalar: Unicode.Scalar) -> Bool {
+    !scalar.isASCII
+      && (scalar.properties.isBidiControl || [0x200B, 0x2060, 0xFEFF, 0xAD].contains(scalar.value))
+  }
+
+  private static func isForbidden(_ scalar: Unicode.Scalar) -> Bool {
+    let isControl = scalar.value < 0x20 || (0x7F...0x9F).contains(scalar.value)
+    return isControl
+      ? !scalar.properties.isWhitespace : !scalar.isASCII && scalar.properties.isNoncharacterCodePoint
+  }
+
+  /// A number or a code: the digits of any script as 0 to 9, capitals, and no spaces or invisible marks.
+  static func code(_ text: String) -> String {
+    var code = String.UnicodeScalarView()
+    for scalar in text.unicodeScalars.prefix(256) {
+      let properties = scalar.properties
+      if properties.numericType == .decimal, let digit = properties.numericValue {
+        code.append(Unicode.Scalar(UInt8(digit) + 0x30))
+      } else if !properties.isWhitespace, properties.generalCategory != .format {
+        code.append(properties.generalCategory == .dashPunctuation ? "-" : scalar)
+      }
+    }
+    return String(code).uppercased()
+  }
+
+  package static func documentNumber(_ text: String, of type: DocumentType?) throws -> String {
+    let number = code(text).filter { !"-./".contains($0) }
+    if type == .cin {
+      guard number.utf8.count == 8, number.utf8.allSatisfy(\.isDigit) else {
+        throw Form.Invalid("must be the 8 digits of the CIN, with any leading zero")
+      }
+    } else if !(4...24).contains(number.utf8.count) || !number.utf8.allSatisfy({ $0.isDigit || $0.isLetter })
+    {
+      throw Form.Invalid("must be 4 to 24 Latin letters and digits")
+    }
+    return number
+  }
+
+  /// E.164. A number with no country code is Tunisian.
+  package static func phone(_ text: String) throws -> String {
+    let typed = code(text).replacing("(0)", with: "").filter { !"-./()".contains($0) }
+    let digits: Substring =
+      if typed.hasPrefix("+") { typed.dropFirst() } else if typed.hasPrefix("00") {
+        typed.dropFirst(2)
+      } else if typed.count == 8 { "216" + typed[...] } else if typed.hasPrefix("216") { typed[...] } else {
+        ""
+      }
+    let lengths = digits.hasPrefix("216") ? 11...11 : 7...15
+    guard lengths.contains(digits.count), digits.utf8.allSatisfy(\.isDigit), !digits.hasPrefix("0") else {
+      throw Form.Invalid("must be 8 digits, or an international number starting with +")
+    }
+    return "+" + digits
+  }
+
+  /// A name as it is compared: without case, accents, vowel marks, tatweel or the variants of alef.
+  package static func comparable(_ name: String) -> String {
+    // Decomposition has already taken the hamza and the madda off an alef; wasla is a letter of its own.
+    let scalars = name.withoutMarksOrCase.unicodeScalars.filter { $0 != "\u{0640}" }
+    return String(String.UnicodeScalarView(scalars.map { $0 == "\u{0671}" ? "\u{0627}" : $0 }))
+  }
+}
+
+extension [ArraySlice<Unicode.Scalar>] {
+  fileprivate func joinedText(_ separator: String) -> String {
+    map { String(String.UnicodeScalarView($0)) }.joined(separator: separator)
+  }
+}
