@@ -11,6 +11,8 @@ package final class Connection: @unchecked Sendable {
   private let timeout: Duration
   private var isBroken = false
   private var replicationWasCut = false
+  /// Statement names by text; nil while statements cannot be kept.
+  private var prepared: [String: String]?
 
   init(_ options: [String: String], timeout: Duration, on loop: EventLoop, until deadline: Deadline)
     async throws
@@ -49,16 +51,39 @@ package final class Connection: @unchecked Sendable {
     return !isBroken && PQtransactionStatus(handle) == PQTRANS_IDLE
   }
 
+  /// False behind a pooler such as PgBouncer, where the next statement may meet another server process. Only a
+  /// connection that has its own keeps settings and prepared statements.
+  package func hasOwnServerProcess() async throws -> Bool {
+    let isOwn = try await run("SELECT pg_backend_pid()").only()[0] == Int(PQbackendPID(handle))
+    if isOwn, prepared == nil { prepared = [:] }
+    return isOwn
+  }
+
+  /// Keeps the pool from lending this connection again, and gives the error to throw.
+  package func spoil(_ reason: String) -> DatabaseError {
+    isBroken = true
+    return DatabaseError(reason)
+  }
+
   /// Runs one statement. Outside a transaction it commits by itself, so no lock ever waits on this process.
   @discardableResult
   package func run(_ statement: SQL) async throws -> Rows {
-    try await exchange(until: .after(timeout)) {
+    let (text, parameters, deadline) = (statement.text, statement.parameters, Deadline.after(timeout))
+    let (count, types) = (Int32(parameters.count), parameters.map(\.type))
+    if let name = prepared.map({ "s\($0.count)" }), prepared?[text] == nil {
+      _ = try await exchange(until: deadline) { PQsendPrepare(handle, name, text, count, types) }
+      prepared?[text] = name
+    }
+    return try await exchange(until: deadline) {
+      let (lengths, binary) = (
+        parameters.map { Int32($0.value?.count ?? 0) }, parameters.map { _ in Int32(1) }
+      )
       var values: [UnsafePointer<CChar>?] = []
-      return Self.withPointers(to: statement.parameters[...], &values) { values in
-        let parameters = statement.parameters
-        return PQsendQueryParams(
-          handle, statement.text, Int32(parameters.count), parameters.map(\.type), values,
-          parameters.map { Int32($0.value?.count ?? 0) }, parameters.map { _ in 1 }, 1)
+      return Self.withPointers(to: parameters[...], &values) { values in
+        guard let name = prepared?[text] else {
+          return PQsendQueryParams(handle, text, count, types, values, lengths, binary, 1)
+        }
+        return PQsendQueryPrepared(handle, name, count, values, lengths, binary, 1)
       }
     }
   }
@@ -69,7 +94,7 @@ package final class Connection: @unchecked Sendable {
   }
 
   private static func withPointers(
-    to parameters: ArraySlice<(type: UInt32, value: Bytes?)>, _ pointers: inout [UnsafePointer<CChar>?],
+    to parameters: ArraySlice<SQL.Parameter>, _ pointers: inout [UnsafePointer<CChar>?],
     _ send: ([UnsafePointer<CChar>?]) -> Int32
   ) -> Int32 {
     guard let first = parameters.first else { return send(pointers) }

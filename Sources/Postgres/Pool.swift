@@ -7,7 +7,7 @@ package struct Connector: Sendable {
   package typealias Admission = @Sendable (Connection) async throws -> Void
 
   private let address: DatabaseAddress
-  let timeout: Duration
+  package let timeout: Duration
   private let admit: Admission
 
   /// A `DatabaseError` from `admit` moves on to the next host; any other error is final.

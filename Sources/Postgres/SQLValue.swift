@@ -1,0 +1,84 @@
+import Basics
+
+/// A value in PostgreSQL's binary format.
+package protocol SQLValue {
+  static var sqlType: (scalar: UInt32, array: UInt32) { get }
+  var isNull: Bool { get }
+  func encode(into output: inout Bytes)
+  /// `bytes` is nil for `NULL`.
+  init?(sql bytes: UnsafeRawBufferPointer?)
+}
+
+extension SQLValue {
+  package var isNull: Bool { false }
+}
+
+extension Int: SQLValue {
+  package static var sqlType: (scalar: UInt32, array: UInt32) { (20, 1016) }
+  package func encode(into output: inout Bytes) { output.append(bigEndian: Int64(self)) }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard let bytes, bytes.count == 8 || bytes.count == 4 else { return nil }
+    self = bytes.count == 8 ? bytes.bigEndianValue : Int(Int32(truncatingIfNeeded: bytes.bigEndianValue))
+  }
+}
+
+extension Bool: SQLValue {
+  package static var sqlType: (scalar: UInt32, array: UInt32) { (16, 1000) }
+  package func encode(into output: inout Bytes) { output.append(self ? 1 : 0) }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard let bytes, bytes.count == 1 else { return nil }
+    self = bytes[0] != 0
+  }
+}
+
+extension String: SQLValue {
+  package static var sqlType: (scalar: UInt32, array: UInt32) { (25, 1009) }
+  package func encode(into output: inout Bytes) { output += utf8 }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard let bytes else { return nil }
+    self = bytes.text
+  }
+}
+
+extension Bytes: SQLValue {
+  package static var sqlType: (scalar: UInt32, array: UInt32) { (17, 1001) }
+  package func encode(into output: inout Bytes) {
+    if output.isEmpty { output = self } else { output += self }
+  }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard let bytes else { return nil }
+    self.init(bytes)
+  }
+}
+
+extension Timestamp: SQLValue {
+  /// PostgreSQL counts microseconds from the year 2000.
+  private static let epoch = 946_684_800_000
+
+  package static var sqlType: (scalar: UInt32, array: UInt32) { (1184, 1185) }
+  package func encode(into output: inout Bytes) { ((milliseconds - Self.epoch) * 1000).encode(into: &output) }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard let microseconds = Int(sql: bytes) else { return nil }
+    self.init(milliseconds: microseconds / 1000 + Self.epoch)
+  }
+}
+
+extension Optional: SQLValue where Wrapped: SQLValue {
+  package static var sqlType: (scalar: UInt32, array: UInt32) { Wrapped.sqlType }
+  package var isNull: Bool { self == nil }
+  package func encode(into output: inout Bytes) { self?.encode(into: &output) }
+
+  package init?(sql bytes: UnsafeRawBufferPointer?) {
+    guard bytes != nil else {
+      self = .none
+      return
+    }
+    guard let value = Wrapped(sql: bytes) else { return nil }
+    self = value
+  }
+}

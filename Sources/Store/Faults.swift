@@ -1,0 +1,17 @@
+/// The store will not or cannot serve just now. The reason is for the operator; a caller gets 503.
+package struct Unavailable: Error, CustomStringConvertible {
+  package let description: String
+
+  init(_ description: String) { self.description = description }
+}
+
+/// Stored data is not what the appliance stored.
+package struct Tampering: Error, CustomStringConvertible {
+  package let description: String
+  /// The session at fault; nil when it is the log itself.
+  package let session: String?
+
+  init(_ description: String, session: String? = nil) {
+    (self.description, self.session) = (description, session)
+  }
+}

@@ -1,0 +1,126 @@
+import AuditLog
+import Basics
+import Crypto
+import Postgres
+
+/// Writes placed after a head: their lines, the new signed head, and the one statement that commits them all.
+struct Batch {
+  let head: LogHead
+  let lines: [Bytes]
+  private let previous: LogHead
+  private let writes: [Write]
+  private let clock: Timestamp
+  private var subtrees: [(id: Subtree, hash: Digest)] = []
+
+  init(_ writes: [Write], after previous: LogHead, at clock: Timestamp) {
+    (self.writes, self.previous, self.clock) = (writes, previous, clock)
+    let time = writes.isEmpty ? previous.lastTime : max(clock, previous.lastTime)
+    let timeText = time.description
+    lines = writes.enumerated().map { $1.entry.line(index: previous.size + $0, time: timeText) }
+    var (frontier, subtrees) = (previous.frontier, subtrees)
+    for line in lines {
+      frontier.append(Merkle.leaf(line[...])) { subtree, hash in
+        if subtree.level.isMultiple(of: LogReader.levelStride) { subtrees.append((subtree, hash)) }
+      }
+    }
+    self.subtrees = subtrees
+    head = LogHead(frontier, lastTime: time, masterKey: previous.masterKey, signer: previous.signer)
+  }
+
+  /// Takes effect whole, or not at all if the head has moved, a guard fails or the clocks disagree. It commits
+  /// by itself, so the head is never locked while this process has the floor. Every change to a session moves
+  /// the head, so if the head is still the expected one, the rows that the guards saw are current.
+  ///
+  /// Gives whether it took effect, and the ids of the sessions whose guard failed.
+  func statement(keys: Keyring) -> SQL {
+    let rows = writes.enumerated().compactMap { position, write in
+      write.session.map {
+        (expected: $0.lastEntry, row: $0.stamped(withEntry: previous.size + position, keys: keys))
+      }
+    }
+    return """
+      WITH changes AS (
+        SELECT * FROM unnest(\(array: rows.map(\.expected)), \(SessionRow.arrays(rows.map(\.row))))
+          AS changes (expected, \(SessionRow.columns))),
+      losers AS (
+        SELECT id FROM changes
+        WHERE expected IS DISTINCT FROM (SELECT last_entry FROM vitakyc.sessions WHERE id = changes.id)
+          OR (expected IS NULL AND (SELECT true FROM vitakyc.sessions
+            WHERE owner_digest = changes.owner_digest AND owner_ordinal = changes.owner_ordinal))),
+      head AS (
+        UPDATE vitakyc.audit_head SET (\(LogHead.columns)) = (\(head.values(keys)))
+        WHERE only_row AND checkpoint = \(previous.checkpoint.description)
+          AND NOT EXISTS (SELECT FROM losers) AND \(LogWriter.clockAgrees(with: clock))
+        RETURNING 1),
+      entries AS (
+        INSERT INTO vitakyc.audit_entries (index, line, type, session)
+        SELECT \(previous.size) + position - 1, line, type, session
+        FROM head, unnest(
+          \(array: lines.map(\.text)), \(array: writes.map(\.entry.type)), \(array: writes.map(\.entry.session)))
+          WITH ORDINALITY AS entries (line, type, session, position))
+      \(storeSubtrees) \(rows.contains { $0.expected == nil } ? Self.openSessions : nil)
+      \(rows.contains { $0.expected != nil } ? Self.changeSessions : nil)
+      \(storeSteps) \(keepUploads) \(discardUploads) \(keepReplies)
+      SELECT EXISTS (SELECT FROM head), (SELECT string_agg(id, ' ') FROM losers)
+      """
+  }
+
+  // A part that has nothing to do is left out, since PostgreSQL pays to start each one.
+
+  private var storeSubtrees: SQL? {
+    guard !subtrees.isEmpty else { return nil }
+    return """
+      , subtrees AS (
+        INSERT INTO vitakyc.audit_subtrees (level, index, hash)
+        SELECT subtrees.* FROM head, unnest(
+          \(array: subtrees.map(\.id.level)), \(array: subtrees.map(\.id.index)),
+          \(array: subtrees.map(\.hash.bytes))) AS subtrees)
+      """
+  }
+
+  private static let openSessions: SQL = """
+    , opened AS (
+      INSERT INTO vitakyc.sessions (\(SessionRow.columns))
+      SELECT \(SessionRow.columns) FROM head, changes WHERE expected IS NULL)
+    """
+
+  private static let changeSessions: SQL = """
+    , changed AS (
+      UPDATE vitakyc.sessions
+      SET status = changes.status, expires_at = changes.expires_at, submitted_at = changes.submitted_at,
+        last_entry = changes.last_entry, record = changes.record, mac = changes.mac
+      FROM head, changes WHERE sessions.id = changes.id)
+    """
+
+  private var storeSteps: SQL? {
+    guard case let steps = writes.compactMap(\.step), !steps.isEmpty else { return nil }
+    return """
+      , steps AS (
+        INSERT INTO vitakyc.steps (session, name, round, content)
+        SELECT steps.* FROM head, unnest(
+          \(array: steps.map(\.session)), \(array: steps.map(\.name)), \(array: steps.map(\.round)),
+          \(array: steps.map(\.sealed))) AS steps
+        ON CONFLICT (session, name, round) DO UPDATE SET content = excluded.content)
+      """
+  }
+
+  private var keepUploads: SQL? {
+    guard case let ids = writes.compactMap(\.keptUpload), !ids.isEmpty else { return nil }
+    return ", kept AS (UPDATE vitakyc.uploads SET remove_at = NULL FROM head WHERE id = ANY(\(array: ids)))"
+  }
+
+  private var discardUploads: SQL? {
+    guard case let ids = writes.compactMap(\.discardedUpload), !ids.isEmpty else { return nil }
+    return ", \(Uploads.discarding("id = ANY(\(array: ids)) AND EXISTS (SELECT FROM head)"))"
+  }
+
+  private var keepReplies: SQL? {
+    guard case let replies = writes.compactMap(\.reply), !replies.isEmpty else { return nil }
+    return """
+      , replies AS (
+        INSERT INTO vitakyc.replies (key, reply)
+        SELECT replies.* FROM head, unnest(\(array: replies.map(\.key)), \(array: replies.map(\.sealed))) AS replies
+        ON CONFLICT DO NOTHING)
+      """
+  }
+}

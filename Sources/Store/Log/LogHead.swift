@@ -1,0 +1,54 @@
+import AuditLog
+import Basics
+import Crypto
+import Postgres
+
+/// The end of the log, as the one row of `audit_head` holds it. A value of this type has been verified.
+package struct LogHead: Sendable {
+  package let frontier: Frontier
+  package let checkpoint: Checkpoint
+  /// The last entry's time, which the next may not precede.
+  let lastTime: Timestamp
+  /// The master key that wraps the keys of new sessions.
+  let masterKey: String
+  let signer: NoteSigner
+
+  static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac"
+
+  package var size: Int { frontier.size }
+  package var key: VerifierKey { signer.verifier }
+
+  init(_ frontier: Frontier, lastTime: Timestamp, masterKey: String, signer: NoteSigner) {
+    (self.frontier, self.lastTime, self.masterKey, self.signer) = (frontier, lastTime, masterKey, signer)
+    checkpoint = Checkpoint(TreeHead(frontier), signedBy: signer)
+  }
+
+  /// Reads `columns` from the start of a row.
+  init(_ row: Row, keys: Keyring) throws {
+    let (text, peaks): (String, Bytes) = try (row[0], row[1])
+    (lastTime, masterKey) = try (row[2], row[3])
+    guard let checkpoint = Checkpoint(text.bytes), let signer = keys.signer(of: checkpoint) else {
+      throw Tampering("the log's head is not signed by any key in this appliance's keys folder")
+    }
+    let hashes = stride(from: 0, to: peaks.count, by: Digest.size).compactMap {
+      Digest(bytes: peaks[$0...].prefix(Digest.size))
+    }
+    guard let frontier = Frontier(size: checkpoint.tree.size, peaks: hashes),
+      frontier.root == checkpoint.tree.root
+    else { throw Tampering("the log's head does not match its checkpoint") }
+    (self.checkpoint, self.signer, self.frontier) = (checkpoint, signer, frontier)
+    guard try Digest(bytes: row[4] as Bytes) == mac(keys) else {
+      throw Tampering("the log's head was altered")
+    }
+  }
+
+  /// One for each of `columns`.
+  func values(_ keys: Keyring) -> SQL {
+    "\(checkpoint.description), \(frontier.peaks.flatMap(\.bytes)), \(lastTime), \(masterKey), \(mac(keys).bytes)"
+  }
+
+  private func mac(_ keys: Keyring) -> Digest {
+    keys.integrity.mac(
+      Framed("log head").adding(checkpoint.description).adding(lastTime.milliseconds).adding(masterKey))
+  }
+}

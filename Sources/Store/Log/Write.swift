@@ -1,0 +1,20 @@
+import AuditLog
+import Basics
+
+/// One audit entry, and all that must commit with it.
+struct Write: Sendable {
+  struct Step: Sendable {
+    let session: String
+    let name: String
+    let round: Int
+    let sealed: Bytes
+  }
+
+  let entry: EntryDraft
+  /// The session's new row. Its `lastEntry` is still that of the row it replaces, which is the guard.
+  var session: SessionRow?
+  var step: Step?
+  var keptUpload: String?
+  var discardedUpload: String?
+  var reply: KeptReply?
+}

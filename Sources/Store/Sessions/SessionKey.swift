@@ -1,0 +1,59 @@
+import Basics
+import Crypto
+import Onboarding
+
+/// The key of one session, under which all its personal data is encrypted. Destroying it erases that data.
+struct SessionKey: Sendable {
+  /// Where a ciphertext belongs. It opens nowhere else, so rows cannot be swapped or moved.
+  enum Place {
+    case record
+    case step(StepName, round: Int)
+    case chunk(upload: String, length: Int, position: Int)
+    case reply(key: Bytes)
+  }
+
+  private let session: String
+  private let secret: SecretKey
+  private let cipher: SecretKey
+
+  init(session: String, secret: SecretKey = SecretKey()) {
+    (self.session, self.secret, cipher) = (session, secret, secret.derive(Framed("encryption")))
+  }
+
+  init?(session: String, wrapped: Bytes, by master: SecretKey) {
+    guard let secret = master.open(wrapped, at: Self.wrapping(session)).flatMap(SecretKey.init) else {
+      return nil
+    }
+    self.init(session: session, secret: secret)
+  }
+
+  func wrapped(by master: SecretKey) -> Bytes { master.seal(secret.bytes, at: Self.wrapping(session)) }
+
+  func seal(_ content: Bytes, at place: Place) -> Bytes { cipher.seal(content, at: name(of: place)) }
+  func open(_ sealed: Bytes, at place: Place) -> Bytes? { cipher.open(sealed, at: name(of: place)) }
+
+  /// The key of one entry's `data.digest`. Disclosing it reveals nothing about any other entry.
+  func digestKey(version: Int) -> SecretKey { secret.derive(Framed("entry digest").adding(version)) }
+
+  /// An entry's `state`.
+  func stateDigest(of record: Bytes, version: Int) -> Digest {
+    secret.derive(Framed("entry state").adding(version)).mac(record)
+  }
+
+  /// Stands for an id that the SDK chose, which could be anything.
+  func eventDigest(_ id: String) -> Bytes {
+    Bytes(secret.mac(Framed("event id").adding(id)).bytes.prefix(16))
+  }
+
+  private static func wrapping(_ session: String) -> Framed { Framed("session key").adding(session) }
+
+  private func name(of place: Place) -> Framed {
+    switch place {
+    case .record: Framed("record").adding(session)
+    case .step(let name, let round): Framed("step").adding(session).adding(name.rawValue).adding(round)
+    case .chunk(let upload, let length, let position):
+      Framed("chunk").adding(session).adding(upload).adding(length).adding(position)
+    case .reply(let key): Framed("reply").adding(session).adding(key)
+    }
+  }
+}

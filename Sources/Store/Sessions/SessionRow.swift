@@ -1,0 +1,74 @@
+import Basics
+import Crypto
+import Postgres
+
+/// A row of `sessions`.
+struct SessionRow: Sendable {
+  let id: String
+  var status = ""
+  let productCode: String
+  var ownerDigest: Bytes
+  /// Counts one owner's sessions. It is unique, so two that open at once cannot both slip under the daily limit.
+  let ownerOrdinal: Int
+  let openedAt: Timestamp
+  /// Only while it is a draft.
+  var expiresAt: Timestamp?
+  var submittedAt: Timestamp?
+  /// The index of the entry that last changed it; nil before it is first written.
+  var lastEntry: Int?
+  var masterKey: String
+  var wrappedKey: Bytes
+  var record: Bytes = []
+  var mac: Bytes = []
+
+  static let columns: SQL = """
+    id, status, product_code, owner_digest, owner_ordinal, opened_at, expires_at, submitted_at, last_entry,
+    master_key, wrapped_key, record, mac
+    """
+
+  static let columnCount: Int32 = 13
+
+  /// One array for each of `columns`.
+  static func arrays(_ rows: [SessionRow]) -> SQL {
+    """
+    \(array: rows.map(\.id)), \(array: rows.map(\.status)), \(array: rows.map(\.productCode)),
+    \(array: rows.map(\.ownerDigest)), \(array: rows.map(\.ownerOrdinal)), \(array: rows.map(\.openedAt)),
+    \(array: rows.map(\.expiresAt)), \(array: rows.map(\.submittedAt)), \(array: rows.map(\.lastEntry)),
+    \(array: rows.map(\.masterKey)), \(array: rows.map(\.wrappedKey)), \(array: rows.map(\.record)),
+    \(array: rows.map(\.mac))
+    """
+  }
+
+  /// What no other write in the same batch may touch.
+  var claims: [Bytes] { lastEntry == nil ? [id.bytes, ownerDigest] : [id.bytes] }
+
+  func stamped(withEntry index: Int, keys: Keyring) -> SessionRow {
+    var row = self
+    row.lastEntry = index
+    row.mac = row.expectedMAC(keys).bytes
+    return row
+  }
+
+  func isAuthentic(_ keys: Keyring) -> Bool { Digest(bytes: mac) == expectedMAC(keys) }
+
+  /// The wrapped key is left out, so that it can be wrapped again; no other key would open the record.
+  private func expectedMAC(_ keys: Keyring) -> Digest {
+    keys.integrity.mac(
+      Framed("session row").adding(id).adding(status).adding(productCode).adding(ownerDigest).adding(
+        ownerOrdinal
+      )
+      .adding(openedAt.milliseconds).adding(expiresAt?.milliseconds ?? -1)
+      .adding(submittedAt?.milliseconds ?? -1).adding(lastEntry ?? -1).adding(record))
+  }
+}
+
+extension SessionRow {
+  /// Reads `columns` from the start of a row.
+  init(_ row: Row) throws {
+    try self.init(
+      id: row[0], status: row[1], productCode: row[2], ownerDigest: row[3], ownerOrdinal: row[4],
+      openedAt: row[5],
+      expiresAt: row[6], submittedAt: row[7], lastEntry: row[8], masterKey: row[9], wrappedKey: row[10],
+      record: row[11], mac: row[12])
+  }
+}

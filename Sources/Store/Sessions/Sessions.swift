@@ -1,0 +1,123 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import JSON
+import Onboarding
+import Postgres
+
+/// Reads and changes sessions for one loop. Nothing is cached, so a read is never stale across appliances.
+package struct Sessions: Sendable {
+  /// Changes a session and says what it did, or returns nil. It runs again if another change came first.
+  package typealias Rule = (inout Session) async throws -> Act?
+
+  let pool: Pool
+  let log: Log
+  let keys: Keyring
+  private let reads: Batcher<String, SessionRow?>
+
+  init(pool: Pool, log: Log, keys: Keyring, on loop: EventLoop) {
+    (self.pool, self.log, self.keys) = (pool, log, keys)
+    reads = Batcher(on: loop, batchSize: 256, capacity: 4096) { ids in
+      let rows = try await pool.run(
+        "SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY(\(array: ids))")
+      let found = Dictionary(try rows.map(SessionRow.init).map { ($0.id, $0) }) { first, _ in first }
+      return ids.map { found[$0] }
+    }
+  }
+
+  /// A draft past its time is expired here, so nobody sees it as open while the sweep is behind.
+  package func find(_ id: String) async throws -> StoredSession? {
+    guard let stored = try await read(id) else { return nil }
+    guard stored.session.isOverdue(at: .now) else { return stored }
+    return try await change(stored, by: .system) { _ in nil }
+  }
+
+  func read(_ id: String) async throws -> StoredSession? {
+    try await reads.submit(id).map { try StoredSession($0, keys: keys) }
+  }
+
+  /// Nil if another request opened this session, or another of its owner's, first: look again.
+  package func open(_ session: Session, _ act: Act, dailyLimit: Int) async throws -> StoredSession? {
+    let owner = keys.lookup.mac(Framed("owner").adding(session.owner)).bytes
+    let latest = try await pool.run(
+      """
+      SELECT owner_ordinal, opened_at FROM vitakyc.sessions WHERE owner_digest = \(owner)
+      ORDER BY owner_ordinal DESC LIMIT \(dailyLimit)
+      """)
+    if latest.count == dailyLimit, let oldest: Timestamp = try latest.last?[1],
+      case let wait = oldest + .days(1) - session.openedAt, wait > .zero
+    {
+      throw Refusal(.rateLimited, "A customer may open \(dailyLimit) sessions a day.", retryAfter: wait)
+    }
+    let ordinal = (try latest.first?[0] ?? 0) &+ 1
+    let new = try await StoredSession(
+      new: session, ownerDigest: owner, ordinal: ordinal, masterKey: log.masterKey(), keys: keys)
+    let write = new.write(act, resultingIn: session, by: .customer)
+    return try await log.commit(write).map { new.after(write, at: $0, resultingIn: session) }
+  }
+
+  /// Applies a rule, and returns once the result is durable along with its audit entry.
+  @discardableResult
+  package func change(_ stored: StoredSession, by actor: Actor, _ rule: Rule) async throws -> StoredSession {
+    try await untilSettled(stored) { try await attempt(rule, on: $0, by: actor) { _ in nil } }
+  }
+
+  /// The same for a `POST`: its answer commits with the change, and is given again for the same key.
+  package func change(
+    _ stored: StoredSession, by actor: Actor, once: Idempotency?, _ rule: Rule, answer: (Session) -> JSON
+  ) async throws -> JSON {
+    guard let once else { return answer(try await change(stored, by: actor, rule).session) }
+    return try await untilSettled(stored) { stored in
+      // After the session was read, so a twin that has committed since is seen here or fails our guard.
+      if let kept = try await once.keptAnswer(for: stored, keys: keys, pool: pool) {
+        try await log.confirm(through: try await read(stored.id)?.row.lastEntry ?? 0)
+        return kept
+      }
+      let changed = try await attempt(rule, on: stored, by: actor) {
+        once.keep(answer($0), for: stored, keys: keys)
+      }
+      return changed.map { answer($0.session) }
+    }
+  }
+
+  /// Nil if the session had changed in the meantime.
+  private func attempt(
+    _ rule: Rule, on stored: StoredSession, by actor: Actor, reply: (Session) -> KeptReply?
+  )
+    async throws -> StoredSession?
+  {
+    var session = stored.session
+    guard let act = try await rule(&session) else {
+      try await log.confirm(through: stored.row.lastEntry ?? 0)
+      if let kept = reply(stored.session) {
+        try await pool.run(
+          "INSERT INTO vitakyc.replies VALUES (\(kept.key), \(kept.sealed)) ON CONFLICT DO NOTHING")
+      }
+      return stored
+    }
+    var write = stored.write(act, resultingIn: session, by: actor)
+    write.reply = reply(session)
+    return try await log.commit(write).map { stored.after(write, at: $0, resultingIn: session) }
+  }
+
+  /// Repeats `work` on the session as it now is, until it gives a result. Expiry comes before any other change.
+  private func untilSettled<Value>(_ first: StoredSession, _ work: (StoredSession) async throws -> Value?)
+    async throws -> Value
+  {
+    let deadline = Deadline.after(.seconds(4))
+    var stored = first
+    while !deadline.hasPassed {
+      if stored.session.isOverdue(at: .now) {
+        _ = try await attempt({ $0.expire(at: .now) }, on: stored, by: .system) { _ in nil }
+      } else if let value = try await work(stored) {
+        return value
+      }
+      guard let current = try await read(first.id) else {
+        throw Tampering("session \(first.id) has gone from the database", session: first.id)
+      }
+      stored = current
+    }
+    throw Unavailable("a session kept changing under a request")
+  }
+}

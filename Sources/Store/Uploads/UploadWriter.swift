@@ -1,0 +1,49 @@
+import Basics
+import Onboarding
+import Postgres
+
+/// Appends to an upload for as long as no newer request has taken it over.
+package final class UploadWriter {
+  /// The most that one row holds, and so about what one request keeps in memory.
+  package static let chunkSize = 256 << 10
+
+  package private(set) var upload: Upload
+  /// The end of what is written, which is past `upload.received` while bytes wait for their checksum.
+  package private(set) var position: Int
+  private let fence: Int
+  private let key: SessionKey
+  private let pool: Pool
+
+  init(upload: Upload, fence: Int, key: SessionKey, pool: Pool) {
+    (self.upload, position, self.fence, self.key, self.pool) = (upload, upload.received, fence, key, pool)
+  }
+
+  /// Bytes that are only `staged` count as received with the next write that is not.
+  package func write(_ bytes: Bytes, staged: Bool = false) async throws {
+    let end = position + bytes.count
+    let sealed = key.seal(bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
+    let written = try await pool.run(
+      """
+      WITH held AS (
+        UPDATE vitakyc.uploads SET staged = \(end), received = \(staged ? upload.received : end)
+        WHERE id = \(upload.id) AND fence = \(fence) AND NOT discarded RETURNING id)
+      INSERT INTO vitakyc.evidence (upload, position, bytes) SELECT id, \(position), \(sealed) FROM held
+      RETURNING position
+      """)
+    guard !written.isEmpty else {
+      throw Refusal(.stateConflict, "A newer request has taken this upload over; ask HEAD for the offset.")
+    }
+    position = end
+    if !staged { upload.received = end }
+  }
+
+  package func dropStaged() async throws {
+    try await pool.run(
+      """
+      WITH held AS (
+        UPDATE vitakyc.uploads SET staged = received WHERE id = \(upload.id) AND fence = \(fence) RETURNING received)
+      DELETE FROM vitakyc.evidence USING held WHERE upload = \(upload.id) AND position >= held.received
+      """)
+    position = upload.received
+  }
+}
