@@ -35,10 +35,28 @@ let platform: [Target] = [
   target("Systemd", uses: "JSON"),
 ]
 
-// Drives the appliance from outside, so it imports none of it.
-let sandbox = target("Sandbox", uses: "HTTP", "JSON", "Postgres", "Processes")
+// Knows nothing of sockets, SQL or the clock.
+let rules: [Target] = [
+  target("AuditLog", uses: "Crypto", "JSON"),
+  target("Onboarding", uses: "Crypto", "JSON"),
+  target("Tokens", uses: "Crypto", "JSON"),
+]
+
+// Each knows nothing of the others' insides.
+let edges: [Target] = [
+  target("Store", uses: "AuditLog", "Onboarding", "Postgres", "Files", "Systemd"),
+  target("API", uses: "HTTP", "Store", "Tokens"),
+  target("Export", uses: "Store"),
+]
+
+let program: [Target] = [
+  .executableTarget(name: "Appliance", dependencies: ["API", "Export", "Sandbox"], swiftSettings: strict),
+  // Drives the appliance from outside, so it imports none of it.
+  target("Sandbox", uses: "HTTP", "JSON", "Postgres", "Processes"),
+]
 
 let package = Package(
   name: "VitaKYC",
-  targets: libraries + platform + [sandbox]
+  products: [.executable(name: "vitakyc", targets: ["Appliance"])],
+  targets: libraries + platform + rules + edges + program
 )

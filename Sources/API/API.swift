@@ -1,0 +1,114 @@
+import AuditLog
+import Basics
+import Crypto
+import HTTP
+import Onboarding
+import Store
+import Systemd
+import TLS
+
+/// Answers the requests of one loop: routes each, passes it through the gate, and turns every failure into a
+/// refusal.
+package struct API: Service {
+  let settings: APISettings
+  let store: Store
+  let lane: Store.Lane
+  let alerts: Alerts
+  private let gate: Gate
+  private let journal: Journal
+
+  package init(
+    settings: APISettings, gate: Gate, store: Store, lane: Store.Lane, alerts: Alerts, journal: Journal
+  ) {
+    (self.settings, self.gate, self.store, self.lane) = (settings, gate, store, lane)
+    (self.alerts, self.journal) = (alerts, journal)
+  }
+
+  package func identify(_ certificate: Certificate) -> CallerRole? {
+    if let role = gate.role(of: certificate) { return role }
+    // The bank's CA also signs for people, and their names stay out of the journal.
+    let machines = certificate.names.filter { !$0.contains(" ") && !$0.contains("@") }.joined(separator: ", ")
+    let message = "a certificate (\(machines)) is under no role in callers, or under several"
+    journal.recordSparingly(.warning, "caller.unlisted", message)
+    return nil
+  }
+
+  package func noteRefusedConnection(from host: String?, reason: String) {
+    let advice =
+      reason == "unsupported protocol"
+      ? "; give nginx proxy_ssl_protocols TLSv1.3, or set tls.allow_tls12" : ""
+    journal.recordSparingly(
+      .warning, "connection.refused", "a connection was refused: \(reason)\(advice)", ["peer": host])
+  }
+
+  package func respond(to error: MessageError) -> Response {
+    .problem(Refusal(error), request: newRequestID())
+  }
+
+  package func respond(to head: Head, body: RequestBody, from caller: CallerRole?) async -> Response {
+    let isTus = head.path.hasPrefix(UploadRoutes.base)
+    let method =
+      (isTus && head.method == "POST" ? head.headers["x-http-method-override"]?.uppercased() : nil)
+      ?? head.method
+    let candidates = Router.routes(at: head.path)
+    var session: String?
+    var response: Response
+    do {
+      guard let caller else {
+        throw Refusal(.callerForbidden, "The certificate's name is not listed under one role.")
+      }
+      guard let (route, parameters) = candidates.first(where: { $0.route.method == method }) else {
+        throw try refusal(of: head, from: caller, amongst: candidates.map(\.route))
+      }
+      let named = route.template.hasPrefix(SessionRoutes.base) ? parameters.first : nil
+      let principal = try gate.admit(head, from: caller, to: route.access, session: named)
+      if case .customer(let applicant) = principal { session = applicant.sessionID }
+      response = try await route.handler(
+        Call(api: self, head: head, body: body, parameters: parameters, principal: principal))
+    } catch {
+      response = await refuse(error, from: caller, session: session)
+      if response.status == 405 {
+        response.headers.add("Allow", candidates.map(\.route.method).joined(separator: ", "))
+      }
+    }
+    if isTus { response.headers.add("Tus-Resumable", UploadRoutes.version) }
+    response.headers.add("Cache-Control", "no-store")
+    response.headers.add("X-Content-Type-Options", "nosniff")
+    return response
+  }
+
+  /// For a request that no route takes. It meets the same first checks as one that a route does.
+  private func refusal(of head: Head, from caller: CallerRole, amongst others: [Route]) throws -> Refusal {
+    let callers = others.isEmpty ? [caller] : Set(others.flatMap(\.access.callers))
+    _ = try gate.admit(head, from: caller, to: Access(callers: callers, isPublic: true), session: nil)
+    return others.isEmpty
+      ? Refusal(.notFound, "There is no such route.")
+      : Refusal(.wrongMethod, "This route does not take that method.")
+  }
+
+  private func refuse(_ error: any Error, from caller: CallerRole?, session: String?) async -> Response {
+    let request = newRequestID()
+    func alert(_ refusal: Refusal) async {
+      guard [.authInvalid, .userMismatch, .deviceBlocked].contains(refusal.kind), let caller else { return }
+      await alerts.raise(
+        refusal.kind.code, reason: refusal.detail, by: .caller(role: caller.rawValue), session: session,
+        request: request)
+    }
+    switch error {
+    case let refusal as Refusal:
+      await alert(refusal)
+      return .problem(refusal, request: request)
+    case let flood as Gate.Flood:
+      await alert(flood.invalid)
+      return .problem(flood.answer, request: request)
+    case let error as MessageError: return .problem(Refusal(error), request: request)
+    case is StreamError: return .problem(Refusal(.malformed, "The request was cut short."), request: request)
+    default:
+      await alerts.report(error)
+      return .problem(
+        .unavailable("The service cannot answer just now; try again shortly."), request: request)
+    }
+  }
+
+  private func newRequestID() -> String { randomBytes(8).hex }
+}

@@ -1,0 +1,18 @@
+import JSON
+import Onboarding
+
+package struct APISettings: Sendable {
+  package let tenant: String
+  /// What `/kyc` is called outside the proxy. Links are built from it, never from `Host`.
+  package var publicPrefix = "/kyc"
+  /// Hosts that stand for the tenant when a browser sends no `X-Tenant-Id`, in lower case.
+  package var webHosts: Set<String> = []
+  /// The role of each certificate name.
+  package var callers: [String: CallerRole] = [:]
+  /// By platform, with `default` for the rest.
+  package var minimumSDK: [String: Version] = ["default": Version("2.0.0")!]
+  package var theme: JSON = [:]
+  package var policy = Policy()
+
+  package init(tenant: String) { self.tenant = tenant }
+}

@@ -1,0 +1,69 @@
+import Basics
+import HTTP
+import JSON
+import Onboarding
+import Store
+
+/// A request that has passed the gate, with what its handler needs.
+struct Call {
+  let api: API
+  let head: Head
+  let body: RequestBody
+  /// The path's `{...}` segments, in order.
+  let parameters: [String]
+  let principal: Principal
+
+  var policy: Policy { api.settings.policy }
+  var sessions: Sessions { api.lane.sessions }
+  var uploads: Uploads { api.lane.uploads }
+
+  var applicant: Applicant {
+    guard case .customer(let applicant) = principal else { preconditionFailure("not a customer's route") }
+    return applicant
+  }
+
+  /// The customer's own session, or for any other caller the one that the path names.
+  func sessionIfAny() async throws -> StoredSession? {
+    guard case .customer(let applicant) = principal else {
+      return parameters[0].isIdentifier() ? try await sessions.find(parameters[0]) : nil
+    }
+    guard let stored = try await sessions.find(applicant.sessionID) else { return nil }
+    guard stored.session.owner.isExactly(applicant.subject) else {
+      throw Refusal(.userMismatch, "The session belongs to another user.")
+    }
+    return stored
+  }
+
+  func session() async throws -> StoredSession {
+    guard let stored = try await sessionIfAny() else { throw Refusal(.notFound, "There is no such session.") }
+    return stored
+  }
+
+  /// The body as a JSON object. No body at all reads as an empty one.
+  func form() async throws -> Form {
+    let bytes = try await body.collect(limit: policy.limits.jsonBytes)
+    guard !bytes.isEmpty else { return Form([:]) }
+    let json: JSON
+    do {
+      // Some Windows tools put a byte order mark before UTF-8.
+      let content = bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
+      json = try JSON(parsing: content, maximumDepth: policy.limits.jsonDepth)
+    } catch {
+      guard !error.isTooDeep else {
+        throw Refusal(.tooLarge, "The body is nested over \(policy.limits.jsonDepth) levels deep.")
+      }
+      throw Refusal(.malformed, field: "body", "is not JSON: \(error)")
+    }
+    guard json.members != nil else { throw Refusal(.invalid, field: "body", "must be a JSON object") }
+    return Form(json)
+  }
+
+  /// The request's `Idempotency-Key`, if it has one. `request` is what must be the same in a repeat.
+  func once(_ request: JSON) throws -> Idempotency? {
+    guard let key = head.headers["idempotency-key"] else { return nil }
+    guard (1...255).contains(key.utf8.count) else {
+      throw Refusal(.malformed, field: "Idempotency-Key", "must be 1 to 255 characters")
+    }
+    return Idempotency(key: key, caller: principal.actor.description, path: head.path, request: request.bytes)
+  }
+}

@@ -1,0 +1,125 @@
+import Basics
+import Crypto
+import HTTP
+import Onboarding
+import Tokens
+
+/// Decides who a request is from, or refuses it. The checks run in their documented order.
+package final class Gate: Sendable {
+  /// A bad token among too many. It is answered 429, and still counted as an alert.
+  struct Flood: Error {
+    let invalid: Refusal
+    let answer: Refusal
+  }
+
+  private let settings: APISettings
+  private let customers: TokenVerifier<Applicant>
+  private let staff: TokenVerifier<StaffMember>?
+  private let limiter: RateLimiter
+
+  package init(
+    _ settings: APISettings, customers: TokenVerifier<Applicant>, staff: TokenVerifier<StaffMember>?
+  ) {
+    (self.settings, self.customers, self.staff) = (settings, customers, staff)
+    let limits = settings.policy.limits
+    limiter = RateLimiter(perSecond: limits.requestsPerSecond, burst: limits.requestBurst)
+  }
+
+  /// Nil if no name is listed, and if the names have several roles: a public gateway must never be a staff one.
+  func role(of certificate: Certificate) -> CallerRole? {
+    let roles = Set(certificate.names.compactMap { settings.callers[$0] })
+    return roles.count == 1 ? roles.first : nil
+  }
+
+  /// `session` is the one that the path names, if it does.
+  func admit(_ head: Head, from caller: CallerRole, to access: Access, session: String?) throws -> Principal {
+    guard access.callers.contains(caller) else {
+      throw Refusal(
+        .callerForbidden, "A certificate with the role \(caller.rawValue) may not use this route.")
+    }
+    try checkTenant(head, from: caller)
+    try checkTransport(head)
+    try checkSDK(head)
+    switch caller {
+    case .gateway where !access.isPublic:
+      let applicant = try bearer(of: head, verifiedBy: customers)
+      guard session ?? applicant.sessionID == applicant.sessionID else {
+        throw Refusal(.userMismatch, "The token is for another session.")
+      }
+      try spend(from: "customer \(applicant.sessionID) \(applicant.subject)")
+      return .customer(applicant)
+    case .staffGateway where !access.isPublic:
+      let member = try bearer(of: head, verifiedBy: staff)
+      guard !member.roles.isDisjoint(with: access.staffRoles) else {
+        let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
+        throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
+      }
+      try spend(from: "staff \(member.subject)")
+      return .staff(member)
+    default: return .machine(caller)
+    }
+  }
+
+  private func checkTenant(_ head: Head, from caller: CallerRole) throws {
+    if let tenant = head.headers["x-tenant-id"] {
+      guard tenant.isExactly(settings.tenant) else {
+        throw Refusal(.tenantMismatch, "X-Tenant-Id is not this appliance's tenant.")
+      }
+    } else if head.path.hasPrefix("/kyc/v1/") {
+      // Another site can make a signed-in browser send a write, but cannot make it add this header.
+      let isStaffWrite = caller == .staffGateway && head.method != "GET" && head.method != "HEAD"
+      let host = head.headers["host"]?.lowercased() ?? ""
+      let isWebHost =
+        settings.webHosts.contains(host) || settings.webHosts.contains(String(host.prefix { $0 != ":" }))
+      guard isWebHost, !isStaffWrite else {
+        throw Refusal(.tenantMismatch, "The X-Tenant-Id header is missing.")
+      }
+    }
+  }
+
+  /// Each proxy on the way may have added its own value.
+  private func checkTransport(_ head: Head) throws {
+    guard let hops = head.headers["x-forwarded-proto"], hops != "https" else { return }
+    guard !hops.split(separator: ",").contains(where: { $0.trimmed.lowercased() == "http" }) else {
+      throw Refusal(.insecureTransport, "The request crossed a network in clear; use https.")
+    }
+  }
+
+  private func checkSDK(_ head: Head) throws {
+    guard let header = head.headers["x-vitakyc-sdk"] else { return }
+    guard let sdk = SDKRelease(header) else {
+      throw Refusal(.malformed, field: "X-VitaKYC-SDK", "must be <platform>/<version>, such as android/2.0.0")
+    }
+    if let minimum = settings.minimumSDK[sdk.platform] ?? settings.minimumSDK["default"],
+      sdk.version < minimum
+    {
+      throw Refusal(
+        .sdkOutdated, "This version of the SDK is no longer served; update the app to \(minimum) or later.")
+    }
+  }
+
+  private func bearer<Bearer>(of head: Head, verifiedBy verifier: TokenVerifier<Bearer>?) throws -> Bearer {
+    do throws(TokenError) {
+      guard let verifier else { throw .invalid("staff_tokens is not configured") }
+      guard let header = head.headers["authorization"]?.bytes, header.prefix(7).text.lowercased() == "bearer "
+      else {
+        throw .invalid("there is no Authorization: Bearer header")
+      }
+      return try verifier.verify(Bytes(header.dropFirst(7).drop { $0 == 0x20 }), at: .now)
+    } catch {
+      guard case .invalid(let reason) = error else {
+        throw Refusal(
+          .sessionExpired, "The token has expired; ask the bank for a new one for the same session.")
+      }
+      let invalid = Refusal(.authInvalid, "The token is refused: \(reason).")
+      do { try spend(from: "invalid") } catch { throw Flood(invalid: invalid, answer: error) }
+      throw invalid
+    }
+  }
+
+  private func spend(from budget: String) throws(Refusal) {
+    if let delay = limiter.delay(for: budget) {
+      throw Refusal(.rateLimited, "Too many requests.", retryAfter: delay)
+    }
+  }
+}

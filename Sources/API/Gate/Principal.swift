@@ -1,0 +1,88 @@
+import AuditLog
+import Basics
+import JSON
+import Onboarding
+import Tokens
+
+/// What a certificate's name entitles a machine to.
+package enum CallerRole: String, CaseIterable, Sendable {
+  case gateway
+  case staffGateway = "staff_gateway"
+  case core, monitor
+}
+
+package enum StaffRole: String, CaseIterable, Sendable {
+  case agent, supervisor, compliance, auditor
+}
+
+package struct StaffMember: Sendable {
+  let subject: String
+  let roles: Set<StaffRole>
+}
+
+/// Who a request is from, once it has passed the gate.
+enum Principal {
+  case customer(Applicant)
+  case staff(StaffMember)
+  /// A caller on its own authority.
+  case machine(CallerRole)
+
+  var actor: Actor {
+    switch self {
+    case .customer: .customer
+    case .staff(let member): .staff(subject: member.subject)
+    case .machine(let role): .caller(role: role.rawValue)
+    }
+  }
+}
+
+/// Who may use a route.
+struct Access: Sendable {
+  let callers: Set<CallerRole>
+  /// Any one of these will do.
+  var staffRoles: Set<StaffRole> = []
+  /// The gateways speak for people, so what they forward needs a token unless it is public.
+  var isPublic = false
+
+  static let customer = Access(callers: [.gateway])
+  static let customerOrCore = Access(callers: [.gateway, .core])
+  static let anyCustomer = Access(callers: [.gateway], isPublic: true)
+  static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
+  static let caseReader = Access(
+    callers: [.staffGateway, .core], staffRoles: [.agent, .supervisor, .compliance])
+}
+
+extension TokenVerifier<Applicant> {
+  package static func forCustomers(of tenant: String, policy: TokenPolicy, keys: KeySet) -> TokenVerifier {
+    TokenVerifier(policy: policy, keys: keys) { claims throws(TokenError) in
+      guard claims.all["tenant_id"].string?.isExactly(tenant) == true else {
+        throw .invalid("its tenant_id is not \(tenant)")
+      }
+      guard let session = try? claims.all["kyc_session_id"].asIdentifier() else {
+        throw .invalid("its kyc_session_id is not 1 to 64 letters, digits, \"_\" or \"-\"")
+      }
+      // The context is kept with the session, which every request reads.
+      let context = claims.all["risk_context"]
+      guard context.bytes.count <= 4096 else { throw .invalid("its risk_context is over 4096 bytes") }
+      return Applicant(
+        subject: claims.subject, sessionID: session, productCode: claims.all["product_code"].string,
+        riskContext: context)
+    }
+  }
+}
+
+extension TokenVerifier<StaffMember> {
+  /// `claim` is a claim's name or a dotted path to it, and `groups` the bank's names for each role.
+  package static func forStaff(
+    policy: TokenPolicy, keys: KeySet, claim: String, groups: [StaffRole: [String]]
+  )
+    -> TokenVerifier
+  {
+    TokenVerifier(policy: policy, keys: keys) { claims in
+      let nested = claim.split(separator: ".").reduce(claims.all) { $0[String($1)] }
+      let held = claims.all[claim].strings + nested.strings
+      return StaffMember(
+        subject: claims.subject, roles: Set(groups.filter { $1.contains(where: held.contains) }.keys))
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import HTTP
+import JSON
+import Onboarding
+
+/// For probes. Load balancers differ in the method they use, and some ask for `/` unless told otherwise.
+enum HealthRoutes {
+  static var all: [Route] {
+    ["GET", "HEAD", "OPTIONS"].flatMap { method in
+      [
+        Route(method, "/healthz", .probe) { _ in .json(["status": "alive"]) },
+        Route(method, "/readyz", .probe, readiness),
+        Route(method, "/", .probe, readiness),
+      ]
+    }
+  }
+
+  /// Ready means that a write would be taken now.
+  private static func readiness(_ call: Call) async throws -> Response {
+    do {
+      try await call.api.store.log.inspect()
+      return .json(["status": "ready"])
+    } catch {
+      await call.api.alerts.report(error)
+      throw Refusal.unavailable("The database cannot be written: \(error)")
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import Basics
+import HTTP
+import JSON
+import Onboarding
+import Store
+
+/// What a customer's SDK calls, uploads apart.
+enum SessionRoutes {
+  static let base = "/kyc/v1/sessions"
+
+  static var all: [Route] {
+    [
+      Route("GET", "/kyc/v1/config", .anyCustomer, configuration),
+      Route("PUT", "\(base)/{id}", .customer, openOrResume),
+      Route("GET", "\(base)/{id}", .customerOrCore) { .json(try await $0.session().session.view($0.policy)) },
+      Route("PUT", "\(base)/{id}/steps/{name}", .customer, recordStep),
+      Route("GET", "\(base)/{id}/steps/{name}", .customer, readStep),
+      Route("POST", "\(base)/{id}/challenges", .customer, challenge),
+      Route("POST", "\(base)/{id}/submit", .customer) { call in
+        try await end(call) { try $0.submit(by: call.applicant, at: .now) }
+      },
+      Route("POST", "\(base)/{id}/cancel", .customer) { try await end($0) { try $0.cancel() } },
+      Route("POST", "/kyc/v1/events", .customer, events),
+    ]
+  }
+
+  private static func configuration(_ call: Call) -> Response {
+    let (settings, policy) = (call.api.settings, call.policy)
+    let platforms = Set(SDKEvent.platforms + settings.minimumSDK.keys).sorted()
+    let minimums = platforms.map {
+      JSON.Member($0, ((settings.minimumSDK[$0] ?? settings.minimumSDK["default"])?.description).json)
+    }
+    return .json([
+      "tenant_id": settings.tenant, "locales": policy.locales, "default_locale": policy.defaultLocale,
+      "minimum_sdk": JSON.object(minimums), "theme": settings.theme,
+      "limits": JSON.object(Limits.named.map { JSON.Member($0, policy.limits[keyPath: $1].json) }),
+    ])
+  }
+
+  private static func openOrResume(_ call: Call) async throws -> Response {
+    var existing = try await call.sessionIfAny()
+    let (greeting, policy) = (try await Greeting(call.form()), call.policy)
+    // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
+    for _ in 0...min(policy.limits.sessionsPerDay, 100) {
+      if let existing {
+        let resumed = try await call.sessions.change(existing, by: .customer) {
+          try $0.resume(for: call.applicant, greeting, policy: policy)
+        }
+        return .json(resumed.session.view(policy))
+      }
+      let (session, act) = try Session.open(for: call.applicant, greeting, policy: policy, at: .now)
+      if let opened = try await call.sessions.open(session, act, dailyLimit: policy.limits.sessionsPerDay) {
+        return .json(opened.session.view(policy), status: 201)
+      }
+      existing = try await call.sessionIfAny()
+    }
+    throw Refusal.unavailable("Too many sessions are being opened at once for this customer.")
+  }
+
+  private static func stepName(_ call: Call) throws -> StepName {
+    guard let name = StepName(rawValue: call.parameters[1]) else {
+      throw Refusal(.notFound, "There is no such step.")
+    }
+    return name
+  }
+
+  private static func recordStep(_ call: Call) async throws -> Response {
+    let stored = try await call.session()
+    let form = try await call.form()
+    let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
+    let changed = try await call.sessions.change(stored, by: .customer) { session in
+      try session.requireOpen(to: input.name)
+      for upload in input.uploads where session.evidence(upload.id) == nil {
+        if try await call.uploads.find(upload.id, in: session.id) != nil {
+          throw Refusal(.stateConflict, field: upload.field, "names an upload that is not finished")
+        }
+      }
+      return try session.record(input, policy: call.policy, at: .now)
+    }
+    return .json(changed.session.view(call.policy))
+  }
+
+  private static func readStep(_ call: Call) async throws -> Response {
+    let (stored, name) = (try await call.session(), try stepName(call))
+    try stored.session.requireDraft()
+    guard let content = try await call.sessions.content(of: name, in: stored) else {
+      throw Refusal(.notFound, "Nothing is recorded for this step.")
+    }
+    return .json(content)
+  }
+
+  private static func challenge(_ call: Call) async throws -> Response {
+    let (stored, form) = (try await call.session(), try await call.form())
+    let kind = form.required("kind") { try $0.asChoice(Challenge.Kind.self) }
+    try form.check()
+    let challenge = Challenge.random(kind!, expiresAt: .now + call.policy.challengeLifetime)
+    let answer = try await call.sessions.change(stored, by: .customer, once: call.once(form.value)) {
+      try $0.issue(challenge, policy: call.policy, at: .now)
+    } answer: { _ in
+      challenge.view
+    }
+    return .json(answer, status: 201)
+  }
+
+  private static func end(_ call: Call, by rule: Sessions.Rule) async throws -> Response {
+    let (stored, form) = (try await call.session(), try await call.form())
+    let once = try call.once(form.value)
+    return .json(
+      try await call.sessions.change(stored, by: .customer, once: once, rule) { $0.view(call.policy) })
+  }
+
+  private static func events(_ call: Call) async throws -> Response {
+    let (stored, form, limits) = (try await call.session(), try await call.form(), call.policy.limits)
+    let (kept, dropped) = try SDKEvent.read(form, limit: limits.eventsPerRequest, at: .now)
+    let answer = try await call.api.lane.events.add(
+      kept, to: stored, from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
+      limit: limits.eventsPerSession, answer: ["accepted": kept.count, "dropped": dropped],
+      once: call.once(form.value))
+    return .json(answer, status: 202)
+  }
+}

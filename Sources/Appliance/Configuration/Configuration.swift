@@ -1,0 +1,99 @@
+import API
+import Basics
+import EventLoop
+import Files
+import HTTP
+import JSON
+import Postgres
+import Store
+
+/// The configuration file, read and checked. Files that only `serve` needs are named here and read later, so
+/// that `init` and an export work before, or without, the certificates.
+struct Configuration: Sendable {
+  let file: Path
+  let listen: Endpoint
+  let tls: TLSFiles
+  let api: APISettings
+  let customerTokens: TokenSettings
+  let staffTokens: StaffTokenSettings?
+  let store: StoreSettings
+  let owner: DatabaseAccount?
+  let server: ServerLimits
+  let stopGrace: Duration
+
+  /// Reports every problem at once, each with its key.
+  init(file: Path) throws {
+    self.file = file
+    let root = Section(Form(try file.readJSON5()), folder: file.parent)
+    let tenant = root.form.required("tenant_id") { try $0.asIdentifier() } ?? "?"
+    let listen = root.form.required("listen", Self.endpoint)
+    let tls = TLSFiles(root["tls"])
+    let limits = root["limits"]
+    api = APISettings(root, limits: limits, tenant: tenant)
+    let customerTokens = TokenSettings(
+      root["customer_tokens"], audience: "vitakyc:\(tenant)", lifetime: .minutes(30))
+    staffTokens = StaffTokenSettings(root["staff_tokens"], tenant: tenant)
+    server = ServerLimits(limits)
+    stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
+    let database = root["database"]
+    let store = StoreSettings(root, database: database, tenant: tenant)
+    owner = DatabaseAccount(
+      database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
+
+    let problems = root.form.unknownFields + root.form.problems
+    guard problems.isEmpty, let listen, let tls, let customerTokens, let store else {
+      throw Failure(
+        problems.map { "\(file): \($0.field.isEmpty ? "the file" : $0.field) \($0.reason)" }.joined(
+          separator: "\n"))
+    }
+    (self.listen, self.tls, self.customerTokens, self.store) = (listen, tls, customerTokens, store)
+  }
+
+  /// Runs what reads the file that `key` names, and blames that key if it fails.
+  func blaming<Value>(_ key: String, _ read: () throws -> Value) throws -> Value {
+    do { return try read() } catch { throw Failure("\(file): \(key): \(error)") }
+  }
+
+  private static func endpoint(_ value: JSON) throws -> Endpoint {
+    guard let endpoint = Endpoint(try value.asString()), (try? endpoint.addresses(numericOnly: true)) != nil
+    else {
+      throw Form.Invalid("must be an IP address and a port, such as \"0.0.0.0:8443\"")
+    }
+    return endpoint
+  }
+}
+
+/// One object of the file.
+struct Section {
+  let form: Form
+  private let folder: Path
+
+  init(_ form: Form, folder: Path) { (self.form, self.folder) = (form, folder) }
+
+  subscript(name: String) -> Section { Section(form.section(name), folder: folder) }
+
+  /// A relative path is taken from the configuration's folder.
+  func path(_ value: JSON) throws -> Path {
+    Path(try value.string.flatMap { $0.isEmpty ? nil : $0 }.orInvalid("must be a path"), relativeTo: folder)
+  }
+
+  func count(_ name: String, in range: ClosedRange<Int> = 1...1 << 40) -> Int? {
+    form.optional(name) { try $0.asInteger(in: range) }
+  }
+
+  func seconds(_ name: String) -> Duration? { count(name, in: 1...1 << 31).map { .seconds($0) } }
+  func flag(_ name: String) -> Bool? { form.optional(name) { try $0.asBool() } }
+  func texts(_ name: String) -> [String]? { form.optional(name) { try $0.asList { try $0.asString() } } }
+}
+
+extension ServerLimits {
+  fileprivate init(_ limits: Section) {
+    self.init()
+    connections = limits.count("connections", in: 1...1_000_000) ?? connections
+    headerBytes = limits.count("header_bytes", in: 1024...512 << 10) ?? headerBytes
+    handshakeTime = limits.seconds("handshake_seconds") ?? handshakeTime
+    headerTime = limits.seconds("header_seconds") ?? headerTime
+    bodyTime = limits.seconds("body_seconds") ?? bodyTime
+    idleTime = limits.seconds("idle_seconds") ?? idleTime
+  }
+}

@@ -1,0 +1,58 @@
+import API
+import Basics
+import Files
+import JSON
+import Tokens
+
+struct TokenSettings: Sendable {
+  let policy: TokenPolicy
+  let keySetFile: Path
+
+  init?(_ section: Section, audience: String, lifetime: Duration) {
+    let issuer = section.form.required("issuer") { try $0.asString() }
+    let file = section.form.required("jwks_file", section.path)
+    let algorithms = section.form.optional("algorithms") { try $0.asList { try $0.asChoice(Algorithm.self) } }
+    guard let issuer, let file else { return nil }
+    policy = TokenPolicy(
+      issuer: issuer, audience: audience, algorithms: algorithms ?? [.rs256], longestLifetime: lifetime)
+    keySetFile = file
+  }
+
+  /// Throws unless some key in it can verify a token.
+  func keySet(from text: String) throws -> KeySet {
+    let keys: KeySet
+    do { keys = try KeySet(text: text, allowing: policy.algorithms) } catch {
+      throw Failure("\(keySetFile) is not a key set: \(error)")
+    }
+    guard keys.hasUsableKey else {
+      let reasons = keys.keys.prefix(5).map { "; \($0.id ?? "a key"): \($0.problem ?? "")" }.joined()
+      throw Failure("\(keySetFile) has no usable key\(reasons)")
+    }
+    return keys
+  }
+}
+
+struct StaffTokenSettings: Sendable {
+  let tokens: TokenSettings
+  let rolesClaim: String
+  let groups: [StaffRole: [String]]
+
+  /// Nil without the section: staff routes then refuse every token.
+  init?(_ section: Section, tenant: String) {
+    guard !section.form.value.isNull else { return nil }
+    let audience = section.form.optional("audience") { try $0.asString() } ?? "vitakyc-staff:\(tenant)"
+    if audience == "vitakyc:\(tenant)" {
+      section.form.refuse("audience", "must differ from the customers' audience")
+    }
+    rolesClaim = section.form.optional("roles_claim") { try $0.asString() } ?? "roles"
+    // Once the bank names its groups, a role that it leaves out is nobody's.
+    let roles = section["roles"]
+    groups = Dictionary(
+      uniqueKeysWithValues: StaffRole.allCases.map {
+        ($0, roles.texts($0.rawValue) ?? (roles.form.value.isNull ? [$0.rawValue] : []))
+      })
+    let lifetime = Duration.minutes(section.count("max_lifetime_minutes", in: 1...10_080) ?? 480)
+    guard let tokens = TokenSettings(section, audience: audience, lifetime: lifetime) else { return nil }
+    self.tokens = tokens
+  }
+}

@@ -1,0 +1,63 @@
+import Basics
+import EventLoop
+import Glibc
+import Store
+
+let programVersion = "0.1.0"
+
+@main
+enum Program {
+  static let commands: [Command] = [
+    .serve, .initialise, .migrate, .auditExport, .auditVerify, .inspectKeySet, .inspectRoutes,
+  ]
+
+  static func main() async {
+    // A peer that has gone is an error to handle, not a reason to die.
+    signal(SIGPIPE, SIG_IGN)
+    let loop = EventLoop()
+    exit(await withTaskExecutorPreference(loop) { @concurrent in await exitStatus(on: loop) })
+  }
+
+  private static func exitStatus(on loop: EventLoop) async -> Int32 {
+    do {
+      try await run(CommandLine.arguments.dropFirst(), on: loop)
+      return 0
+    } catch is Reported {
+      return 1
+    } catch {
+      printError("vitakyc: \(error)\n")
+      return error is Tampering || (error as? Failure)?.kind == .finding ? 1 : 2
+    }
+  }
+
+  private static func run(_ arguments: ArraySlice<String>, on loop: EventLoop) async throws {
+    if arguments.first == "--version" { return print("vitakyc \(programVersion)") }
+    let wantsHelp = arguments.first == "help" || arguments.contains("--help") || arguments.contains("-h")
+    let words = arguments.drop { $0 == "help" }.prefix { !$0.hasPrefix("-") }
+    let named = [2, 1].lazy.compactMap { count in
+      commands.first { $0.name == words.prefix(count).joined(separator: " ") }
+    }
+    if let command = named.first {
+      guard !wantsHelp else { return print(command.help, terminator: "") }
+      let rest = arguments.dropFirst(command.name.split(separator: " ").count)
+      return try await command.run(Invocation(command, arguments: rest, on: loop))
+    }
+    guard !wantsHelp else { return print(help) }
+    let typed = words.prefix(2).joined(separator: " ")
+    let advice = typed.nearest(among: commands.map(\.name)).map { "; did you mean \"\($0)\"?" } ?? ""
+    throw Failure(
+      "\(typed.isEmpty ? "a command is required" : "there is no command \"\(typed)\"\(advice)")\n\n\(help)")
+  }
+
+  private static var help: String {
+    """
+    Usage: vitakyc COMMAND [OPTIONS]
+
+    Remote account opening inside the bank's datacenter, under a signed audit log.
+
+    \(table(commands.map { ($0.name, $0.summary) }))
+    "vitakyc COMMAND --help" gives a command's options, and "vitakyc --version" the version.
+    Exit status: 0 fine, 1 a finding, 2 it could not run.
+    """
+  }
+}
