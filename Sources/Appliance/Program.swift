@@ -8,7 +8,7 @@ let programVersion = "0.1.0"
 @main
 enum Program {
   static let commands: [Command] = [
-    .serve, .initialise, .migrate, .auditExport, .auditVerify, .inspectKeySet, .inspectRoutes,
+    .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .inspectKeySet, .inspectRoutes,
   ]
 
   static func main() async {

@@ -28,7 +28,7 @@ package struct PrivateKey: Sendable {
     precondition(publicKey.fits(scheme) && scheme != .ecdsaSHA256, "this key cannot sign with that scheme")
     var count = Int(EVP_PKEY_get_size(handle))
     var signature = Bytes(repeating: 0, count: count)
-    let result = scheme.withContext(start: { EVP_DigestSignInit($0, $1, $2, nil, handle) }) {
+    let result = scheme.withContext(key: handle, start: EVP_DigestSignInit) {
       EVP_DigestSign($0, &signature, &count, message, message.count)
     }
     check(result ?? 0)

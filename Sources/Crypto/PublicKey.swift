@@ -10,7 +10,10 @@ package enum SignatureScheme: Sendable {
 
   /// Sets up one signature or one check; `start` is OpenSSL's call for either.
   func withContext<Value>(
-    start: (OpaquePointer?, UnsafeMutablePointer<OpaquePointer?>, OpaquePointer?) -> Int32,
+    key: OpaquePointer,
+    start: (
+      OpaquePointer?, UnsafeMutablePointer<OpaquePointer?>?, OpaquePointer?, OpaquePointer?, OpaquePointer?
+    ) -> Int32,
     _ use: (OpaquePointer?) -> Value?
   ) -> Value? {
     let context = EVP_MD_CTX_new()
@@ -19,7 +22,7 @@ package enum SignatureScheme: Sendable {
       ERR_clear_error()
     }
     var options: OpaquePointer?
-    guard start(context, &options, self == .ed25519 ? nil : EVP_sha256()) == 1 else { return nil }
+    guard start(context, &options, self == .ed25519 ? nil : EVP_sha256(), nil, key) == 1 else { return nil }
     if self == .rsaPSSSHA256 {
       guard EVP_PKEY_CTX_set_rsa_padding(options, RSA_PKCS1_PSS_PADDING) == 1,
         EVP_PKEY_CTX_set_rsa_pss_saltlen(options, RSA_PSS_SALTLEN_DIGEST) == 1
@@ -138,7 +141,7 @@ package final class PublicKey: @unchecked Sendable {
     guard fits(scheme), let signature = scheme == .ecdsaSHA256 ? Self.der(ecdsa: signature) : signature else {
       return false
     }
-    let verdict = scheme.withContext(start: { EVP_DigestVerifyInit($0, $1, $2, nil, handle) }) {
+    let verdict = scheme.withContext(key: handle, start: EVP_DigestVerifyInit) {
       EVP_DigestVerify($0, signature, signature.count, message, message.count)
     }
     return verdict == 1

@@ -60,7 +60,7 @@ package struct Sessions: Sendable {
   /// Applies a rule, and returns once the result is durable along with its audit entry.
   @discardableResult
   package func change(_ stored: StoredSession, by actor: Actor, _ rule: Rule) async throws -> StoredSession {
-    try await untilSettled(stored) { try await attempt(rule, on: $0, by: actor) { _ in nil } }
+    try await untilSettled(stored) { try await attempt(rule, on: $0, by: actor) }
   }
 
   /// The same for a `POST`: its answer commits with the change, and is given again for the same key.
@@ -83,7 +83,7 @@ package struct Sessions: Sendable {
 
   /// Nil if the session had changed in the meantime.
   private func attempt(
-    _ rule: Rule, on stored: StoredSession, by actor: Actor, reply: (Session) -> KeptReply?
+    _ rule: Rule, on stored: StoredSession, by actor: Actor, reply: (Session) -> KeptReply? = { _ in nil }
   )
     async throws -> StoredSession?
   {
@@ -109,7 +109,7 @@ package struct Sessions: Sendable {
     var stored = first
     while !deadline.hasPassed {
       if stored.session.isOverdue(at: .now) {
-        _ = try await attempt({ $0.expire(at: .now) }, on: stored, by: .system) { _ in nil }
+        _ = try await attempt({ $0.expire(at: .now) }, on: stored, by: .system)
       } else if let value = try await work(stored) {
         return value
       }
