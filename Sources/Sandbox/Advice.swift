@@ -11,7 +11,9 @@ struct Advice {
 
   var whileRunning: String {
     let (layout, core) = (bank.layout, bank.authority.files(of: .core))
-    let (newSession, export) = ("ksn_\(randomBytes(4).hex)", layout.tour / "my-export")
+    let newSession = "ksn_\(randomBytes(4).hex)"
+    // Not under `tour`, which the next run empties.
+    let export = layout.root / "export-\(randomBytes(2).hex)"
     let curl = "curl --noproxy localhost --cacert \(bank.authority.files.certificate.quoted)"
     let tenant = "-H 'X-Tenant-Id: \(Bank.tenant)'"
     // To curl, a colon in this option starts a passphrase.

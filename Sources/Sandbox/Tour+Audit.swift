@@ -5,6 +5,7 @@ import Postgres
 
 extension Tour {
   private static let entriesFile = "entries.jsonl"
+  private static let insufficientPrivilege = "42501"
 
   /// Privileges stop the daemon's role, and a trigger stops even a superuser.
   func showLogIsAppendOnly() async throws {
@@ -15,7 +16,7 @@ extension Tour {
       do {
         try await connection.run(
           "UPDATE vitakyc.audit_entries SET line = '{}' WHERE session = \(specimen.session)")
-      } catch let refusal as DatabaseError where ["42501", "P0001"].contains(refusal.state) {
+      } catch let refusal as DatabaseError where refusal.state == Self.insufficientPrivilege {
         Console.done("UPDATE of the log", "refused to \(who): \(refusal)")
         continue
       }

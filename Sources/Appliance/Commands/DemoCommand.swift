@@ -20,9 +20,9 @@ extension Command {
   static let token = Command(
     name: "demo token", summary: "Print a token from the sandbox bank's issuer.",
     options: [
-      folder, Option(name: "session", value: "ID", help: "the session; a new one by default"),
+      folder, Option(name: "session", value: "ID", help: "the session; ksn_demo by default"),
       Option(name: "sub", value: "SUBJECT", help: "the customer or the member of staff"),
-      Option(name: "product", value: "CODE", help: "the product"),
+      Option(name: "product", value: "CODE", help: "the product; COMPTE_COURANT by default"),
       Option(name: "staff", value: "ROLES", help: "make a staff token with these roles, comma-separated"),
     ]
   ) { invocation in
