@@ -67,7 +67,7 @@ final class Parser {
     let slash = UInt8(ascii: "/")
     let start = target.first == slash ? 0 : target.indices.filter { target[$0] == slash }.dropFirst(2).first
     let path = target[(start ?? target.endIndex)...].prefix { $0 != .init(ascii: "?") }
-    head.path = path.isEmpty ? "/" : path.text
+    head.path = path.isEmpty ? "/" : Self.mergingSlashes(in: path).text
     head.rawQuery = target[path.endIndex...].dropFirst().text
     head.method = String(cString: http_method_str(http_method(parsed.method)))
     head.status = Int(parsed.status_code)
@@ -77,6 +77,14 @@ final class Parser {
     head.contentLength =
       isChunked ? nil : parsed.content_length == .max ? 0 : Int(clamping: parsed.content_length)
     pause(with: .head(head))
+  }
+
+  /// A path has one spelling, so a check on its prefix sees the same path as the router.
+  private static func mergingSlashes(in path: ArraySlice<UInt8>) -> Bytes {
+    var merged = Bytes()
+    merged.reserveCapacity(path.count)
+    for byte in path where byte != .init(ascii: "/") || merged.last != byte { merged.append(byte) }
+    return merged
   }
 
   private func begin() {
