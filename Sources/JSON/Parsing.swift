@@ -10,11 +10,14 @@ extension JSON {
 
   /// Reads strict JSON: valid UTF-8, no NUL, no repeated key and nothing after the value.
   package init(parsing bytes: some Collection<UInt8>, maximumDepth: Int = 32) throws(SyntaxError) {
+    let bytes = Bytes(bytes)
     guard !bytes.isEmpty else { throw SyntaxError(description: "it is empty") }
+    // Jansson lets a NUL through when it follows a number or a keyword.
+    guard !bytes.contains(0) else { throw SyntaxError(description: Self.cause(json_error_null_character)) }
     var error = json_error_t()
     // Whole numbers are read as reals because Jansson refuses one that overflows 64 bits.
     let flags = Int(JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL)
-    let root = Bytes(bytes).withUnsafeBytes {
+    let root = bytes.withUnsafeBytes {
       json_loadb($0.baseAddress!.assumingMemoryBound(to: CChar.self), $0.count, flags, &error)
     }
     guard let root else {
