@@ -12,6 +12,9 @@ struct JPEGWalker {
     while !isDone, !rest.isEmpty {
       if toSkip > 0 {
         (rest, toSkip) = (rest.dropFirst(toSkip), max(0, toSkip - rest.count))
+      } else if header.isEmpty, rest.first != 0xFF {
+        // Decoders pass over stray bytes between segments, so the frame behind them must be found too.
+        rest = rest.drop { $0 != 0xFF }
       } else {
         header.append(rest.removeFirst())
         readHeader()
@@ -20,14 +23,10 @@ struct JPEGWalker {
   }
 
   private mutating func readHeader() {
-    guard header[0] == 0xFF else {
-      isDone = true
-      return
-    }
     guard header.count >= 2 else { return }
     switch header[1] {
     case 0xFF: header.removeFirst()
-    case 0x01, 0xD0...0xD8: header = []
+    case 0x00, 0x01, 0xD0...0xD8: header = []
     case 0xD9, 0xDA: isDone = true
     case 0xC0...0xC3, 0xC5...0xC7, 0xC9...0xCB, 0xCD...0xCF:
       guard header.count == 9 else { return }
