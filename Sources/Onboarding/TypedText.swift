@@ -45,9 +45,11 @@ package enum TypedText {
   }
 
   /// A number or a code: the digits of any script as 0 to 9, capitals, and no spaces or invisible marks.
+  /// Empty, and so refused by every reader, if the text is far too long to be one.
   static func code(_ text: String) -> String {
+    guard text.utf8.count <= 256 else { return "" }
     var code = String.UnicodeScalarView()
-    for scalar in text.unicodeScalars.prefix(256) {
+    for scalar in text.unicodeScalars {
       let properties = scalar.properties
       if properties.numericType == .decimal, let digit = properties.numericValue {
         code.append(Unicode.Scalar(UInt8(digit) + 0x30))
