@@ -39,8 +39,9 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
     else { return nil }
     let decimals = bytes[19] == .init(ascii: ".") ? bytes[20...].prefix(while: \.isDigit) : bytes[19..<19]
     let zone = bytes[decimals.endIndex...]
+    guard bytes[19] != .init(ascii: ".") || !decimals.isEmpty else { return nil }
     var offset = 0
-    if zone.count == 6, "+-".utf8.contains(zone.first!),
+    if zone.count == 6, "+-".utf8.contains(zone.first!), zone.dropFirst(3).first == .init(ascii: ":"),
       let hours = number(at: zone.startIndex + 1, below: 24),
       let minutes = number(at: zone.startIndex + 4, below: 60)
     {
