@@ -72,6 +72,7 @@ package struct API: Service {
       }
     }
     if isTus { response.headers.add("Tus-Resumable", UploadRoutes.version) }
+    if isTus, response.status == 412 { response.headers.add("Tus-Version", UploadRoutes.version) }
     response.headers.add("Cache-Control", "no-store")
     response.headers.add("X-Content-Type-Options", "nosniff")
     return response
