@@ -55,8 +55,13 @@ let program: [Target] = [
   target("Sandbox", uses: "HTTP", "JSON", "Postgres", "Processes"),
 ]
 
+// One target, with a folder for each module, since every test target is linked anew at each change.
+let tests: [Target] = [
+  .testTarget(name: "UnitTests", dependencies: ["API", "AuditLog", "Files"], swiftSettings: strict)
+]
+
 let package = Package(
   name: "VitaKYC",
   products: [.executable(name: "vitakyc", targets: ["Appliance"])],
-  targets: libraries + platform + rules + edges + program
+  targets: libraries + platform + rules + edges + program + tests
 )

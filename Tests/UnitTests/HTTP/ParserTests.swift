@@ -1,0 +1,94 @@
+import Basics
+import Testing
+
+@testable import HTTP
+
+struct ParserTests {
+  /// Each whole message as one line.
+  private func messages(in pieces: [ArraySlice<UInt8>]) throws -> [String] {
+    let parser = Parser()
+    var (messages, opening, body) = ([String](), "", Bytes())
+    for piece in pieces.map(Bytes.init) {
+      var unread = piece.indices
+      while !unread.isEmpty {
+        switch try parser.feed(piece, &unread) {
+        case .head(let head):
+          let fields = head.headers.fields.map { "\($0.name)=\($0.value)" }.joined(separator: ";")
+          (opening, body) = ("\(head.method) \(head.path) ?\(head.rawQuery) [\(fields)]", [])
+        case .body(let range): body += piece[range]
+        case .end: messages.append("\(opening) \(body.text)")
+        case nil: break
+        }
+      }
+    }
+    return messages
+  }
+
+  private func head(_ text: String) throws -> Head {
+    var unread = text.bytes.indices
+    guard case .head(let head) = try Parser().feed(text.bytes, &unread) else { throw Failure("no head") }
+    return head
+  }
+
+  @Test func pipelinedRequestsSplitAtEveryByte() throws {
+    let stream = [
+      "GET /a?x=1 HTTP/1.1\r\nHost: h\r\nX-Empty:\r\nX-Padded: \t v \t\r\n\r\n",
+      "PUT https://host/b HTTP/1.1\r\nContent-Length: 6\r\n\r\nhéllo",
+      "PATCH /c HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2;x=y\r\nab\r\n1\r\nc\r\n0\r\nTrailer: t\r\n\r\n",
+      "\r\nPOST /d HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 1\r\n\r\nz",
+      "HEAD /e HTTP/1.0\r\n\r\n",
+    ].joined().bytes
+    let expected = [
+      "GET /a ?x=1 [host=h;x-empty=;x-padded=v] ", "PUT /b ? [content-length=6] héllo",
+      "PATCH /c ? [transfer-encoding=chunked] abc",
+      "POST /d ? [connection=Upgrade;upgrade=h2c;content-length=1] z",
+      "HEAD /e ? [] ",
+    ]
+    for cut in stream.indices {
+      #expect(try messages(in: [stream[..<cut], stream[cut...]]) == expected, "cut at \(cut)")
+    }
+    #expect(try messages(in: stream.map { [$0] }) == expected)
+  }
+
+  @Test(arguments: [
+    "Content-Length: 1\r\nContent-Length: 2\r\n\r\nab", "Content-Length: -1\r\n\r\n",
+    "Content-Length: 1 1\r\n\r\n",
+    "Content-Length: 99999999999999999999\r\n\r\n", "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
+    "Transfer-Encoding: chunked\r\n\r\nFFFFFFFFFFFFFFFFF\r\n", "Transfer-Encoding: chunked\r\n\r\nxyz\r\n",
+    "No colon\r\n\r\n",
+  ])
+  func ambiguousRequestIsRefusedWhereverItIsCut(rest: String) {
+    let request = "POST / HTTP/1.1\r\n\(rest)".bytes
+    let taken = request.indices.filter { (try? messages(in: [request[..<$0], request[$0...]])) != nil }
+    #expect(taken == [])
+  }
+
+  /// Checks go by the path's prefix and routes by its segments, so the two must never disagree.
+  @Test(arguments: [
+    "/kyc/v1/config", "//kyc/v1/config", "/kyc//v1///config?a=//", "https://h//kyc/v1/config",
+  ])
+  func pathHasOneSpelling(target: String) throws {
+    #expect(try head("GET \(target) HTTP/1.1\r\n\r\n").path == "/kyc/v1/config")
+  }
+
+  @Test func lengthAndKeepAliveFollowTheHead() throws {
+    let heads = try [
+      "1.1", "1.0", "1.1\r\nConnection: close\r\nContent-Length: 10000000000000000000",
+      "1.0\r\nConnection: keep-alive", "1.1\r\nTransfer-Encoding: chunked",
+    ].map { try head("POST / HTTP/\($0)\r\n\r\n") }
+    #expect(heads.map(\.keepsAlive) == [true, false, false, true, true])
+    #expect(heads.map(\.contentLength) == [0, 0, .max, 0, nil])
+  }
+
+  @Test func queryIsUnescapedAndRepeatedFieldsAreJoined() throws {
+    let head = try head("GET /?a=%C3%A9+x&flag&b=%zz%4&a=2 HTTP/1.1\r\nX-A: 1\r\nx-a: 2\r\n\r\n")
+    #expect(["a", "flag", "b", "c"].map(head.query) == ["é x", "", "%zz%4", nil])
+    #expect(head.headers["x-a"] == "1, 2")
+  }
+
+  @Test func valueCannotStartAnotherField() {
+    var output = Bytes()
+    (["Location": "/a\r\nSet-Cookie: x"] as Headers).write(to: &output)
+    #expect(output.text == "Location: /aSet-Cookie: x\r\n")
+  }
+}

@@ -1,0 +1,98 @@
+import Basics
+import Crypto
+import JSON
+import Onboarding
+
+/// Takes a session through its rules as the routes would, and keeps what each rule said it did.
+struct Customer {
+  static let identity: JSON = [
+    "given_name": "Amel", "family_name": "Ben Saïd", "birth_date": "1991-07-04", "nationality": "TN",
+    "document_type": "passport", "document_number": "ZX481526",
+  ]
+  static let chip: JSON = ["sod": "AQID", "dg1": "BAUG"]
+
+  static var policy: Policy {
+    var policy = Policy()
+    policy.products = [
+      "FULL": Product(steps: StepName.allCases), "BASIC": Product(steps: [.consent, .identity]),
+      "CHIP": Product(steps: [.consent, .identity, .nfc], requiresChip: true),
+    ]
+    policy.consentVersion = "v1"
+    policy.consentTexts = ["fr": "J’accepte", "ar": "أوافق", "en": "I agree"]
+    return policy
+  }
+
+  let applicant: Applicant
+  var policy: Policy
+  var session: Session
+  var now = Timestamp.noon
+  private(set) var acts: [Act]
+
+  init(_ product: String = "FULL", greeting: JSON = [:], policy: Policy = policy, consenting: Bool = true)
+    throws
+  {
+    self.policy = policy
+    applicant = Applicant(
+      subject: "user-1", sessionID: "ksn_1", productCode: product, riskContext: ["score": 0.5])
+    let opened = try Session.open(for: applicant, Greeting(Form(greeting)), policy: policy, at: now)
+    (session, acts) = (opened.0, [opened.1])
+    if consenting { try record(.consent, ["version": "v1", "accepted": true]) }
+  }
+
+  /// As in the store, a rule works on a copy that is kept only if it gives an act.
+  @discardableResult
+  mutating func apply(_ rule: (inout Session, Customer) throws -> Act?) throws -> Act? {
+    var changed = session
+    guard let act = try rule(&changed, self) else { return nil }
+    session = changed
+    acts.append(act)
+    return act
+  }
+
+  @discardableResult mutating func record(_ step: StepName, _ body: JSON) throws -> Act? {
+    try apply {
+      try $0.record(StepInput(step, Form(body), policy: $1.policy, at: $1.now), policy: $1.policy, at: $1.now)
+    }
+  }
+
+  @discardableResult mutating func resume(_ greeting: JSON) throws -> Act? {
+    try apply { try $0.resume(for: $1.applicant, Greeting(Form(greeting)), policy: $1.policy) }
+  }
+
+  @discardableResult mutating func submit() throws -> Act? {
+    try apply { try $0.submit(by: $1.applicant, at: $1.now) }
+  }
+  @discardableResult mutating func cancel() throws -> Act? {
+    try apply { session, _ in try session.cancel() }
+  }
+
+  @discardableResult mutating func upload(_ type: MediaType = .jpeg) throws -> String {
+    let id = "upl_\(session.version)"
+    try apply {
+      try $0.addEvidence(id: id, mediaType: type, size: 9, sha256: .sha256(id.bytes), policy: $1.policy)
+    }
+    return id
+  }
+
+  @discardableResult mutating func challenge(_ kind: Challenge.Kind = .liveness) throws -> String {
+    let challenge = Challenge.random(kind, expiresAt: now + policy.challengeLifetime)
+    try apply { try $0.issue(challenge, policy: $1.policy, at: $1.now) }
+    return challenge.value
+  }
+
+  mutating func recordEveryStep() throws {
+    try record(.identity, Self.identity)
+    try record(.document, ["front": upload(), "back": upload()])
+    try record(.nfc, Self.chip)
+    try record(.selfie, ["image": upload()])
+    try record(.liveness, ["challenge": challenge(), "frames": [upload(), upload()]])
+    try record(.proofOfAddress, ["file": upload(.pdf)])
+  }
+
+  var pending: [StepName] { session.product.steps.filter { session.state(of: $0) == .pending } }
+
+  /// The status with which something is refused; nil if it goes through.
+  mutating func status<Value>(of work: (inout Customer) throws -> Value) -> Int? {
+    refusal { try work(&self) }?.kind.status
+  }
+}
