@@ -3,7 +3,8 @@ import COpenSSL
 
 /// A SHA-256 or HMAC-SHA256 result, held inline because the tree makes millions.
 package struct Digest: Sendable, Hashable, CustomStringConvertible {
-  private var words = SIMD4<UInt64>()
+  /// Not a SIMD4: Swift 6.3 under-allocates an async frame that holds a 32-byte vector, and corrupts memory.
+  private var words: (UInt64, UInt64, UInt64, UInt64) = (0, 0, 0, 0)
 
   package static let size = 32
 
@@ -30,7 +31,7 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
     return CRYPTO_memcmp(&left, &right, size) == 0
   }
 
-  package func hash(into hasher: inout Hasher) { hasher.combine(words.x) }
+  package func hash(into hasher: inout Hasher) { hasher.combine(words.0) }
 
   package static func sha256(_ message: Bytes) -> Digest { sha256(prefix: nil, message[...]) }
 
