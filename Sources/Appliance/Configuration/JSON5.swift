@@ -6,16 +6,32 @@ import JSON
 extension Path {
   /// Reads JSON with comments, bare keys and trailing commas.
   func readJSON5() throws -> JSON {
-    let decoder = JSONDecoder()
-    decoder.allowsJSON5 = true
-    do {
-      return try decoder.decode(Decoded.self, from: Data(readText().utf8)).json
-    } catch DecodingError.dataCorrupted(let context) {
-      let cause = context.underlyingError.map { "\($0)" } ?? context.debugDescription
-      let sentence = cause.firstMatch(of: /"NSDebugDescription": "(.*?\.)"/)?.1 ?? cause[...]
-      throw Failure("\(self) is not valid JSON5: \(sentence.replacing("\\", with: ""))")
+    let text = try readText()
+    guard let json = decode(text) else {
+      throw Failure(
+        "\(self) is not valid JSON5; look for a missing comma, colon, quote or bracket near line "
+          + "\(faultyLine(in: text))")
     }
+    return json
   }
+}
+
+private func decode(_ text: String) -> JSON? {
+  let decoder = JSONDecoder()
+  decoder.allowsJSON5 = true
+  return try? decoder.decode(Decoded.self, from: Data(text.utf8)).json
+}
+
+/// On Linux, Foundation does not say where it stopped. The fault follows the last line up to which the text is
+/// valid once its brackets are closed.
+private func faultyLine(in text: String) -> Int {
+  let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+  let closings = sequence(first: [""]) { $0.flatMap { ["}" + $0, "]" + $0] } }.prefix(5).flatMap { $0 }
+  let sound = lines.indices.last { count in
+    let start = lines.prefix(count).joined(separator: "\n")
+    return closings.contains { decode("\(start)\n\($0)") != nil }
+  }
+  return (sound ?? 0) + 1
 }
 
 private struct Decoded: Decodable {
