@@ -72,3 +72,11 @@ extension Bytes {
     Swift.withUnsafeBytes(of: number.bigEndian) { append(contentsOf: $0) }
   }
 }
+
+extension ArraySlice<UInt8> {
+  /// As `contains`, whose generic search is too slow for millions of lines.
+  package func holds(_ part: Bytes) -> Bool {
+    guard let first = part.first else { return true }
+    return indices.contains { self[$0] == first && self[$0...].starts(with: part) }
+  }
+}

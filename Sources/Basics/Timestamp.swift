@@ -24,6 +24,13 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
     .milliseconds(left.milliseconds - right.milliseconds)
   }
 
+  /// The same day and time in another year; 29 February can become 1 March.
+  package func adding(years: Int) -> Timestamp {
+    var fields = fieldsInUTC
+    fields.tm_year += Int32(years)
+    return Timestamp(milliseconds: timegm(&fields) * 1000 + milliseconds % 1000)
+  }
+
   /// Reads RFC 3339, with any offset and any number of decimals.
   package init?(_ text: String) {
     let bytes = text.bytes

@@ -28,15 +28,19 @@ package func offLoop<Value: Sendable>(_ work: @escaping @Sendable () throws -> V
   }
 }
 
-/// The same, but the caller stops waiting at the deadline; the call itself cannot be stopped.
-package func offLoop<Value: Sendable>(
-  of loop: EventLoop, until deadline: Deadline, _ work: @escaping @Sendable () throws -> Value
-) async throws -> Value {
-  let done = Watch(on: loop)
-  let task = Task {
-    defer { done.notify() }
-    return try await offLoop(work)
+extension EventLoop {
+  /// Waits for work that cannot be stopped, such as a call to a dead disk, but only until the deadline.
+  package func wait<Value: Sendable>(
+    until deadline: Deadline, for work: @escaping @Sendable () async throws -> Value
+  )
+    async throws -> Value
+  {
+    let done = Watch(on: self)
+    let task = Task(executorPreference: self) {
+      defer { done.notify() }
+      return try await work()
+    }
+    try await done.wait(for: .readable, until: deadline)
+    return try await task.value
   }
-  try await done.wait(for: .readable, until: deadline)
-  return try await task.value
 }

@@ -8,7 +8,7 @@ import Glibc
 package final class Connection: @unchecked Sendable {
   private let handle: OpaquePointer
   private let watch: Watch
-  private let timeout: Duration
+  let timeout: Duration
   private var isBroken = false
   private var replicationWasCut = false
   /// Statement names by text; nil while statements cannot be kept.

@@ -52,7 +52,7 @@ package struct DatabaseAddress: Sendable {
     let endpoint = Endpoint(host: name, port: 0)
     var addresses = try? endpoint.addresses(numericOnly: true)
     if addresses == nil {
-      addresses = try await offLoop(of: loop, until: deadline) { try endpoint.addresses() }
+      addresses = try await loop.wait(until: deadline) { try await offLoop { try endpoint.addresses() } }
     }
     return (addresses ?? []).map { host.merging(["hostaddr": $0]) { $1 } }
   }

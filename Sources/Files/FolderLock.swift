@@ -1,6 +1,5 @@
 import Basics
 import CLinux
-import Files
 import Glibc
 
 /// A lock between processes. It lasts until this object and every child that inherited its descriptor are
