@@ -28,7 +28,8 @@ struct Call {
       return parameters[0].isIdentifier() ? try await sessions.find(parameters[0]) : nil
     }
     guard let stored = try await sessions.find(applicant.sessionID) else { return nil }
-    guard stored.session.owner.isExactly(applicant.subject) else {
+    // An erased session no longer knows its owner, and holds nothing of theirs.
+    guard stored.session.owner.isExactly(applicant.subject) || stored.session.status == .erased else {
       throw Refusal(.userMismatch, "The session belongs to another user.")
     }
     return stored
@@ -36,6 +37,14 @@ struct Call {
 
   func session() async throws -> StoredSession {
     guard let stored = try await sessionIfAny() else { throw Refusal(.notFound, "There is no such session.") }
+    return stored
+  }
+
+  /// A case is a session that has been submitted.
+  func submittedSession() async throws -> StoredSession {
+    guard let stored = try await sessionIfAny(), stored.session.submittedAt != nil else {
+      throw Refusal(.notFound, "There is no such case.")
+    }
     return stored
   }
 

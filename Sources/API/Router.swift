@@ -34,7 +34,8 @@ struct Route: Sendable {
 
 package enum Router {
   static let routes =
-    SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + HealthRoutes.all
+    SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
+    + HealthRoutes.all
 
   package static var operations: [(method: String, path: String)] { routes.map { ($0.method, $0.template) } }
 

@@ -58,8 +58,10 @@ struct Daemon {
   func run() async throws {
     let stops = signals(SIGTERM, SIGINT)
     raiseDescriptorLimit()
+    let chores = Chores(store: store, alerts: alerts, journal: journal, watchers: watchers, name: name)
+    await chores.attempt(store.sealer.readFolder)
     try server.start(on: configuration.blaming("listen") { try Socket.listening(on: configuration.listen) })
-    let chores = startChores()
+    let running = chores.start(on: loops[0])
     let facts: JSON = [
       "version": programVersion, "tenant_id": configuration.api.tenant, "loops": loops.count,
     ]
@@ -67,21 +69,17 @@ struct Daemon {
 
     for await _ in stops { break }
     journal.record(.info, "stopping", "finishing the requests in flight")
-    for chore in chores { chore.cancel() }
     let cut = await server.stop(grace: configuration.stopGrace)
-    await alerts.summarise(all: true)
+    for chore in running { chore.cancel() }
+    await chores.finish(on: loops[0])
     journal.record(.info, "stopped", "stopped", ["connections_cut": cut])
   }
 
-  private func startChores() -> [Task<Void, Never>] {
-    let (loop, sweeper) = (loops[0], Sweeper(store, alerts: alerts))
-    return [
-      loop.every(.milliseconds(500)) { for watcher in watchers { await watcher.look() } },
-      loop.every(.seconds(1)) { await alerts.summarise() },
-      loop.every(.seconds(2)) {
-        do { try await sweeper.sweep() } catch { await alerts.report(error, repeatedly: true) }
-      },
-    ]
+  /// How the operator knows this appliance from the others.
+  private var name: String {
+    var host = Bytes(repeating: 0, count: 256)
+    gethostname(&host, host.count - 1)
+    return "\(host.prefix { $0 != 0 }.text) (port \(configuration.listen.port))"
   }
 
   /// The usual soft limit, 1,024, is below the cap on connections.
@@ -90,15 +88,5 @@ struct Daemon {
     getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
     limit.rlim_cur = limit.rlim_max
     setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
-  }
-}
-
-extension Configuration {
-  func openStore(on loops: [EventLoop]) throws -> Store {
-    guard store.keysFolder.exists else {
-      throw Failure(
-        "\(file): keys_dir: \(store.keysFolder) does not exist; run \"vitakyc init\" or restore the keys")
-    }
-    return try blaming("keys_dir") { try Store(store, loops: loops) }
   }
 }

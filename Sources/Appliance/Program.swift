@@ -8,7 +8,8 @@ let programVersion = "0.1.0"
 @main
 enum Program {
   static let commands: [Command] = [
-    .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .inspectKeySet, .inspectRoutes,
+    .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .auditCheck, .auditRestore,
+    .auditLock, .keysList, .keysRotate, .inspectKeySet, .inspectRoutes,
   ]
 
   static func main() async {

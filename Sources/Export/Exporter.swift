@@ -19,21 +19,21 @@ package struct Exporter {
     try draft.createFolder()
     defer { try? draft.remove() }
 
-    try await store.log.append(EntryDraft(type: "audit.exported", actor: .system, data: ["scope": "log"]))
-    let head = try await store.log.inspect()
+    let view = try await store.publish(
+      EntryDraft(type: "audit.exported", actor: .system, data: ["scope": "log"]))
     let entries = try FileWriter(creating: draft / "entries.jsonl")
     var tree = Frontier()
-    try await store.lanes[0].entries.forEachLine(in: 0..<head.size) { _, line in
+    try await view.source.forEachLine(in: 0..<view.checkpoint.tree.size) { _, line in
       tree.append(Merkle.leaf(line[...]))
       try entries.write(line + [.newline])
     }
-    guard tree == head.frontier else {
+    guard TreeHead(tree) == view.checkpoint.tree else {
       throw Failure.finding("the database's entries do not match the signed head")
     }
     try entries.sync()
-    try (draft / "checkpoint").create(head.checkpoint.description.bytes)
+    try (draft / "checkpoint").create(view.checkpoint.description.bytes)
     try (draft / "proof.json").create((["format": 1, "scope": "log"] as JSON).pretty.bytes)
     try draft.move(to: folder, replacing: true)
-    return head.checkpoint
+    return view.checkpoint
   }
 }

@@ -78,16 +78,21 @@ extension Session {
     return statusChanged("session.submitted", to: .submitted)
   }
 
-  package mutating func cancel() throws(Refusal) -> Act? {
+  package mutating func cancel(at now: Timestamp) throws(Refusal) -> Act? {
     guard status != .cancelled else { return nil }
     try requireDraft()
-    return statusChanged("session.cancelled", to: .cancelled)
+    return abandoned("session.cancelled", as: .cancelled, at: now)
   }
 
   package func isOverdue(at now: Timestamp) -> Bool { status.isDraft && expiresAt <= now }
 
   package mutating func expire(at now: Timestamp) -> Act? {
-    isOverdue(at: now) ? statusChanged("session.expired", to: .expired) : nil
+    isOverdue(at: now) ? abandoned("session.expired", as: .expired, at: now) : nil
+  }
+
+  private mutating func abandoned(_ type: String, as status: Status, at now: Timestamp) -> Act {
+    if retention.reason == nil { retention.start(.abandoned, at: now) }
+    return retentionChanged(type, to: status)
   }
 
   private mutating func take(_ greeting: Greeting, from applicant: Applicant, policy: Policy) throws(Refusal)

@@ -16,6 +16,7 @@ extension Session {
       "consent": consentVersion, "document_type": document?.type, "document_number": document?.number,
       "steps": steps.map(\.record), "evidence": evidence.map(\.record),
       "challenges": challenges.map(\.record),
+      "retention": retention == Retention() ? nil : retention,
     ]
   }
 
@@ -40,6 +41,7 @@ extension Session {
       document = DeclaredDocument(
         type: try record["document_type"].asChoice(DocumentType.self), number: number)
     }
+    retention = Retention(record["retention"])
     steps = try record["steps"].asList(of: RecordedStep.init)
     evidence = try record["evidence"].asList(of: Evidence.init)
     challenges = try record["challenges"].asList(of: Challenge.init)

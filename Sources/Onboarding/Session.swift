@@ -41,6 +41,7 @@ package struct Session: Sendable, Equatable {
   package internal(set) var riskContext = JSON.null
   package internal(set) var steps: [RecordedStep] = []
   package internal(set) var evidence: [Evidence] = []
+  package internal(set) var retention = Retention()
   var challenges: [Challenge] = []
   var consentVersion: String?
   var document: DeclaredDocument?
@@ -116,11 +117,13 @@ package struct Act: Sendable {
     case storeStep(StepName, content: Bytes)
     case keepUpload(String)
     case discardUpload(String)
+    /// Destroy the key and all that it protects.
+    case erase
   }
 
   package let type: String
   /// Holds nothing personal.
-  package let data: JSON
+  package var data: JSON
   /// Personal data that the entry vouches for with a keyed digest.
   package var attested: Bytes?
   package var effect: Effect?

@@ -15,6 +15,7 @@ package final class Alerts: Sendable {
   }
 
   package static let integrity = "E_INTEGRITY"
+  private static let sealing = "E_SEALING"
   private static let perMinute = 10
 
   private let log: Log
@@ -43,9 +44,15 @@ package final class Alerts: Sendable {
     case let fault as Tampering where fault.session != nil:
       guard !repeatedly || isNews(fault.description) else { return }
       await write(Self.integrity, reason: fault.description, by: .system, session: fault.session, fields: [:])
-    // In these two cases the log itself cannot be written.
+    // The log itself cannot be written.
     case is Tampering:
       journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": Self.integrity])
+    case is SealingFault:
+      journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": Self.sealing])
+      guard isNews(Self.sealing) else { return }
+      await append(
+        Self.sealing, reason: "the sealed folder cannot be read or written", by: .system, session: nil,
+        fields: [:])
     case is ClockSkew:
       journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": "E_CLOCK_SKEW"])
     default: journal.recordSparingly(.error, "store.unavailable", "\(error)")
@@ -71,10 +78,18 @@ package final class Alerts: Sendable {
     _ code: String, reason: String, by actor: Actor, session: String?, fields: JSON,
     standingFor alerts: Int = 1
   ) async {
-    var (record, data) = (fields, fields)
+    var record = fields
     (record["alert"], record["session"]) = (code.json, session.json)
-    (data["code"], data["reason"]) = (code.json, reason.json)
     journal.record(code == Self.integrity ? .error : .warning, "security.alert", reason, record)
+    await append(code, reason: reason, by: actor, session: session, fields: fields, standingFor: alerts)
+  }
+
+  private func append(
+    _ code: String, reason: String, by actor: Actor, session: String?, fields: JSON,
+    standingFor alerts: Int = 1
+  ) async {
+    var data = fields
+    (data["code"], data["reason"]) = (code.json, reason.json)
     do {
       try await log.append(EntryDraft(type: "security.alert", actor: actor, session: session, data: data))
     } catch {

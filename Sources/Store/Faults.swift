@@ -15,3 +15,14 @@ package struct Tampering: Error, CustomStringConvertible {
     (self.description, self.session) = (description, session)
   }
 }
+
+struct ClockSkew: Error, CustomStringConvertible {
+  let description = "this machine's clock is over 60 s from the database's, so nothing is written; fix NTP"
+}
+
+/// The sealed folder cannot be read or written.
+struct SealingFault: Error, CustomStringConvertible {
+  let description: String
+
+  init(_ description: String) { self.description = description }
+}

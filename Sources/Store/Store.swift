@@ -1,3 +1,4 @@
+import AuditLog
 import Basics
 import EventLoop
 import Files
@@ -7,20 +8,18 @@ package struct StoreSettings: Sendable {
   package let tenant: String
   package let database: DatabaseAddress
   package let keysFolder: Path
-  package let sealedFolder: Path
+  package let sealing: SealingSettings
   /// Shared out between the loops, each of which needs two.
   package var connections = 16
   package var timeout = Duration.seconds(3)
   package var evidenceTablespace: String?
 
-  package init(tenant: String, database: DatabaseAddress, keysFolder: Path, sealedFolder: Path) {
-    (self.tenant, self.database, self.keysFolder, self.sealedFolder) = (
-      tenant, database, keysFolder, sealedFolder
-    )
+  package init(tenant: String, database: DatabaseAddress, keysFolder: Path, sealing: SealingSettings) {
+    (self.tenant, self.database, self.keysFolder, self.sealing) = (tenant, database, keysFolder, sealing)
   }
 }
 
-/// The database as one process sees it: one writer, and connections for each loop.
+/// The database as one process sees it: one writer, its sealed copy, and connections for each loop.
 package final class Store: Sendable {
   /// What one loop uses. Its connections are watched by that loop, so no request leaves its thread.
   package struct Lane: Sendable {
@@ -28,11 +27,21 @@ package final class Store: Sendable {
     package let uploads: Uploads
     package let events: Events
     package let entries: LogReader
+
+    init(quick: Pool, bulk: Pool, log: Log, keys: Keyring, on loop: EventLoop) {
+      sessions = Sessions(pool: quick, log: log, keys: keys, on: loop)
+      (uploads, events, entries) = (
+        Uploads(pool: bulk, log: log), Events(pool: bulk, log: log), LogReader(pool: bulk)
+      )
+    }
   }
 
+  package let keys: Keyring
   package let log: Log
+  package let sealer: Sealer
   /// In the order of the loops.
   package let lanes: [Lane]
+  let sealedFolder: Path
 
   /// Connects to nothing yet, so the appliance can start while the database is away.
   package init(_ settings: StoreSettings, loops: [EventLoop]) throws {
@@ -40,17 +49,18 @@ package final class Store: Sendable {
     let connector = Connector(settings.database, timeout: settings.timeout) {
       try await Admission.check($0, tenant: settings.tenant, timeout: settings.timeout)
     }
-    let log = Log(connector: connector, keys: keys, on: loops[loops.count - 1])
-    let share = max(2, (settings.connections - 1) / loops.count)
-    self.log = log
+    let (last, backlog) = (loops[loops.count - 1], SealBacklog(longestLag: settings.sealing.longestLag))
+    let log = Log(pool: Pool(connector, size: 1, on: last), keys: keys, backlog: backlog, on: last)
+    let share = max(2, (settings.connections - 2) / loops.count)
     lanes = loops.map { loop in
-      let quick = Pool(connector, size: share / 2, on: loop)
-      let bulk = Pool(connector, size: share - share / 2, on: loop)
-      return Lane(
-        sessions: Sessions(pool: quick, log: log, keys: keys, on: loop),
-        uploads: Uploads(pool: bulk, keys: keys),
-        events: Events(pool: bulk, keys: keys), entries: LogReader(pool: bulk))
+      let (quick, bulk) = (
+        Pool(connector, size: share / 2, on: loop), Pool(connector, size: share - share / 2, on: loop)
+      )
+      return Lane(quick: quick, bulk: bulk, log: log, keys: keys, on: loop)
     }
+    let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
+    sealer = Sealer(files: SealedFiles(settings.sealing, keys: keys), log: log, reader: reader, on: loops[0])
+    (self.keys, self.log, sealedFolder) = (keys, log, settings.sealing.folder)
   }
 
   /// Throws a `Failure` if the database can never be served as it is, such as another tenant's.

@@ -48,6 +48,10 @@ struct Access: Sendable {
   static let customerOrCore = Access(callers: [.gateway, .core])
   static let anyCustomer = Access(callers: [.gateway], isPublic: true)
   static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
+  static let core = Access(callers: [.core])
+  static let compliance = Access(callers: [.staffGateway], staffRoles: [.compliance])
+  static let complianceOrCore = Access(callers: [.staffGateway, .core], staffRoles: [.compliance])
+  static let logReader = Access(callers: [.staffGateway, .core], staffRoles: [.auditor, .compliance])
   static let caseReader = Access(
     callers: [.staffGateway, .core], staffRoles: [.agent, .supervisor, .compliance])
 }

@@ -34,22 +34,15 @@ enum CaseRoutes {
     return .json(.withNulls(["items": items, "next_cursor": next?.description]))
   }
 
-  private static func submitted(_ call: Call) async throws -> StoredSession {
-    guard let stored = try await call.sessionIfAny(), stored.session.submittedAt != nil else {
-      throw Refusal(.notFound, "There is no such case.")
-    }
-    return stored
-  }
-
   private static func read(_ call: Call) async throws -> Response {
-    let stored = try await submitted(call)
+    let stored = try await call.submittedSession()
     let identity = try await call.sessions.content(of: .identity, in: stored)
     try await audit("case.viewed", of: stored, ["version": stored.session.version], call)
     return .json(stored.session.caseView(identity: identity))
   }
 
   private static func evidence(_ call: Call) async throws -> Response {
-    let stored = try await submitted(call)
+    let stored = try await call.submittedSession()
     guard let file = stored.session.namedEvidence.first(where: { $0.file.id == call.parameters[1] })?.file
     else {
       throw Refusal(.notFound, "The case has no such evidence.")

@@ -18,10 +18,11 @@ enum HealthRoutes {
   private static func readiness(_ call: Call) async throws -> Response {
     do {
       try await call.api.store.log.inspect()
+      try call.api.store.log.requireRunning()
       return .json(["status": "ready"])
     } catch {
       await call.api.alerts.report(error)
-      throw Refusal.unavailable("The database cannot be written: \(error)")
+      throw Refusal.unavailable("Nothing can be written to the database: \(error)")
     }
   }
 }

@@ -19,7 +19,7 @@ enum SessionRoutes {
       Route("POST", "\(base)/{id}/submit", .customer) { call in
         try await end(call) { try $0.submit(by: call.applicant, at: .now) }
       },
-      Route("POST", "\(base)/{id}/cancel", .customer) { try await end($0) { try $0.cancel() } },
+      Route("POST", "\(base)/{id}/cancel", .customer) { try await end($0) { try $0.cancel(at: .now) } },
       Route("POST", "/kyc/v1/events", .customer, events),
     ]
   }

@@ -29,7 +29,8 @@ extension Session {
       ]
     }
     return .withNulls([
-      "id": id, "version": version, "status": status, "sub": owner, "product_code": productCode,
+      "id": id, "version": version, "status": status, "sub": status == .erased ? nil : owner,
+      "product_code": productCode,
       "locale": locale, "submitted_at": submittedAt, "warnings": warnings, "identity": identity,
       "evidence": files,
       "checks": [JSON](), "risk": JSON.null, "decided_by": JSON.null, "confirmed_by": JSON.null,

@@ -47,11 +47,6 @@ extension Command {
   private static func installer(_ configuration: Configuration, _ invocation: Invocation) async throws
     -> Installer
   {
-    guard let owner = configuration.owner else {
-      throw Failure(
-        "\(configuration.file): database.owner_url is required here; name the role that owns the database")
-    }
-    let address = try configuration.blaming("database.owner_password_file", owner.withPassword)
-    return try await Installer(configuration.store, owner: address, on: invocation.loop)
+    try await Installer(configuration.store, owner: configuration.ownerAddress(), on: invocation.loop)
   }
 }

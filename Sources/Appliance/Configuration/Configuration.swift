@@ -35,8 +35,8 @@ struct Configuration: Sendable {
     staffTokens = StaffTokenSettings(root["staff_tokens"], tenant: tenant)
     server = ServerLimits(limits)
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
-    let database = root["database"]
-    let store = StoreSettings(root, database: database, tenant: tenant)
+    let (database, audit) = (root["database"], root["audit"])
+    let store = StoreSettings(root, database: database, audit: audit, tenant: tenant)
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
 

@@ -1,4 +1,5 @@
 import Basics
+import EventLoop
 import Files
 import JSON
 import Postgres
@@ -31,12 +32,12 @@ struct DatabaseAccount: Sendable {
 }
 
 extension StoreSettings {
-  init?(_ root: Section, database: Section, tenant: String) {
+  init?(_ root: Section, database: Section, audit: Section, tenant: String) {
     let account = DatabaseAccount(database, url: "url", passwordFile: "password_file", isRequired: true)
     let keys = root.form.required("keys_dir", root.path)
-    let sealed = root["audit"].form.required("sealed_dir", root.path)
+    let sealing = SealingSettings(audit)
     let (connections, timeout) = (
-      database.count("connections", in: 3...1000), database.seconds("timeout_seconds")
+      database.count("connections", in: 4...1000), database.seconds("timeout_seconds")
     )
     let tablespace = database.form.optional("evidence_tablespace") { try $0.asString() }
     var address: DatabaseAddress?
@@ -44,9 +45,47 @@ extension StoreSettings {
       database.form.refuse("password_file", "is unusable: \(error)")
     }
 
-    guard let address, let keys, let sealed else { return nil }
-    self.init(tenant: tenant, database: address, keysFolder: keys, sealedFolder: sealed)
+    guard let address, let keys, let sealing else { return nil }
+    self.init(tenant: tenant, database: address, keysFolder: keys, sealing: sealing)
     (self.connections, self.timeout) = (connections ?? self.connections, timeout ?? self.timeout)
     evidenceTablespace = tablespace
+  }
+}
+
+extension SealingSettings {
+  fileprivate init?(_ audit: Section) {
+    let folder = audit.form.required("sealed_dir", audit.path)
+    self.init(folder: folder ?? Path("/"))
+    writesFilePerFlush = audit.flag("file_per_flush") ?? writesFilePerFlush
+    longestLag = audit.seconds("max_lag_seconds") ?? longestLag
+    segmentBytes = audit.count("segment_bytes", in: 4096...1 << 30) ?? segmentBytes
+    segmentTime = audit.seconds("segment_seconds") ?? segmentTime
+    if folder == nil { return nil }
+  }
+}
+
+extension Configuration {
+  func openStore(on loops: [EventLoop]) throws -> Store { try openStore(store, on: loops) }
+
+  /// A command reads far more in one statement than a request does, and keeps nobody waiting.
+  func openStore(forCommandOn loop: EventLoop) throws -> Store {
+    var patient = store
+    patient.timeout = max(store.timeout, .seconds(30))
+    return try openStore(patient, on: [loop])
+  }
+
+  func ownerAddress() throws -> DatabaseAddress {
+    guard let owner else {
+      throw Failure("\(file): database.owner_url is required here; name the role that owns the database")
+    }
+    return try blaming("database.owner_password_file", owner.withPassword)
+  }
+
+  private func openStore(_ settings: StoreSettings, on loops: [EventLoop]) throws -> Store {
+    guard settings.keysFolder.exists else {
+      throw Failure(
+        "\(file): keys_dir: \(settings.keysFolder) does not exist; run \"vitakyc init\" or restore the keys")
+    }
+    return try blaming("keys_dir") { try Store(settings, loops: loops) }
   }
 }

@@ -71,6 +71,12 @@ extension Policy {
     minimumAge = onboarding.count("minimum_age", in: 0...120) ?? minimumAge
     rootedDevices =
       onboarding.form.optional("rooted_devices") { try $0.asChoice(RootedDevices.self) } ?? rootedDevices
+    let keeping = root["retention"]
+    retention.abandoned =
+      keeping.count("abandoned_days", in: 0...36_500).map { .days($0) } ?? retention.abandoned
+    retention.withdrawn =
+      keeping.count("withdrawn_days", in: 0...36_500).map { .days($0) } ?? retention.withdrawn
+    retention.decidedYears = keeping.count("decided_years", in: 0...50) ?? retention.decidedYears
     for (name, limit) in Limits.named {
       self.limits[keyPath: limit] =
         limits.count(name, in: name == "json_depth" ? 4...64 : 1...1 << 40) ?? self.limits[keyPath: limit]

@@ -12,7 +12,9 @@ struct Batch {
   private let clock: Timestamp
   private var subtrees: [(id: Subtree, hash: Digest)] = []
 
-  init(_ writes: [Write], after previous: LogHead, at clock: Timestamp) {
+  /// A change of key comes first, and the batch's own head is already under the new key.
+  init(_ given: [Write], changing key: KeyChange?, after previous: LogHead, at clock: Timestamp) {
+    let writes = (key.map { [Write(entry: $0.entry(after: previous))] } ?? []) + given
     (self.writes, self.previous, self.clock) = (writes, previous, clock)
     let time = writes.isEmpty ? previous.lastTime : max(clock, previous.lastTime)
     let timeText = time.description
@@ -20,11 +22,17 @@ struct Batch {
     var (frontier, subtrees) = (previous.frontier, subtrees)
     for line in lines {
       frontier.append(Merkle.leaf(line[...])) { subtree, hash in
-        if subtree.level.isMultiple(of: LogReader.levelStride) { subtrees.append((subtree, hash)) }
+        if LogReader.isStored(subtree) { subtrees.append((subtree, hash)) }
       }
     }
     self.subtrees = subtrees
-    head = LogHead(frontier, lastTime: time, masterKey: previous.masterKey, signer: previous.signer)
+    var (masterKey, signer) = (previous.masterKey, previous.signer)
+    switch key {
+    case .master(let id): masterKey = id
+    case .signing(let new): signer = new
+    case nil: break
+    }
+    head = LogHead(frontier, lastTime: time, masterKey: masterKey, signer: signer)
   }
 
   /// Takes effect whole, or not at all if the head has moved, a guard fails or the clocks disagree. It commits
@@ -50,6 +58,7 @@ struct Batch {
       head AS (
         UPDATE vitakyc.audit_head SET (\(LogHead.columns)) = (\(head.values(keys)))
         WHERE only_row AND checkpoint = \(previous.checkpoint.description)
+          AND \(LogReader.lastIndex) = \(previous.size - 1)
           AND NOT EXISTS (SELECT FROM losers) AND \(LogWriter.clockAgrees(with: clock))
         RETURNING 1),
       entries AS (
@@ -60,7 +69,7 @@ struct Batch {
           WITH ORDINALITY AS entries (line, type, session, position))
       \(storeSubtrees) \(rows.contains { $0.expected == nil } ? Self.openSessions : nil)
       \(rows.contains { $0.expected != nil } ? Self.changeSessions : nil)
-      \(storeSteps) \(keepUploads) \(discardUploads) \(keepReplies)
+      \(storeSteps) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
       SELECT EXISTS (SELECT FROM head), (SELECT string_agg(id, ' ') FROM losers)
       """
   }
@@ -88,7 +97,12 @@ struct Batch {
     , changed AS (
       UPDATE vitakyc.sessions
       SET status = changes.status, expires_at = changes.expires_at, submitted_at = changes.submitted_at,
-        last_entry = changes.last_entry, record = changes.record, mac = changes.mac
+        retention_reason = changes.retention_reason, retention_start = changes.retention_start,
+        last_entry = changes.last_entry, record = changes.record, mac = changes.mac,
+        owner_digest = changes.owner_digest,
+        -- Only an erasure replaces the key. Otherwise it may have been wrapped again since it was read.
+        master_key = CASE changes.status WHEN 'erased' THEN changes.master_key ELSE sessions.master_key END,
+        wrapped_key = CASE changes.status WHEN 'erased' THEN changes.wrapped_key ELSE sessions.wrapped_key END
       FROM head, changes WHERE sessions.id = changes.id)
     """
 
@@ -109,9 +123,20 @@ struct Batch {
     return ", kept AS (UPDATE vitakyc.uploads SET remove_at = NULL FROM head WHERE id = ANY(\(array: ids)))"
   }
 
+  private var erased: [String] { writes.compactMap { $0.erasesContent ? $0.session?.id : nil } }
+
   private var discardUploads: SQL? {
-    guard case let ids = writes.compactMap(\.discardedUpload), !ids.isEmpty else { return nil }
-    return ", \(Uploads.discarding("id = ANY(\(array: ids)) AND EXISTS (SELECT FROM head)"))"
+    guard case let ids = writes.compactMap(\.discardedUpload), !ids.isEmpty || !erased.isEmpty else {
+      return nil
+    }
+    let chosen: SQL =
+      "(id = ANY(\(array: ids)) OR session = ANY(\(array: erased))) AND EXISTS (SELECT FROM head)"
+    return ", \(Uploads.discarding(chosen))"
+  }
+
+  private var eraseContent: SQL? {
+    guard !erased.isEmpty else { return nil }
+    return ", erased AS (DELETE FROM vitakyc.steps USING head WHERE session = ANY(\(array: erased)))"
   }
 
   private var keepReplies: SQL? {

@@ -6,13 +6,14 @@ import Synchronization
 
 /// The way into the audit log for every loop of a process.
 package final class Log: Sendable {
+  let backlog: SealBacklog
   private let writer: LogWriter
   private let batcher: Batcher<LogWriter.Job, LogWriter.Outcome>
-  private let lastSeen = Mutex<LogHead?>(nil)
+  private let lastInspection = Mutex<(head: LogHead?, halt: (any Error)?)>((nil, nil))
 
-  init(connector: Connector, keys: Keyring, on loop: EventLoop) {
-    let writer = LogWriter(pool: Pool(connector, size: 1, on: loop), keys: keys, timeout: connector.timeout)
-    self.writer = writer
+  init(pool: Pool, keys: Keyring, backlog: SealBacklog, on loop: EventLoop) {
+    let writer = LogWriter(pool: pool, keys: keys, backlog: backlog)
+    (self.writer, self.backlog) = (writer, backlog)
     batcher = Batcher(on: loop, batchSize: 256, capacity: 4096) { try await writer.perform($0) }
   }
 
@@ -27,27 +28,45 @@ package final class Log: Sendable {
 
   /// The entry's index, or nil if the session had changed and nothing was written.
   func commit(_ write: Write) async throws -> Int? {
-    guard case .written(let index) = try await batcher.submit(.write(write)) else { return nil }
-    return index
+    try backlog.requireWithinLag()
+    return try await batcher.submit(.write(write)).index
   }
 
-  /// Reads and verifies the head. Throws the reason if a write would be refused now.
+  func change(_ key: KeyChange) async throws { _ = try await batcher.submit(.changeKey(key)) }
+
+  /// Reads and verifies the head.
   @discardableResult
   package func inspect() async throws -> LogHead {
-    guard case .head(let head) = try await batcher.submit(.inspect) else {
-      preconditionFailure("no head was given")
+    do {
+      let head = try await batcher.submit(.inspect).head
+      lastInspection.withLock { $0 = (head, nil) }
+      backlog.notice(size: head.size)
+      return head
+    } catch let fault where fault is Tampering || fault is ClockSkew {
+      lastInspection.withLock { $0.halt = fault }
+      throw fault
     }
-    lastSeen.withLock { $0 = head }
-    return head
   }
+
+  /// Throws what stopped the log at its last inspection. What bypasses the writer asks this, to stop with it.
+  package func requireRunning() throws {
+    if let halt = lastInspection.withLock({ $0.halt }) { throw halt }
+    try backlog.requireWithinLag()
+  }
+
+  func require(extending sealed: Frontier) async { await writer.require(extending: sealed) }
 
   /// The master key for new sessions, as of the last inspection.
   func masterKey() async throws -> String {
-    if let head = lastSeen.withLock({ $0 }) { head.masterKey } else { try await inspect().masterKey }
+    if let head = lastInspection.withLock({ $0.head }) {
+      head.masterKey
+    } else {
+      try await inspect().masterKey
+    }
   }
 
   /// Returns once the entry is known to be durable. A commit whose answer was lost can be visible without having
-  /// reached the standby, so a repeat of it is acknowledged only after a clean commit at or past it.
+  /// reached the standby, so it is acknowledged again, or sealed, only after a clean commit at or past it.
   func confirm(through index: Int) async throws {
     if await writer.confirmedSize <= index { _ = try await batcher.submit(.confirm) }
   }

@@ -3,13 +3,50 @@ import Basics
 import Crypto
 import Postgres
 
-/// Reads entries and hashes as the database gives them. None is to be believed until it has been held against a
-/// verified head.
-package struct LogReader: Sendable {
+/// The log as the database gives it.
+package struct LogReader: LogSource {
   /// Subtrees are stored at every fourth level: one more row for 15 entries, and at most 8 rows for any hash.
   static let levelStride = 4
 
+  static let pageSize = 4096
+
   let pool: Pool
+
+  static func isStored(_ subtree: Subtree) -> Bool { subtree.level.isMultiple(of: levelStride) }
+
+  /// The verified head, and from the same snapshot the last row's index and whether our clock is right.
+  func head(keys: Keyring) async throws -> (head: LogHead, lastIndex: Int, clockAgrees: Bool) {
+    let row = try await pool.withConnection { connection in
+      let row = try await connection.run(
+        """
+        SELECT \(LogHead.columns), \(Self.lastIndex), \(LogWriter.clockAgrees(with: .now)),
+          current_setting('transaction_read_only') = 'on'
+        FROM vitakyc.audit_head WHERE only_row
+        """
+      ).first
+      // A standby may lag, so its shorter log says nothing of a rollback.
+      if try row?[7] == true { throw connection.spoil("the database is read-only") }
+      return row
+    }
+    guard let row else { throw Tampering("the log's head is missing from the database") }
+    return try (LogHead(row, keys: keys), row[5], row[6])
+  }
+
+  static let lastIndex: SQL = "(SELECT coalesce(max(index), -1) FROM vitakyc.audit_entries)"
+
+  package func lines(ofType type: String, below size: Int) async throws -> [Bytes] {
+    try await lines(where: "type = \(type) AND session IS NULL AND index < \(size)")
+  }
+
+  package func lines(ofSession session: String, below size: Int) async throws -> [Bytes] {
+    try await lines(where: "session = \(session) AND index < \(size)")
+  }
+
+  func lines(where condition: SQL) async throws -> [Bytes] {
+    try await pool.run("SELECT line FROM vitakyc.audit_entries WHERE \(condition) ORDER BY index").map {
+      try $0[0]
+    }
+  }
 
   /// The lines of these entries. Throws if one is missing.
   package func lines(_ range: Range<Int>) async throws -> [Bytes] {
@@ -24,10 +61,9 @@ package struct LogReader: Sendable {
     }
   }
 
-  /// Goes through any number of entries in constant memory.
   package func forEachLine(in range: Range<Int>, _ use: (Int, Bytes) async throws -> Void) async throws {
-    for start in stride(from: range.lowerBound, to: range.upperBound, by: 4096) {
-      let page = start..<min(start + 4096, range.upperBound)
+    for start in stride(from: range.lowerBound, to: range.upperBound, by: Self.pageSize) {
+      let page = start..<min(start + Self.pageSize, range.upperBound)
       for (index, line) in try await zip(page, lines(page)) { try await use(index, line) }
     }
   }
@@ -59,13 +95,6 @@ package struct LogReader: Sendable {
       }
       return tree.root
     }
-  }
-
-  /// Whether the log under `head` is `earlier` with entries added and nothing else.
-  func does(_ head: LogHead, extend earlier: Frontier) async throws -> Bool {
-    guard head.size > earlier.size else { return head.frontier == earlier }
-    let added = try await hashes(of: Subtree.covering(earlier.size..<head.size))
-    return earlier.extended(to: head.size, by: added) == head.frontier
   }
 
   private static func storedParts(of subtree: Subtree) -> [Subtree] {

@@ -8,110 +8,117 @@ import Postgres
 actor LogWriter {
   enum Job: Sendable {
     case write(Write)
+    case changeKey(KeyChange)
     /// Commit even if there is nothing to write.
     case confirm
     /// Read the head again.
     case inspect
   }
 
-  enum Outcome: Sendable {
-    case written(index: Int)
-    /// The session changed since it was read; nothing of the write took effect.
-    case lost
-    case head(LogHead)
+  struct Outcome: Sendable {
+    /// A write's entry; nil if its session had changed since it was read, and nothing of it took effect.
+    var index: Int?
+    let head: LogHead
   }
 
-  private let pool: Pool
+  private struct Work {
+    var writes: [(position: Int, write: Write)] = []
+    var keyChange: KeyChange?
+    var mustCommit = false
+  }
+
+  private let reader: LogReader
   private let keys: Keyring
-  private let timeout: Duration
+  private let backlog: SealBacklog
   private var known: LogHead?
+  /// What the sealed folder holds, until a head has been found to extend it.
+  private var sealed: Frontier?
   /// After any fault or refusal, what the database holds is unknown.
   private var isCurrent = false
   /// The log's size at our last clean commit. Later entries may be visible and yet not be on the standby.
   private(set) var confirmedSize = 0
 
-  init(pool: Pool, keys: Keyring, timeout: Duration) {
-    (self.pool, self.keys, self.timeout) = (pool, keys, timeout)
+  init(pool: Pool, keys: Keyring, backlog: SealBacklog) {
+    (reader, self.keys, self.backlog) = (LogReader(pool: pool), keys, backlog)
   }
 
   static func clockAgrees(with clock: Timestamp) -> SQL {
     "\(clock) BETWEEN statement_timestamp() - interval '60 s' AND statement_timestamp() + interval '60 s'"
   }
 
+  /// Nothing more is written until the database's log is found to extend this one.
+  func require(extending frontier: Frontier) { (sealed, isCurrent) = (frontier, false) }
+
   /// The batcher makes one call at a time, so a suspension here never lets another in.
   func perform(_ jobs: [Job]) async throws -> [Outcome] {
-    var pending: [(position: Int, write: Write)] = []
-    var (claimed, mustCommit) = (Set<Bytes>(), false)
+    var (work, claimed) = (Work(), Set<Bytes>())
     for (position, job) in jobs.enumerated() {
       switch job {
-      case .confirm: mustCommit = true
+      case .confirm: work.mustCommit = true
+      case .changeKey(let change): (work.keyChange, work.mustCommit) = (change, true)
       case .inspect: isCurrent = false
       case .write(let write):
         // Of two changes to one session the second loses, and hears so only once the first is there to be read.
         let claims = write.session?.claims ?? []
         guard claimed.isDisjoint(with: claims) else { continue }
         claimed.formUnion(claims)
-        pending.append((position, write))
+        work.writes.append((position, write))
       }
     }
-    let head = try await commit(&pending, evenIfEmpty: mustCommit)
-    var outcomes: [Outcome] = jobs.map { if case .write = $0 { .lost } else { .head(head) } }
-    for (offset, item) in pending.enumerated() {
-      outcomes[item.position] = .written(index: head.size - pending.count + offset)
+    let head = try await commit(&work)
+    var outcomes = jobs.map { _ in Outcome(head: head) }
+    for (offset, item) in work.writes.enumerated() {
+      outcomes[item.position].index = head.size - work.writes.count + offset
     }
     return outcomes
   }
 
-  /// Leaves in `pending` the writes that were committed.
-  private func commit(_ pending: inout [(position: Int, write: Write)], evenIfEmpty: Bool) async throws
-    -> LogHead
-  {
-    let deadline = Deadline.after(timeout)
+  /// Leaves in `work` the writes that were committed.
+  private func commit(_ work: inout Work) async throws -> LogHead {
+    let deadline = Deadline.after(reader.pool.timeout)
     while true {
       let head = if isCurrent, let known { known } else { try await readHead() }
-      guard evenIfEmpty || !pending.isEmpty else { return head }
-      let batch = Batch(pending.map(\.write), after: head, at: .now)
+      guard work.mustCommit || !work.writes.isEmpty else { return head }
+      let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)
       isCurrent = false
-      let result = try await pool.run(batch.statement(keys: keys)).only()
+      let result: Row
+      do {
+        result = try await reader.pool.run(batch.statement(keys: keys)).only()
+      } catch let error as DatabaseError where error.isUniqueViolation {
+        throw Tampering("a row that the appliance did not write stands in the log's way (\(error))")
+      }
       if try result[0] {
-        (known, isCurrent, confirmedSize) = (batch.head, true, batch.head.size)
+        (known, isCurrent, confirmedSize) = (batch.head, sealed == nil, batch.head.size)
+        backlog.add(batch.lines, endingAt: batch.head)
         return batch.head
       }
       let losers = Set((try result[1] as String?)?.split(separator: " ").map(String.init) ?? [])
-      pending.removeAll { $0.write.session.map { losers.contains($0.id) } ?? false }
-      isCurrent = !losers.isEmpty
+      work.writes.removeAll { $0.write.session.map { losers.contains($0.id) } ?? false }
+      isCurrent = !losers.isEmpty && sealed == nil
       guard !deadline.hasPassed else { throw Unavailable("other writers kept the log's head for too long") }
     }
   }
 
+  /// Both sizes were noted before this read, so a slow read can never look like a rollback.
   private func readHead() async throws -> LogHead {
     isCurrent = false
-    let rows = try await pool.withConnection { connection in
-      let rows = try await connection.run(
-        """
-        SELECT \(LogHead.columns), \(Self.clockAgrees(with: .now)), current_setting('transaction_read_only') = 'on'
-        FROM vitakyc.audit_head WHERE only_row
-        """)
-      // A standby may lag, so its shorter log says nothing of a rollback.
-      if try rows.first?[6] == true { throw connection.spoil("the database is read-only") }
-      return rows
-    }
-    guard let row = rows.first else { throw Tampering("the log's head is missing from the database") }
-    let head = try LogHead(row, keys: keys)
-    if let known, try await !LogReader(pool: pool).does(head, extend: known.frontier) {
+    let (floor, seen) = (sealed, known?.frontier)
+    let (head, lastIndex, clockAgrees) = try await reader.head(keys: keys)
+    guard lastIndex == head.size - 1 else {
       throw Tampering(
-        head.size < known.size
-          ? "the log was rolled back: it had \(known.size) entries and now has \(head.size)"
-          : "the log was rewritten: it no longer extends the \(known.size) entries that it had")
+        "the log's head is signed for \(head.size) entries, but its last row is entry \(lastIndex)")
+    }
+    for (earlier, place) in [(floor, "were sealed"), (seen, "were last seen")] {
+      guard let earlier, try await !reader.does(head.frontier, extend: earlier),
+        try await reader.fork(from: earlier, in: head.frontier) == nil
+      else { continue }
+      let fault = head.size < earlier.size ? "was rolled back to \(head.size) entries" : "was rewritten"
+      throw Tampering("the log \(fault), and no longer extends the \(earlier.size) that \(place)")
     }
     known = head
-    guard try row[5] else { throw ClockSkew() }
-    isCurrent = true
+    if sealed == floor { sealed = nil }
+    guard clockAgrees else { throw ClockSkew() }
+    isCurrent = sealed == nil
     return head
   }
-}
-
-package struct ClockSkew: Error, CustomStringConvertible {
-  package let description =
-    "this machine's clock is over 60 s from the database's, so nothing is written; fix NTP"
 }

@@ -16,5 +16,6 @@ struct Write: Sendable {
   var step: Step?
   var keptUpload: String?
   var discardedUpload: String?
+  var erasesContent = false
   var reply: KeptReply?
 }

@@ -59,7 +59,7 @@ enum Admission {
     return version
   }
 
-  private static func requireKnownSchema(on connection: Connection) async throws {
+  static func requireKnownSchema(on connection: Connection) async throws {
     let version = try await schemaVersion(on: connection)
     guard version >= Migrations.latest else {
       throw Failure(

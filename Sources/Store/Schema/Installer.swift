@@ -29,18 +29,18 @@ package struct Installer {
     }
     _ = try await applyMigrations()
     try Keyring.createMissing(in: settings.keysFolder, tenant: settings.tenant)
-    try settings.sealedFolder.createFolder()
+    try settings.sealing.folder.createFolder()
     let keys = try Keyring(folder: settings.keysFolder, tenant: settings.tenant)
-    guard keys.signers.count == 1, keys.masters.count == 1,
-      try settings.sealedFolder.children().allSatisfy({ $0 == "lost+found" })
+    guard Keyring.Kind.allCases.allSatisfy({ keys.ids($0).count == 1 }),
+      try settings.sealing.folder.children().allSatisfy({ $0 == "lost+found" })
     else {
       throw Failure(
-        "the database is empty but \(settings.keysFolder) or \(settings.sealedFolder) has a history; "
+        "the database is empty but \(settings.keysFolder) or \(settings.sealing.folder) has a history; "
           + "restore the database, or give a new installation folders of its own")
     }
     let head = LogHead(
-      Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.masters.keys.first!,
-      signer: keys.signers[0])
+      Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.ids(.master)[0],
+      signer: keys.signer(keys.ids(.signing)[0])!)
     try await connection.run("INSERT INTO vitakyc.tenant (id) VALUES (\(settings.tenant))")
     try await connection.run(
       "INSERT INTO vitakyc.audit_head (\(LogHead.columns)) VALUES (\(head.values(keys)))")

@@ -24,7 +24,7 @@ enum Migrations {
     GRANT SELECT ON vitakyc.migrations, vitakyc.tenant TO \(role);
     GRANT SELECT, INSERT ON vitakyc.audit_entries, vitakyc.audit_subtrees TO \(role);
     GRANT SELECT, UPDATE ON vitakyc.audit_head TO \(role);
-    GRANT SELECT, INSERT, UPDATE ON vitakyc.sessions, vitakyc.usage TO \(role);
+    GRANT SELECT, INSERT, UPDATE ON vitakyc.sessions, vitakyc.usage, vitakyc.appliances TO \(role);
     GRANT SELECT, INSERT, UPDATE, DELETE ON vitakyc.steps, vitakyc.uploads, vitakyc.replies TO \(role);
     GRANT SELECT, INSERT, DELETE ON vitakyc.evidence, vitakyc.events TO \(role);
     """
@@ -60,12 +60,25 @@ enum Migrations {
       mac bytea NOT NULL) WITH (fillfactor = 10);
     ALTER TABLE vitakyc.audit_head ALTER peaks SET STORAGE PLAIN, ALTER checkpoint SET STORAGE PLAIN;
 
+    -- Lines that a restore took out of the log, or found in a branch that it gave up.
+    CREATE TABLE vitakyc.audit_displaced (
+      index bigint NOT NULL,
+      line text NOT NULL,
+      found_in text NOT NULL,
+      displaced_at timestamptz NOT NULL DEFAULT now());
+
+    -- Which keys each running appliance holds.
+    CREATE TABLE vitakyc.appliances (
+      name text PRIMARY KEY,
+      keys text[] NOT NULL,
+      seen_at timestamptz NOT NULL);
+
     CREATE FUNCTION vitakyc.refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
     BEGIN
       RAISE EXCEPTION '%.% is write-once: % is refused', TG_TABLE_SCHEMA, TG_TABLE_NAME, TG_OP
         USING ERRCODE = 'insufficient_privilege';
     END $$;
-    \(refusing("UPDATE OR DELETE OR TRUNCATE", on: "audit_entries", "audit_subtrees", "tenant"))
+    \(refusing("UPDATE OR DELETE OR TRUNCATE", on: "audit_entries", "audit_subtrees", "audit_displaced", "tenant"))
     \(refusing("DELETE OR TRUNCATE", on: "audit_head"))
 
     """
@@ -81,6 +94,8 @@ enum Migrations {
       opened_at timestamptz NOT NULL,
       expires_at timestamptz,
       submitted_at timestamptz,
+      retention_reason text,
+      retention_start timestamptz,
       last_entry bigint NOT NULL,
       master_key text NOT NULL,
       wrapped_key bytea NOT NULL,
@@ -88,6 +103,8 @@ enum Migrations {
       mac bytea NOT NULL,
       UNIQUE (owner_digest, owner_ordinal)) WITH (fillfactor = 80, toast_tuple_target = 8160);
     ALTER TABLE vitakyc.sessions ALTER record SET STORAGE EXTERNAL;
+    CREATE INDEX ON vitakyc.sessions (master_key, id);
+    CREATE INDEX ON vitakyc.sessions (retention_reason, retention_start) WHERE retention_start IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (expires_at) WHERE expires_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE submitted_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (status, submitted_at, id) WHERE submitted_at IS NOT NULL;

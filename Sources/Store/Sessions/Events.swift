@@ -6,18 +6,19 @@ import Postgres
 /// The SDKs' events. They change no session, so they bypass the log.
 package struct Events: Sendable {
   let pool: Pool
-  let keys: Keyring
+  let log: Log
 
   /// Gives `answer`, or the one that was kept for this key.
   package func add(
     _ events: [SDKEvent], to stored: StoredSession, from sdk: SDKRelease?, limit: Int, answer: JSON,
     once: Idempotency?
   ) async throws -> JSON {
+    try log.requireRunning()
     let platform = SDKEvent.platforms.first { $0 == sdk?.platform }
     let parts: SQL = """
       fresh AS (
         SELECT DISTINCT ON (id) * FROM unnest(
-          \(array: events.map { stored.key.eventDigest($0.id) }), \(array: events.map(\.name)),
+          \(array: events.map { stored.key.alias(for: Framed("event id").adding($0.id)) }), \(array: events.map(\.name)),
           \(array: events.map(\.time)), \(array: events.map(\.payload.bytes.text)))
           WITH ORDINALITY AS sent (id, name, happened_at, payload, position)
         WHERE (SELECT true FROM vitakyc.events WHERE session = \(stored.id) AND id = sent.id) IS NULL
@@ -34,7 +35,7 @@ package struct Events: Sendable {
           \(sdk?.version.description), payload::jsonb
         FROM granted, fresh ON CONFLICT DO NOTHING)
       """
-    guard let answer = try await pool.change(parts, in: stored, answer: answer, once: once, keys: keys) else {
+    guard let answer = try await pool.change(parts, in: stored, answer: answer, once: once) else {
       throw Refusal(.tooLarge, "A session takes at most \(limit) events.")
     }
     return answer

@@ -12,7 +12,7 @@ struct KeptReply: Sendable {
 
 /// A request's `Idempotency-Key`, with who sent it, where, and with what.
 package struct Idempotency: Sendable {
-  private let scope: Framed
+  let scope: Framed
   private let request: Digest
 
   package init(key: String, caller: String, path: String, request: Bytes) {
@@ -20,13 +20,13 @@ package struct Idempotency: Sendable {
     self.request = .sha256(request)
   }
 
-  func keep(_ answer: JSON, for stored: StoredSession, keys: Keyring) -> KeptReply {
-    let key = key(for: stored, keys: keys)
+  func keep(_ answer: JSON, for stored: StoredSession) -> KeptReply {
+    let key = stored.key.alias(for: scope)
     return KeptReply(key: key, sealed: stored.key.seal(request.bytes + answer.bytes, at: .reply(key: key)))
   }
 
-  func keptAnswer(for stored: StoredSession, keys: Keyring, pool: Pool) async throws -> JSON? {
-    let key = key(for: stored, keys: keys)
+  func keptAnswer(for stored: StoredSession, pool: Pool) async throws -> JSON? {
+    let key = stored.key.alias(for: scope)
     guard
       let sealed: Bytes = try await pool.run("SELECT reply FROM vitakyc.replies WHERE key = \(key)").first?[0]
     else { return nil }
@@ -38,20 +38,16 @@ package struct Idempotency: Sendable {
     }
     return try JSON(parsing: kept.dropFirst(Digest.size))
   }
-
-  private func key(for stored: StoredSession, keys: Keyring) -> Bytes {
-    keys.lookup.mac(scope.adding(stored.id)).bytes
-  }
 }
 
 extension Pool {
   /// Makes a change that bypasses the log, and keeps its answer in the same statement. `parts` are the clauses
   /// of a `WITH`; the one named `granted` has a row if the change was within the session's limits. Nil if not.
   func change(
-    _ parts: SQL, in stored: StoredSession, answer: JSON, once: Idempotency?, keys: Keyring
+    _ parts: SQL, in stored: StoredSession, answer: JSON, once: Idempotency?
   ) async throws -> JSON? {
-    if let kept = try await once?.keptAnswer(for: stored, keys: keys, pool: self) { return kept }
-    let keeping: SQL? = once.map { $0.keep(answer, for: stored, keys: keys) }.map {
+    if let kept = try await once?.keptAnswer(for: stored, pool: self) { return kept }
+    let keeping: SQL? = once.map { $0.keep(answer, for: stored) }.map {
       ", reply AS (INSERT INTO vitakyc.replies (key, reply) SELECT \($0.key), \($0.sealed) FROM granted)"
     }
     do {
@@ -59,6 +55,6 @@ extension Pool {
     } catch let error as DatabaseError where error.isUniqueViolation && once != nil {
       // A twin of this request committed first, and ours was undone whole.
     }
-    return try await once?.keptAnswer(for: stored, keys: keys, pool: self)
+    return try await once?.keptAnswer(for: stored, pool: self)
   }
 }

@@ -40,10 +40,8 @@ struct SessionKey: Sendable {
     secret.derive(Framed("entry state").adding(version)).mac(record)
   }
 
-  /// Stands for an id that the SDK chose, which could be anything.
-  func eventDigest(_ id: String) -> Bytes {
-    Bytes(secret.mac(Framed("event id").adding(id)).bytes.prefix(16))
-  }
+  /// Stands for a name that a caller chose, which could be anything.
+  func alias(for name: Framed) -> Bytes { Bytes(secret.mac(name).bytes.prefix(16)) }
 
   private static func wrapping(_ session: String) -> Framed { Framed("session key").adding(session) }
 

@@ -1,5 +1,6 @@
 import Basics
 import Crypto
+import Onboarding
 import Postgres
 
 /// A row of `sessions`.
@@ -20,13 +21,16 @@ struct SessionRow: Sendable {
   var wrappedKey: Bytes
   var record: Bytes = []
   var mac: Bytes = []
+  /// Only while the retention clock runs.
+  var retentionReason: String?
+  var retentionStart: Timestamp?
 
   static let columns: SQL = """
     id, status, product_code, owner_digest, owner_ordinal, opened_at, expires_at, submitted_at, last_entry,
-    master_key, wrapped_key, record, mac
+    master_key, wrapped_key, record, mac, retention_reason, retention_start
     """
 
-  static let columnCount: Int32 = 13
+  static let columnCount: Int32 = 15
 
   /// One array for each of `columns`.
   static func arrays(_ rows: [SessionRow]) -> SQL {
@@ -35,12 +39,19 @@ struct SessionRow: Sendable {
     \(array: rows.map(\.ownerDigest)), \(array: rows.map(\.ownerOrdinal)), \(array: rows.map(\.openedAt)),
     \(array: rows.map(\.expiresAt)), \(array: rows.map(\.submittedAt)), \(array: rows.map(\.lastEntry)),
     \(array: rows.map(\.masterKey)), \(array: rows.map(\.wrappedKey)), \(array: rows.map(\.record)),
-    \(array: rows.map(\.mac))
+    \(array: rows.map(\.mac)), \(array: rows.map(\.retentionReason)), \(array: rows.map(\.retentionStart))
     """
   }
 
   /// What no other write in the same batch may touch.
   var claims: [Bytes] { lastEntry == nil ? [id.bytes, ownerDigest] : [id.bytes] }
+
+  mutating func describe(_ session: Session, sealed record: Bytes) {
+    (status, submittedAt, self.record) = (session.status.rawValue, session.submittedAt, record)
+    expiresAt = session.status.isDraft ? session.expiresAt : nil
+    retentionStart = session.retention.runningSince
+    retentionReason = retentionStart == nil ? nil : session.retention.reason?.rawValue
+  }
 
   func stamped(withEntry index: Int, keys: Keyring) -> SessionRow {
     var row = self
@@ -58,7 +69,8 @@ struct SessionRow: Sendable {
         ownerOrdinal
       )
       .adding(openedAt.milliseconds).adding(expiresAt?.milliseconds ?? -1)
-      .adding(submittedAt?.milliseconds ?? -1).adding(lastEntry ?? -1).adding(record))
+      .adding(submittedAt?.milliseconds ?? -1).adding(lastEntry ?? -1).adding(record)
+      .adding(retentionReason ?? "").adding(retentionStart?.milliseconds ?? -1))
   }
 }
 
@@ -69,6 +81,6 @@ extension SessionRow {
       id: row[0], status: row[1], productCode: row[2], ownerDigest: row[3], ownerOrdinal: row[4],
       openedAt: row[5],
       expiresAt: row[6], submittedAt: row[7], lastEntry: row[8], masterKey: row[9], wrappedKey: row[10],
-      record: row[11], mac: row[12])
+      record: row[11], mac: row[12], retentionReason: row[13], retentionStart: row[14])
   }
 }

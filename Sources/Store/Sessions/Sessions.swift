@@ -53,8 +53,7 @@ package struct Sessions: Sendable {
     let ordinal = (try latest.first?[0] ?? 0) &+ 1
     let new = try await StoredSession(
       new: session, ownerDigest: owner, ordinal: ordinal, masterKey: log.masterKey(), keys: keys)
-    let write = new.write(act, resultingIn: session, by: .customer)
-    return try await log.commit(write).map { new.after(write, at: $0, resultingIn: session) }
+    return try await commit(act, on: new, resultingIn: session, by: .customer, reply: nil)
   }
 
   /// Applies a rule, and returns once the result is durable along with its audit entry.
@@ -70,12 +69,12 @@ package struct Sessions: Sendable {
     guard let once else { return answer(try await change(stored, by: actor, rule).session) }
     return try await untilSettled(stored) { stored in
       // After the session was read, so a twin that has committed since is seen here or fails our guard.
-      if let kept = try await once.keptAnswer(for: stored, keys: keys, pool: pool) {
-        try await log.confirm(through: try await read(stored.id)?.row.lastEntry ?? 0)
+      if let kept = try await once.keptAnswer(for: stored, pool: pool) {
+        try await log.confirm(through: try await read(stored.id)?.lastEntry ?? 0)
         return kept
       }
       let changed = try await attempt(rule, on: stored, by: actor) {
-        once.keep(answer($0), for: stored, keys: keys)
+        once.keep(answer($0), for: stored)
       }
       return changed.map { answer($0.session) }
     }
@@ -89,16 +88,30 @@ package struct Sessions: Sendable {
   {
     var session = stored.session
     guard let act = try await rule(&session) else {
-      try await log.confirm(through: stored.row.lastEntry ?? 0)
+      try await log.confirm(through: stored.lastEntry)
       if let kept = reply(stored.session) {
         try await pool.run(
           "INSERT INTO vitakyc.replies VALUES (\(kept.key), \(kept.sealed)) ON CONFLICT DO NOTHING")
       }
       return stored
     }
-    var write = stored.write(act, resultingIn: session, by: actor)
-    write.reply = reply(session)
-    return try await log.commit(write).map { stored.after(write, at: $0, resultingIn: session) }
+    return try await commit(act, on: stored, resultingIn: session, by: actor, reply: reply(session))
+  }
+
+  private func commit(
+    _ act: Act, on stored: StoredSession, resultingIn session: Session, by actor: Actor, reply: KeptReply?
+  )
+    async throws -> StoredSession?
+  {
+    var write = try stored.write(
+      act, resultingIn: session, by: actor, following: stored.row.lastEntry, keys: keys)
+    write.reply = reply
+    guard let index = try await log.commit(write), var row = write.session else { return nil }
+    row.lastEntry = index
+    guard !write.erasesContent else {
+      return try StoredSession(row.stamped(withEntry: index, keys: keys), keys: keys)
+    }
+    return StoredSession(session: session, row: row, key: stored.key)
   }
 
   /// Repeats `work` on the session as it now is, until it gives a result. Expiry comes before any other change.

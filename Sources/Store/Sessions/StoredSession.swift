@@ -6,50 +6,40 @@ import Onboarding
 
 /// A session with its key, from a row that has been authenticated.
 package struct StoredSession: Sendable {
-  package private(set) var session: Session
-  private(set) var row: SessionRow
+  package let session: Session
+  let row: SessionRow
   let key: SessionKey
 
   package var id: String { session.id }
+  /// The index of the entry that last changed it.
+  package var lastEntry: Int { row.lastEntry ?? -1 }
 
-  init(_ row: SessionRow, keys: Keyring) throws {
-    guard row.isAuthentic(keys),
-      let key = SessionKey(session: row.id, wrapped: row.wrappedKey, by: try keys.master(row.masterKey)),
-      let record = key.open(row.record, at: .record)
-    else {
-      // The id may itself be forged, and goes into an alert.
-      let id = row.id.isIdentifier() ? row.id : nil
-      throw Tampering("the row of session \(id ?? "?") is not the one that the appliance wrote", session: id)
+  /// The `state` that this entry must have.
+  var stateDigest: Digest? {
+    key.open(row.record, at: .record).map { key.stateDigest(of: $0, version: session.version) }
+  }
+
+  /// What takes the database from this session to `changed`. `previous` is the log's last change of it.
+  func write(
+    _ act: Act, resultingIn changed: Session, by actor: Actor, following previous: Int?, keys: Keyring
+  )
+    throws -> Write
+  {
+    var (row, key) = (row, key)
+    if case .erase = act.effect {
+      // What is left of the session goes under a new key, and the old one is nowhere any more.
+      key = SessionKey(session: id)
+      (row.wrappedKey, row.ownerDigest) = (key.wrapped(by: try keys.master(row.masterKey)), randomBytes(32))
     }
-    (self.row, self.key) = (row, key)
-    session = try Session(record: JSON(parsing: record, maximumDepth: 64))
-  }
-
-  /// A session that is not in the database yet.
-  init(new session: Session, ownerDigest: Bytes, ordinal: Int, masterKey: String, keys: Keyring) throws {
-    (self.session, key) = (session, SessionKey(session: session.id))
-    row = SessionRow(
-      id: session.id, productCode: session.productCode, ownerDigest: ownerDigest, ownerOrdinal: ordinal,
-      openedAt: session.openedAt, masterKey: masterKey,
-      wrappedKey: key.wrapped(by: try keys.master(masterKey)))
-  }
-
-  /// What takes the database from this session to `changed`.
-  func write(_ act: Act, resultingIn changed: Session, by actor: Actor) -> Write {
     let record = changed.record.bytes
-    var row = row
-    (row.status, row.submittedAt) = (changed.status.rawValue, changed.submittedAt)
-    row.expiresAt = changed.status.isDraft ? changed.expiresAt : nil
-    row.record = key.seal(record, at: .record)
+    row.describe(changed, sealed: key.seal(record, at: .record))
 
     var data = act.data
     data["change"] = changed.version.json
-    if let attested = act.attested {
-      data["digest"] = key.digestKey(version: changed.version).mac(attested).hex.json
-    }
+    data["digest"] = act.attested.map { key.digestKey(version: changed.version).mac($0).hex }.json
     let state = key.stateDigest(of: record, version: changed.version)
     let entry = EntryDraft(
-      type: act.type, actor: actor, session: id, previous: row.lastEntry, state: state, data: data)
+      type: act.type, actor: actor, session: id, previous: previous, state: state, data: data)
 
     var write = Write(entry: entry, session: row)
     switch act.effect {
@@ -58,16 +48,37 @@ package struct StoredSession: Sendable {
       write.step = Write.Step(session: id, name: name.rawValue, round: changed.round, sealed: sealed)
     case .keepUpload(let upload): write.keptUpload = upload
     case .discardUpload(let upload): write.discardedUpload = upload
+    case .erase: write.erasesContent = true
     case nil: break
     }
     return write
   }
+}
 
-  /// This session once `write` has been committed as the entry at `index`.
-  func after(_ write: Write, at index: Int, resultingIn changed: Session) -> StoredSession {
-    var next = self
-    (next.session, next.row) = (changed, write.session ?? row)
-    next.row.lastEntry = index
-    return next
+extension StoredSession {
+  init(_ row: SessionRow, keys: Keyring) throws {
+    func fault(_ what: String) -> Tampering {
+      // The id may itself be forged, and goes into an alert.
+      let id = row.id.isIdentifier() ? row.id : "?"
+      return Tampering("the row of case \(id) \(what)", session: id)
+    }
+    guard row.isAuthentic(keys) else { throw fault("is not the one that the appliance wrote") }
+    guard let master = try? keys.master(row.masterKey) else {
+      throw fault("names a master key that is not in this appliance's keys folder")
+    }
+    guard let key = SessionKey(session: row.id, wrapped: row.wrappedKey, by: master),
+      let record = key.open(row.record, at: .record)
+    else { throw fault("does not hold its own key") }
+    self.init(session: try Session(record: JSON(parsing: record, maximumDepth: 64)), row: row, key: key)
+  }
+
+  /// A session that is not in the database yet.
+  init(new session: Session, ownerDigest: Bytes, ordinal: Int, masterKey: String, keys: Keyring) throws {
+    let key = SessionKey(session: session.id)
+    let row = SessionRow(
+      id: session.id, productCode: session.productCode, ownerDigest: ownerDigest, ownerOrdinal: ordinal,
+      openedAt: session.openedAt, masterKey: masterKey,
+      wrappedKey: key.wrapped(by: try keys.master(masterKey)))
+    self.init(session: session, row: row, key: key)
   }
 }

@@ -17,12 +17,13 @@ package struct Upload: Sendable {
 /// a large file never holds the head and a slow phone never holds a connection or a lock.
 package struct Uploads: Sendable {
   let pool: Pool
-  let keys: Keyring
+  let log: Log
 
   /// Gives the upload's id: the one kept for this key, if there is one.
   package func create(length: Int, in stored: StoredSession, limits: Limits, once: Idempotency?) async throws
     -> String
   {
+    try log.requireRunning()
     let id = "upl_" + randomBytes(12).hex
     // A day late, so that the sweep can never race a draft's last upload.
     let removal = stored.session.expiresAt + .days(1)
@@ -37,7 +38,7 @@ package struct Uploads: Sendable {
         INSERT INTO vitakyc.uploads (id, session, length, remove_at)
         SELECT \(id), session, \(length), \(removal) FROM granted)
       """
-    guard let id = try await pool.change(parts, in: stored, answer: id.json, once: once, keys: keys)?.string
+    guard let id = try await pool.change(parts, in: stored, answer: id.json, once: once)?.string
     else {
       let room = "\(limits.sessionBytes) bytes in \(limits.sessionUploads) uploads"
       throw Refusal(.tooLarge, "A session takes at most \(room); delete those that no step names.")
@@ -54,6 +55,7 @@ package struct Uploads: Sendable {
 
   /// Takes the upload over from any older request, which can write no more from here on.
   package func takeOver(_ id: String, in stored: StoredSession) async throws -> UploadWriter? {
+    try log.requireRunning()
     let rows = try await pool.run(
       """
       UPDATE vitakyc.uploads SET fence = fence + 1 WHERE id = \(id) AND session = \(stored.id) AND NOT discarded

@@ -1,0 +1,109 @@
+import AuditLog
+import Basics
+import Files
+import JSON
+import Store
+
+extension Command {
+  static let auditCheck = Command(
+    name: "audit check",
+    summary: "Hold the live tables against the log, and the log against its sealed copy.",
+    options: [
+      .config, Option(name: "skip-evidence", value: nil, help: "do not read every stored file back"), .json,
+    ]
+  ) { invocation in
+    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let report = try await Auditor.check(
+      store, readsEvidence: !invocation.has("skip-evidence"), on: invocation.loop)
+    invocation.report(report.json, or: report.text)
+    if report.findingCount > 0 { throw Reported() }
+  }
+
+  static let auditRestore = Command(
+    name: "audit restore",
+    summary: "After a database restore, put the sealed entries back and log what was lost.",
+    options: [
+      .config,
+      Option(name: "also", value: "DIR,...", help: "the other appliances' sealed folders, or copies of them"),
+      Option(name: "dry-run", value: nil, help: "say what would be done, and change nothing"), .json,
+    ]
+  ) { invocation in
+    let configuration = try invocation.configuration()
+    let others = invocation["also"]?.split(separator: ",").map { Path(String($0)) } ?? []
+    let restorer = try await Restorer(
+      configuration.store, owner: configuration.ownerAddress(), on: invocation.loop)
+    let isDryRun = invocation.has("dry-run")
+    let report = try await restorer.restore(
+      from: [configuration.store.sealing.folder] + others, isDryRun: isDryRun)
+    if report.changedAnything, !isDryRun {
+      try await configuration.openStore(forCommandOn: invocation.loop).sealAll()
+    }
+    invocation.report(report.json(isDryRun: isDryRun), or: report.text(isDryRun: isDryRun))
+    if !report.forged.isEmpty { throw Reported() }
+  }
+
+  static let auditLock = Command(
+    name: "audit lock", summary: "As root, set the immutable flag on the closed sealed files.",
+    operands: ["SEALED_DIR"], options: [.json]
+  ) { invocation in
+    let count = try SealedFolder.lockClosedSegments(in: Path(invocation.operands[0]))
+    invocation.report(["locked": count], or: "Files newly made immutable: \(count).")
+  }
+}
+
+extension CheckReport {
+  fileprivate var json: JSON {
+    let findings: [JSON] = findings.map {
+      ["check": $0.part.rawValue, "finding": $0.description, "entry": $0.entry, "case": $0.session]
+    }
+    return [
+      "valid": findingCount == 0,
+      "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
+      "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
+      "finding_count": findingCount, "findings": findings,
+    ]
+  }
+
+  fileprivate var text: String {
+    let sizes: [Part: String] = [
+      .sealedCopies: "\(sealedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",
+      .evidence: "\(files) files",
+    ]
+    let rows = Part.allCases.map { part in
+      (
+        part.rawValue,
+        result(of: part) == .notRun ? "not_run" : "\(result(of: part).rawValue), \(sizes[part]!)"
+      )
+    }
+    let more = findingCount > findings.count ? "\nand \(findingCount - findings.count) more" : ""
+    let verdict = findings.map { "FINDING: \($0.description)" }.joined(separator: "\n") + more
+    return table(rows) + (findingCount == 0 ? "No finding." : verdict)
+  }
+}
+
+extension Restorer.Report {
+  fileprivate func json(isDryRun: Bool) -> JSON {
+    .withNulls([
+      "changed": changedAnything && !isDryRun, "database_size": databaseHead?.size,
+      "restored_size": restoredHead.size,
+      "entries_put_back": entriesPutBack, "lines_displaced": linesDisplaced, "cases_behind": behind,
+      "cases_lost": lost, "cases_forged": forged,
+    ])
+  }
+
+  fileprivate func text(isDryRun: Bool) -> String {
+    func list(_ cases: [String]) -> String { cases.isEmpty ? "none" : cases.joined(separator: " ") }
+    let facts = table([
+      ("entries in the database", databaseHead.map { "\($0.size)" } ?? "no valid head"),
+      ("entries once restored", "\(restoredHead.size), of which \(entriesPutBack) put back"),
+      ("lines kept in audit_displaced", "\(linesDisplaced)"),
+      ("cases that lost their last changes", list(behind)),
+      ("cases lost whole", list(lost)), ("forged rows, left as they are", list(forged)),
+    ])
+    let outcome =
+      if !changedAnything { "There was nothing to restore." } else if isDryRun {
+        "This was a dry run; nothing was changed."
+      } else { "The log is restored. Run \"vitakyc audit check\"." }
+    return facts + outcome
+  }
+}

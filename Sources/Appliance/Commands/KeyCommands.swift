@@ -1,0 +1,49 @@
+import Basics
+import Files
+import JSON
+import Store
+
+extension Command {
+  static let keysList = Command(
+    name: "keys list", summary: "Show the signing and master keys, and which are in use.",
+    options: [.config, .json]
+  ) { invocation in
+    let keys = try await KeyCustodian(invocation.configuration().openStore(forCommandOn: invocation.loop))
+      .keys()
+    let json: [JSON] = keys.map {
+      [
+        "kind": $0.kind.rawValue, "id": $0.id, "state": $0.state, "verifier_key": $0.verifier?.description,
+        "sessions": $0.sessions,
+      ]
+    }
+    let rows = keys.map { key in
+      (
+        key.kind.fileName(id: key.id),
+        "\(key.state.rawValue), \(key.verifier?.description ?? "\(key.sessions ?? 0) sessions")"
+      )
+    }
+    invocation.report(["keys": json], or: String(table(rows).dropLast()))
+  }
+
+  static let keysRotate = Command(
+    name: "keys rotate", summary: "Put a new signing or master key to use, with no downtime.",
+    operands: ["signing|master"], options: [.config, .json]
+  ) { invocation in
+    guard let kind = Keyring.Kind(rawValue: invocation.operands[0]) else {
+      throw Failure("say which key: signing or master")
+    }
+    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let custodian = KeyCustodian(store)
+    let id = try await custodian.rotate(kind, on: invocation.loop)
+    if kind == .master { try await custodian.rewrapSessions() }
+    let aftermath =
+      kind == .master
+      ? "Keep the old one for as long as a backup of the database from before today exists."
+      : "Exports and receipts still verify with the first public key."
+    invocation.report(
+      ["kind": kind.rawValue, "id": id],
+      or:
+        "The \(kind.rawValue) key is now \(store.keys.folder / kind.fileName(id: id)); add it to the backup.\n\(aftermath)"
+    )
+  }
+}

@@ -1,0 +1,72 @@
+import Basics
+import JSON
+
+/// How long the bank keeps a session once its clock has started.
+package struct RetentionPolicy: Sendable {
+  package var abandoned = Duration.days(30)
+  package var withdrawn = Duration.zero
+  package var decidedYears = 10
+
+  package init() {}
+
+  /// A clock that started at or before this has run out.
+  package func cutoff(for reason: Retention.Reason, at now: Timestamp) -> Timestamp {
+    switch reason {
+    case .abandoned: now - abandoned
+    case .consentWithdrawn: now - withdrawn
+    case .relationshipEnded: now.adding(years: -decidedYears)
+    }
+  }
+}
+
+/// A session's retention clock. It holds no personal data, so the log carries it whole, and a restore can apply
+/// it again.
+package struct Retention: Sendable, Equatable, JSONValue {
+  package enum Reason: String, CaseIterable, Sendable, JSONValue {
+    case abandoned
+    case consentWithdrawn = "consent_withdrawn"
+    case relationshipEnded = "relationship_ended"
+  }
+
+  package private(set) var reason: Reason?
+  package private(set) var since: Timestamp?
+  package private(set) var heldSince: Timestamp?
+  package internal(set) var withdrawnAt: Timestamp?
+  /// The purge that erased the session.
+  package internal(set) var purge: String?
+  /// The time that holds have kept the clock stopped.
+  private var stopped = Duration.zero
+
+  init() {}
+
+  /// Nil while the clock has not started, is stopped by a hold, or has done its work.
+  package var runningSince: Timestamp? { heldSince == nil && purge == nil ? since.map { $0 + stopped } : nil }
+
+  package func isDue(under policy: RetentionPolicy, at now: Timestamp) -> Bool {
+    guard let reason, let runningSince else { return false }
+    return runningSince <= policy.cutoff(for: reason, at: now)
+  }
+
+  mutating func start(_ reason: Reason, at time: Timestamp) { (self.reason, since) = (reason, time) }
+
+  mutating func hold(at now: Timestamp) { heldSince = now }
+
+  mutating func release(at now: Timestamp) {
+    if let since, let heldSince { stopped += max(.zero, now - max(since, heldSince)) }
+    heldSince = nil
+  }
+
+  package var json: JSON {
+    [
+      "reason": reason, "since": since, "held_since": heldSince, "withdrawn_at": withdrawnAt, "purge": purge,
+      "stopped_ms": stopped == .zero ? nil : stopped.milliseconds,
+    ]
+  }
+
+  package init(_ json: JSON) {
+    func time(_ name: String) -> Timestamp? { json[name].string.flatMap(Timestamp.init) }
+    (reason, purge) = (json["reason"].string.flatMap(Reason.init), json["purge"].string)
+    (since, heldSince, withdrawnAt) = (time("since"), time("held_since"), time("withdrawn_at"))
+    stopped = .milliseconds(json["stopped_ms"].integer ?? 0)
+  }
+}

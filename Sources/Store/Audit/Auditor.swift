@@ -1,0 +1,150 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import Postgres
+
+/// `audit check`: holds the database's log against the signed head and the sealed copies, then every session
+/// against the log. It writes nothing, so it works when the log has been stopped, and it runs beside live traffic.
+package struct Auditor {
+  let store: Store
+  let readsEvidence: Bool
+  var report = CheckReport()
+  var reader: LogReader { store.lanes[0].entries }
+
+  package static func check(_ store: Store, readsEvidence: Bool, on loop: EventLoop) async throws
+    -> CheckReport
+  {
+    var auditor = Auditor(store: store, readsEvidence: readsEvidence)
+    if let tally = try await auditor.checkLog(on: loop) { try await auditor.checkSessions(after: tally) }
+    return auditor.report
+  }
+
+  /// Gives the tally if the database's log is sound enough to hold sessions against.
+  private mutating func checkLog(on loop: EventLoop) async throws -> LogTally? {
+    let (store, reader) = (store, reader)
+    // The folder first: what it holds was committed before the head is read.
+    var sealed = try await report.noting(.sealedCopies) { try Self.verifiedFolder(of: store) }
+    let read = try await report.noting(.log) { try await reader.head(keys: store.keys) }
+    let head = read?.head
+    if let folder = sealed, let head {
+      if try await isAbandoned(folder, under: head) {
+        sealed = nil
+      } else if folder.frontier.size > head.size {
+        let sizes = "it has \(head.size) entries, and \(folder.frontier.size) were sealed"
+        report.add(.log, "the log was rolled back: \(sizes)", entry: head.size)
+      }
+    }
+    guard let size = head?.size ?? sealed?.frontier.size else { return nil }
+    (report.entries, report.sealedEntries) = (size, sealed?.frontier.size ?? 0)
+
+    let tally = try await tallyEntries(below: size, against: sealed)
+    if let read, read.lastIndex >= size {
+      report.add(
+        .log, "entry \(read.lastIndex) lies beyond the signed head, so the appliance did not write it",
+        entry: read.lastIndex)
+    }
+    if let tally, let head, tally.tree != head.frontier {
+      let range = "from \(min(report.sealedEntries, size)) to \(size - 1)"
+      report.add(.log, "the entries do not give the signed root: one \(range) was changed")
+      return nil
+    }
+    report.finish(.log)
+    if let sealed { try await requireSealing(of: size, after: sealed, on: loop) }
+    return tally
+  }
+
+  private static func verifiedFolder(of store: Store) throws -> SealedFolder {
+    guard store.sealedFolder.isFolder else {
+      throw Tampering("the sealed folder \(store.sealedFolder) is missing")
+    }
+    let folder = try SealedFolder(store.sealedFolder, keys: store.keys)
+    try folder.verify()
+    return folder
+  }
+
+  /// A folder whose branch a restore gave up takes the log up again when its appliance starts.
+  private func isAbandoned(_ folder: SealedFolder, under head: LogHead) async throws -> Bool {
+    do { return try await reader.fork(from: folder.frontier, in: head.frontier) != nil } catch is Tampering {
+      return false
+    }
+  }
+
+  /// Nil at the first entry at fault: all that follows from it would only repeat the finding.
+  private mutating func tallyEntries(below size: Int, against sealed: SealedFolder?) async throws -> LogTally?
+  {
+    var (tally, copies) = (LogTally(), sealed.map { SealedLines($0) })
+    let sealedSize = sealed?.frontier.size ?? 0
+    while tally.tree.size < size {
+      let start = tally.tree.size
+      // From far below zero at first, to meet a row put before the log's start.
+      let rows = try await reader.pool.run(
+        """
+        SELECT index, line, type, session FROM vitakyc.audit_entries
+        WHERE index >= \(start == 0 ? Int.min : start) AND index < \(size) ORDER BY index LIMIT \(LogReader.pageSize)
+        """)
+      for position in 0..<max(1, rows.count) {
+        let index = start + position
+        let copy = index < sealedSize ? try copies?.next() : nil
+        if let fault = try Self.fault(
+          in: rows.dropFirst(position).first, at: index, sealed: copy, tally: &tally)
+        {
+          report.add(.log, fault, entry: index)
+          return nil
+        }
+      }
+      guard try await checkSubtrees(exchange(&tally.subtrees, with: []), sealedSize: sealedSize) else {
+        return nil
+      }
+    }
+    return tally
+  }
+
+  private static func fault(in row: Row?, at index: Int, sealed: ArraySlice<UInt8>?, tally: inout LogTally)
+    throws -> String?
+  {
+    guard let row, case let found:Int = try row[0], found <= index else { return "entry \(index) is missing" }
+    guard found == index else { return "a row was put before entry \(index)" }
+    let line: Bytes = try row[1] ?? []
+    if let sealed, !sealed.elementsEqual(line) { return "entry \(index) differs from its sealed copy" }
+    guard let entry = tally.add(line) else { return "the row of entry \(index) does not hold that entry" }
+    guard try row[2] as String? == entry.type, try row[3] as String? == entry.session else {
+      return "entry \(index) is filed under another type or session than its own"
+    }
+    return nil
+  }
+
+  /// Where no sealed copy says which entry was changed, the stored hashes narrow it down to sixteen.
+  private mutating func checkSubtrees(_ expected: [(id: Subtree, hash: Digest)], sealedSize: Int) async throws
+    -> Bool
+  {
+    let reader = reader
+    guard let stored = try await report.noting(.log, { try await reader.hashes(of: expected.map(\.id)) })
+    else { return false }
+    guard let leaves = zip(expected, stored).first(where: { $0.hash != $1 })?.0.id.leaves else { return true }
+    let range = "\(leaves.lowerBound) to \(leaves.upperBound - 1)"
+    let fault =
+      leaves.upperBound <= sealedSize
+      ? "the stored hash over entries \(range)" : "an entry from \(range), or their stored hash,"
+    report.add(.log, "\(fault) was changed", entry: leaves.lowerBound)
+    return false
+  }
+
+  /// A running appliance is never more than a moment behind, and one that stopped cleanly is not behind at all.
+  private mutating func requireSealing(of size: Int, after first: SealedFolder, on loop: EventLoop)
+    async throws
+  {
+    var (folder, deadline) = (first, Deadline.after(.seconds(3)))
+    while folder.frontier.size < size, !deadline.hasPassed {
+      await loop.sleep(for: .milliseconds(100))
+      let later = try SealedFolder(folder.path, keys: store.keys, after: folder)
+      if later.frontier.size > folder.frontier.size { deadline = .after(.seconds(3)) }
+      folder = later
+    }
+    if case let first = folder.frontier.size, first < size {
+      let advice = "its files were cut or removed, or its appliance is not running"
+      report.add(.sealedCopies, "\(folder.path) lacks the entries from \(first) on: \(advice)", entry: first)
+    }
+    report.finish(.sealedCopies)
+  }
+}

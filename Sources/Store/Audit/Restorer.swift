@@ -1,0 +1,131 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import Files
+import JSON
+import Onboarding
+import Postgres
+
+/// `audit restore`: after the database came back from a backup, puts the sealed entries back and makes the
+/// sessions agree with them. It runs as the schema's owner, in one transaction, so no appliance sees it half done.
+package struct Restorer {
+  package struct Report: Sendable {
+    /// Nil if the database had no valid head.
+    package var databaseHead: TreeHead?
+    package var restoredHead: TreeHead
+    package var entriesPutBack = 0
+    package var linesDisplaced = 0
+    /// Sessions whose rows are older than the log.
+    package var behind: [String] = []
+    /// Sessions that the log knows and that have no row.
+    package var lost: [String] = []
+    /// Sessions whose rows the appliance did not write. A restore never vouches for one.
+    package var forged: [String] = []
+    package var changedAnything = false
+  }
+
+  static let entryType = "audit.restored"
+  static let lossType = "session.lost"
+
+  private let keys: Keyring
+  private let connection: Connection
+  private let pool: Pool
+  private let loop: EventLoop
+
+  package init(_ settings: StoreSettings, owner: DatabaseAddress, on loop: EventLoop) async throws {
+    keys = try Keyring(folder: settings.keysFolder, tenant: settings.tenant)
+    connection = try await Connector(owner, timeout: .minutes(10)).connect(on: loop)
+    (pool, self.loop) = (Pool(only: connection, on: loop), loop)
+    try await Admission.requireTenant(settings.tenant, on: connection)
+    try await Admission.requireKnownSchema(on: connection)
+  }
+
+  /// `folders` are the sealed folders of every appliance. A dry run does all the work and commits none of it.
+  package func restore(from folders: [Path], isDryRun: Bool) async throws -> Report {
+    let branches = try folders.map { try SealedFolder($0, keys: keys) }
+    for branch in branches { try branch.verify() }
+    try await connection.run(
+      script: "BEGIN; LOCK vitakyc.audit_head IN EXCLUSIVE MODE; \(Self.triggers("DISABLE"))")
+    let rewrite = try await LogRewrite(branches, pool: pool, keys: keys)
+    try await connection.run(script: Self.triggers("ENABLE"))
+
+    var report = Report(
+      databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))
+    (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
+    let log = Log(pool: pool, keys: keys, backlog: SealBacklog(longestLag: nil), on: loop)
+    try await reconcileSessions(after: rewrite.tally, log: log, report: &report)
+    report.changedAnything = rewrite.changedAnything || !report.behind.isEmpty || !report.lost.isEmpty
+    guard report.changedAnything else { return report }
+    try await log.append(
+      EntryDraft(type: Self.entryType, actor: .system, data: Self.data(report, rewrite.abandoned)))
+    if !isDryRun { try await connection.run(script: "COMMIT") }
+    return report
+  }
+
+  private static func triggers(_ action: String) -> String {
+    ["audit_entries", "audit_subtrees"].map { "ALTER TABLE vitakyc.\($0) \(action) TRIGGER write_once;" }
+      .joined()
+  }
+
+  private func reconcileSessions(after tally: LogTally, log: Log, report: inout Report) async throws {
+    var pending: [Write] = []
+    let isComplete = try await SessionWalk.run(after: tally, pool: pool) { id, history, row in
+      if let write = try repair(id, history, row, report: &report) { pending.append(write) }
+      if pending.count == 200 { try await Self.commit(exchange(&pending, with: []), to: log) }
+    }
+    guard isComplete else {
+      throw Tampering("the database gave other entries by session than it gave in order")
+    }
+    try await Self.commit(pending, to: log)
+  }
+
+  private func repair(_ id: String, _ history: SessionHistory, _ row: SessionRow?, report: inout Report)
+    throws -> Write?
+  {
+    guard let row else {
+      guard let last = history.lastChange else { return nil }
+      report.lost.append(id)
+      let data: JSON = ["last_change": last.index, "last_status": history.status]
+      return Write(entry: EntryDraft(type: Self.lossType, actor: .system, session: id, data: data))
+    }
+    guard let stored = try? StoredSession(row, keys: keys) else {
+      report.forged.append(id.isIdentifier() ? id : "?")
+      return nil
+    }
+    guard !history.endsIn(stored) || history.firstBreak != nil else { return nil }
+    report.behind.append(id)
+    var session = stored.session
+    var act = session.restore(
+      toVersion: history.version, status: history.status, retention: history.retention)
+    act.data["row_from_change"] = stored.session.version.json
+    return try stored.write(
+      act, resultingIn: session, by: .system, following: history.lastChange?.index, keys: keys)
+  }
+
+  /// Together, so that they share one statement.
+  private static func commit(_ writes: [Write], to log: Log) async throws {
+    try await withThrowingDiscardingTaskGroup { group in
+      for write in writes {
+        group.addTask {
+          guard try await log.commit(write) != nil else {
+            throw Unavailable("a session changed during the restore")
+          }
+        }
+      }
+    }
+  }
+
+  /// Each case also has an entry of its own, so the list here can be cut short.
+  private static func data(_ report: Report, _ abandoned: [(head: TreeHead, common: Int)]) -> JSON {
+    func json(_ head: TreeHead, common: Int? = nil) -> JSON {
+      ["size": head.size, "root": head.root.base64, "common": common]
+    }
+    let cases = report.behind + report.lost
+    return [
+      "database_head": report.databaseHead.map { json($0) }, "restored_head": json(report.restoredHead),
+      "abandoned": abandoned.map { json($0, common: $1) }, "entries_put_back": report.entriesPutBack,
+      "lines_displaced": report.linesDisplaced, "case_count": cases.count, "cases": Array(cases.prefix(1000)),
+    ]
+  }
+}

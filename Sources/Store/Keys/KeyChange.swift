@@ -1,0 +1,23 @@
+import AuditLog
+import JSON
+
+/// A new key taking over. The writer makes its entry, since a signing key's statement names the log's size.
+enum KeyChange: Sendable {
+  case signing(NoteSigner)
+  case master(id: String)
+
+  static let entryType = "key.rotated"
+
+  func entry(after head: LogHead) -> EntryDraft {
+    let data: JSON =
+      switch self {
+      case .signing(let new):
+        [
+          "kind": Keyring.Kind.signing.rawValue, "old": head.key.id.hex, "new": new.verifier.id.hex,
+          "statement": Rotation(from: head.signer, to: new, lastSize: head.size).description,
+        ]
+      case .master(let id): ["kind": Keyring.Kind.master.rawValue, "old": head.masterKey, "new": id]
+      }
+    return EntryDraft(type: Self.entryType, actor: .system, data: data)
+  }
+}

@@ -1,0 +1,74 @@
+import Basics
+import EventLoop
+import Synchronization
+
+/// What is committed and not yet sealed. The writer's own lines are handed over here, so they reach the folder
+/// as they were signed, whatever happens to the database meanwhile.
+final class SealBacklog: Sendable {
+  private struct State {
+    /// Nil until the folder has been read.
+    var sealedSize: Int?
+    var committedSize = 0
+    /// When sealing last made progress, while there is something to seal.
+    var waitingSince: Deadline?
+    var batches: [(lines: [Bytes], head: LogHead)] = []
+    var lineCount = 0
+  }
+
+  private let state = Mutex(State())
+  private let longestLag: Duration?
+
+  /// With no `longestLag`, writes never wait for the folder.
+  init(longestLag: Duration?) { self.longestLag = longestLag }
+
+  func add(_ lines: [Bytes], endingAt head: LogHead) {
+    guard !lines.isEmpty else { return }
+    state.withLock { state in
+      // Past this, the lines are read back from the database instead.
+      if state.lineCount > 50_000 { (state.batches, state.lineCount) = ([], 0) }
+      state.batches.append((lines, head))
+      state.lineCount += lines.count
+    }
+    notice(size: head.size)
+  }
+
+  func notice(size: Int) {
+    state.withLock { state in
+      state.committedSize = size
+      if size > state.sealedSize ?? 0, state.waitingSince == nil { state.waitingSince = .now }
+    }
+  }
+
+  /// Our own lines that follow straight on from `size`, with the head that they end at.
+  func lines(following size: Int) -> (lines: [Bytes], head: LogHead)? {
+    state.withLock { state in
+      var (lines, head) = ([Bytes](), LogHead?.none)
+      for batch in state.batches where batch.head.size - batch.lines.count == size + lines.count {
+        lines += batch.lines
+        head = batch.head
+      }
+      return head.map { (lines, $0) }
+    }
+  }
+
+  func sealed(upTo size: Int) {
+    state.withLock { state in
+      guard state.sealedSize != size else { return }
+      (state.sealedSize, state.waitingSince) = (size, size < state.committedSize ? .now : nil)
+      state.batches.removeAll { $0.head.size <= size }
+      state.lineCount = state.batches.reduce(0) { $0 + $1.lines.count }
+    }
+  }
+
+  func requireWithinLag() throws {
+    guard let longestLag else { return }
+    let (sealedSize, waitingSince) = state.withLock { ($0.sealedSize, $0.waitingSince) }
+    guard sealedSize != nil else {
+      throw SealingFault(
+        "the sealed folder has not been read, so a rollback could not be noticed; nothing is written")
+    }
+    if let waitingSince, (waitingSince + longestLag).hasPassed {
+      throw SealingFault("nothing could be sealed for \(longestLag.seconds) s, so nothing more is written")
+    }
+  }
+}

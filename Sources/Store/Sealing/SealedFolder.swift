@@ -1,0 +1,105 @@
+import AuditLog
+import Basics
+import Crypto
+import Files
+
+/// A folder of sealed copies as it was when it was read. Every call blocks on the disk.
+package struct SealedFolder: Sendable {
+  let path: Path
+  let segments: [Segment]
+  /// The last segment that holds a whole flush.
+  private let last: SegmentScan?
+
+  var end: SealedEnd? { last?.end }
+  var frontier: Frontier { end?.frontier ?? Frontier() }
+
+  /// Reads the last segment only, and only what it has gained since `earlier`.
+  init(_ path: Path, keys: Keyring, after earlier: SealedFolder? = nil) throws {
+    (self.path, segments) = (path, try Self.segments(in: path))
+    var last: SegmentScan?
+    for segment in segments.reversed() where last?.end == nil {
+      last = earlier?.last?.segment == segment ? earlier?.last : SegmentScan(segment)
+      try last?.advance()
+    }
+    self.last = last?.end == nil ? nil : last
+    if let end, keys.signer(of: end.checkpoint) == nil {
+      throw Tampering(
+        "\(path) was sealed under a key that is not in the keys folder; is it another installation's?")
+    }
+  }
+
+  /// In order. Where each flush is a file they are grouped in folders, since there can be millions.
+  static func segments(in folder: Path) throws -> [Segment] {
+    try folder.children().flatMap { name in
+      Int(digits: name) != nil && (folder / name).isFolder
+        ? try segments(in: folder / name) : [Segment(folder / name)].compactMap { $0 }
+    }.sorted { $0.sequence < $1.sequence }
+  }
+
+  /// Sets the immutable flag on each closed segment, and forbids removal from the folders. Gives how many were new.
+  package static func lockClosedSegments(in folder: Path) throws -> Int {
+    let segments = try segments(in: folder).map(\.path)
+    for parent in Set(segments.map(\.parent) + [folder]) { _ = try parent.makeImmutable() }
+    return try segments.filter(\.isReadOnly).count { try $0.makeImmutable() }
+  }
+
+  /// The entries that each segment gives to the log. A later one overrides a branch that was given up.
+  var plan: [(segment: Segment, entries: Range<Int>)] {
+    var (plan, limit) = ([(segment: Segment, entries: Range<Int>)](), frontier.size)
+    for segment in segments.reversed()
+    where segment.sequence <= last?.segment.sequence ?? -1 && segment.first < limit {
+      plan.append((segment, segment.first..<limit))
+      limit = segment.first
+    }
+    return plan.reversed()
+  }
+
+  /// Reads every entry. Throws at the first file that was altered or is missing.
+  func verify() throws {
+    var (tree, lines) = (Frontier(), SealedLines(self))
+    for (segment, entries) in plan {
+      var scan = SegmentScan(segment)
+      try scan.advance()
+      guard tree.size == entries.lowerBound, scan.end?.frontier.size ?? 0 >= entries.upperBound else {
+        let first = tree.size < entries.lowerBound ? tree.size : scan.end?.frontier.size ?? segment.first
+        throw Tampering("\(path) lacks entry \(first): a sealed file is missing or cut")
+      }
+      guard scan.start == tree else {
+        throw Tampering("the sealed file \(segment.path) does not follow from those before it")
+      }
+      for _ in entries { tree.append(Merkle.leaf(try lines.next())) }
+    }
+    guard tree == frontier else { throw Tampering("\(path) changed while it was being read") }
+  }
+}
+
+/// A sealed folder's entries, one after another.
+struct SealedLines {
+  private let folder: Path
+  private var plan: ArraySlice<(segment: Segment, entries: Range<Int>)>
+  private var reader: LineReader?
+  private var index: Int
+
+  init(_ folder: SealedFolder, from index: Int = 0) {
+    (self.folder, plan, self.index) = (folder.path, folder.plan[...], index)
+  }
+
+  mutating func next() throws -> ArraySlice<UInt8> {
+    while let current = plan.first, current.entries.upperBound <= index {
+      (plan, reader) = (plan.dropFirst(), nil)
+    }
+    if reader == nil, let current = plan.first, current.entries.contains(index) {
+      reader = try LineReader(current.segment.path)
+      for _ in current.entries.lowerBound..<index { _ = try nextEntry() }
+    }
+    defer { index += 1 }
+    return try nextEntry()
+  }
+
+  private mutating func nextEntry() throws -> ArraySlice<UInt8> {
+    while let line = try? reader?.next() {
+      if Segment.isEntry(line) { return line }
+    }
+    throw Tampering("\(folder) lacks entry \(index): a sealed file is missing or cut")
+  }
+}

@@ -1,0 +1,39 @@
+import Basics
+import Crypto
+import Onboarding
+
+/// Personal data, with the key that ties it to one audit entry and to no other.
+package struct Disclosure: Sendable {
+  package enum Subject: Sendable {
+    case owner
+    case step(StepName)
+    case evidence(Evidence)
+  }
+
+  package let subject: Subject
+  /// What the entry's `data.digest` is over. For evidence, that is the file's SHA-256.
+  package let content: Bytes
+  /// The entry's `data.change`.
+  package let change: Int
+  package let key: SecretKey
+}
+
+extension Sessions {
+  /// All that a session holds now; nothing once it is erased.
+  package func disclosures(of stored: StoredSession) async throws -> [Disclosure] {
+    let session = stored.session
+    guard session.status != .erased else { return [] }
+    var parts: [(subject: Disclosure.Subject, content: Bytes, change: Int)] = [
+      (.owner, session.owner.bytes, 1)
+    ]
+    for step in session.steps {
+      if let content = try await rawContent(of: step.name, in: stored) {
+        parts.append((.step(step.name), content, step.version))
+      }
+    }
+    parts += session.evidence.map { (.evidence($0), $0.sha256.bytes, $0.version) }
+    return parts.map {
+      Disclosure(subject: $0, content: $1, change: $2, key: stored.key.digestKey(version: $2))
+    }
+  }
+}
