@@ -1,0 +1,862 @@
+openapi: 3.1.0
+info:
+  title: VitaKYC
+  version: "1"
+  description: |
+    The HTTP interface of the onboarding appliance. The end-to-end tests check each reply that they receive
+    against this document, and its operations against `vitakyc inspect routes`.
+
+    Every connection presents a certificate from the bank's CA, whose name the configuration lists under a
+    role. Each operation's `security` names the roles that reach it. The two gateways speak for people, so what
+    they forward also needs a token. Clients should ignore fields of a reply that they do not know.
+
+    Any request can be refused for these reasons. They are checked from top to bottom.
+
+    | Reason | Status | `code` |
+    |---|---|---|
+    | The certificate's name is not listed, or its role does not reach the route | 403 | `E_CALLER_FORBIDDEN` |
+    | `X-Tenant-Id` is wrong or missing | 403 | `E_TENANT_MISMATCH` |
+    | `X-Forwarded-Proto` says `http` | 403 | `E_INSECURE_TRANSPORT` |
+    | `X-VitaKYC-SDK` is below the minimum | 426 | `E_SDK_OUTDATED` |
+    | The token is missing or invalid; this raises an alert | 401 | `E_AUTH_INVALID` |
+    | The token is genuine, but expired over a minute ago | 401 | `E_SESSION_EXPIRED` |
+    | The session is not the token's; this raises an alert | 403 | `E_USER_MISMATCH` |
+    | The staff token lacks the role | 403 | `E_ROLE_FORBIDDEN` |
+    | Too many requests | 429 | `E_RATE_LIMITED` |
+    | The body is too long or too deeply nested; the headers are too long | 413; 431 | `E_TOO_LARGE` |
+    | The request does not parse; it arrives too slowly | 400; 408 | `E_INVALID_INPUT` |
+    | The database is unreachable or read-only, or the appliance is overloaded | 503 | `E_UNAVAILABLE` |
+
+    After a 503 or a lost reply, the change may or may not have been made. Send the same request again: a
+    repeated `PUT` changes nothing, and neither does a `POST` under the same `Idempotency-Key`.
+servers:
+  - url: https://{host}
+    variables:
+      host: {default: "localhost:8443", description: "The appliance, or the proxy in front of it."}
+security:
+  - {certificate: [gateway], customerToken: []}
+tags:
+  - {name: Onboarding, description: What a customer's app calls.}
+  - name: Uploads
+    description: |
+      [tus 1.0](https://tus.io/protocols/resumable-upload), with the creation, checksum, expiration and
+      termination extensions. An upload belongs to the session in the token. A client that cannot send `HEAD`,
+      `PATCH` or `DELETE` sends `POST` with `X-HTTP-Method-Override`.
+  - {name: Cases, description: What staff and the core banking system read. A case is a submitted session.}
+  - {name: Health, description: "For probes, with whichever method a load balancer uses."}
+
+paths:
+  /kyc/v1/config:
+    parameters: &app
+      - $ref: "#/components/parameters/Tenant"
+      - $ref: "#/components/parameters/SDK"
+    get:
+      operationId: readConfig
+      tags: [Onboarding]
+      summary: Read the settings that an app needs before it has a token
+      security: &anyCustomer [{certificate: [gateway]}]
+      responses:
+        "200":
+          description: The settings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Config"}}}
+        default: &refused {$ref: "#/components/responses/Refused"}
+
+  /kyc/v1/sessions/{id}:
+    parameters: &inSession
+      - $ref: "#/components/parameters/SessionId"
+      - $ref: "#/components/parameters/Tenant"
+      - $ref: "#/components/parameters/SDK"
+    put:
+      operationId: openSession
+      tags: [Onboarding]
+      summary: Open a session, or resume it
+      description: |
+        The token's `product_code` decides the steps. Any later token with the same `sub` and `kyc_session_id`
+        resumes the session, from any device. A session that is no longer a draft is returned unchanged.
+
+        Where the bank blocks rooted devices, `rooted: true` is refused with 403 `W_DEVICE_RISK_HIGH`. One
+        person opens a limited number of sessions a day, and then gets 429.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Greeting"}}}
+      responses:
+        "200": &session {$ref: "#/components/responses/Session"}
+        "201": {$ref: "#/components/responses/Session", description: The session was opened.}
+        "422": &invalid {$ref: "#/components/responses/Invalid"}
+        default: *refused
+    get:
+      operationId: readSession
+      tags: [Onboarding]
+      summary: Read a session
+      security: [{certificate: [gateway], customerToken: []}, {certificate: [core]}]
+      responses:
+        "200": *session
+        "404": &notFound {$ref: "#/components/responses/NotFound"}
+        default: *refused
+
+  /kyc/v1/sessions/{id}/steps/{name}:
+    parameters:
+      - $ref: "#/components/parameters/SessionId"
+      - {name: name, in: path, required: true, schema: {$ref: "#/components/schemas/StepName"}}
+      - $ref: "#/components/parameters/Tenant"
+      - $ref: "#/components/parameters/SDK"
+    put:
+      operationId: recordStep
+      tags: [Onboarding]
+      summary: Record a step
+      description: |
+        Consent comes first, and the other steps in any order. The same content again changes nothing, even
+        if its challenge is spent; other content replaces the step. A new document type or number resets
+        `document` and `nfc`, and a new selfie resets `liveness`.
+
+        A step outside the product, or an upload that is not this session's, is 404. An unfinished upload, or
+        a challenge that is unknown, spent or expired, is 409. An unknown field is 422.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              description: The body that goes with `name`.
+              oneOf:
+                - $ref: "#/components/schemas/ConsentStep"
+                - $ref: "#/components/schemas/IdentityStep"
+                - $ref: "#/components/schemas/DocumentStep"
+                - $ref: "#/components/schemas/NfcStep"
+                - $ref: "#/components/schemas/NfcSkip"
+                - $ref: "#/components/schemas/SelfieStep"
+                - $ref: "#/components/schemas/LivenessStep"
+                - $ref: "#/components/schemas/ProofOfAddressStep"
+      responses:
+        "200": *session
+        "404": *notFound
+        "409": &conflict {$ref: "#/components/responses/Conflict"}
+        "422": *invalid
+        default: *refused
+    get:
+      operationId: readStep
+      tags: [Onboarding]
+      summary: Read what a draft recorded for a step
+      responses:
+        "200":
+          description: The step as it is kept, with typed text in its normal form.
+          content:
+            application/json:
+              schema:
+                oneOf:
+                  - $ref: "#/components/schemas/RecordedConsent"
+                  - $ref: "#/components/schemas/IdentityStep"
+                  - $ref: "#/components/schemas/DocumentStep"
+                  - $ref: "#/components/schemas/NfcStep"
+                  - $ref: "#/components/schemas/NfcSkip"
+                  - $ref: "#/components/schemas/SelfieStep"
+                  - $ref: "#/components/schemas/LivenessStep"
+                  - $ref: "#/components/schemas/ProofOfAddressStep"
+        "404": *notFound
+        "409": *conflict
+        default: *refused
+
+  /kyc/v1/sessions/{id}/challenges:
+    parameters: *inSession
+    post:
+      operationId: issueChallenge
+      tags: [Onboarding]
+      summary: Get a single-use challenge for the liveness or nfc step
+      parameters: &once [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [kind]
+              properties:
+                kind: {enum: [liveness, nfc]}
+      responses:
+        "201":
+          description: A new challenge.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Challenge"}}}
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/sessions/{id}/submit:
+    parameters: *inSession
+    post:
+      operationId: submitSession
+      tags: [Onboarding]
+      summary: Submit a draft, which makes it a case
+      description: While steps are pending the answer is 409, and `errors` lists them. A repeat changes nothing.
+      parameters: *once
+      responses: &ended
+        "200": *session
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/sessions/{id}/cancel:
+    parameters: *inSession
+    post:
+      operationId: cancelSession
+      tags: [Onboarding]
+      summary: Cancel a draft for good
+      description: A repeat changes nothing.
+      parameters: *once
+      responses: *ended
+
+  /kyc/v1/events:
+    parameters: *app
+    post:
+      operationId: reportEvents
+      tags: [Onboarding]
+      summary: Report the SDK's events for the token's session
+      description: |
+        The session must be open; consent is not needed, since only bounded codes and numbers are kept. Past
+        the limit for a request or for a session the answer is 413.
+      parameters: *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [events]
+              properties:
+                events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+      responses:
+        "202":
+          description: The events are stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [accepted, dropped]
+                properties:
+                  accepted: {type: integer, description: "Events with a known name, repeats included."}
+                  dropped: {type: integer, description: Events with an unknown name.}
+        "404": *notFound
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/uploads:
+    parameters: *app
+    options: &capabilities
+      operationId: describeUploads
+      tags: [Uploads]
+      summary: Read what the tus server supports
+      security: *anyCustomer
+      responses:
+        "204":
+          description: The server's capabilities.
+          headers:
+            Tus-Resumable: &tus {$ref: "#/components/headers/TusResumable"}
+            Tus-Version: {required: true, schema: {type: string}}
+            Tus-Extension: {required: true, schema: {type: string}}
+            Tus-Max-Size: {required: true, schema: {type: integer}}
+            Tus-Checksum-Algorithm: {required: true, schema: {type: string}}
+        default: *refused
+    post:
+      operationId: createUpload
+      tags: [Uploads]
+      summary: Create an upload
+      description: |
+        Needs consent. Past the limit for one file, or for a session's bytes or uploads, the answer is 413.
+        `Upload-Metadata` is allowed and not kept: a file's name can be personal, and its bytes decide its type.
+      parameters:
+        - $ref: "#/components/parameters/TusResumable"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - {name: Upload-Length, in: header, required: true, schema: {type: integer, minimum: 1}}
+      responses:
+        "201":
+          description: The upload is ready for its bytes.
+          headers:
+            Tus-Resumable: *tus
+            Upload-Expires: &expires {$ref: "#/components/headers/UploadExpires"}
+            Location:
+              description: A path under the configured public prefix. Its last segment is the upload's id.
+              required: true
+              schema: {type: string, pattern: "^(/[^/]+)*/v1/uploads/[A-Za-z0-9_-]+$"}
+        "404": *notFound
+        "409": *conflict
+        "412": &wrongVersion {$ref: "#/components/responses/WrongTusVersion"}
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/uploads/{id}:
+    parameters:
+      - {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
+      - $ref: "#/components/parameters/Tenant"
+      - $ref: "#/components/parameters/SDK"
+    options:
+      <<: *capabilities
+      operationId: describeUpload
+    head:
+      operationId: readUploadOffset
+      tags: [Uploads]
+      summary: Read the offset to go on from
+      description: If the request that brought the last byte died before finishing the upload, this finishes it.
+      parameters: &tusOnly [{$ref: "#/components/parameters/TusResumable"}]
+      responses:
+        "200": &progress {$ref: "#/components/responses/UploadProgress"}
+        "404": *notFound
+        "409": *conflict
+        "412": *wrongVersion
+        "415": &unsupported {$ref: "#/components/responses/UnsupportedMedia"}
+        default: *refused
+    patch:
+      operationId: appendToUpload
+      tags: [Uploads]
+      summary: Send bytes from the current offset
+      description: |
+        A request that is cut keeps what arrived, unless it had `Upload-Checksum`. Another offset is 409, and
+        so is a request that a newer one has overtaken.
+
+        JPEG, PNG, HEIC, WebP and PDF files are stored byte for byte. A file of another type (415), or a
+        picture with too many pixels (413), is refused and its upload removed.
+      parameters:
+        - $ref: "#/components/parameters/TusResumable"
+        - {name: Upload-Offset, in: header, required: true, schema: {type: integer, minimum: 0}}
+        - name: Upload-Checksum
+          in: header
+          description: "`sha1` or `sha256`, a space, and the digest of this request's body in base64."
+          schema: {type: string}
+      requestBody:
+        content: {application/offset+octet-stream: {}}
+      responses:
+        "204": *progress
+        "404": *notFound
+        "409": *conflict
+        "412": *wrongVersion
+        "415": *unsupported
+        "460": {$ref: "#/components/responses/WrongChecksum"}
+        default: *refused
+    delete:
+      operationId: deleteUpload
+      tags: [Uploads]
+      summary: Remove an upload
+      description: While a step names the upload, the answer is 409.
+      parameters: *tusOnly
+      responses:
+        "204":
+          description: The upload is gone.
+          headers: {Tus-Resumable: *tus}
+        "404": *notFound
+        "409": *conflict
+        "412": *wrongVersion
+        "415": *unsupported
+        default: *refused
+
+  /kyc/v1/cases:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: listCases
+      tags: [Cases]
+      summary: List cases, oldest submission first
+      description: The list holds no personal data, so reading it is not audited. An empty parameter is ignored.
+      security: &caseReaders
+        - {certificate: [staff_gateway], staffToken: [agent]}
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+        - {certificate: [core]}
+      parameters:
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: cursor, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/CaseSummary"}}
+                  next_cursor: {type: [string, "null"], description: Null on the last page.}
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/cases/{id}:
+    parameters:
+      - $ref: "#/components/parameters/SessionId"
+      - $ref: "#/components/parameters/Tenant"
+    get:
+      operationId: readCase
+      tags: [Cases]
+      summary: Read a case
+      description: The read is in the audit log, as `case.viewed`, before the reply leaves.
+      security: *caseReaders
+      responses:
+        "200":
+          description: The case.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Case"}}}
+        "404": *notFound
+        default: *refused
+
+  /kyc/v1/cases/{id}/evidence/{upload}:
+    parameters:
+      - $ref: "#/components/parameters/SessionId"
+      - {name: upload, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
+      - $ref: "#/components/parameters/Tenant"
+    get:
+      operationId: readEvidence
+      tags: [Cases]
+      summary: Download a file that one of the case's steps names
+      description: The read is in the audit log, as `evidence.viewed`, before the reply leaves.
+      security: *caseReaders
+      responses:
+        "200":
+          description: The bytes as they were uploaded.
+          headers:
+            Content-Disposition: {required: true, schema: {type: string, pattern: "^attachment"}}
+          content: {image/jpeg: {}, image/png: {}, image/heic: {}, image/webp: {}, application/pdf: {}}
+        "404": *notFound
+        default: *refused
+
+  /healthz:
+    get: &health
+      operationId: checkHealth
+      tags: [Health]
+      summary: Check that the process answers, whatever the state of the database
+      security: &probes [{certificate: [monitor]}, {certificate: [gateway]}, {certificate: [staff_gateway]}]
+      responses:
+        "200":
+          description: The appliance is alive.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {const: alive}}}
+        default: *refused
+    head: {<<: *health, operationId: checkHealthByHead}
+    options: {<<: *health, operationId: checkHealthByOptions}
+
+  /readyz:
+    get: &readiness
+      operationId: checkReadiness
+      tags: [Health]
+      summary: Check that a change would be taken now
+      description: If not, the answer is 503 and its `detail` says why.
+      security: *probes
+      responses:
+        "200":
+          description: The appliance is ready.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {const: ready}}}
+        default: *refused
+    head: {<<: *readiness, operationId: checkReadinessByHead}
+    options: {<<: *readiness, operationId: checkReadinessByOptions}
+
+  /:
+    description: The same as `/readyz`, for load balancers that probe the root unless told otherwise.
+    get: {<<: *readiness, operationId: checkRoot}
+    head: {<<: *readiness, operationId: checkRootByHead}
+    options: {<<: *readiness, operationId: checkRootByOptions}
+
+components:
+  securitySchemes:
+    certificate:
+      type: mutualTLS
+      description: Its DNS or URI name, or its common name if it has neither, is listed under `callers`.
+    customerToken:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: |
+        Signed by the bank, for at most 30 minutes. Its claims are `iss`, `sub`, `aud` (`vitakyc:<tenant>`),
+        `tenant_id`, `kyc_session_id`, `product_code`, `iat` and `exp`, and optionally `nbf` and `risk_context`.
+    staffToken:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: By default its `aud` is `vitakyc-staff:<tenant>`, and its `roles` claim lists the roles.
+
+  parameters:
+    SessionId:
+      name: id
+      in: path
+      required: true
+      description: The `kyc_session_id` that the bank put in the token. It enters the audit log, so make it random.
+      schema: {$ref: "#/components/schemas/Id"}
+    Tenant:
+      name: X-Tenant-Id
+      in: header
+      description: The appliance's tenant. Required unless `Host` is one of the configured `web_hosts`.
+      schema: {type: string, examples: [TN-BANQUEX]}
+    SDK:
+      name: X-VitaKYC-SDK
+      in: header
+      description: The SDK's platform and version. A request without it passes.
+      schema: {type: string, examples: [android/2.0.0]}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: |
+        For 24 hours, the same key from the same caller on the same route gets the first reply again and
+        changes nothing. Another body under it is 422. A refused request does not use the key up.
+      schema: {type: string, minLength: 1, maxLength: 255}
+    TusResumable: {name: Tus-Resumable, in: header, required: true, schema: {const: 1.0.0}}
+
+  headers:
+    TusResumable: {required: true, schema: {const: 1.0.0}}
+    UploadExpires:
+      description: When the draft expires, as an HTTP date.
+      required: true
+      schema: {type: string}
+
+  responses:
+    Session:
+      description: The session.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+    UploadProgress:
+      description: How much is stored.
+      headers:
+        Tus-Resumable: *tus
+        Upload-Expires: *expires
+        Upload-Offset: {required: true, schema: {type: integer, minimum: 0}}
+        Upload-Length: {required: true, schema: {type: integer, minimum: 1}}
+    Refused:
+      description: One of the refusals that any request can meet.
+      headers:
+        Retry-After: {description: "With 429 and 503, in seconds.", schema: {type: integer, minimum: 1}}
+        WWW-Authenticate: {description: With 401., schema: {type: string}}
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: {status: {enum: [400, 401, 403, 408, 413, 426, 429, 431, 503]}}
+    NoSuchRoute:
+      description: The answer to a path (404) or a method (405) that is not in this document.
+      content:
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            properties: {status: {enum: [400, 403, 404, 405, 408, 426, 431]}}
+    NotFound:
+      description: There is no such thing, or it belongs to another session.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem", properties: {code: {const: E_NOT_FOUND}}}
+    Conflict:
+      description: Not allowed in this state, such as before consent or after submission.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem", properties: {code: {const: E_STATE_CONFLICT}}}
+    UnsupportedMedia:
+      description: The file's type, or the request's `Content-Type`, is not taken. `detail` gives advice.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem", properties: {code: {const: E_UNSUPPORTED_MEDIA}}}
+    Invalid:
+      description: A field is wrong.
+      content: &fieldProblem
+        application/problem+json:
+          schema:
+            $ref: "#/components/schemas/Problem"
+            required: [errors]
+            properties: {code: {const: E_INVALID_INPUT}}
+    WrongTusVersion:
+      description: "`Tus-Resumable` is missing or is not 1.0.0."
+      headers:
+        Tus-Version: {required: true, schema: {type: string}}
+      content: *fieldProblem
+    WrongChecksum:
+      description: The body does not match `Upload-Checksum`, and none of it was kept.
+      content: *fieldProblem
+
+  schemas:
+    Id: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+    Time: {type: string, format: date-time, pattern: '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$'}
+    Sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
+    StepName: {enum: [consent, identity, document, nfc, selfie, liveness, proof_of_address]}
+    Status:
+      enum: [in_progress, submitted, in_review, needs_resubmission, approved, rejected, cancelled, expired, erased]
+    Warnings:
+      description: |
+        `W_LOCALE_FALLBACK`: the bank does not offer the language asked for. `W_NFC_UNAVAILABLE`: the chip
+        cannot be read. `W_DEVICE_RISK_HIGH`: a device reported itself rooted at some point.
+      type: array
+      items: {enum: [W_LOCALE_FALLBACK, W_NFC_UNAVAILABLE, W_DEVICE_RISK_HIGH]}
+
+    Problem:
+      description: RFC 9457. It never repeats personal data. Act on `code`; the wording of `detail` may change.
+      type: object
+      required: [status, title, detail, code, request_id]
+      properties:
+        status: {type: integer}
+        title: {type: string, minLength: 1}
+        detail: {type: string, minLength: 1}
+        code:
+          enum:
+            - E_CALLER_FORBIDDEN
+            - E_TENANT_MISMATCH
+            - E_INSECURE_TRANSPORT
+            - E_SDK_OUTDATED
+            - E_AUTH_INVALID
+            - E_SESSION_EXPIRED
+            - E_USER_MISMATCH
+            - E_ROLE_FORBIDDEN
+            - W_DEVICE_RISK_HIGH
+            - E_RATE_LIMITED
+            - E_TOO_LARGE
+            - E_INVALID_INPUT
+            - E_UNSUPPORTED_MEDIA
+            - E_NOT_FOUND
+            - E_STATE_CONFLICT
+            - E_UNAVAILABLE
+        request_id: {type: string, description: "Also in the alert, if the request raised one."}
+        errors:
+          type: array
+          items:
+            type: object
+            required: [field, reason]
+            properties:
+              field: {type: string}
+              reason: {type: string}
+
+    Config:
+      type: object
+      required: [tenant_id, locales, default_locale, minimum_sdk, theme, limits]
+      properties:
+        tenant_id: {type: string}
+        locales: {type: array, items: {type: string}}
+        default_locale: {type: string}
+        minimum_sdk:
+          description: The oldest version served, by platform.
+          type: object
+          additionalProperties: {type: string}
+        theme: {type: object, description: The bank's `theme` setting as it was written.}
+        limits:
+          type: object
+          properties:
+            json_bytes: {type: integer}
+            json_depth: {type: integer}
+            upload_bytes: {type: integer}
+            session_bytes: {type: integer}
+            session_uploads: {type: integer}
+            picture_megapixels: {type: integer}
+            events_per_request: {type: integer}
+            events_per_session: {type: integer}
+            changes_per_session: {type: integer}
+            sessions_per_day: {type: integer}
+            requests_per_second: {type: integer}
+            request_burst: {type: integer}
+
+    Greeting:
+      description: What is left out keeps its earlier value.
+      type: object
+      properties:
+        locale: {type: string, description: "A language tag. `ar-TN` and `ar_TN` both select `ar`."}
+        device:
+          type: object
+          properties:
+            platform: {type: string, maxLength: 64}
+            os_version: {type: string, maxLength: 128}
+            nfc: {type: boolean, description: "If false, the nfc step is skipped unless the product requires it."}
+            rooted: {type: boolean}
+            fingerprint: {type: string, maxLength: 512, description: Ignored before consent.}
+
+    Session:
+      type: object
+      required: [id, status, product_code, locale, steps, consent, warnings, expires_at]
+      properties:
+        id: {$ref: "#/components/schemas/Id"}
+        status: {$ref: "#/components/schemas/Status"}
+        product_code: {type: string}
+        locale: {type: string}
+        steps:
+          type: array
+          items:
+            type: object
+            required: [name, index, state]
+            properties:
+              name: {$ref: "#/components/schemas/StepName"}
+              index: {type: integer, minimum: 0}
+              state: {enum: [pending, completed, skipped]}
+        consent:
+          description: The text to show, in the session's locale.
+          type: object
+          required: [version, text]
+          properties:
+            version: {type: string}
+            text: {type: string}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        expires_at: {$ref: "#/components/schemas/Time", description: When it expires if it is still a draft.}
+
+    ConsentStep:
+      description: The audit entry holds the SHA-256 of the session's consent text.
+      type: object
+      required: [version, accepted]
+      additionalProperties: false
+      properties:
+        version: {type: string, description: The session's `consent.version`.}
+        accepted: {const: true}
+        text_sha256:
+          $ref: "#/components/schemas/Sha256"
+          description: The digest of the text that the app showed. If it is another text, the step is refused.
+    RecordedConsent:
+      type: object
+      required: [version, accepted, locale, text, text_sha256]
+      properties:
+        version: {type: string}
+        accepted: {const: true}
+        locale: {type: string}
+        text: {type: string}
+        text_sha256: {$ref: "#/components/schemas/Sha256"}
+    IdentityStep:
+      description: |
+        Text is kept in Unicode NFC, with single spaces and without direction marks. Numbers may be typed in
+        the digits of any script, with spaces. An optional field that is blank counts as absent.
+      type: object
+      required: [given_name, family_name, birth_date, nationality, document_type, document_number]
+      additionalProperties: false
+      properties:
+        given_name: {type: string, maxLength: 150}
+        family_name: {type: string, maxLength: 150}
+        birth_date: {type: string, format: date, description: The customer must have the bank's minimum age.}
+        nationality: {type: string, description: ISO 3166-1 alpha-2., examples: [TN]}
+        document_type: {enum: [cin, passport, residence_permit]}
+        document_number: {type: string, description: "8 digits for a `cin`, else 4 to 24 letters and digits."}
+        phone: {type: string, description: Kept in E.164. Without a country code it is Tunisian.}
+        email: {type: string, maxLength: 254}
+        address: {type: string, maxLength: 500, description: May have several lines.}
+        birth_place: {type: string, maxLength: 254}
+        profession: {type: string, maxLength: 254}
+        source_of_funds: {type: string, maxLength: 254}
+        pep: {type: boolean, description: The customer declares being a politically exposed person.}
+        given_name_ar: {type: string, maxLength: 254}
+        family_name_ar: {type: string, maxLength: 254}
+    DocumentStep:
+      description: Each side is an upload, of a picture or a PDF.
+      type: object
+      required: [front]
+      additionalProperties: false
+      properties:
+        front: {$ref: "#/components/schemas/Id"}
+        back: {$ref: "#/components/schemas/Id"}
+        mrz: {type: string, maxLength: 400, description: The machine-readable zone as the app read it.}
+    NfcStep:
+      description: The chip's files.
+      type: object
+      required: [sod, dg1]
+      dependentRequired: {signature: [challenge]}
+      additionalProperties: false
+      properties:
+        sod: &base64 {type: string, contentEncoding: base64}
+        dg1: *base64
+        dg2: *base64
+        dg15: *base64
+        challenge: {type: string}
+        signature: {<<: *base64, description: The chip's answer to the challenge.}
+    NfcSkip:
+      description: Skips the nfc step. If the product requires the chip, the answer is 409.
+      type: object
+      required: [skip]
+      additionalProperties: false
+      properties:
+        skip: {enum: [no_chip, unreadable]}
+    SelfieStep:
+      type: object
+      required: [image]
+      additionalProperties: false
+      properties:
+        image: {$ref: "#/components/schemas/Id", description: The upload of a picture.}
+    LivenessStep:
+      type: object
+      required: [challenge, frames]
+      additionalProperties: false
+      properties:
+        challenge: {type: string}
+        frames:
+          description: Uploads of pictures, in the order that they were taken.
+          type: array
+          minItems: 1
+          maxItems: 30
+          items: {$ref: "#/components/schemas/Id"}
+    ProofOfAddressStep:
+      type: object
+      required: [file]
+      additionalProperties: false
+      properties:
+        file: {$ref: "#/components/schemas/Id", description: The upload of a picture or a PDF.}
+
+    Challenge:
+      type: object
+      required: [id, challenge, kind, expires_at]
+      properties:
+        id: {type: string, description: The same as `challenge`.}
+        challenge:
+          type: string
+          description: Send it back in the step. For `nfc` it is the eight bytes to give the chip, in base64.
+        kind: {enum: [liveness, nfc]}
+        actions:
+          description: For `liveness`, the head turns to make, in order.
+          type: array
+          items: {enum: [left, right]}
+        expires_at: {$ref: "#/components/schemas/Time"}
+
+    Event:
+      type: object
+      required: [id, name, at]
+      properties:
+        id: {type: [string, integer], description: A repeated id counts once.}
+        name:
+          type: string
+          description: |
+            | Name | Fields of `payload` that are kept |
+            |---|---|
+            | `sdk.initialized` | `sdk_version`, `platform`, `os_version` |
+            | `session.started`, `session.submitted` | |
+            | `session.cancelled` | `step_name` |
+            | `step.started` | `step_name`, `step_index` |
+            | `step.completed` | `step_name`, `duration_ms` |
+            | `step.error` | `step_name`, `error_code` |
+            | `capture.quality.low` | `capture_type`, `retry_count` |
+            | `liveness.detected`, `liveness.failed` | `attempt`, `score` |
+            | `network.retry` | `endpoint`, `attempt`, `delay_ms` |
+        at:
+          type: [string, number]
+          description: RFC 3339, or a Unix time. One in the future or over 31 days old is replaced by the present.
+        payload: {type: object}
+
+    CaseSummary:
+      type: object
+      required: [id, version, status, product_code, submitted_at]
+      properties:
+        id: {$ref: "#/components/schemas/Id"}
+        version: {type: integer, description: The number of audited changes so far.}
+        status: {$ref: "#/components/schemas/Status"}
+        product_code: {type: string}
+        submitted_at: {$ref: "#/components/schemas/Time"}
+    Case:
+      type: object
+      required:
+        [id, version, status, product_code, submitted_at, sub, locale, warnings, identity, evidence, checks, risk,
+         decided_by, confirmed_by, decision_at]
+      properties:
+        id: {$ref: "#/components/schemas/Id"}
+        version: {type: integer, description: The number of audited changes so far.}
+        status: {$ref: "#/components/schemas/Status"}
+        product_code: {type: string}
+        submitted_at: {$ref: "#/components/schemas/Time"}
+        sub: {type: string, description: The `sub` of the customer's token.}
+        locale: {type: string}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+        identity:
+          description: Null if the product has no identity step.
+          oneOf: [{$ref: "#/components/schemas/IdentityStep"}, {type: "null"}]
+        evidence:
+          type: array
+          items:
+            type: object
+            required: [id, step, media_type, size, sha256]
+            properties:
+              id: {$ref: "#/components/schemas/Id"}
+              step: {$ref: "#/components/schemas/StepName"}
+              media_type: {enum: [image/jpeg, image/png, image/heic, image/webp, application/pdf]}
+              size: {type: integer}
+              sha256: {$ref: "#/components/schemas/Sha256"}
+        checks: {type: array, maxItems: 0, description: "Empty: this version runs no checks."}
+        risk: {type: "null", description: This version does not score risk.}
+        decided_by: &undecided {type: "null", description: This version takes no decisions.}
+        confirmed_by: *undecided
+        decision_at: *undecided
