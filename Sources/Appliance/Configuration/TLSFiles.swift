@@ -10,19 +10,21 @@ struct TLSFiles: Sendable {
   let clientCA: Path
   let crl: Path?
   let allowsTLS12: Bool
+  let refusesStaleCRL: Bool
 
   init?(_ section: Section) {
     let paths = ["certificate", "key", "client_ca"].compactMap { section.form.required($0, section.path) }
     (crl, allowsTLS12) = (section.form.optional("crl", section.path), section.flag("allow_tls12") ?? false)
+    refusesStaleCRL = section.flag("refuse_stale_crl") ?? false
     guard paths.count == 3 else { return nil }
     (certificate, key, clientCA) = (paths[0], paths[1], paths[2])
   }
 }
 
 extension Configuration {
-  func tlsContext() throws -> TLSContext {
+  func tlsIdentity() throws -> Identity {
     let chain = try blaming("tls.certificate") { try Self.certificates(in: tls.certificate) }
-    let identity = try blaming("tls.key") {
+    return try blaming("tls.key") {
       guard let key = PrivateKey(file: try tls.key.read()) else {
         throw Failure("\(tls.key) holds no private key, or one under a passphrase")
       }
@@ -31,20 +33,29 @@ extension Configuration {
       }
       return identity
     }
-    let authorities = try blaming("tls.client_ca") {
+  }
+
+  func clientAuthorities() throws -> [Certificate] {
+    try blaming("tls.client_ca") {
       let authorities = try Self.certificates(in: tls.clientCA)
       guard authorities.contains(where: \.isSelfSigned) else {
         throw Failure("\(tls.clientCA) holds no root; add the root CA's certificate to the issuing CA's")
       }
       return authorities
     }
-    let revocations = try blaming("tls.crl") {
-      try tls.crl.map { try Self.revocations(in: $0, by: authorities) }
-    }
+  }
+
+  func revocationLists(by authorities: [Certificate]) throws -> [RevocationList] {
+    try blaming("tls.crl") { try tls.crl.map { try Self.revocations(in: $0, by: authorities) } ?? [] }
+  }
+
+  func tlsContext() throws -> TLSContext {
+    let (identity, authorities) = (try tlsIdentity(), try clientAuthorities())
+    let trust = Trust(
+      authorities: authorities, revocations: try revocationLists(by: authorities),
+      refusesStaleLists: tls.refusesStaleCRL)
     return try blaming("tls.certificate") {
-      try TLSContext.server(
-        identity: identity, authorities: authorities, revocations: revocations ?? [],
-        allowsTLS12: tls.allowsTLS12)
+      try TLSContext.server(identity: identity, trusting: trust, allowsTLS12: tls.allowsTLS12)
     }
   }
 

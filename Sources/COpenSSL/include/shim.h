@@ -1,5 +1,6 @@
 // OpenSSL, with functions in place of the macros that Swift cannot import.
 #pragma once
+#include <openssl/cms.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
@@ -30,3 +31,8 @@ static inline GENERAL_NAME *general_name_at(const GENERAL_NAMES *names, int inde
 static inline GENERAL_NAMES *alternative_names(const X509 *certificate) {
   return X509_get_ext_d2i(certificate, NID_subject_alt_name, NULL, NULL);
 }
+static inline STACK_OF(X509) *certificates_new(void) { return sk_X509_new_null(); }
+static inline void certificates_push(STACK_OF(X509) *list, X509 *item) { sk_X509_push(list, item); }
+static inline void certificates_free(STACK_OF(X509) *list) { sk_X509_free(list); }
+static inline int certificates_count(const STACK_OF(X509) *list) { return sk_X509_num(list); }
+static inline X509 *certificate_at(const STACK_OF(X509) *list, int index) { return sk_X509_value(list, index); }
