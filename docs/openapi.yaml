@@ -43,6 +43,8 @@ tags:
       termination extensions. An upload belongs to the session in the token. A client that cannot send `HEAD`,
       `PATCH` or `DELETE` sends `POST` with `X-HTTP-Method-Override`.
   - {name: Cases, description: What staff and the core banking system read. A case is a submitted session.}
+  - {name: Proofs, description: What lets others hold the bank to its audit log.}
+  - {name: Retention, description: "When a session may be erased, legal holds, and the purges that erase."}
   - {name: Health, description: "For probes, with whichever method a load balancer uses."}
 
 paths:
@@ -412,6 +414,165 @@ paths:
           content: {image/jpeg: {}, image/png: {}, image/heic: {}, image/webp: {}, application/pdf: {}}
         "404": *notFound
         default: *refused
+
+  /kyc/v1/sessions/{id}/receipt:
+    parameters: *inSession
+    get:
+      operationId: readReceipt
+      tags: [Proofs]
+      summary: Get the proof that a submission is in the audit log
+      description: Before submission the answer is 409.
+      responses: &receipt
+        "200":
+          description: An entry of the log, and its proof.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
+        "404": *notFound
+        "409": *conflict
+        default: *refused
+
+  /kyc/v1/audit/checkpoint:
+    parameters: &inBank [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: readCheckpoint
+      tags: [Proofs]
+      summary: Read the latest signed checkpoint, to keep it elsewhere
+      security:
+        - {certificate: [staff_gateway], staffToken: [auditor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+        - {certificate: [core]}
+      responses:
+        "200":
+          description: A C2SP tlog-checkpoint in a signed note.
+          content: {text/plain: {}}
+        default: *refused
+
+  /kyc/v1/cases/{id}/relationship-end:
+    parameters: &aboutSession
+      - $ref: "#/components/parameters/SessionId"
+      - $ref: "#/components/parameters/Tenant"
+    post:
+      operationId: reportRelationshipEnd
+      tags: [Retention]
+      summary: Report that the bank's relationship with the customer has ended
+      description: This starts the retention clock. Another date corrects the one reported before.
+      security: &core [{certificate: [core]}]
+      parameters: *once
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                date: {type: string, format: date, description: "The last day. Without it, the end is now."}
+      responses: &retained
+        "200": &retention
+          description: The session's retention clock.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Retention"}}}
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/sessions/{id}/consent-withdrawal:
+    parameters: *aboutSession
+    post:
+      operationId: reportConsentWithdrawal
+      tags: [Retention]
+      summary: Report that the customer has withdrawn consent
+      description: |
+        An application that nobody has decided is cancelled, and its retention clock starts. For a decided
+        case, or an ended relationship, the withdrawal is only noted.
+      security: *core
+      parameters: *once
+      responses: *retained
+
+  /kyc/v1/sessions/{id}/hold:
+    parameters: *aboutSession
+    put:
+      operationId: placeHold
+      tags: [Retention]
+      summary: Place a legal hold, which stops the retention clock
+      security: &compliance [{certificate: [staff_gateway], staffToken: [compliance]}]
+      responses: {"200": *retention, "404": *notFound, "409": *conflict, default: *refused}
+    delete:
+      operationId: releaseHold
+      tags: [Retention]
+      summary: Release a legal hold
+      security: *compliance
+      responses: {"200": *retention, "404": *notFound, default: *refused}
+
+  /kyc/v1/sessions/{id}/retention:
+    parameters: *aboutSession
+    get:
+      operationId: readRetention
+      tags: [Retention]
+      summary: Read a session's retention clock
+      security: [{certificate: [staff_gateway], staffToken: [compliance]}, {certificate: [core]}]
+      responses: {"200": *retention, "404": *notFound, default: *refused}
+
+  /kyc/v1/purges:
+    parameters: *inBank
+    get:
+      operationId: listPurges
+      tags: [Retention]
+      summary: List the last 50 purges, newest first
+      security: *compliance
+      responses:
+        "200":
+          description: The purges.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Purge"}}
+        default: *refused
+    post:
+      operationId: proposePurge
+      tags: [Retention]
+      summary: Propose to erase the sessions that are due, up to 1,000
+      description: If none is due the answer is 409. The request takes no fields.
+      security: *compliance
+      parameters: *once
+      responses:
+        "201": &purge
+          description: The purge.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Purge"}}}
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/purges/{id}:
+    parameters: &aboutPurge
+      - {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
+      - $ref: "#/components/parameters/Tenant"
+    get:
+      operationId: readPurge
+      tags: [Retention]
+      summary: Read a purge
+      security: *compliance
+      responses: {"200": *purge, "404": *notFound, default: *refused}
+
+  /kyc/v1/purges/{id}/approval:
+    parameters: *aboutPurge
+    post:
+      operationId: approvePurge
+      tags: [Retention]
+      summary: Approve a purge, which erases for good what is still due
+      description: The person who proposed it gets 403. If it is cut short, approving again finishes it.
+      security: *compliance
+      responses: {"200": *purge, "404": *notFound, "422": *invalid, default: *refused}
+
+  /kyc/v1/purges/{id}/manifest:
+    parameters: *aboutPurge
+    get:
+      operationId: readPurgeManifest
+      tags: [Retention]
+      summary: Get the proof of what a purge erased
+      description: The entry is the purge's `purge.completed`. Until then the answer is 409.
+      security: *compliance
+      responses: *receipt
 
   /healthz:
     get: &health
@@ -838,11 +999,11 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         product_code: {type: string}
         submitted_at: {$ref: "#/components/schemas/Time"}
-        sub: {type: string, description: The `sub` of the customer's token.}
+        sub: {type: [string, "null"], description: The `sub` of the customer's token. Null once erased.}
         locale: {type: string}
         warnings: {$ref: "#/components/schemas/Warnings"}
         identity:
-          description: Null if the product has no identity step.
+          description: Null once erased, or if the product has no identity step.
           oneOf: [{$ref: "#/components/schemas/IdentityStep"}, {type: "null"}]
         evidence:
           type: array
@@ -860,3 +1021,50 @@ components:
         decided_by: &undecided {type: "null", description: This version takes no decisions.}
         confirmed_by: *undecided
         decision_at: *undecided
+
+    Receipt:
+      type: object
+      required: [entry, proof, rotations]
+      properties:
+        entry: {type: string, description: The line of the audit log without its newline.}
+        proof: {type: string, description: A C2SP tlog-proof.}
+        rotations: {type: array, items: {type: string}, description: The signed statements of each change of key.}
+
+    Retention:
+      type: object
+      required: [id, status, reason, since, held_since, consent_withdrawn_at, due, purge]
+      properties:
+        id: {$ref: "#/components/schemas/Id"}
+        status: {$ref: "#/components/schemas/Status"}
+        reason:
+          description: What started the clock. Null while it has not started.
+          enum: [abandoned, consent_withdrawn, relationship_ended, null]
+        since: &timeOrNull {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
+        held_since: *timeOrNull
+        consent_withdrawn_at: *timeOrNull
+        due: {type: boolean, description: The clock has run out and no hold stops it.}
+        purge: {type: [string, "null"], description: The purge that erased the session.}
+    Purge:
+      type: object
+      required: [id, status, sessions, proposed_by, proposed_at, approved_by, approved_at, erased, kept]
+      properties:
+        id: {$ref: "#/components/schemas/Id"}
+        status: {enum: [proposed, approved, completed]}
+        sessions: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        proposed_by: {type: string}
+        proposed_at: {$ref: "#/components/schemas/Time"}
+        approved_by: {type: [string, "null"]}
+        approved_at: *timeOrNull
+        erased:
+          description: Null until the purge is completed.
+          type: [array, "null"]
+          items:
+            type: object
+            required: [session, reason]
+            properties:
+              session: {$ref: "#/components/schemas/Id"}
+              reason: {enum: [abandoned, consent_withdrawn, relationship_ended]}
+        kept:
+          description: Those no longer due at approval, as after a new hold. Null until the purge is completed.
+          type: [array, "null"]
+          items: {$ref: "#/components/schemas/Id"}

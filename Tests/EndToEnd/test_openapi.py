@@ -5,7 +5,7 @@ import re
 import jsonschema
 import pytest
 
-from support import openapi, vitakyc
+from support import ok, openapi, refused, vitakyc
 
 
 def test_the_documented_operations_are_the_real_routes():
@@ -38,3 +38,28 @@ def test_a_reply_that_strays_from_the_document_is_caught(customer, status, chang
     with pytest.raises((jsonschema.ValidationError, AssertionError)):
         openapi.check_reply(
             "GET", customer.path, status, {"Content-Type": "application/json"}, json.dumps(session).encode())
+
+
+def test_the_proof_routes_answer_as_documented(demo, customer):
+    refused(customer.http.get(f"{customer.path}/receipt"), 409)
+    assert ok(customer.finish().http.get(f"{customer.path}/receipt"))["entry"] in demo.lines(customer.id)
+    assert demo.staff("auditor").get("/kyc/v1/audit/checkpoint").text.startswith(f"vitakyc/{demo.tenant}\n")
+
+
+def test_the_retention_routes_answer_as_documented(new_appliance):
+    site = new_appliance()
+    core = site.caller("core")
+    proposer, approver = site.staff("compliance"), site.staff("compliance", sub="sami")
+    ended, held = (site.customer("COMPTE_BASIQUE").onboard() for _ in range(2))
+    refused(proposer.post("/kyc/v1/purges"), 409)
+    assert ok(core.post(f"/kyc/v1/cases/{ended.id}/relationship-end", {"date": "2001-01-01"}))["due"]
+    assert ok(core.post(f"{held.path}/consent-withdrawal"))["status"] == "cancelled"
+    purge = "/kyc/v1/purges/" + ok(proposer.post("/kyc/v1/purges"), 201)["id"]
+    refused(proposer.get(f"{purge}/manifest"), 409)
+    assert ok(proposer.put(f"{held.path}/hold"))["held_since"]
+    assert ok(approver.post(f"{purge}/approval"))["kept"] == [held.id]
+    assert ok(proposer.delete(f"{held.path}/hold"))["due"]
+    assert ok(proposer.get("/kyc/v1/purges"))["items"] == [ok(proposer.get(purge))]
+    assert ended.id in ok(proposer.get(f"{purge}/manifest"))["entry"]
+    assert ok(core.get(f"{ended.path}/retention"))["status"] == "erased"
+    assert ok(core.get(f"/kyc/v1/cases/{ended.id}"))["identity"] is None
