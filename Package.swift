@@ -13,6 +13,7 @@ func target(_ name: String, uses dependencies: Target.Dependency...) -> Target {
 }
 
 let libraries: [Target] = [
+  .systemLibrary(name: "CHaru"),
   .systemLibrary(name: "CHTTPParser"),
   .systemLibrary(name: "CJansson"),
   .systemLibrary(name: "CLibpq"),
@@ -31,6 +32,7 @@ let platform: [Target] = [
   target("TLS", uses: "Crypto", "EventLoop"),
   target("HTTP", uses: "TLS", "CHTTPParser"),
   target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
+  target("PDF", uses: "Basics", "CHaru"),
   target("Processes", uses: "EventLoop", "Files"),
   target("Systemd", uses: "JSON"),
 ]
@@ -46,7 +48,7 @@ let rules: [Target] = [
 let edges: [Target] = [
   target("Store", uses: "AuditLog", "Onboarding", "Postgres", "Files", "Systemd"),
   target("API", uses: "HTTP", "Store", "Tokens"),
-  target("Export", uses: "Store"),
+  target("Export", uses: "Store", "PDF"),
 ]
 
 let program: [Target] = [
@@ -57,7 +59,7 @@ let program: [Target] = [
 
 // One target, with a folder for each module, since every test target is linked anew at each change.
 let tests: [Target] = [
-  .testTarget(name: "UnitTests", dependencies: ["API", "AuditLog", "Files"], swiftSettings: strict)
+  .testTarget(name: "UnitTests", dependencies: ["API", "AuditLog", "Export", "Files"], swiftSettings: strict)
 ]
 
 let package = Package(

@@ -65,7 +65,7 @@ extension Appliance {
         COMPTE_BASIQUE: { steps: ["consent", "identity", "document"] },
       },
 
-      audit: { sealed_dir: "sealed" },
+      audit: { sealed_dir: "sealed", time_zone: "\(Bank.timeZone)" },
     }
 
     """

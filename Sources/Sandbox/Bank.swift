@@ -4,6 +4,7 @@ import JSON
 
 /// The sandbox with all its parts running.
 struct Bank {
+  static let timeZone = "Africa/Tunis"
   static let tenant = "TN-BANQUEX"
   static let webHost = "kyc.localhost"
   static let mainProduct = "COMPTE_COURANT"

@@ -24,20 +24,31 @@ extension Tour {
     }
   }
 
-  func showExport() async throws {
+  func showExport(since start: Timestamp) async throws {
     let (layout, appliance) = (bank.layout, bank.appliance)
     let (export, altered) = (layout.exportOfTour, layout.tour / "altered")
     try layout.tour.remove()
     try layout.tour.createFolder()
-    try await appliance.run("audit", "export", "--config", "\(layout.configuration)", "--out", "\(export)")
+    let (from, to) = (try day(of: start), try day(of: .now))
+    try await appliance.run(
+      "audit", "export", "--config", "\(layout.configuration)", "--out", "\(export)", "--from", from, "--to",
+      to)
     let (count, changed) = try copy(export, to: altered)
-    Console.done("export", "\(count) entries and a signed checkpoint, in tour/\(export.name)")
+    Console.done("BCT export", "today's \(count) entries, proved complete so far, in tour/\(export.name)")
+    Console.done("report", "in French, to print and for a spreadsheet: rapport.pdf and journal.csv")
 
     try await appliance.run("audit", "verify", "\(export)", "--key", bank.auditKey)
     Console.done("verified", "with the public key alone, and no database")
 
     try await appliance.run("audit", "verify", "\(altered)", "--key", bank.auditKey, expecting: 1)
     Console.done("altered copy", "caught: one word changed in entry \(changed), in tour/\(altered.name)")
+  }
+
+  private func day(of time: Timestamp) throws -> String {
+    guard let zone = TimeZone(Bank.timeZone) else {
+      throw Failure("the time zone \(Bank.timeZone) is not installed; run: apt-get install tzdata")
+    }
+    return zone.wallClock(at: time).date.description
   }
 
   /// Copies an export, with the specimen's submission turned into a cancellation.
@@ -53,7 +64,7 @@ extension Tour {
       let entry = try JSON(parsing: line)
       if entry["session"].string == specimen.session, entry["type"].string == "session.submitted" {
         line = line.text.replacing("session.submitted", with: "session.cancelled").bytes[...]
-        changed = count
+        changed = entry["index"].integer
       }
       try output.write(line + [.newline])
       count += 1

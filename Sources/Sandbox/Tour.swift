@@ -13,13 +13,14 @@ struct Tour {
 
   /// Gives the id of the specimen's session, which is now a case.
   func give() async throws -> String {
+    let start = Timestamp.now
     Console.heading("A customer applies for a \(Bank.mainProduct), through nginx")
     try await readCase(withFront: onboard())
     Console.heading("What is refused")
     try await showRefusals()
     try await showLogIsAppendOnly()
     Console.heading("What an auditor gets")
-    try await showExport()
+    try await showExport(since: start)
     return specimen.session
   }
 

@@ -20,6 +20,7 @@ struct Configuration: Sendable {
   let owner: DatabaseAccount?
   let server: ServerLimits
   let stopGrace: Duration
+  private let chosenZone: TimeZone?
 
   /// Reports every problem at once, each with its key.
   init(file: Path) throws {
@@ -37,6 +38,10 @@ struct Configuration: Sendable {
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
     let (database, audit) = (root["database"], root["audit"])
     let store = StoreSettings(root, database: database, audit: audit, tenant: tenant)
+    chosenZone = audit.form.optional("time_zone") {
+      try TimeZone($0.asString()).orInvalid(
+        "must name a zone in /usr/share/zoneinfo, such as \"Africa/Tunis\"")
+    }
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
 
@@ -47,6 +52,14 @@ struct Configuration: Sendable {
           separator: "\n"))
     }
     (self.listen, self.tls, self.customerTokens, self.store) = (listen, tls, customerTokens, store)
+  }
+
+  /// The default is looked for late, so that only an export needs the time zone database.
+  func timeZone() throws -> TimeZone {
+    guard let zone = chosenZone ?? TimeZone("Africa/Tunis") else {
+      throw Failure("\(file): audit.time_zone: the default, Africa/Tunis, is not installed; install tzdata")
+    }
+    return zone
   }
 
   /// Runs what reads the file that `key` names, and blames that key if it fails.

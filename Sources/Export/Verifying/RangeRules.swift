@@ -1,0 +1,69 @@
+import Basics
+
+struct WholeLogRule: ScopeRule {
+  func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws {
+    if isWitness { try skip(index..<index + 1) }
+  }
+
+  func skip(_ gap: Range<Int>) throws {
+    throw Failure.finding("the export of the whole log leaves out \(gap.named)")
+  }
+
+  func finish() {}
+}
+
+/// Times never go back. So a gap is outside the period if the line after it is before the period, or the line
+/// before it is after the period; any other gap could hide an entry.
+struct PeriodRule: ScopeRule {
+  /// Times are compared as text, which entries write so that its order is theirs.
+  private let start: Bytes
+  private let end: Bytes
+  private let isMarkedPartial: Bool
+  private var latest: ArraySlice<UInt8> = []
+  private var hasEnded = false
+  /// A gap that the next line must show to be before the period.
+  private var unexplained: Range<Int>?
+
+  private static let timeField = ",\"time\":\"".bytes
+
+  init(_ period: Period, isMarkedPartial: Bool) {
+    (start, end) = (period.start.description.bytes, period.end.description.bytes)
+    self.isMarkedPartial = isMarkedPartial
+  }
+
+  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws {
+    let afterIndex = line.drop { $0 != .init(ascii: ",") }
+    let time = afterIndex.dropFirst(Self.timeField.count).prefix(start.count)
+    guard afterIndex.starts(with: Self.timeField), time.count == start.count, time.last == .init(ascii: "Z")
+    else { throw Failure.finding("entry \(index) has no time") }
+    guard !time.lexicographicallyPrecedes(latest) else {
+      throw Failure.finding("the time goes back at entry \(index)")
+    }
+    let isBefore = time.lexicographicallyPrecedes(start)
+    (latest, hasEnded) = (time, end.lexicographicallyPrecedes(time))
+    if isBefore { unexplained = nil }
+    try requireNothingHidden()
+    guard isWitness == (isBefore || hasEnded) else {
+      throw Failure.finding(
+        "entry \(index) is \(isWitness ? "in the period, but not" : "outside the period, but") in "
+          + ExportFile.entries)
+    }
+  }
+
+  mutating func skip(_ gap: Range<Int>) { if !hasEnded { unexplained = gap } }
+
+  func finish() throws {
+    try requireNothingHidden()
+    guard isMarkedPartial != hasEnded else {
+      throw Failure.finding(
+        hasEnded
+          ? "the period is marked partial, but had ended"
+          : "the period is marked complete, but no entry after it shows that it had ended")
+    }
+  }
+
+  private func requireNothingHidden() throws {
+    guard let unexplained else { return }
+    throw Failure.finding("the export leaves out \(unexplained.named), which may be in the period")
+  }
+}
