@@ -9,7 +9,7 @@ let programVersion = "0.1.0"
 enum Program {
   static let commands: [Command] = [
     .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .auditCheck, .auditRestore,
-    .auditLock, .keysList, .keysRotate, .inspectKeySet, .inspectRoutes,
+    .auditLock, .keysList, .keysRotate, .inspectKeySet, .inspectRoutes, .manual, .completion,
   ]
 
   static func main() async {
