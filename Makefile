@@ -1,9 +1,15 @@
 VITAKYC := .build/release/vitakyc
 DEMO_DIR ?= .demo
+PREFIX ?= /usr/local
+DIST ?= .build/dist
+# "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
+PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
+SCRIPTS := .ci/install .ci/run $(addprefix systemd/package/,\
+  build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo lint format test test-all clean
+.PHONY: build demo install package lint format test test-all clean
 
 build:
 	@.ci/install build
@@ -14,11 +20,19 @@ demo: build
 	@.ci/install demo
 	@if [ -t 0 ] && [ -t 1 ]; then once=; else once=--once; fi; exec $(VITAKYC) demo --dir "$(DEMO_DIR)" $$once
 
+install: $(PROGRAM)
+	@$(if $(DESTDIR),,.ci/install demo)
+	systemd/package/install-files "$(VITAKYC)" "$(PREFIX)" "$(DESTDIR)"
+
+package: $(PROGRAM)
+	@.ci/install package
+	systemd/package/build "$(VITAKYC)" "$(DIST)"
+
 lint:
 	@.ci/install test
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
-	shellcheck .ci/install .ci/run
-	flake8 Tests
+	shellcheck $(SCRIPTS)
+	flake8 Tests systemd
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
@@ -30,6 +44,8 @@ test: lint build
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
 
 test-all: test
+	@.ci/install slow
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
 
 clean:
 	rm -rf .build

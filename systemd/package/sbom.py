@@ -1,0 +1,88 @@
+#!/usr/bin/python3
+"""Prints the CycloneDX bill of materials: sbom.py UNSTRIPPED_BINARY PACKAGES_INDEX."""
+import datetime
+import json
+import os
+import re
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+from urllib.parse import quote
+
+# What the toolchain links into the program, where no scanner of Debian packages sees it: each repository of
+# github.com/swiftlang, with a part of a symbol's name that shows it is there.
+STATIC = {
+    "swift": ("swift_allocObject", "The Swift runtime and standard library"),
+    "swift-corelibs-libdispatch": ("dispatch_async", "Dispatch and the blocks runtime"),
+    "swift-foundation": ("FoundationEssentials", "FoundationEssentials, with its copy of swift-collections"),
+    "swift-experimental-string-processing": ("_StringProcessing", "String algorithms and their regex engine"),
+}
+
+
+def output(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def read_index(path):
+    stanzas = (dict(re.findall(r"^(\S+): (.*)$", text, re.M)) for text in path.read_text().split("\n\n"))
+    return {stanza["Package"]: stanza for stanza in stanzas if stanza}
+
+
+def needs(package, index):
+    """The packages of the index that satisfy its dependencies, directly or as providers."""
+    def names(*fields):
+        return set(re.findall(r"(?:^|[,|])\s*([\w.+-]+)", ",".join(filter(None, fields))))
+    wanted = names(package.get("Pre-Depends"), package.get("Depends"))
+    return sorted(name for name, other in index.items() if wanted & names(name, other.get("Provides")))
+
+
+def debian_component(package):
+    name, version = package["Package"], package["Version"]
+    component = {
+        "type": "application" if name == "vitakyc" else "library", "bom-ref": name, "name": name,
+        "version": version, "description": package["Description"],
+        "hashes": [{"alg": "SHA-256", "content": package["SHA256"]}],
+    }
+    if name != "vitakyc":
+        component["purl"] = f"pkg:deb/debian/{quote(name)}@{quote(version)}?arch={package['Architecture']}"
+    return component
+
+
+def static_components(binary):
+    symbols = output("nm", "--defined-only", binary)
+    version = re.search(r"Swift version ([\d.]+)", output("swift", "--version"))[1]
+    found = [
+        {
+            "type": "library", "bom-ref": name, "name": name, "version": version, "description": description,
+            "purl": f"pkg:github/swiftlang/{name}@swift-{version}-RELEASE",
+            "licenses": [{"expression": "Apache-2.0 WITH Swift-exception"}],
+            "properties": [{"name": "vitakyc:linkage", "value": "static"}],
+        } for name, (symbol, description) in STATIC.items() if symbol in symbols
+    ]
+    if "swift" not in [component["name"] for component in found]:
+        sys.exit(f"{binary} is stripped, or was built without --static-swift-stdlib")
+    return found
+
+
+def main(binary, index_file):
+    index, static = read_index(Path(index_file)), static_components(binary)
+    graph, waiting = {}, ["vitakyc"]
+    while waiting:
+        if (name := waiting.pop()) not in graph:
+            graph[name] = needs(index[name], index)
+            waiting += graph[name]
+    graph["vitakyc"] += [component["bom-ref"] for component in static]
+    made = datetime.datetime.fromtimestamp(int(os.environ["SOURCE_DATE_EPOCH"]), datetime.UTC)
+    json.dump({
+        "bomFormat": "CycloneDX", "specVersion": "1.5", "version": 1,
+        "serialNumber": uuid.uuid5(uuid.NAMESPACE_OID, Path(index_file).read_text()).urn,
+        "metadata": {"timestamp": made.isoformat(), "component": debian_component(index["vitakyc"])},
+        "components": static + [debian_component(index[name]) for name in sorted(graph) if name != "vitakyc"],
+        "dependencies": [{"ref": name, "dependsOn": graph[name]} for name in sorted(graph)],
+    }, sys.stdout, indent=2)
+    print()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
