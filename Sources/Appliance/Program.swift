@@ -9,7 +9,8 @@ let programVersion = "0.1.0"
 enum Program {
   static let commands: [Command] = [
     .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .auditCheck, .auditRestore,
-    .auditLock, .keysList, .keysRotate, .inspectKeySet, .inspectRoutes, .manual, .completion,
+    .auditLock, .keysList, .keysRotate, .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
+    .inspectKeySet, .inspectRoutes, .manual, .completion,
   ]
 
   static func main() async {

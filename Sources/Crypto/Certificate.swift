@@ -12,13 +12,12 @@ package final class Certificate: @unchecked Sendable {
 
   deinit { X509_free(handle) }
 
-  /// Every certificate in a PEM or DER file; nil if there is none, or if one is damaged.
+  /// Every certificate in a file; nil if there is none, or if one is damaged.
   package static func all(in file: Bytes) -> [Certificate]? {
-    let blocks = derBlocks(in: file, labelled: ["CERTIFICATE", "X509 CERTIFICATE", "TRUSTED CERTIFICATE"])
-    let certificates = blocks.compactMap { reading($0) { Certificate(taking: d2i_X509_bio($0, nil)) } }
-    return certificates.count == blocks.count && !blocks.isEmpty ? certificates : nil
+    (try? PKIFile(file).certificates).flatMap { $0.isEmpty ? nil : $0 }
   }
 
+  var der: Bytes { written { i2d_X509_bio($0, handle) } }
   package var pem: Bytes { written { PEM_write_bio_X509($0, handle) } }
   package var publicKey: PublicKey? { PublicKey(taking: X509_get_pubkey(handle)) }
   package var expiry: Timestamp { Timestamp(asn1: X509_get0_notAfter(handle)) ?? Timestamp(seconds: 0) }
@@ -56,31 +55,5 @@ package final class Certificate: @unchecked Sendable {
     let count = ASN1_STRING_to_UTF8(&output, string)
     defer { openssl_free(output) }
     return UnsafeBufferPointer(start: output, count: max(0, Int(count))).text
-  }
-}
-
-/// A certificate revocation list.
-package final class RevocationList: @unchecked Sendable {
-  package let handle: OpaquePointer
-
-  private init?(taking handle: OpaquePointer?) {
-    guard let handle else { return nil }
-    self.handle = handle
-  }
-
-  deinit { X509_CRL_free(handle) }
-
-  /// Every list in a PEM or DER file; nil if there is none, or if one is damaged.
-  package static func all(in file: Bytes) -> [RevocationList]? {
-    let blocks = derBlocks(in: file, labelled: ["X509 CRL"])
-    let lists = blocks.compactMap { reading($0) { RevocationList(taking: d2i_X509_CRL_bio($0, nil)) } }
-    return lists.count == blocks.count && !blocks.isEmpty ? lists : nil
-  }
-
-  package var nextUpdate: Timestamp? { Timestamp(asn1: X509_CRL_get0_nextUpdate(handle)) }
-
-  package func isSigned(by authority: Certificate) -> Bool {
-    defer { ERR_clear_error() }
-    return X509_CRL_verify(handle, X509_get0_pubkey(authority.handle)) == 1
   }
 }

@@ -40,18 +40,6 @@ func written(by write: (OpaquePointer?) -> Int32) -> Bytes {
   return output
 }
 
-/// The DER inside each PEM block with one of these labels, however the file was saved; a file with no PEM in
-/// it is taken as DER itself.
-func derBlocks(in file: Bytes, labelled labels: Set<String>) -> [Bytes] {
-  let text = String(savedFile: file) ?? file.text
-  let parts = text.split(separator: "-----", omittingEmptySubsequences: false)
-  guard parts.contains(where: { $0.hasPrefix("BEGIN ") }) else { return [file] }
-  return zip(parts, parts.dropFirst()).compactMap { header, body in
-    guard header.hasPrefix("BEGIN "), labels.contains(String(header.dropFirst(6))) else { return nil }
-    return Base64.decodeAnySpelling(String(body)) ?? []
-  }
-}
-
 extension Timestamp {
   init?(asn1 time: UnsafePointer<ASN1_TIME>?) {
     var fields = tm()

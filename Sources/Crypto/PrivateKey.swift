@@ -13,16 +13,25 @@ package struct PrivateKey: Sendable {
   package static func p256() -> PrivateKey { PrivateKey(generated: generate_p256()) }
   package static func rsa(bits: Int = 2048) -> PrivateKey { PrivateKey(generated: generate_rsa(bits)) }
 
-  /// Reads PEM or DER; nil if the file holds no key, or one under a passphrase.
-  package init?(file: Bytes) {
-    let blocks = derBlocks(in: file, labelled: ["PRIVATE KEY", "RSA PRIVATE KEY", "EC PRIVATE KEY"])
-    guard let der = blocks.first, let key = reading(der, { PublicKey(taking: d2i_PrivateKey_bio($0, nil)) })
-    else { return nil }
+  init?(taking handle: OpaquePointer?) {
+    guard let key = PublicKey(taking: handle) else { return nil }
     publicKey = key
   }
 
+  /// Nil if the file holds no key, or one under a passphrase.
+  package init?(file: Bytes) {
+    guard let key = try? PKIFile(file).keys.first else { return nil }
+    self = key
+  }
+
   /// PKCS #8, with no passphrase.
-  package var pem: Bytes { written { PEM_write_bio_PrivateKey($0, handle, nil, nil, 0, nil, nil) } }
+  package var pem: Bytes { pem(under: nil) }
+
+  package func pem(under passphrase: String?) -> Bytes {
+    let secret = passphrase?.bytes ?? []
+    let cipher = secret.isEmpty ? nil : EVP_aes_256_cbc()
+    return written { PEM_write_bio_PrivateKey($0, handle, cipher, secret, Int32(secret.count), nil, nil) }
+  }
 
   package func sign(_ message: Bytes, _ scheme: SignatureScheme) -> Bytes {
     precondition(publicKey.fits(scheme) && scheme != .ecdsaSHA256, "this key cannot sign with that scheme")

@@ -62,8 +62,8 @@ struct Authority {
     }
     for holder in holders where holder.files.identity == nil {
       // Apple's systems refuse a server certificate that lasts over 825 days.
-      try holder.files.save(
-        root.issue(hosts: holder.hosts, addresses: holder.addresses, lifetime: .days(800)))
+      let names = (holder.hosts + holder.addresses).compactMap(AlternativeName.init)
+      try holder.files.save(root.issue(names: names, lifetime: .days(800)))
     }
   }
 

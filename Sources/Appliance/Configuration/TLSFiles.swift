@@ -6,38 +6,41 @@ import TLS
 
 struct TLSFiles: Sendable {
   let certificate: Path
+  /// The certificate's own file, unless another is named.
   let key: Path
+  let passphraseFile: Path?
   let clientCA: Path
   let crl: Path?
   let allowsTLS12: Bool
   let refusesStaleCRL: Bool
 
   init?(_ section: Section) {
-    let paths = ["certificate", "key", "client_ca"].compactMap { section.form.required($0, section.path) }
+    let paths = ["certificate", "client_ca"].compactMap { section.form.required($0, section.path) }
+    let key = section.form.optional("key", section.path)
+    passphraseFile = section.form.optional("key_passphrase_file", section.path)
     (crl, allowsTLS12) = (section.form.optional("crl", section.path), section.flag("allow_tls12") ?? false)
     refusesStaleCRL = section.flag("refuse_stale_crl") ?? false
-    guard paths.count == 3 else { return nil }
-    (certificate, key, clientCA) = (paths[0], paths[1], paths[2])
+    guard paths.count == 2 else { return nil }
+    (certificate, self.key, clientCA) = (paths[0], key ?? paths[0], paths[1])
   }
 }
 
 extension Configuration {
   func tlsIdentity() throws -> Identity {
-    let chain = try blaming("tls.certificate") { try Self.certificates(in: tls.certificate) }
+    _ = try blaming("tls.key_passphrase_file") { try tls.passphraseFile?.readPassphrase() }
+    let chain = try blaming("tls.certificate") {
+      let source = try source(tls.certificate)
+      _ = try source.certificates()
+      return source
+    }
     return try blaming("tls.key") {
-      guard let key = PrivateKey(file: try tls.key.read()) else {
-        throw Failure("\(tls.key) holds no private key, or one under a passphrase")
-      }
-      guard let identity = Identity(chain: chain, key: key) else {
-        throw Failure("\(tls.key) is not the key of the certificate in \(tls.certificate)")
-      }
-      return identity
+      try chain.identity(keyIn: tls.key == tls.certificate ? chain : source(tls.key))
     }
   }
 
   func clientAuthorities() throws -> [Certificate] {
     try blaming("tls.client_ca") {
-      let authorities = try Self.certificates(in: tls.clientCA)
+      let authorities = try source(tls.clientCA).certificates()
       guard authorities.contains(where: \.isSelfSigned) else {
         throw Failure("\(tls.clientCA) holds no root; add the root CA's certificate to the issuing CA's")
       }
@@ -46,7 +49,9 @@ extension Configuration {
   }
 
   func revocationLists(by authorities: [Certificate]) throws -> [RevocationList] {
-    try blaming("tls.crl") { try tls.crl.map { try Self.revocations(in: $0, by: authorities) } ?? [] }
+    try blaming("tls.crl") {
+      try tls.crl.map { try source($0).revocationLists(by: authorities, from: tls.clientCA) } ?? []
+    }
   }
 
   func tlsContext() throws -> TLSContext {
@@ -59,21 +64,7 @@ extension Configuration {
     }
   }
 
-  private static func certificates(in file: Path) throws -> [Certificate] {
-    guard let certificates = Certificate.all(in: try file.read()) else {
-      throw Failure("\(file) holds no certificate, or a damaged one")
-    }
-    return certificates
-  }
-
-  /// A list from another CA would revoke nothing, without a word.
-  private static func revocations(in file: Path, by authorities: [Certificate]) throws -> [RevocationList] {
-    guard let lists = RevocationList.all(in: try file.read(limit: 64 << 20)) else {
-      throw Failure("\(file) holds no revocation list, or a damaged one")
-    }
-    guard lists.allSatisfy({ authorities.contains(where: $0.isSigned) }) else {
-      throw Failure("\(file) holds a list that no CA in tls.client_ca signed")
-    }
-    return lists
+  private func source(_ file: Path) throws -> PKISource {
+    try PKISource(file, passphraseFile: tls.passphraseFile, setting: "tls.key_passphrase_file")
   }
 }

@@ -6,6 +6,8 @@
 #include <openssl/evp.h>
 #include <openssl/param_build.h>
 #include <openssl/pem.h>
+#include <openssl/pkcs12.h>
+#include <openssl/provider.h>
 #include <openssl/rand.h>
 #include <openssl/rsa.h>
 #include <openssl/ssl.h>
@@ -19,6 +21,7 @@ EVP_CIPHER_CTX *thread_aes256_gcm(void);
 
 static const uint64_t TLS_SERVER_OPTIONS =
     SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE | SSL_OP_IGNORE_UNEXPECTED_EOF;
+static const unsigned long READABLE_NAME = XN_FLAG_RFC2253 & ~ASN1_STRFLGS_ESC_MSB;
 
 static inline EVP_PKEY *generate_rsa(size_t bits) { return EVP_PKEY_Q_keygen(NULL, NULL, "RSA", bits); }
 static inline EVP_PKEY *generate_p256(void) { return EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256"); }
@@ -36,3 +39,18 @@ static inline void certificates_push(STACK_OF(X509) *list, X509 *item) { sk_X509
 static inline void certificates_free(STACK_OF(X509) *list) { sk_X509_free(list); }
 static inline int certificates_count(const STACK_OF(X509) *list) { return sk_X509_num(list); }
 static inline X509 *certificate_at(const STACK_OF(X509) *list, int index) { return sk_X509_value(list, index); }
+static inline void certificates_free_all(STACK_OF(X509) *list) { sk_X509_pop_free(list, X509_free); }
+static inline void extensions_free_all(STACK_OF(X509_EXTENSION) *list) {
+  sk_X509_EXTENSION_pop_free(list, X509_EXTENSION_free);
+}
+static inline void revocation_lists_free_all(STACK_OF(X509_CRL) *list) {
+  sk_X509_CRL_pop_free(list, X509_CRL_free);
+}
+static inline int revocation_lists_count(const STACK_OF(X509_CRL) *list) { return sk_X509_CRL_num(list); }
+static inline X509_CRL *revocation_list_at(const STACK_OF(X509_CRL) *list, int index) {
+  return sk_X509_CRL_value(list, index);
+}
+static inline int revoked_count(X509_CRL *list) { return sk_X509_REVOKED_num(X509_CRL_get_REVOKED(list)); }
+static inline X509_REVOKED *revoked_at(X509_CRL *list, int index) {
+  return sk_X509_REVOKED_value(X509_CRL_get_REVOKED(list), index);
+}

@@ -1,5 +1,7 @@
 """Certificates and revocation lists, as a bank's PKI team would issue them."""
+import base64
 import datetime
+import hashlib
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 PEM = serialization.Encoding.PEM
+BOTH_ENDS = (ExtendedKeyUsageOID.CLIENT_AUTH, ExtendedKeyUsageOID.SERVER_AUTH)
 
 
 def in_days(days):
@@ -39,7 +42,7 @@ class Identity:
         return self.certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)[0].value
 
 
-def issue(folder, issuer, common_name, *, dns=(), uri=(), days=(-1, 30), is_ca=False):
+def issue(folder, issuer, common_name, *, dns=(), uri=(), days=(-1, 30), is_ca=False, usages=BOTH_ENDS):
     """Self-signed when `issuer` is None. `days` is the validity, counted from now."""
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, common_name)])
@@ -48,7 +51,6 @@ def issue(folder, issuer, common_name, *, dns=(), uri=(), days=(-1, 30), is_ca=F
         x509.random_serial_number(), in_days(days[0]), in_days(days[1]),
     ).add_extension(x509.BasicConstraints(is_ca, None), critical=True)
     if not is_ca:
-        usages = [ExtendedKeyUsageOID.CLIENT_AUTH, ExtendedKeyUsageOID.SERVER_AUTH]
         builder = builder.add_extension(x509.ExtendedKeyUsage(usages), critical=False)
     if names := [*map(x509.DNSName, dns), *map(x509.UniformResourceIdentifier, uri)]:
         builder = builder.add_extension(x509.SubjectAlternativeName(names), critical=False)
@@ -62,9 +64,11 @@ def issue(folder, issuer, common_name, *, dns=(), uri=(), days=(-1, 30), is_ca=F
     return identity
 
 
-def revocation_list(folder, issuer, revoked, *, days=(-1, 7)):
+def revocation_list(folder, issuer, revoked, *, days=(-1, 7), is_delta=False):
     builder = x509.CertificateRevocationListBuilder(
         issuer.certificate.subject, in_days(days[0]), in_days(days[1]))
+    if is_delta:
+        builder = builder.add_extension(x509.DeltaCRLIndicator(1), critical=True)
     for identity in revoked:
         entry = x509.RevokedCertificateBuilder(identity.certificate.serial_number, in_days(days[0]))
         builder = builder.add_revoked_certificate(entry.build())
@@ -77,3 +81,9 @@ def bundle(folder, *identities):
     path = folder / f"{secrets.token_hex(6)}.pem"
     path.write_bytes(b"".join(Path(identity.cert).read_bytes() for identity in identities))
     return path
+
+
+def pin(identity):
+    key = identity.certificate.public_key().public_bytes(
+        serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
+    return "sha256/" + base64.b64encode(hashlib.sha256(key).digest()).decode()

@@ -1,0 +1,74 @@
+import Basics
+import Crypto
+import Files
+
+/// Where an import puts its files: an appliance's `tls` settings, or a folder for a proxy.
+struct TLSFolder {
+  let certificate: Path
+  let key: Path
+  let bundle: Path
+  let crl: Path?
+  private(set) var refusesStaleLists = false
+  private var passphraseFile: Path?
+
+  init(_ invocation: Invocation) throws {
+    guard invocation.has("config") != invocation.has("dir") else { throw Failure("give --config or --dir") }
+    if invocation.has("dir") {
+      let folder = invocation.path("dir")
+      (certificate, key) = (folder / "tls.crt", folder / "tls.key")
+      (bundle, crl) = (folder / "ca.crt", folder / "ca.crl")
+    } else {
+      guard !invocation.has("client") else { throw Failure("--client needs --dir") }
+      let tls = try invocation.configuration().tls
+      (certificate, key, bundle, crl) = (tls.certificate, tls.key, tls.clientCA, tls.crl)
+      (refusesStaleLists, passphraseFile) = (tls.refusesStaleCRL, tls.passphraseFile)
+    }
+  }
+
+  func source(_ file: Path) throws -> PKISource {
+    try PKISource(file, passphraseFile: passphraseFile, setting: "tls.key_passphrase_file")
+  }
+
+  func installed(_ file: Path?) throws -> PKIFile? {
+    try file.flatMap { $0.exists ? try source($0).content : nil }
+  }
+
+  /// Two files cannot be replaced at once. So the key file and the bundle first hold both the old and the new,
+  /// and an appliance can start from whatever a power cut leaves.
+  func install(_ delivery: Delivery) throws -> [Path] {
+    let passphrase = try passphraseFile?.readPassphrase()
+    var written: [Path] = []
+    func write(_ content: Bytes, to file: Path, isSecret: Bool = false) throws {
+      let real = file.resolved ?? file
+      try real.parent.createFolder()
+      if isSecret {
+        try real.replaceSecret(with: content, sharingWith: "vitakyc")
+      } else {
+        try real.publish(content)
+      }
+      if !written.contains(file) { written.append(file) }
+    }
+
+    let authorities = delivery.authorities.flatMap(\.pem)
+    if delivery.changesAuthorities {
+      try write(authorities + ((try? installed(bundle))?.certificates.flatMap(\.pem) ?? []), to: bundle)
+    }
+    if delivery.changesLists, !delivery.lists.isEmpty, let crl {
+      try write(delivery.lists.flatMap(\.pem), to: crl)
+    }
+    if delivery.changesAuthorities { try write(authorities, to: bundle) }
+
+    guard let identity = delivery.identity else { return written }
+    let chain = ([identity.certificate] + identity.intermediates).flatMap(\.pem)
+    let secret = identity.key.pem(under: passphrase)
+    if key == certificate {
+      try write(chain + secret, to: key, isSecret: true)
+    } else {
+      let former = (try? installed(key))?.keys.flatMap { $0.pem(under: passphrase) } ?? []
+      try write(former + secret, to: key, isSecret: true)
+      try write(chain, to: certificate)
+      try write(secret, to: key, isSecret: true)
+    }
+    return written
+  }
+}
