@@ -54,7 +54,10 @@ let edges: [Target] = [
 let program: [Target] = [
   .executableTarget(name: "Appliance", dependencies: ["API", "Export", "Sandbox"], swiftSettings: strict),
   // Drives the appliance from outside, so it imports none of it.
-  target("Sandbox", uses: "HTTP", "JSON", "Postgres", "Processes"),
+  .target(
+    name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes"],
+    resources: ["log", "proxy", "public", "staff"].map { .embedInCode("../../pki/nginx/\($0).conf") },
+    swiftSettings: strict),
 ]
 
 // One target, with a folder for each module, since every test target is linked anew at each change.

@@ -18,9 +18,11 @@ struct Bank {
   let databasePort: Int
   let appliancePort: Int
   let gatewayPort: Int
+  let staffPort: Int
   private let adminURL: String
 
   var gatewayURL: String { "https://localhost:\(gatewayPort)/kyc" }
+  var staffURL: String { "https://localhost:\(staffPort)/kyc" }
   var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
 
   /// Makes what the folder lacks and starts the servers. Each step can be cut short and run again.
@@ -43,8 +45,9 @@ struct Bank {
     appliancePort = try await appliance.start(among: services, trusting: authority)
     Console.done("appliance", "127.0.0.1:\(appliancePort), for listed certificates only")
 
-    gatewayPort = try await gateway.start(before: appliancePort, among: services)
-    Console.done("nginx", "127.0.0.1:\(gatewayPort), with mutual TLS to the appliance")
+    (gatewayPort, staffPort) = try await gateway.start(before: appliancePort, among: services)
+    Console.done(
+      "nginx", "127.0.0.1:\(gatewayPort), and \(staffPort) for staff, with mutual TLS to the appliance")
   }
 
   /// The content of `demo.json`, from which tests and SDKs learn how to reach the bank.
@@ -55,7 +58,7 @@ struct Bank {
     }
     return [
       "tenant_id": Self.tenant, "issuer": Issuer.name,
-      "gateway_url": gatewayURL, "appliance_url": applianceURL,
+      "gateway_url": gatewayURL, "staff_url": staffURL, "appliance_url": applianceURL,
       "ca_cert": "\(authority.files.certificate)", "ca_key": "\(authority.files.key)",
       "callers": JSON.object(callers),
       "token_key": "\(issuer.keyFile)", "token_kid": issuer.keyID, "jwks_file": "\(issuer.keySetFile)",

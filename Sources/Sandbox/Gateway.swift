@@ -2,7 +2,7 @@ import Basics
 import Files
 import Processes
 
-/// nginx, as the bank's public reverse proxy.
+/// nginx, as the bank's public reverse proxy and as its intranet one.
 struct Gateway {
   private let layout: Layout
   private let program: Path
@@ -16,29 +16,41 @@ struct Gateway {
     (self.layout, self.program) = (layout, program)
   }
 
-  /// Gives the port on which it listens.
-  func start(before appliancePort: Int, among services: Services) async throws -> Int {
+  /// Gives the ports on which it listens.
+  func start(before appliancePort: Int, among services: Services) async throws -> (public: Int, staff: Int) {
     try file.createIfMissing { Self.configuration }
+    for (name, content) in Self.sharedFiles { try (layout.nginx / name).replace(with: content, mode: 0o644) }
+    let staff = PortSetting(file: file, pattern: /# Staff\s+listen\s+[\d.]+:(\d+)/)
     try PortSetting(file: file, pattern: /server\s+127\.0\.0\.1:(\d+)/).write(appliancePort)
     // Root's workers would become `nobody`, who may not be able to reach the folder.
     let directives = "daemon off;" + (Account.isRoot ? " user root;" : "")
     let arguments = ["-p", "\(layout.nginx)/", "-c", file.name, "-e", "stderr", "-g", directives]
     let service = Service(
       name: "nginx", log: layout.logs / "nginx-error.log",
-      port: PortSetting(file: file, pattern: /listen\s+[\d.]+:(\d+)/),
-      // On TERM the master takes its workers with it.
-      command: { _ in try Command(program, arguments).isolated.tethered(by: "TERM") },
+      port: PortSetting(file: file, pattern: /# Customers\s+listen\s+[\d.]+:(\d+)/),
+      command: { port in
+        while try staff.read() == port || !PortSetting.isFree(staff.read()) {
+          try staff.write(PortSetting.randomPort())
+        }
+        // On TERM the master takes its workers with it.
+        return try Command(program, arguments).isolated.tethered(by: "TERM")
+      },
       // It writes this file once its port is bound.
       isReady: { child, _ in (try? (layout.nginx / "nginx.pid").readText().trimmed) == "\(child.id)" })
-    return try await services.start(service)
+    return (try await services.start(service), try staff.read())
   }
 
+  /// The files of `pki/nginx` that a bank includes, built into the program.
+  private static let sharedFiles = [
+    "log.conf": PackageResources.log_conf, "proxy.conf": PackageResources.proxy_conf,
+    "public.conf": PackageResources.public_conf, "staff.conf": PackageResources.staff_conf,
+  ]
+
   private static let configuration = """
-    # The sandbox's public gateway. Paths are from this folder. The demo keeps your edits and changes only the
-    # ports; delete the file to get a new one.
+    # The sandbox's gateways. Paths are from this folder. The demo keeps your edits to this file and changes
+    # only the ports; delete it to get a new one. The included files are written anew at each start.
     worker_processes 2;
     pid nginx.pid;
-    # Milder levels quote the request line, and the link to /kyc/start carries a token.
     error_log stderr crit;
 
     events {
@@ -52,52 +64,41 @@ struct Gateway {
       scgi_temp_path scgi;
       uwsgi_temp_path uwsgi;
 
-      # $uri has no query string.
-      log_format paths '$time_iso8601 $request_method $uri $status $body_bytes_sent $request_time';
-      access_log ../logs/nginx-access.log paths;
-      server_tokens off;
+      include log.conf;
+      access_log ../logs/nginx-access.log vitakyc;
 
-      upstream vitakyc {
+    \(side("public", title: "Customers", port: 8443, as: .gateway))
+
+    \(side("staff", title: "Staff", port: 8444, as: .staffGateway))
+    }
+
+    """
+
+  private static func side(_ name: String, title: String, port: Int, as caller: Caller) -> String {
+    """
+      upstream vitakyc_\(name) {
         server 127.0.0.1:9443;
-        # A handshake costs as much as a hundred requests.
         keepalive 64;
         keepalive_requests 100000;
       }
 
       server {
-        listen 127.0.0.1:8443 ssl;
+        # \(title)
+        listen 127.0.0.1:\(port) ssl;
         server_name localhost \(Bank.webHost);
         ssl_certificate ../pki/nginx.pem;
         ssl_certificate_key ../pki/nginx.key;
-        ssl_protocols TLSv1.2 TLSv1.3;
 
-        # The appliance sets the limits, and answers with a problem that an SDK can read.
-        client_max_body_size 0;
-        large_client_header_buffers 4 64k;
-
-        # What arrived of a cut upload must reach the appliance, and no document may rest on this disk.
-        proxy_request_buffering off;
-        proxy_max_temp_file_size 0;
-
-        proxy_http_version 1.1;
-        proxy_set_header Connection "";
-        proxy_set_header Host $host;
-        proxy_set_header X-Forwarded-Proto $scheme;
-        proxy_set_header X-Forwarded-For $remote_addr;
-
-        proxy_ssl_protocols TLSv1.3;
-        proxy_ssl_certificate ../pki/gateway.pem;
-        proxy_ssl_certificate_key ../pki/gateway.key;
+        proxy_ssl_certificate ../pki/\(caller.rawValue).pem;
+        proxy_ssl_certificate_key ../pki/\(caller.rawValue).key;
         proxy_ssl_trusted_certificate ../pki/ca.pem;
-        proxy_ssl_verify on;
         proxy_ssl_name localhost;
 
-        location /kyc/ { proxy_pass https://vitakyc; }
-        location = /healthz { proxy_pass https://vitakyc; }
-        location = /readyz { proxy_pass https://vitakyc; }
-        location / { return 404; }
+        include proxy.conf;
+        include \(name).conf;
+        # A bank keeps these two off the internet.
+        location ~ ^/(healthz|readyz)$ { proxy_pass https://vitakyc_\(name); }
       }
-    }
-
     """
+  }
 }
