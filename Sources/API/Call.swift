@@ -35,10 +35,7 @@ struct Call {
     return stored
   }
 
-  func session() async throws -> StoredSession {
-    guard let stored = try await sessionIfAny() else { throw Refusal(.notFound, "There is no such session.") }
-    return stored
-  }
+  func session() async throws -> StoredSession { try await sessionIfAny().existing() }
 
   /// A case is a session that has been submitted.
   func submittedSession() async throws -> StoredSession {
@@ -74,5 +71,13 @@ struct Call {
       throw Refusal(.malformed, field: "Idempotency-Key", "must be 1 to 255 characters")
     }
     return Idempotency(key: key, caller: principal.actor.description, path: head.path, request: request.bytes)
+  }
+}
+
+extension StoredSession? {
+  /// Asked late, because a bad body is refused before a missing session is.
+  func existing() throws -> StoredSession {
+    guard let self else { throw Refusal(.notFound, "There is no such session.") }
+    return self
   }
 }

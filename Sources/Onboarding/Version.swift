@@ -8,7 +8,7 @@ package struct Version: Sendable, Equatable, Comparable, CustomStringConvertible
   package init?(_ text: some StringProtocol) {
     let core = text.utf8.prefix { $0 != .init(ascii: "-") && $0 != .init(ascii: "+") }
     let parts = core.split(separator: .init(ascii: "."), omittingEmptySubsequences: false)
-    let numbers = parts.compactMap { $0.count <= 4 ? Int(digits: $0.text) : nil }
+    let numbers = parts.compactMap { $0.count <= 6 ? Int(digits: $0.text) : nil }
     guard (1...3).contains(parts.count), numbers.count == parts.count else { return nil }
     self.numbers = numbers + repeatElement(0, count: 3 - numbers.count)
     isPrerelease = text.utf8.dropFirst(core.count).first == .init(ascii: "-")

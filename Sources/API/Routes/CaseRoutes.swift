@@ -56,7 +56,12 @@ enum CaseRoutes {
       "Content-Disposition": "attachment; filename=\"\(file.id).\(file.mediaType.fileExtension)\"",
       "Content-Security-Policy": "sandbox; default-src 'none'",
     ]
-    let body = Response.Body.stream(length: file.size) { try await call.uploads.read(file, in: stored, $0) }
+    let body = Response.Body.stream(length: file.size) { send in
+      do { try await call.uploads.read(file, in: stored, send) } catch let fault as Tampering {
+        await call.api.alerts.report(fault)
+        throw fault
+      }
+    }
     return Response(status: 200, headers: headers, body: body)
   }
 

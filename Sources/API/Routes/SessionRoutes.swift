@@ -65,10 +65,9 @@ enum SessionRoutes {
   }
 
   private static func recordStep(_ call: Call) async throws -> Response {
-    let stored = try await call.session()
-    let form = try await call.form()
+    let (found, form) = (try await call.sessionIfAny(), try await call.form())
     let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
-    let changed = try await call.sessions.change(stored, by: .customer) { session in
+    let changed = try await call.sessions.change(found.existing(), by: .customer) { session in
       try session.requireOpen(to: input.name)
       for upload in input.uploads where session.evidence(upload.id) == nil {
         if try await call.uploads.find(upload.id, in: session.id) != nil {
@@ -90,11 +89,12 @@ enum SessionRoutes {
   }
 
   private static func challenge(_ call: Call) async throws -> Response {
-    let (stored, form) = (try await call.session(), try await call.form())
+    let (found, form) = (try await call.sessionIfAny(), try await call.form())
     let kind = form.required("kind") { try $0.asChoice(Challenge.Kind.self) }
     try form.check()
     let challenge = Challenge.random(kind!, expiresAt: .now + call.policy.challengeLifetime)
-    let answer = try await call.sessions.change(stored, by: .customer, once: call.once(form.value)) {
+    let answer = try await call.sessions.change(found.existing(), by: .customer, once: call.once(form.value))
+    {
       try $0.issue(challenge, policy: call.policy, at: .now)
     } answer: { _ in
       challenge.view
@@ -103,17 +103,17 @@ enum SessionRoutes {
   }
 
   private static func end(_ call: Call, by rule: Sessions.Rule) async throws -> Response {
-    let (stored, form) = (try await call.session(), try await call.form())
-    let once = try call.once(form.value)
+    let (found, form) = (try await call.sessionIfAny(), try await call.form())
+    let (once, stored) = (try call.once(form.value), try found.existing())
     return .json(
       try await call.sessions.change(stored, by: .customer, once: once, rule) { $0.view(call.policy) })
   }
 
   private static func events(_ call: Call) async throws -> Response {
-    let (stored, form, limits) = (try await call.session(), try await call.form(), call.policy.limits)
+    let (found, form, limits) = (try await call.sessionIfAny(), try await call.form(), call.policy.limits)
     let (kept, dropped) = try SDKEvent.read(form, limit: limits.eventsPerRequest, at: .now)
     let answer = try await call.api.lane.events.add(
-      kept, to: stored, from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
+      kept, to: found.existing(), from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
       limit: limits.eventsPerSession, answer: ["accepted": kept.count, "dropped": dropped],
       once: call.once(form.value))
     return .json(answer, status: 202)

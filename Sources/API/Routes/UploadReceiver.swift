@@ -93,20 +93,27 @@ struct UploadReceiver {
     let inspection = inspected ?? Inspection(call.policy.limits)
     let type = try await discardingIfRefused(upload) {
       if inspected == nil {
-        try await call.uploads.read(upload.id, length: upload.length, in: stored) { try inspection.add($0) }
+        do {
+          try await call.uploads.read(upload.id, length: upload.length, in: stored) { try inspection.add($0) }
+        } catch let fault as Tampering {
+          try await requirePresence(of: upload)
+          throw fault
+        }
       }
       return try inspection.probe.finish()
     }
     let sha256 = Digest(bytes: inspection.hash.finish())!
     return try await call.sessions.change(stored, by: .customer) { session in
-      // Another request may have recorded and then deleted it since we began.
-      if session.version != stored.session.version,
-        try await call.uploads.find(upload.id, in: session.id) == nil
-      {
-        throw Refusal(.notFound, "The upload was deleted.")
-      }
+      if session.version != stored.session.version { try await requirePresence(of: upload) }
       return try session.addEvidence(
         id: upload.id, mediaType: type, size: upload.length, sha256: sha256, policy: call.policy)
+    }
+  }
+
+  /// Another request may have recorded and then deleted it since we began.
+  private func requirePresence(of upload: Upload) async throws {
+    guard try await call.uploads.find(upload.id, in: stored.id) != nil else {
+      throw Refusal(.notFound, "The upload was deleted.")
     }
   }
 

@@ -40,7 +40,6 @@ enum UploadRoutes {
       throw Refusal(.tooLarge, "An upload is at most \(limits.uploadBytes) bytes.")
     }
     guard length > 0 else { throw Refusal(.malformed, field: "Upload-Length", "must not be zero") }
-    try stored.session.requireConsentedDraft()
     let once = try call.once(["length": length, "metadata": call.head.headers["upload-metadata"]])
     let id = try await call.uploads.create(length: length, in: stored, limits: limits, once: once)
     let headers: Headers = [

@@ -62,7 +62,8 @@ package struct Sessions: Sendable {
     try await untilSettled(stored) { try await attempt(rule, on: $0, by: actor) }
   }
 
-  /// The same for a `POST`: its answer commits with the change, and is given again for the same key.
+  /// The same for a `POST`: its answer commits with the change, and is given again for the same key. A request
+  /// that changes nothing keeps nothing.
   package func change(
     _ stored: StoredSession, by actor: Actor, once: Idempotency?, _ rule: Rule, answer: (Session) -> JSON
   ) async throws -> JSON {
@@ -89,10 +90,6 @@ package struct Sessions: Sendable {
     var session = stored.session
     guard let act = try await rule(&session) else {
       try await log.confirm(through: stored.lastEntry)
-      if let kept = reply(stored.session) {
-        try await pool.run(
-          "INSERT INTO vitakyc.replies VALUES (\(kept.key), \(kept.sealed)) ON CONFLICT DO NOTHING")
-      }
       return stored
     }
     return try await commit(act, on: stored, resultingIn: session, by: actor, reply: reply(session))

@@ -24,6 +24,10 @@ package struct Uploads: Sendable {
     -> String
   {
     try log.requireRunning()
+    do { try stored.session.requireConsentedDraft() } catch {
+      guard let kept = try await once?.keptAnswer(for: stored, pool: pool)?.string else { throw error }
+      return kept
+    }
     let id = "upl_" + randomBytes(12).hex
     // A day late, so that the sweep can never race a draft's last upload.
     let removal = stored.session.expiresAt + .days(1)
@@ -98,7 +102,7 @@ package struct Uploads: Sendable {
         """
         SELECT bytes FROM vitakyc.evidence
         WHERE upload = \(id) AND position >= \(position) AND position < \(position + 2 * UploadWriter.chunkSize)
-        ORDER BY position
+        ORDER BY position LIMIT 1024
         """)
       guard !rows.isEmpty else { throw Self.altered(id, in: stored) }
       for row in rows {
