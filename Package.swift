@@ -18,6 +18,7 @@ let libraries: [Target] = [
   .systemLibrary(name: "CJansson"),
   .systemLibrary(name: "CLibpq"),
   .systemLibrary(name: "CLinux"),
+  .systemLibrary(name: "CSystemd"),
   .systemLibrary(name: "CUTF8Proc"),
   .target(name: "COpenSSL", linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
 ]
@@ -34,7 +35,8 @@ let platform: [Target] = [
   target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
   target("PDF", uses: "Basics", "CHaru"),
   target("Processes", uses: "EventLoop", "Files"),
-  target("Systemd", uses: "JSON"),
+  target("Systemd", uses: "JSON", "Crypto", "CSystemd"),
+  target("Metrics", uses: "Basics"),
 ]
 
 // Knows nothing of sockets, SQL or the clock.
@@ -46,7 +48,7 @@ let rules: [Target] = [
 
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
-  target("Store", uses: "AuditLog", "Onboarding", "Postgres", "Files", "Systemd"),
+  target("Store", uses: "AuditLog", "Onboarding", "Postgres", "Files", "Systemd", "Metrics"),
   target("API", uses: "HTTP", "Store", "Tokens"),
   target("Export", uses: "Store", "PDF"),
 ]

@@ -607,6 +607,21 @@ paths:
     head: {<<: *readiness, operationId: checkReadinessByHead}
     options: {<<: *readiness, operationId: checkReadinessByOptions}
 
+  /metrics:
+    get:
+      operationId: readMetrics
+      tags: [Health]
+      summary: Read the metrics
+      description: For the `monitor` role. They hold no personal data.
+      security: *probes
+      responses:
+        "200":
+          description: Prometheus's text format.
+          content:
+            text/plain:
+              schema: {type: string}
+        default: *refused
+
   /:
     description: The same as `/readyz`, for load balancers that probe the root unless told otherwise.
     get: {<<: *readiness, operationId: checkRoot}

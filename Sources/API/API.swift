@@ -6,26 +6,49 @@ import Onboarding
 import Store
 import Systemd
 import TLS
+import Tokens
 
 /// Answers the requests of one loop: routes each, passes it through the gate, and turns every failure into a
 /// refusal.
-package struct API: Service {
-  let settings: APISettings
-  let store: Store
-  let lane: Store.Lane
-  let alerts: Alerts
-  private let gate: Gate
-  private let journal: Journal
+package final class API: Service {
+  /// What every loop uses, and a reload keeps.
+  package struct Shared: Sendable {
+    let store: Store
+    let alerts: Alerts
+    let journal: Journal
+    let budgets = Budgets()
 
-  package init(
-    settings: APISettings, gate: Gate, store: Store, lane: Store.Lane, alerts: Alerts, journal: Journal
-  ) {
-    (self.settings, self.gate, self.store, self.lane) = (settings, gate, store, lane)
-    (self.alerts, self.journal) = (alerts, journal)
+    package init(store: Store, alerts: Alerts, journal: Journal) {
+      (self.store, self.alerts, self.journal) = (store, alerts, journal)
+    }
+  }
+
+  let settings: APISettings
+  let lane: Store.Lane
+  private let gate: Gate
+  private let shared: Shared
+
+  var store: Store { shared.store }
+  var alerts: Alerts { shared.alerts }
+  private var journal: Journal { shared.journal }
+
+  private init(settings: APISettings, lane: Store.Lane, gate: Gate, shared: Shared) {
+    (self.settings, self.lane, self.gate, self.shared) = (settings, lane, gate, shared)
+  }
+
+  package static func forEachLoop(
+    _ settings: APISettings, customers: TokenVerifier<Applicant>, staff: TokenVerifier<StaffMember>?,
+    _ shared: Shared
+  ) -> [API] {
+    let gate = Gate(settings, customers: customers, staff: staff, budgets: shared.budgets)
+    return shared.store.lanes.map { API(settings: settings, lane: $0, gate: gate, shared: shared) }
   }
 
   package func identify(_ certificate: Certificate) -> CallerRole? {
-    if let role = gate.role(of: certificate) { return role }
+    if let role = gate.role(of: certificate) {
+      APIMetrics.callerExpiry.set(Double(certificate.expiry.seconds), for: role.rawValue)
+      return role
+    }
     // The bank's CA also signs for people, and their names stay out of the journal.
     let machines = certificate.names.filter { !$0.contains(" ") && !$0.contains("@") }.joined(separator: ", ")
     let message = "a certificate (\(machines)) is under no role in callers, or under several"
@@ -34,6 +57,7 @@ package struct API: Service {
   }
 
   package func noteRefusedConnection(from host: String?, reason: String) {
+    APIMetrics.refusedConnections.add()
     let advice =
       reason == "unsupported protocol"
       ? "; give nginx proxy_ssl_protocols TLSv1.3, or set tls.allow_tls12" : ""
@@ -50,18 +74,20 @@ package struct API: Service {
     let method =
       (isTus && head.method == "POST" ? head.headers["x-http-method-override"]?.uppercased() : nil)
       ?? head.method
-    let candidates = Router.routes(at: head.path)
+    let (start, candidates) = (ContinuousClock.now, Router.routes(at: head.path))
+    let match = candidates.first { $0.route.method == method }
     var session: String?
     var response: Response
     do {
       guard let caller else {
         throw Refusal(.callerForbidden, "The certificate's name is not listed under one role.")
       }
-      guard let (route, parameters) = candidates.first(where: { $0.route.method == method }) else {
+      guard let (route, parameters) = match else {
         throw try refusal(of: head, from: caller, amongst: candidates.map(\.route))
       }
       let named = route.template.hasPrefix(SessionRoutes.base) ? parameters.first : nil
-      let principal = try gate.admit(head, from: caller, to: route.access, session: named)
+      let (principal, slot) = try gate.admit(head, from: caller, to: route.access, session: named)
+      defer { withExtendedLifetime(slot) {} }
       if case .customer(let applicant) = principal { session = applicant.sessionID }
       response = try await route.handler(
         Call(api: self, head: head, body: body, parameters: parameters, principal: principal))
@@ -75,6 +101,9 @@ package struct API: Service {
     if isTus, response.status == 412 { response.headers.add("Tus-Version", UploadRoutes.version) }
     response.headers.add("Cache-Control", "no-store")
     response.headers.add("X-Content-Type-Options", "nosniff")
+    let route = match?.route.name ?? "none"
+    APIMetrics.requests.add(to: route, String(response.status))
+    APIMetrics.requestTime.observe((.now - start) / .seconds(1), for: route)
     return response
   }
 

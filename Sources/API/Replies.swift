@@ -10,6 +10,7 @@ extension Response {
 
   /// RFC 9457.
   static func problem(_ refusal: Refusal, request: String) -> Response {
+    APIMetrics.refusals.add(to: refusal.kind.code)
     let status = refusal.kind.status
     let body: JSON = [
       "status": status, "title": reasonPhrase(status), "detail": refusal.detail, "code": refusal.kind.code,

@@ -7,12 +7,15 @@ struct Route: Sendable {
   let method: String
   /// Such as `/kyc/v1/sessions/{id}`.
   let template: String
+  /// The method and the template.
+  let name: String
   let access: Access
   let handler: Handler
   private let segments: [Bytes]
 
   init(_ method: String, _ template: String, _ access: Access, _ handler: @escaping Handler) {
     (self.method, self.template, self.access, self.handler) = (method, template, access, handler)
+    name = "\(method) \(template)"
     segments = template.bytes.split(separator: .init(ascii: "/")).map(Bytes.init)
   }
 

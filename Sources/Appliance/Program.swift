@@ -8,8 +8,10 @@ let programVersion = "0.1.0"
 @main
 enum Program {
   static let commands: [Command] = [
-    .demo, .token, .serve, .initialise, .migrate, .auditExport, .auditVerify, .auditCheck, .auditRestore,
-    .auditLock, .keysList, .keysRotate, .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
+    .demo, .token, .serve, .initialise, .migrate, .doctor,
+    .auditExport, .auditVerify, .auditCheck, .auditRestore, .auditLock,
+    .keysList, .keysRotate, .keysBackup, .keySetSync,
+    .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
     .inspectKeySet, .inspectRoutes, .manual, .completion,
   ]
 

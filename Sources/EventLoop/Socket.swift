@@ -2,51 +2,6 @@ import Basics
 import CLinux
 import Glibc
 
-/// A numeric address or a name, with a port.
-package struct Endpoint: Sendable, Equatable, CustomStringConvertible {
-  package let host: String
-  package let port: Int
-
-  package init(host: String, port: Int) { (self.host, self.port) = (host, port) }
-
-  /// Reads `host:port`, with an IPv6 address in brackets.
-  package init?(_ text: String) {
-    guard let colon = text.lastIndex(of: ":"), let port = Int(digits: text[colon...].dropFirst()),
-      port < 65536
-    else { return nil }
-    self.init(host: text[..<colon].filter { $0 != "[" && $0 != "]" }, port: port)
-    if host.isEmpty { return nil }
-  }
-
-  package var description: String { host.contains(":") ? "[\(host)]:\(port)" : "\(host):\(port)" }
-
-  /// The numeric addresses of the host. Blocks on DNS unless `numericOnly`.
-  package func addresses(numericOnly: Bool = false) throws -> [String] {
-    try withAddresses(numericOnly: numericOnly) { first in
-      sequence(first: first) { $0.ai_next?.pointee }.map { numericHost($0.ai_addr, $0.ai_addrlen) }
-    }
-  }
-
-  func withAddresses<Value>(numericOnly: Bool, _ use: (addrinfo) throws -> Value) throws -> Value {
-    var hints = addrinfo()
-    hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
-    hints.ai_flags = numericOnly ? AI_NUMERICHOST : 0
-    var list: UnsafeMutablePointer<addrinfo>?
-    let code = getaddrinfo(host, String(port), &hints, &list)
-    guard code == 0, let list else {
-      throw Failure("cannot resolve \(host): \(String(cString: gai_strerror(code)))")
-    }
-    defer { freeaddrinfo(list) }
-    return try use(list.pointee)
-  }
-}
-
-private func numericHost(_ address: UnsafePointer<sockaddr>, _ length: socklen_t) -> String {
-  var name = [CChar](repeating: 0, count: 64)
-  getnameinfo(address, length, &name, socklen_t(name.count), nil, 0, NI_NUMERICHOST)
-  return name.prefix { $0 != 0 }.map(UInt8.init).text
-}
-
 /// A non-blocking TCP socket, closed when it is released.
 package final class Socket: Sendable {
   package let descriptor: Int32
@@ -78,6 +33,12 @@ package final class Socket: Sendable {
     }
   }
 
+  /// A listener that the service manager opened.
+  package static func inherited(_ descriptor: Int32) -> Socket {
+    _ = fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_NONBLOCK)
+    return Socket(descriptor: descriptor)
+  }
+
   /// Starts to connect to a numeric host. A failure shows at the first read or write.
   package static func connecting(to endpoint: Endpoint) throws -> Socket {
     try endpoint.withAddresses(numericOnly: true) { address in
@@ -99,10 +60,14 @@ package final class Socket: Sendable {
   }
 
   package var localPort: Int { address(getsockname)?.port ?? 0 }
+  package var localAddress: String { address(getsockname)?.description ?? "?" }
   package var peerHost: String? { address(getpeername)?.host }
 
   /// Tells the peer that nothing more is coming, while its own bytes can still be read.
   package func finishWriting() { shutdown(descriptor, Int32(SHUT_WR)) }
+
+  /// Fails every read and write, from any thread.
+  package func cut() { shutdown(descriptor, Int32(SHUT_RDWR)) }
 
   /// Reads and drops what has arrived. False once the peer has closed.
   package func discardInput() -> Bool {

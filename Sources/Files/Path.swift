@@ -38,6 +38,15 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
   package var exists: Bool { status != nil }
   package var isFolder: Bool { status.map { $0.st_mode & S_IFMT == S_IFDIR } ?? false }
 
+  /// Of the file system that holds it, in bytes.
+  package var space: (free: Int, total: Int)? {
+    var volume = statvfs()
+    guard statvfs(description, &volume) == 0 else { return nil }
+    return (
+      Int(clamping: volume.f_bavail * volume.f_frsize), Int(clamping: volume.f_blocks * volume.f_frsize)
+    )
+  }
+
   /// The names in a folder, sorted.
   package func children() throws -> [String] {
     guard let folder = opendir(description) else { throw Failure.system("list \(self)") }

@@ -23,7 +23,9 @@ package final class HTTPClient {
     try await stream.connect(to: host, until: .after(Self.patience))
   }
 
-  package func send(_ method: String, _ target: String, headers: Headers = [:], body: Bytes = []) async throws
+  package func send(
+    _ method: String, _ target: String, headers: Headers = [:], body: Bytes = [], limit: Int = 64 << 20
+  ) async throws
     -> Reply
   {
     var request = "\(method) \(target) HTTP/1.1\r\nHost: \(authority)\r\nContent-Length: \(body.count)\r\n"
@@ -35,7 +37,14 @@ package final class HTTPClient {
     reader.parser.expectsNoBody = method == "HEAD"
     let head = try await reader.readHead(limit: 64 << 10, until: deadline)
     var content = Bytes()
-    while let piece = try await reader.readBody(until: deadline) { content += piece }
+    do {
+      while let piece = try await reader.readBody(until: deadline) {
+        content += piece
+        guard content.count <= limit else { throw Failure("the reply is over \(limit) bytes") }
+      }
+    } catch is StreamError where head.contentLength == nil && head.headers["transfer-encoding"] == nil {
+      // A reply that gives no length ends with its connection.
+    }
     return Reply(status: head.status, headers: head.headers, body: content)
   }
 }

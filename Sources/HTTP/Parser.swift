@@ -74,8 +74,10 @@ final class Parser {
     head.keepsAlive = http_should_keep_alive(state) != 0
     head.isHTTP11 = parsed.http_major == 1 && parsed.http_minor >= 1
     let isChunked = parsed.flags & F_CHUNKED.rawValue != 0
+    // With no length, a request has no body, and a response's runs until the connection closes.
+    let unstated = parsed.type == HTTP_REQUEST.rawValue ? 0 : nil as Int?
     head.contentLength =
-      isChunked ? nil : parsed.content_length == .max ? 0 : Int(clamping: parsed.content_length)
+      isChunked ? nil : parsed.content_length == .max ? unstated : Int(clamping: parsed.content_length)
     pause(with: .head(head))
   }
 

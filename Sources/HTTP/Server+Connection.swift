@@ -5,86 +5,54 @@ import TLS
 
 /// The life of one connection.
 extension Server {
-  func serve(_ socket: Socket, watch: Watch, with service: Handler) async {
-    guard let stream = try? TLSStream(socket, context: context, watch: watch) else { return }
+  func serve(_ link: Link) async {
+    let setup = setup
+    guard let stream = try? TLSStream(link.socket, context: setup.context, watch: link.watch) else { return }
     var linger = Duration.seconds(2)
     do {
-      let certificate = try await stream.accept(until: .after(limits.handshakeTime))
+      let chain = try await stream.accept(until: .after(setup.limits.handshakeTime))
+      register(chain, on: link, verifiedUnder: setup)
       // Past the handshake, a broken or silent connection is the network's ordinary business.
-      if await (try? serveRequests(on: stream, from: certificate, with: service)) == nil { linger = .zero }
+      if await (try? serveRequests(on: stream, from: chain[0], lane: link.lane)) == nil { linger = .zero }
     } catch let error as StreamError where !error.isDisconnection {
-      service.noteRefusedConnection(from: socket.peerHost, reason: error.description)
+      setup.services[link.lane].noteRefusedConnection(from: link.socket.peerHost, reason: error.description)
     } catch {
       return
     }
     await stream.close(lingeringUntil: .after(linger))
   }
 
-  private var isDraining: Bool { isStopping.load(ordering: .sequentiallyConsistent) }
+  /// A proxy does not send a request again once it is on the wire. So at a stop, idle connections are kept a
+  /// moment longer, and a busy proxy is told to close each one by its last answer instead.
+  private var mustCloseIdle: Bool { stoppingSince.map { ($0 + .milliseconds(500)).hasPassed } ?? false }
 
   /// Returns when we chose to close, and throws when the peer went away or fell silent.
-  private func serveRequests(on stream: TLSStream, from certificate: Certificate, with service: Handler)
-    async throws
-  {
-    let (reader, caller, expiry) = (MessageReader(stream), service.identify(certificate), certificate.expiry)
-    var isFirst = true
+  private func serveRequests(on stream: TLSStream, from certificate: Certificate, lane: Int) async throws {
+    let (reader, expiry) = (MessageReader(stream), certificate.expiry)
+    var (setup, writer) = (self.setup, ResponseWriter(stream))
+    var (caller, patience) = (setup.services[lane].identify(certificate), setup.limits.headerTime)
     while true {
-      // A stop spares a new connection: its request is on the way, and a proxy would not send it again.
-      let patience = isFirst ? limits.headerTime : limits.idleTime
-      let spareUntil = isFirst ? Deadline.after(.seconds(1)) : nil
-      try await reader.waitForMessage(until: .after(patience)) {
-        isDraining && spareUntil?.hasPassed != false
-      }
-      isFirst = false
+      try await reader.waitForMessage(until: .after(patience)) { mustCloseIdle }
       // A kept or resumed connection must not outlive its certificate.
       guard Timestamp.now <= expiry else { return }
+      if case let current = self.setup, current !== setup {
+        (setup, caller) = (current, current.services[lane].identify(certificate))
+      }
+      let (service, limits) = (setup.services[lane], setup.limits)
 
       let head: Head
       do {
         head = try await reader.readHead(limit: limits.headerBytes, until: .after(limits.headerTime))
       } catch let error where error is MessageError || error is TimedOut {
-        return try await send(
-          service.respond(to: error as? MessageError ?? .tooSlow), on: stream, closing: true)
+        let refusal = service.respond(to: error as? MessageError ?? .tooSlow)
+        return try await writer.send(refusal, answering: nil, closing: true, patience: limits.bodyTime)
       }
       let body = RequestBody(of: head, reader: reader, stream: stream, patience: limits.bodyTime)
       let response = await service.respond(to: head, body: body, from: caller)
-      let keepsAlive = await body.skipRest() && head.keepsAlive && !isDraining
-      try await send(response, answering: head, on: stream, closing: !keepsAlive)
+      let keepsAlive = await body.skipRest() && head.keepsAlive && stoppingSince == nil
+      try await writer.send(response, answering: head, closing: !keepsAlive, patience: limits.bodyTime)
       guard keepsAlive else { return }
-    }
-  }
-
-  private func send(_ response: Response, answering head: Head? = nil, on stream: TLSStream, closing: Bool)
-    async throws
-  {
-    var output = Bytes()
-    output.reserveCapacity(2048)
-    output += "HTTP/1.1 \(response.status) \(Response.reasonPhrase(response.status))\r\n".utf8
-    response.headers.write(to: &output)
-    if closing {
-      output += "Connection: close\r\n".utf8
-    } else if head?.isHTTP11 == false {
-      output += "Connection: keep-alive\r\n".utf8
-    }
-    func endHead(length: Int) {
-      output += (response.status == 204 ? "\r\n" : "Content-Length: \(length)\r\n\r\n").utf8
-    }
-    let hasBody = head?.method != "HEAD"
-    switch response.body {
-    case .bytes(let bytes):
-      endHead(length: bytes.count)
-      if hasBody { output += bytes }
-      try await stream.write(output, patience: limits.bodyTime)
-    case .stream(let length, let produce):
-      endHead(length: length)
-      try await stream.write(output, patience: limits.bodyTime)
-      guard hasBody else { return }
-      var sent = 0
-      try await produce { piece in
-        sent += piece.count
-        try await stream.write(piece, patience: limits.bodyTime)
-      }
-      guard sent == length else { throw StreamError.closed }
+      patience = limits.idleTime
     }
   }
 }

@@ -4,96 +4,130 @@ import EventLoop
 import Synchronization
 import TLS
 
-/// What answers the requests of one loop.
-package protocol Service: Sendable {
-  /// Who is on the other end, worked out once for each connection.
-  associatedtype Caller
-
-  func identify(_ certificate: Certificate) -> Caller
-  func respond(to head: Head, body: RequestBody, from caller: Caller) async -> Response
-  func respond(to error: MessageError) -> Response
-  /// A connection was turned away before any request.
-  func noteRefusedConnection(from host: String?, reason: String)
-}
-
-package struct ServerLimits: Sendable {
-  package var connections = 4096
-  package var headerBytes = 32 << 10
-  package var handshakeTime = Duration.seconds(10)
-  package var headerTime = Duration.seconds(10)
-  /// For a whole JSON body, and for each silence within an upload or a reply.
-  package var bodyTime = Duration.seconds(60)
-  /// Above nginx's 60 s, so that the proxy closes an idle connection first and never reuses one as we close it.
-  package var idleTime = Duration.seconds(120)
-
-  package init() {}
-}
-
 /// Accepts TLS connections and deals them out to the loops in turn, one task for each.
 package final class Server<Handler: Service>: Sendable {
-  let limits: ServerLimits
-  let context: TLSContext
-  let isStopping = Atomic(false)
-  private let workers: [(loop: EventLoop, service: Handler)]
-  private let connections = Mutex<[ObjectIdentifier: Watch]>([:])
-  private let listenerWatch: Watch
+  struct Link: Sendable {
+    let socket: Socket
+    let watch: Watch
+    /// The position of its loop.
+    let lane: Int
+    /// Nil until the handshake is done.
+    var certificate: Certificate?
 
-  package init(workers: [(loop: EventLoop, service: Handler)], context: TLSContext, limits: ServerLimits) {
-    (self.workers, self.context, self.limits) = (workers, context, limits)
-    listenerWatch = Watch(on: workers[0].loop)
+    var id: ObjectIdentifier { ObjectIdentifier(watch) }
   }
+
+  private struct State {
+    var setup: ServerSetup<Handler>
+    var links: [ObjectIdentifier: Link] = [:]
+    /// The issuing CAs that callers have sent. A resumed session does not send them again.
+    var intermediates: [Certificate] = []
+    var listeners: [Watch] = []
+    var stoppingSince: Deadline?
+  }
+
+  private let loops: [EventLoop]
+  private let state: Mutex<State>
+
+  package init(_ setup: ServerSetup<Handler>, on loops: [EventLoop]) {
+    self.loops = loops
+    state = Mutex(State(setup: setup))
+  }
+
+  package var setup: ServerSetup<Handler> { state.withLock { $0.setup } }
+  package var connectionCount: Int { state.withLock { $0.links.count } }
+  var stoppingSince: Deadline? { state.withLock { $0.stoppingSince } }
 
   package func start(on listener: Socket) throws {
-    try listenerWatch.follow(listener.descriptor, for: .readable)
-    workers[0].loop.spawn { await self.acceptConnections(on: listener) }
+    let watch = Watch(on: loops[0])
+    try watch.follow(listener.descriptor, for: .readable)
+    state.withLock { $0.listeners.append(watch) }
+    loops[0].spawn { await self.acceptConnections(on: listener, watch: watch) }
   }
 
-  /// Stops accepting, closes idle connections and lets requests in flight finish. Gives the number of
-  /// connections still open when `grace` ran out.
-  package func stop(grace: Duration) async -> Int {
-    isStopping.store(true, ordering: .sequentiallyConsistent)
-    listenerWatch.notify()
-    let deadline = Deadline.after(grace)
-    while connections.withLock({ !$0.isEmpty }), !deadline.hasPassed {
-      for watch in connections.withLock({ Array($0.values) }) { watch.notify() }
-      await workers[0].loop.sleep(for: .milliseconds(25))
+  /// Open connections go on under the new setup, except those whose certificate it no longer admits.
+  package func use(_ setup: ServerSetup<Handler>) async {
+    let links = state.withLock { state in
+      state.setup = setup
+      return Array(state.links.values)
     }
-    return connections.withLock { $0.count }
+    for link in links {
+      cutUnlessAdmitted(link, by: setup)
+      await Task.yield()
+    }
   }
 
-  private func acceptConnections(on listener: Socket) async {
+  /// Stops accepting and lets requests in flight finish. Gives the number of connections still open when `grace`
+  /// ran out.
+  package func stop(grace: Duration) async -> Int {
+    let listeners = state.withLock { state in
+      state.stoppingSince = .now
+      return state.listeners
+    }
+    for listener in listeners { listener.notify() }
+    let deadline = Deadline.after(grace)
+    while connectionCount > 0, !deadline.hasPassed {
+      await loops[0].sleep(for: .milliseconds(25))
+      for link in state.withLock({ Array($0.links.values) }) { link.watch.notify() }
+    }
+    return connectionCount
+  }
+
+  /// Notes who is on a link, from a handshake made under `setup`.
+  func register(_ chain: [Certificate], on link: Link, verifiedUnder setup: ServerSetup<Handler>) {
+    var link = link
+    link.certificate = chain[0]
+    let current = state.withLock { state in
+      state.links[link.id] = link
+      let fresh = chain.dropFirst().filter { !state.intermediates.contains(where: $0.isSame) }
+      state.intermediates = (state.intermediates + fresh).suffix(64)
+      return state.setup
+    }
+    if current !== setup { cutUnlessAdmitted(link, by: current) }
+  }
+
+  private func cutUnlessAdmitted(_ link: Link, by setup: ServerSetup<Handler>) {
+    guard let certificate = link.certificate,
+      let objection = setup.context.trust.objection(
+        to: certificate, through: state.withLock { $0.intermediates })
+    else { return }
+    setup.services[link.lane].noteRefusedConnection(from: link.socket.peerHost, reason: objection)
+    link.socket.cut()
+  }
+
+  private func acceptConnections(on listener: Socket, watch: Watch) async {
     var turn = 0
-    while !isStopping.load(ordering: .sequentiallyConsistent) {
+    while stoppingSince == nil {
       do {
         guard let socket = try listener.accept() else {
-          try await listenerWatch.wait(for: .readable, until: .never)
+          try await watch.wait(for: .readable, until: .never)
           continue
         }
         turn += 1
-        admit(socket, to: workers[turn % workers.count])
+        admit(socket, to: turn % loops.count)
         if turn.isMultiple(of: 32) { await Task.yield() }
       } catch {
         // Out of file descriptors, most likely. Those who wait stay in the kernel's queue.
-        workers[0].service.noteRefusedConnection(from: nil, reason: "\(error)")
-        await workers[0].loop.sleep(for: .milliseconds(50))
+        setup.services[0].noteRefusedConnection(from: nil, reason: "\(error)")
+        await loops[0].sleep(for: .milliseconds(50))
       }
     }
   }
 
-  private func admit(_ socket: Socket, to worker: (loop: EventLoop, service: Handler)) {
-    let watch = Watch(on: worker.loop)
-    let hasRoom = connections.withLock { connections in
-      guard connections.count < limits.connections else { return false }
-      connections[ObjectIdentifier(watch)] = watch
+  private func admit(_ socket: Socket, to lane: Int) {
+    let link = Link(socket: socket, watch: Watch(on: loops[lane]), lane: lane)
+    let hasRoom = state.withLock { state in
+      guard state.links.count < state.setup.limits.connections else { return false }
+      state.links[link.id] = link
       return true
     }
     guard hasRoom else {
-      let reason = "\(limits.connections) connections are open, which is the limit"
-      return worker.service.noteRefusedConnection(from: socket.peerHost, reason: reason)
+      let reason = "\(setup.limits.connections) connections are open, which is the limit"
+      return setup.services[lane].noteRefusedConnection(from: socket.peerHost, reason: reason)
     }
-    worker.loop.spawn {
-      await self.serve(socket, watch: watch, with: worker.service)
-      self.connections.withLock { $0[ObjectIdentifier(watch)] = nil }
+    loops[lane].spawn {
+      await self.serve(link)
+      self.state.withLock { $0.links[link.id] = nil }
     }
   }
 }

@@ -22,7 +22,7 @@ package final class Form {
   package typealias Reader<Value> = (JSON) throws -> Value
 
   package let value: JSON
-  private let path: String
+  package let path: String
   private var known: [String] = []
   private var sections: [Form] = []
   private var noted: [Problem] = []

@@ -44,6 +44,9 @@ package final class Connection: @unchecked Sendable {
 
   deinit { PQfinish(handle) }
 
+  package var host: String { PQhost(handle).map { String(cString: $0) } ?? "" }
+  package var isEncrypted: Bool { PQsslInUse(handle) == 1 }
+
   /// False after a fault, inside a transaction left open, and once the server has closed an idle connection.
   var isReusable: Bool {
     // The first read takes the server's last words, and the second meets the end of the stream.
@@ -88,9 +91,9 @@ package final class Connection: @unchecked Sendable {
     }
   }
 
-  /// Runs several statements that we wrote ourselves, for as long as they take.
-  package func run(script: String) async throws {
-    _ = try await exchange(until: .never) { PQsendQuery(handle, script) }
+  /// Runs several statements that we wrote ourselves, by default for as long as they take.
+  package func run(script: String, until deadline: Deadline = .never) async throws {
+    _ = try await exchange(until: deadline) { PQsendQuery(handle, script) }
   }
 
   private static func withPointers(

@@ -1,21 +1,31 @@
 import Basics
 import EventLoop
+import Synchronization
 
 /// How to reach the database, and what a connection must pass before it is used.
-package struct Connector: Sendable {
+package final class Connector: Sendable {
   package typealias Admission = @Sendable (Connection) async throws -> Void
 
-  private let address: DatabaseAddress
+  private let current: Mutex<DatabaseAddress>
   package let timeout: Duration
   private let admit: Admission
 
   /// A `DatabaseError` from `admit` moves on to the next host; any other error is final.
   package init(_ address: DatabaseAddress, timeout: Duration, admit: @escaping Admission = { _ in }) {
-    (self.address, self.timeout, self.admit) = (address, timeout, admit)
+    current = Mutex(address)
+    (self.timeout, self.admit) = (timeout, admit)
+  }
+
+  /// For new connections from now on, such as after a change of password. Throws, and changes nothing, unless
+  /// one can be made there.
+  package func use(_ address: DatabaseAddress, on loop: EventLoop) async throws {
+    guard current.withLock({ $0 }) != address else { return }
+    _ = try await Connector(address, timeout: timeout, admit: admit).connect(on: loop)
+    current.withLock { $0 = address }
   }
 
   package func connect(on loop: EventLoop) async throws -> Connection {
-    let hosts = address.hosts
+    let hosts = current.withLock { $0 }.hosts
     var problems: [String] = []
     for host in hosts {
       let deadline = Deadline.after(timeout / hosts.count)

@@ -3,7 +3,7 @@ import CLibpq
 import EventLoop
 
 /// A libpq connection string, which may name several hosts.
-package struct DatabaseAddress: Sendable {
+package struct DatabaseAddress: Sendable, Equatable {
   private var options: [String: String] = [
     "application_name": "vitakyc",
     // Kerberos would make libpq block, and call a server that is not PostgreSQL.
@@ -24,6 +24,8 @@ package struct DatabaseAddress: Sendable {
   }
 
   package var user: String? { options["user"] }
+
+  package var verifiesServer: Bool { options["sslmode"] == "verify-full" }
 
   package mutating func use(password: String) { options["password"] = password }
 

@@ -16,21 +16,39 @@ package final class Pool: Sendable {
   private let connect: @Sendable () async throws -> Connection
   private let loop: EventLoop
   private let size: Int
+  private let isPinned: Bool
 
   package init(_ connector: Connector, size: Int, on loop: EventLoop) {
-    (timeout, self.size, self.loop) = (connector.timeout, size, loop)
+    (timeout, self.size, self.loop, isPinned) = (connector.timeout, size, loop, false)
     connect = { try await connector.connect(on: loop) }
   }
 
   /// A pool of one connection that is never replaced, so that all its work can be one transaction.
   package init(only connection: Connection, on loop: EventLoop) {
-    (timeout, size, self.loop) = (connection.timeout, 1, loop)
+    (timeout, size, self.loop, isPinned) = (connection.timeout, 1, loop, true)
     connect = { connection }
   }
 
   @discardableResult
   package func run(_ statement: SQL) async throws -> Rows {
     try await withConnection { try await $0.run(statement) }
+  }
+
+  /// Runs `opening`, then `work`, in one transaction. The server ends it if this process falls silent for
+  /// `patience`, so its locks never wait long on a frozen one. A pool of one connection is already in its own.
+  package func transaction<Value>(opening: String, patience: Duration, _ work: (Pool) async throws -> Value)
+    async throws -> Value
+  {
+    guard !isPinned else { return try await work(self) }
+    return try await withConnection { connection in
+      let guarded =
+        "BEGIN; SET LOCAL idle_in_transaction_session_timeout = \(patience.milliseconds); \(opening)"
+      try await connection.run(script: guarded, until: .after(timeout))
+      // If this throws, the connection is dropped and the transaction with it.
+      let value = try await work(Pool(only: connection, on: loop))
+      try await connection.run(script: "COMMIT", until: .after(timeout))
+      return value
+    }
   }
 
   package func withConnection<Value>(_ use: (Connection) async throws -> Value) async throws -> Value {

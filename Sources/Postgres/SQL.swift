@@ -53,6 +53,30 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     pieces.enumerated().dropFirst().reduce(into: pieces[0]) { $0 += "$\($1.offset)\($1.element)" }
   }
 
+  /// The statement with its values written out, for a script that a DBA runs by hand.
+  package var withLiterals: String {
+    zip(parameters, pieces.dropFirst()).reduce(into: pieces[0]) { $0 += Self.literal($1.0) + $1.1 }
+  }
+
+  private static func literal(_ parameter: Parameter) -> String {
+    guard let value = parameter.value else { return "NULL" }
+    switch parameter.type {
+    case String.sqlType.scalar: return quoted(text: value.text)
+    case Bytes.sqlType.scalar: return "decode('\(value.hex)', 'hex')"
+    case Timestamp.sqlType.scalar: return "'\(value.withUnsafeBytes(Timestamp.init(sql:))!)'"
+    default: preconditionFailure("this type has no literal")
+    }
+  }
+
+  /// Only ASCII, so that no encoding or line-end conversion on the way to the DBA can change it.
+  private static func quoted(text: String) -> String {
+    let escaped = text.unicodeScalars.map { scalar in
+      (0x20...0x7E).contains(scalar.value) && scalar != "\\" && scalar != "'"
+        ? String(scalar) : scalar == "\n" ? "\\n" : "\\U" + withUnsafeBytes(of: scalar.value.bigEndian, \.hex)
+    }
+    return "E'\(escaped.joined())'"
+  }
+
   /// A role or a tablespace as a quoted name, for scripts: those cannot be parameters.
   package static func quoted(name: String) -> String { "\"" + name.replacing("\"", with: "\"\"") + "\"" }
 }

@@ -10,17 +10,16 @@ package final class Alerts: Sendable {
   private struct Window {
     var end = Deadline.after(.minutes(1))
     var raised = 0
-    /// Alerts that have no entry of their own, because there were too many or the log could not be written.
-    var counted = 0
   }
 
   package static let integrity = "E_INTEGRITY"
-  private static let sealing = "E_SEALING"
   private static let perMinute = 10
 
   private let log: Log
   private let journal: Journal
   private let windows = Mutex<[String: Window]>([:])
+  /// Entries that the log could not take yet. The journal already has them.
+  private let unwritten = Mutex<[EntryDraft]>([])
   private let reported = Mutex(BoundedCache<String, Deadline>(capacity: 4096))
 
   package init(log: Log, journal: Journal) { (self.log, self.journal) = (log, journal) }
@@ -29,11 +28,12 @@ package final class Alerts: Sendable {
   /// `reason` must be our own wording, never text from the request.
   package func raise(_ code: String, reason: String, by actor: Actor, session: String?, request: String) async
   {
+    StoreMetrics.alerts.add(to: code)
     let hasRoom = windows.withLock { windows in
       windows[code, default: Window()].raised += 1
       return windows[code]!.raised <= Self.perMinute
     }
-    guard hasRoom else { return count(1, of: code) }
+    guard hasRoom else { return }
     await write(code, reason: reason, by: actor, session: session, fields: ["request_id": request])
   }
 
@@ -43,62 +43,64 @@ package final class Alerts: Sendable {
     switch error {
     case let fault as Tampering where fault.session != nil:
       guard !repeatedly || isNews(fault.description) else { return }
+      StoreMetrics.alerts.add(to: Self.integrity)
       await write(Self.integrity, reason: fault.description, by: .system, session: fault.session, fields: [:])
-    // The log itself cannot be written.
     case is Tampering:
-      journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": Self.integrity])
+      await reportStop(Self.integrity, error, logging: "the log failed its checks, and writes were stopped")
     case is SealingFault:
-      journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": Self.sealing])
-      guard isNews(Self.sealing) else { return }
-      await append(
-        Self.sealing, reason: "the sealed folder cannot be read or written", by: .system, session: nil,
-        fields: [:])
+      await reportStop("E_SEALING", error, logging: "the sealed folder cannot be read or written")
     case is ClockSkew:
-      journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": "E_CLOCK_SKEW"])
+      await reportStop("E_CLOCK_SKEW", error, logging: "the clock is over 60 s from the database's")
     default: journal.recordSparingly(.error, "store.unavailable", "\(error)")
     }
   }
 
-  /// Writes one entry for each code whose minute is over, or for every code when the daemon stops.
+  /// A fault that lasts, and may itself keep its entry from being written until it is mended.
+  private func reportStop(_ code: String, _ error: any Error, logging reason: String) async {
+    StoreMetrics.alerts.add(to: code)
+    journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": code])
+    if isNews(reason) {
+      await append(Self.entry(code, reason: reason, by: .system, session: nil, fields: [:]))
+    }
+  }
+
+  /// Writes what the log could not take before, and one entry for each code whose minute is over, or for every
+  /// code when the daemon stops.
   package func summarise(all: Bool = false) async {
+    while let entry = unwritten.withLock({ $0.first }), (try? await log.append(entry)) != nil {
+      unwritten.withLock { $0 = Array($0.dropFirst()) }
+    }
     let ended = windows.withLock { windows in
       let ended = windows.filter { all || $0.value.end.hasPassed }
       for code in ended.keys { windows[code] = nil }
       return ended
     }
-    for (code, window) in ended where window.counted > 0 {
-      let reason = "\(window.counted) more alerts of this kind"
-      let fields: JSON = ["count": window.counted, "summary": true]
+    for (code, window) in ended where window.raised > Self.perMinute {
+      let count = window.raised - Self.perMinute
       await write(
-        code, reason: reason, by: .system, session: nil, fields: fields, standingFor: window.counted)
+        code, reason: "\(count) more alerts of this kind", by: .system, session: nil,
+        fields: ["count": count, "summary": true])
     }
   }
 
-  private func write(
-    _ code: String, reason: String, by actor: Actor, session: String?, fields: JSON,
-    standingFor alerts: Int = 1
-  ) async {
+  private func write(_ code: String, reason: String, by actor: Actor, session: String?, fields: JSON) async {
     var record = fields
     (record["alert"], record["session"]) = (code.json, session.json)
     journal.record(code == Self.integrity ? .error : .warning, "security.alert", reason, record)
-    await append(code, reason: reason, by: actor, session: session, fields: fields, standingFor: alerts)
+    await append(Self.entry(code, reason: reason, by: actor, session: session, fields: fields))
   }
 
-  private func append(
-    _ code: String, reason: String, by actor: Actor, session: String?, fields: JSON,
-    standingFor alerts: Int = 1
-  ) async {
+  private static func entry(_ code: String, reason: String, by actor: Actor, session: String?, fields: JSON)
+    -> EntryDraft
+  {
     var data = fields
     (data["code"], data["reason"]) = (code.json, reason.json)
-    do {
-      try await log.append(EntryDraft(type: "security.alert", actor: actor, session: session, data: data))
-    } catch {
-      count(alerts, of: code)
-    }
+    return EntryDraft(type: "security.alert", actor: actor, session: session, data: data)
   }
 
-  private func count(_ alerts: Int, of code: String) {
-    windows.withLock { $0[code, default: Window()].counted += alerts }
+  private func append(_ entry: EntryDraft) async {
+    guard (try? await log.append(entry)) == nil else { return }
+    unwritten.withLock { if $0.count < 10_000 { $0.append(entry) } }
   }
 
   private func isNews(_ reason: String) -> Bool {

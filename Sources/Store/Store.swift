@@ -42,6 +42,7 @@ package final class Store: Sendable {
   /// In the order of the loops.
   package let lanes: [Lane]
   let sealedFolder: Path
+  private let connector: Connector
 
   /// Connects to nothing yet, so the appliance can start while the database is away.
   package init(_ settings: StoreSettings, loops: [EventLoop]) throws {
@@ -60,7 +61,14 @@ package final class Store: Sendable {
     }
     let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
     sealer = Sealer(files: SealedFiles(settings.sealing, keys: keys), log: log, reader: reader, on: loops[0])
-    (self.keys, self.log, sealedFolder) = (keys, log, settings.sealing.folder)
+    (self.keys, self.log, sealedFolder, self.connector) = (keys, log, settings.sealing.folder, connector)
+  }
+
+  /// Takes up a new address or password for the connections to come, once it is found to work.
+  package func reconnect(with settings: StoreSettings, on loop: EventLoop) async throws {
+    do { try await connector.use(settings.database, on: loop) } catch {
+      throw Failure("the new database.url or password does not work: \(error)")
+    }
   }
 
   /// Throws a `Failure` if the database can never be served as it is, such as another tenant's.

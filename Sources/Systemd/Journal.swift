@@ -4,7 +4,8 @@ import Glibc
 import JSON
 import Synchronization
 
-/// The operator's log: one JSON line on standard error for each record. No record holds personal data.
+/// The operator's log: journald's fields under systemd, and otherwise one JSON line on standard error for each
+/// record. No record holds personal data.
 package final class Journal: Sendable {
   package enum Level: String, Sendable, JSONValue {
     case info, warning, error
@@ -20,6 +21,8 @@ package final class Journal: Sendable {
   /// Standard error can block, and a loop must not.
   private let output = DispatchQueue(label: "journal")
 
+  private let isNative = NativeJournal.isStandardError
+
   package init() {}
 
   /// `event` is a stable name to filter on; `message` is for people and may change.
@@ -33,13 +36,15 @@ package final class Journal: Sendable {
       return exchange(&state.dropped, with: 0)
     }
     guard let dropped else { return }
-    let opening: JSON = [
-      "time": Timestamp.now, "level": level, "event": event, "message": message,
-      "records_dropped_before": dropped > 0 ? dropped : nil,
-    ]
-    let line = JSON.object((opening.members ?? []) + (fields.members ?? [])).bytes + [.newline]
+    var fields = fields
+    if dropped > 0 { fields["records_dropped_before"] = dropped.json }
+    let (time, members) = (Timestamp.now, fields.members ?? [])
     output.async {
-      _ = write(STDERR_FILENO, line, line.count)
+      if !self.isNative || !NativeJournal.send(level, event, message, members) {
+        let opening: JSON = ["time": time, "level": level, "event": event, "message": message]
+        let line = JSON.object((opening.members ?? []) + members).bytes + [.newline]
+        _ = write(STDERR_FILENO, line, line.count)
+      }
       self.state.withLock { $0.queued -= 1 }
     }
   }

@@ -29,16 +29,19 @@ package final class TLSStream {
 
   deinit { SSL_free(session) }
 
-  /// The server's handshake; gives the caller's verified certificate.
-  package func accept(until deadline: Deadline) async throws -> Certificate {
+  /// The server's handshake; gives the caller's verified certificate, then any others that it sent.
+  package func accept(until deadline: Deadline) async throws -> [Certificate] {
     try await complete(until: deadline) { SSL_accept(session) }
     guard let peer = Certificate(taking: SSL_get1_peer_certificate(session)) else { throw StreamError.closed }
-    return peer
+    return [peer] + Certificate.all(sharing: SSL_get_peer_cert_chain(session))
   }
 
   /// The client's handshake, with a server that must be `host`.
   package func connect(to host: String, until deadline: Deadline) async throws {
     SSL_set1_host(session, host)
+    _ = host.withCString {
+      SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, Int(TLSEXT_NAMETYPE_host_name), .init(mutating: $0))
+    }
     try await complete(until: deadline) { SSL_connect(session) }
   }
 

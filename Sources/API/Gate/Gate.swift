@@ -5,7 +5,7 @@ import Onboarding
 import Tokens
 
 /// Decides who a request is from, or refuses it. The checks run in their documented order.
-package final class Gate: Sendable {
+final class Gate: Sendable {
   /// A bad token among too many. It is answered 429, and still counted as an alert.
   struct Flood: Error {
     let invalid: Refusal
@@ -15,14 +15,13 @@ package final class Gate: Sendable {
   private let settings: APISettings
   private let customers: TokenVerifier<Applicant>
   private let staff: TokenVerifier<StaffMember>?
-  private let limiter: RateLimiter
+  private let budgets: Budgets
 
-  package init(
-    _ settings: APISettings, customers: TokenVerifier<Applicant>, staff: TokenVerifier<StaffMember>?
+  init(
+    _ settings: APISettings, customers: TokenVerifier<Applicant>, staff: TokenVerifier<StaffMember>?,
+    budgets: Budgets
   ) {
-    (self.settings, self.customers, self.staff) = (settings, customers, staff)
-    let limits = settings.policy.limits
-    limiter = RateLimiter(perSecond: limits.requestsPerSecond, burst: limits.requestBurst)
+    (self.settings, self.customers, self.staff, self.budgets) = (settings, customers, staff, budgets)
   }
 
   /// Nil if no name is listed, and if the names have several roles: a public gateway must never be a staff one.
@@ -32,7 +31,9 @@ package final class Gate: Sendable {
   }
 
   /// `session` is the one that the path names, if it does.
-  func admit(_ head: Head, from caller: CallerRole, to access: Access, session: String?) throws -> Principal {
+  func admit(_ head: Head, from caller: CallerRole, to access: Access, session: String?) throws -> (
+    Principal, Budgets.Slot?
+  ) {
     guard access.callers.contains(caller) else {
       throw Refusal(
         .callerForbidden, "A certificate with the role \(caller.rawValue) may not use this route.")
@@ -46,17 +47,15 @@ package final class Gate: Sendable {
       guard session ?? applicant.sessionID == applicant.sessionID else {
         throw Refusal(.userMismatch, "The token is for another session.")
       }
-      try spend(from: "customer \(applicant.sessionID) \(applicant.subject)")
-      return .customer(applicant)
+      return (.customer(applicant), try slot(from: "customer \(applicant.sessionID) \(applicant.subject)"))
     case .staffGateway where !access.isPublic:
       let member = try bearer(of: head, verifiedBy: staff)
       guard !member.roles.isDisjoint(with: access.staffRoles) else {
         let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
         throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
       }
-      try spend(from: "staff \(member.subject)")
-      return .staff(member)
-    default: return .machine(caller)
+      return (.staff(member), try slot(from: "staff \(member.subject)"))
+    default: return (.machine(caller), nil)
     }
   }
 
@@ -117,8 +116,16 @@ package final class Gate: Sendable {
     }
   }
 
+  private func slot(from budget: String) throws -> Budgets.Slot {
+    try spend(from: budget)
+    guard let slot = budgets.slot(for: budget, within: settings.policy.limits) else {
+      throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
+    }
+    return slot
+  }
+
   private func spend(from budget: String) throws(Refusal) {
-    if let delay = limiter.delay(for: budget) {
+    if let delay = budgets.delay(for: budget, within: settings.policy.limits) {
       throw Refusal(.rateLimited, "Too many requests.", retryAfter: delay)
     }
   }

@@ -48,6 +48,7 @@ struct Access: Sendable {
   static let customerOrCore = Access(callers: [.gateway, .core])
   static let anyCustomer = Access(callers: [.gateway], isPublic: true)
   static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
+  static let monitor = Access(callers: [.monitor])
   static let core = Access(callers: [.core])
   static let compliance = Access(callers: [.staffGateway], staffRoles: [.compliance])
   static let complianceOrCore = Access(callers: [.staffGateway, .core], staffRoles: [.compliance])

@@ -1,5 +1,6 @@
 import HTTP
 import JSON
+import Metrics
 import Onboarding
 
 /// For probes. Load balancers differ in the method they use, and some ask for `/` unless told otherwise.
@@ -11,7 +12,13 @@ enum HealthRoutes {
         Route(method, "/readyz", .probe, readiness),
         Route(method, "/", .probe, readiness),
       ]
-    }
+    } + [Route("GET", "/metrics", .monitor, metrics)]
+  }
+
+  private static func metrics(_ call: Call) -> Response {
+    Response(
+      status: 200, headers: ["Content-Type": "text/plain; version=0.0.4; charset=utf-8"],
+      body: .bytes(Registry.exposition.bytes))
   }
 
   /// Ready means that a write would be taken now.

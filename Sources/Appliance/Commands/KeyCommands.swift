@@ -32,18 +32,35 @@ extension Command {
     guard let kind = Keyring.Kind(rawValue: invocation.operands[0]) else {
       throw Failure("say which key: signing or master")
     }
-    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let configuration = try invocation.configuration()
+    let store = try configuration.openStore(forCommandOn: invocation.loop)
     let custodian = KeyCustodian(store)
-    let id = try await custodian.rotate(kind, on: invocation.loop)
+    var backup: Path?
+    let id = try await custodian.rotate(kind, on: invocation.loop) { backup = try configuration.backUpKeys() }
     if kind == .master { try await custodian.rewrapSessions() }
     let aftermath =
       kind == .master
       ? "Keep the old one for as long as a backup of the database from before today exists."
       : "Exports and receipts still verify with the first public key."
     invocation.report(
-      ["kind": kind.rawValue, "id": id],
-      or:
-        "The \(kind.rawValue) key is now \(store.keys.folder / kind.fileName(id: id)); add it to the backup.\n\(aftermath)"
-    )
+      ["kind": kind.rawValue, "id": id, "key_backup": backup?.description],
+      or: """
+        The \(kind.rawValue) key is now \(store.keys.folder / kind.fileName(id: id)).
+        \(configuration.custodyAdvice(after: backup))
+        \(aftermath)
+        """)
+  }
+
+  static let keysBackup = Command(
+    name: "keys backup", summary: "Write the keys, encrypted to the bank's offline key.",
+    options: [.config, .json]
+  ) { invocation in
+    let configuration = try invocation.configuration()
+    // A backup of a damaged folder would only give false comfort.
+    _ = try configuration.openStore(forCommandOn: invocation.loop)
+    guard let backup = try configuration.backUpKeys() else {
+      throw Failure("\(configuration.file): key_backup is required here, with its certificate and dir")
+    }
+    invocation.report(["key_backup": backup.description], or: configuration.custodyAdvice(after: backup))
   }
 }

@@ -1,11 +1,18 @@
 import Basics
+import EventLoop
+import Glibc
 import JSON
 import Postgres
 import Store
 import Systemd
 
 extension Command {
+  private static let sql = Option(
+    name: "sql", value: nil, help: "print the SQL for a DBA to run, instead of running it")
+
   static let serve = Command(name: "serve", summary: "Run the appliance.", options: [.config]) { invocation in
+    // First, so that a reload asked for during the start does not end the process.
+    let orders = signals(SIGTERM, SIGINT, SIGHUP)
     let (configuration, journal) = (try invocation.configuration(), Journal())
     defer { journal.flush() }
     do {
@@ -13,40 +20,51 @@ extension Command {
     } catch let error as DatabaseError {
       journal.record(.warning, "store.unavailable", "starting without the database: \(error)")
     }
-    try await Daemon(configuration, on: invocation.loop, journal: journal).run()
+    try await Daemon(configuration, on: invocation.loop, journal: journal).run(obeying: orders)
   }
 
   static let initialise = Command(
     name: "init", summary: "Create the keys and the schema, and lock the database to the tenant.",
-    options: [.config, .json]
+    options: [.config, sql, .json]
   ) { invocation in
     let configuration = try invocation.configuration()
-    let isNew = try await installer(configuration, invocation).initialise()
-    let key = try await configuration.openStore(on: [invocation.loop]).log.inspect().key
-    let tenant = configuration.api.tenant
+    let (installer, tenant) = (try Installer(configuration.store), configuration.api.tenant)
+    _ = try configuration.blaming("key_backup.certificate") { try configuration.keyBackup?.recipient() }
+    let keyNote = "Exports are verified with this public key:"
+    guard !invocation.has("sql") else {
+      let script = try installer.initialScript()
+      let advice = configuration.custodyAdvice(after: try configuration.backUpKeys())
+      printError("\(advice)\n\(keyNote)\n\(try installer.firstKey())\n")
+      return invocation.report(["sql": script], or: script)
+    }
+    let isNew = try await installer.initialise(as: configuration.ownerAddress(), on: invocation.loop)
+    let key = try await configuration.openStore(forCommandOn: invocation.loop).log.inspect().key
+    let backup = try configuration.backUpKeys()
     let outcome =
       isNew
-      ? "The database is set up and locked to \(tenant).\n"
-        + "Back \(configuration.store.keysFolder) up now: without those keys, nothing stored can be read."
+      ? "The database is set up and locked to \(tenant).\n\(configuration.custodyAdvice(after: backup))"
       : "The database was already set up for \(tenant); nothing was changed."
     invocation.report(
-      ["tenant_id": tenant, "audit_key": key.description, "created": isNew],
-      or: "\(outcome)\nExports are verified with this public key:\n\(key)")
+      [
+        "tenant_id": tenant, "audit_key": key.description, "created": isNew,
+        "key_backup": backup?.description,
+      ],
+      or: "\(outcome)\n\(keyNote)\n\(key)")
   }
 
   static let migrate = Command(
-    name: "migrate", summary: "Bring the schema up to this version.", options: [.config, .json]
+    name: "migrate", summary: "Bring the schema up to this version.", options: [.config, sql, .json]
   ) { invocation in
-    let (from, to) = try await installer(invocation.configuration(), invocation).migrate()
+    let configuration = try invocation.configuration()
+    let installer = try Installer(configuration.store)
+    guard !invocation.has("sql") else {
+      let script = try await installer.migrationScript(on: invocation.loop)
+      return invocation.report(["sql": script], or: script)
+    }
+    let (from, to) = try await installer.migrate(as: configuration.ownerAddress(), on: invocation.loop)
     invocation.report(
       ["from": from, "to": to],
       or: from == to
         ? "The schema is up to date, at version \(to)." : "The schema went from version \(from) to \(to).")
-  }
-
-  private static func installer(_ configuration: Configuration, _ invocation: Invocation) async throws
-    -> Installer
-  {
-    try await Installer(configuration.store, owner: configuration.ownerAddress(), on: invocation.loop)
   }
 }

@@ -6,6 +6,7 @@ import HTTP
 import JSON
 import Postgres
 import Store
+import Systemd
 
 /// The configuration file, read and checked. Files that only `serve` needs are named here and read later, so
 /// that `init` and an export work before, or without, the certificates.
@@ -21,6 +22,11 @@ struct Configuration: Sendable {
   let server: ServerLimits
   let stopGrace: Duration
   private let chosenZone: TimeZone?
+  let keyBackup: KeyBackup?
+  /// Files outside the keys folder that only the service may read.
+  let secretFiles: [Path]
+
+  var allTokens: [TokenSettings] { [customerTokens, staffTokens?.tokens].compactMap { $0 } }
 
   /// Reports every problem at once, each with its key.
   init(file: Path) throws {
@@ -44,6 +50,12 @@ struct Configuration: Sendable {
     }
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
+    keyBackup = KeyBackup(root["key_backup"])
+    let (tlsValue, databaseValue) = (root.form.value["tls"], database.form.value)
+    secretFiles = [
+      tlsValue["key"].isNull ? tlsValue["certificate"] : tlsValue["key"], tlsValue["key_passphrase_file"],
+      databaseValue["password_file"], databaseValue["owner_password_file"],
+    ].compactMap { try? root.path($0) }
 
     let problems = root.form.unknownFields + root.form.problems
     guard problems.isEmpty, let listen, let tls, let customerTokens, let store else {
@@ -87,7 +99,13 @@ struct Section {
 
   /// A relative path is taken from the configuration's folder.
   func path(_ value: JSON) throws -> Path {
-    Path(try value.string.flatMap { $0.isEmpty ? nil : $0 }.orInvalid("must be a path"), relativeTo: folder)
+    let text = try value.string.flatMap { $0.isEmpty ? nil : $0 }.orInvalid("must be a path")
+    guard case let prefix = "$CREDENTIALS_DIRECTORY/", text.hasPrefix(prefix) else {
+      return Path(text, relativeTo: folder)
+    }
+    // Outside the unit, as for doctor or an export, root can still read where systemd keeps the service's.
+    return Path(ServiceManager.credentialsFolder ?? "/run/credentials/vitakyc.service")
+      / String(text.dropFirst(prefix.count))
   }
 
   func count(_ name: String, in range: ClosedRange<Int> = 1...1 << 40) -> Int? {

@@ -7,11 +7,20 @@ import Tokens
 struct TokenSettings: Sendable {
   let policy: TokenPolicy
   let keySetFile: Path
+  /// For `jwks sync` only.
+  let source: KeySetSource?
+  /// Its key in the configuration.
+  let section: String
 
   init?(_ section: Section, audience: String, lifetime: Duration) {
     let issuer = section.form.required("issuer") { try $0.asString() }
     let file = section.form.required("jwks_file", section.path)
     let algorithms = section.form.optional("algorithms") { try $0.asList { try $0.asChoice(Algorithm.self) } }
+    var source = section.form.optional("jwks_url") {
+      try KeySetSource(url: $0.asString()).orInvalid("must be an https URL")
+    }
+    if let authorities = section.form.optional("jwks_ca", section.path) { source?.authorities = authorities }
+    (self.source, self.section) = (source, section.form.path)
     guard let issuer, let file else { return nil }
     policy = TokenPolicy(
       issuer: issuer, audience: audience, algorithms: algorithms ?? [.rs256], longestLifetime: lifetime)
@@ -19,14 +28,15 @@ struct TokenSettings: Sendable {
   }
 
   /// Throws unless some key in it can verify a token.
-  func keySet(from text: String) throws -> KeySet {
+  func keySet(from text: String, origin: String? = nil) throws -> KeySet {
+    let origin = origin ?? keySetFile.description
     let keys: KeySet
     do { keys = try KeySet(text: text, allowing: policy.algorithms) } catch {
-      throw Failure("\(keySetFile) is not a key set: \(error)")
+      throw Failure("\(origin) is not a key set: \(error)")
     }
     guard keys.hasUsableKey else {
       let reasons = keys.keys.prefix(5).map { "; \($0.id ?? "a key"): \($0.problem ?? "")" }.joined()
-      throw Failure("\(keySetFile) has no usable key\(reasons)")
+      throw Failure("\(origin) has no usable key\(reasons)")
     }
     return keys
   }

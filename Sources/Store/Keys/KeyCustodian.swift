@@ -58,10 +58,13 @@ package struct KeyCustodian: Sendable {
   }
 
   /// Makes a new key, or takes up the one that is waiting, and puts it to use. Gives its id.
-  package func rotate(_ kind: Keyring.Kind, on loop: EventLoop) async throws -> String {
+  package func rotate(_ kind: Keyring.Kind, on loop: EventLoop, beforeUse backUp: () throws -> Void)
+    async throws -> String
+  {
     try await store.sealAll()
     let waiting = try await keys(countingSessions: false).first { $0.kind == kind && $0.state == .waiting }
     let id = try waiting?.id ?? store.keys.add(kind)
+    try backUp()
     let deadline = Deadline.after(.seconds(6))
     while case let lacking = try await appliances(lacking: id), !lacking.isEmpty {
       guard !deadline.hasPassed else {

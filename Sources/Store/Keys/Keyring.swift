@@ -34,7 +34,7 @@ package final class Keyring: Sendable {
   private let tenant: String
   private let rotating: Mutex<Rotating>
 
-  init(folder: Path, tenant: String) throws {
+  package init(folder: Path, tenant: String) throws {
     (self.folder, self.tenant) = (folder, tenant)
     rotating = Mutex(try Self.readRotating(in: folder, tenant: tenant))
     (integrity, lookup) = (try Self.read(folder / "integrity.key"), try Self.read(folder / "lookup.key"))
@@ -73,7 +73,7 @@ package final class Keyring: Sendable {
       _ = try create(kind, in: folder, tenant: tenant)
     }
     for name in ["lookup.key", "integrity.key"] where !names.contains(name) {
-      try (folder / name).create(text(of: SecretKey()))
+      try write(text(of: SecretKey()), to: folder / name)
     }
   }
 
@@ -95,11 +95,14 @@ package final class Keyring: Sendable {
       let key = SecretKey()
       (id, content) = (Self.id(of: key), text(of: key))
     }
-    let file = folder / kind.fileName(id: id)
+    try write(content, to: folder / kind.fileName(id: id))
+    return id
+  }
+
+  private static func write(_ content: Bytes, to file: Path) throws {
     try file.create(content)
     // Whatever the operator's umask, the daemon's group must be able to read it.
     try file.setMode(0o640)
-    return id
   }
 
   private static func readRotating(in folder: Path, tenant: String) throws -> Rotating {

@@ -54,6 +54,9 @@ package final class Log: Sendable {
     try backlog.requireWithinLag()
   }
 
+  /// How long sealing has gone without progress while entries wait.
+  package var sealingLag: Duration { backlog.lag }
+
   func require(extending sealed: Frontier) async { await writer.require(extending: sealed) }
 
   /// The master key for new sessions, as of the last inspection.

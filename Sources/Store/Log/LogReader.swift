@@ -20,12 +20,15 @@ package struct LogReader: LogSource {
       let row = try await connection.run(
         """
         SELECT \(LogHead.columns), \(Self.lastIndex), \(LogWriter.clockAgrees(with: .now)),
-          current_setting('transaction_read_only') = 'on'
+          current_setting('transaction_read_only') = 'on', (SELECT max(readable_from) FROM vitakyc.migrations)
         FROM vitakyc.audit_head WHERE only_row
         """
       ).first
       // A standby may lag, so its shorter log says nothing of a rollback.
       if try row?[7] == true { throw connection.spoil("the database is read-only") }
+      if try row?[8] ?? 0 > Migrations.latest {
+        throw connection.spoil("the schema is now too new for this program")
+      }
       return row
     }
     guard let row else { throw Tampering("the log's head is missing from the database") }

@@ -25,6 +25,8 @@ actor LogWriter {
     var writes: [(position: Int, write: Write)] = []
     var keyChange: KeyChange?
     var mustCommit = false
+
+    var isDue: Bool { mustCommit || !writes.isEmpty }
   }
 
   private let reader: LogReader
@@ -37,6 +39,9 @@ actor LogWriter {
   private var isCurrent = false
   /// The log's size at our last clean commit. Later entries may be visible and yet not be on the standby.
   private(set) var confirmedSize = 0
+
+  /// While other appliances are writing, a batch waits its turn on the head's lock.
+  private var takesTurnsUntil = Deadline.now
 
   init(pool: Pool, keys: Keyring, backlog: SealBacklog) {
     (reader, self.keys, self.backlog) = (LogReader(pool: pool), keys, backlog)
@@ -75,32 +80,58 @@ actor LogWriter {
 
   /// Leaves in `work` the writes that were committed.
   private func commit(_ work: inout Work) async throws -> LogHead {
-    let deadline = Deadline.after(reader.pool.timeout)
-    while true {
-      let head = if isCurrent, let known { known } else { try await readHead() }
-      guard work.mustCommit || !work.writes.isEmpty else { return head }
+    guard work.isDue else { return try await currentHead(with: reader) }
+    let start = ContinuousClock.now
+    // Alone, a batch is one round trip. Among others, that way would let the busiest starve the rest, since a
+    // loser has the new head to read and check while the winner is already signing its next batch.
+    var batch = takesTurnsUntil.hasPassed ? try await apply(&work, with: reader) : nil
+    if batch == nil, work.isDue {
+      let (lock, before) = ("SELECT FROM vitakyc.audit_head WHERE only_row FOR UPDATE", known?.size)
+      batch = try await reader.pool.transaction(opening: lock, patience: .seconds(1)) { pool in
+        if try await readHead(with: LogReader(pool: pool)).size != before {
+          takesTurnsUntil = .after(.seconds(1))
+        }
+        return try await apply(&work, with: LogReader(pool: pool))
+      }
+    }
+    guard let batch else {
+      guard !work.isDue, let known else { throw Unavailable("the database would not take a batch") }
+      return known
+    }
+    (known, isCurrent, confirmedSize) = (batch.head, sealed == nil, batch.head.size)
+    backlog.add(batch.lines, endingAt: batch.head)
+    StoreMetrics.commitTime.observe((.now - start) / .seconds(1))
+    if !batch.lines.isEmpty { StoreMetrics.batchSize.observe(Double(batch.lines.count)) }
+    return batch.head
+  }
+
+  /// Nil if the head had moved, or if every write lost.
+  private func apply(_ work: inout Work, with reader: LogReader) async throws -> Batch? {
+    let head = try await currentHead(with: reader)
+    isCurrent = false
+    while work.isDue {
       let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)
-      isCurrent = false
       let result: Row
       do {
         result = try await reader.pool.run(batch.statement(keys: keys)).only()
       } catch let error as DatabaseError where error.isUniqueViolation {
         throw Tampering("a row that the appliance did not write stands in the log's way (\(error))")
       }
-      if try result[0] {
-        (known, isCurrent, confirmedSize) = (batch.head, sealed == nil, batch.head.size)
-        backlog.add(batch.lines, endingAt: batch.head)
-        return batch.head
-      }
+      if try result[0] { return batch }
       let losers = Set((try result[1] as String?)?.split(separator: " ").map(String.init) ?? [])
+      let count = work.writes.count
       work.writes.removeAll { $0.write.session.map { losers.contains($0.id) } ?? false }
-      isCurrent = !losers.isEmpty && sealed == nil
-      guard !deadline.hasPassed else { throw Unavailable("other writers kept the log's head for too long") }
+      guard work.writes.count < count else { break }
     }
+    return nil
+  }
+
+  private func currentHead(with reader: LogReader) async throws -> LogHead {
+    if isCurrent, let known { known } else { try await readHead(with: reader) }
   }
 
   /// Both sizes were noted before this read, so a slow read can never look like a rollback.
-  private func readHead() async throws -> LogHead {
+  private func readHead(with reader: LogReader) async throws -> LogHead {
     isCurrent = false
     let (floor, seen) = (sealed, known?.frontier)
     let (head, lastIndex, clockAgrees) = try await reader.head(keys: keys)

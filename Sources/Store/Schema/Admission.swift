@@ -16,18 +16,24 @@ enum Admission {
           set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)
         """)
     }
-    let server = try await connection.run(
-      """
-      SELECT current_setting('transaction_read_only') = 'on', current_setting('synchronous_commit') = 'off',
-        EXISTS (SELECT FROM pg_namespace WHERE nspname = 'vitakyc')
-      """
-    ).only()
-    if try server[0] { throw DatabaseError("the database is read-only", state: "25006") }
-    if try server[1] {
+    try await requireWritable(connection)
+    if try await connection.run("SELECT current_setting('synchronous_commit') = 'off'").only()[0] {
       throw Failure(
         "commits are not durable; run ALTER ROLE ... SET synchronous_commit = on for the daemon's role")
     }
-    guard try server[2] else { throw Failure("the database is not set up; run \"vitakyc init\"") }
+    try await requireServable(connection, tenant: tenant)
+  }
+
+  @Sendable static func requireWritable(_ connection: Connection) async throws {
+    if try await connection.run("SELECT current_setting('transaction_read_only') = 'on'").only()[0] {
+      throw DatabaseError("the database is read-only", state: "25006")
+    }
+  }
+
+  static func requireServable(_ connection: Connection, tenant: String) async throws {
+    guard try await connection.run("SELECT to_regnamespace('vitakyc') IS NOT NULL").only()[0] else {
+      throw Failure("the database is not set up; run \"vitakyc init\"")
+    }
     do {
       try await requireTenant(tenant, on: connection)
       try await requireKnownSchema(on: connection)

@@ -1,11 +1,18 @@
 /// The schema, as numbered steps. A step that has been released is never edited: add another.
 enum Migrations {
-  /// `evidenceTablespace` is a clause, or empty.
-  static func all(evidenceTablespace: String) -> [String] {
-    [log + sessions + uploads(in: evidenceTablespace)]
+  struct Step {
+    let script: String
+    /// The oldest version whose program can serve the schema after this step. A step that only adds keeps that
+    /// of the step before, so appliances can be upgraded one at a time.
+    let readableFrom: Int
   }
 
-  static var latest: Int { all(evidenceTablespace: "").count }
+  /// `evidenceTablespace` is a clause, or empty.
+  static func all(evidenceTablespace: String) -> [Step] {
+    [Step(script: log + sessions + uploads(in: evidenceTablespace), readableFrom: 1)]
+  }
+
+  static let latest = all(evidenceTablespace: "").count
 
   /// Outside the steps, since it records them.
   static let ledger = """
@@ -17,17 +24,22 @@ enum Migrations {
       applied_at timestamptz NOT NULL DEFAULT now());
     """
 
+  static let writeOnceTables = ["audit_entries", "audit_subtrees", "audit_displaced", "tenant"]
+  static let undeletableTables = ["audit_head", "sessions"]
+
   /// All that the daemon's role may do. It owns nothing, so it can neither drop a trigger nor grant itself more.
+  static let grants: [(table: String, privileges: String)] = [
+    ("SELECT", ["migrations", "tenant"]),
+    ("SELECT, INSERT", ["audit_entries", "audit_subtrees"]),
+    ("SELECT, UPDATE", ["audit_head"]),
+    ("SELECT, INSERT, UPDATE", ["sessions", "usage", "appliances"]),
+    ("SELECT, INSERT, DELETE", ["evidence", "events"]),
+    ("SELECT, INSERT, UPDATE, DELETE", ["steps", "uploads", "replies"]),
+  ].flatMap { privileges, tables in tables.map { ($0, privileges) } }
+
   static func privileges(for role: String) -> String {
-    """
-    GRANT USAGE ON SCHEMA vitakyc TO \(role);
-    GRANT SELECT ON vitakyc.migrations, vitakyc.tenant TO \(role);
-    GRANT SELECT, INSERT ON vitakyc.audit_entries, vitakyc.audit_subtrees TO \(role);
-    GRANT SELECT, UPDATE ON vitakyc.audit_head TO \(role);
-    GRANT SELECT, INSERT, UPDATE ON vitakyc.sessions, vitakyc.usage, vitakyc.appliances TO \(role);
-    GRANT SELECT, INSERT, UPDATE, DELETE ON vitakyc.steps, vitakyc.uploads, vitakyc.replies TO \(role);
-    GRANT SELECT, INSERT, DELETE ON vitakyc.evidence, vitakyc.events TO \(role);
-    """
+    "GRANT USAGE ON SCHEMA vitakyc TO \(role);"
+      + grants.map { "\nGRANT \($1) ON vitakyc.\($0) TO \(role);" }.joined()
   }
 
   private static let log = """

@@ -60,6 +60,8 @@ final class SealBacklog: Sendable {
     }
   }
 
+  var lag: Duration { state.withLock { $0.waitingSince }.map { Deadline.now - $0 } ?? .zero }
+
   func requireWithinLag() throws {
     guard let longestLag else { return }
     let (sealedSize, waitingSince) = state.withLock { ($0.sealedSize, $0.waitingSince) }

@@ -63,7 +63,7 @@ struct Customer {
     try apply { try $0.submit(by: $1.applicant, at: $1.now) }
   }
   @discardableResult mutating func cancel() throws -> Act? {
-    try apply { session, _ in try session.cancel(at: now) }
+    try apply { try $0.cancel(at: $1.now) }
   }
 
   @discardableResult mutating func upload(_ type: MediaType = .jpeg) throws -> String {

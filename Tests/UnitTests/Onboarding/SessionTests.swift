@@ -51,14 +51,14 @@ struct SessionTests {
     try customer.record(.identity, Customer.identity)
     switch status {
     case .submitted: try customer.submit()
-    case .cancelled: try customer.cancel(at: now)
+    case .cancelled: try customer.cancel()
     default: try customer.apply { session, _ in session.expire(at: .noon + .days(7)) }
     }
     let ended = customer.session
     let statuses = [
       customer.status { try $0.record(.identity, Customer.identity.with(["pep": true])) },
       customer.status { try $0.upload() }, customer.status { try $0.submit() },
-      customer.status { try $0.cancel(at: now) }, customer.status { try $0.resume(["locale": "ar"]) },
+      customer.status { try $0.cancel() }, customer.status { try $0.resume(["locale": "ar"]) },
     ]
     #expect(statuses == [409, 409, status == .submitted ? nil : 409, status == .cancelled ? nil : 409, nil])
     #expect(ended.status == status && customer.session == ended && !ended.isOverdue(at: .noon + .days(99)))

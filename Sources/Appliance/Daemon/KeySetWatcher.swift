@@ -11,6 +11,7 @@ actor KeySetWatcher {
   private let settings: TokenSettings
   private let journal: Journal
   private let use: @Sendable (KeySet) -> Void
+  private var isUsable = true
   private var seen: Result<String, Failure>
 
   init(_ settings: TokenSettings, loaded: String, journal: Journal, use: @escaping @Sendable (KeySet) -> Void)
@@ -19,6 +20,7 @@ actor KeySetWatcher {
   }
 
   func look() async {
+    defer { Vitals.keySets.set(isUsable ? 1 : 0, for: settings.section) }
     let (file, current): (Path, Result<String, Failure>)
     file = settings.keySetFile
     do { current = .success(try await offLoop { try file.readText() }) } catch {
@@ -28,9 +30,11 @@ actor KeySetWatcher {
     do {
       let keys = try settings.keySet(from: current.get())
       use(keys)
+      isUsable = true
       journal.record(
         .info, "jwks.loaded", "loaded \(file)", ["usable_keys": keys.keys.count { $0.problem == nil }])
     } catch {
+      isUsable = false
       journal.record(.error, "jwks.refused", "\(error); the old keys are kept")
     }
   }

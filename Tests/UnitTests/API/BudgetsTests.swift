@@ -1,15 +1,20 @@
 import Basics
 import EventLoop
+import Onboarding
 import Testing
 
 @testable import API
 
-struct RateLimiterTests {
-  private let limiter = RateLimiter(perSecond: 20, burst: 100)
+struct BudgetsTests {
+  private let budgets = Budgets()
+  /// 20 a second, in bursts of 100.
+  private let limits = Limits()
   private let start = Deadline.now
 
   private func admitted(of count: Int, for key: String = "a", after milliseconds: Int = 0) -> Int {
-    (0..<count).count { _ in limiter.delay(for: key, at: start + .milliseconds(milliseconds)) == nil }
+    (0..<count).count { _ in
+      budgets.delay(for: key, within: limits, at: start + .milliseconds(milliseconds)) == nil
+    }
   }
 
   @Test func burstThenTheSteadyRate() {
@@ -19,7 +24,7 @@ struct RateLimiterTests {
 
   @Test func delayIsExactAndRefusalsCostNothing() {
     #expect(admitted(of: 500) == 100)
-    #expect(limiter.delay(for: "a", at: start + .milliseconds(10)) == .milliseconds(40))
+    #expect(budgets.delay(for: "a", within: limits, at: start + .milliseconds(10)) == .milliseconds(40))
     #expect(admitted(of: 1, after: 49) == 0)
     #expect(admitted(of: 2, after: 50) == 1)
   }
@@ -32,5 +37,14 @@ struct RateLimiterTests {
   @Test func eachKeyHasItsOwnBudget() {
     #expect(admitted(of: 150, for: "a") == 100)
     #expect(admitted(of: 150, for: "b") == 100)
+  }
+
+  @Test func requestsInFlightAreCappedUntilOneEnds() {
+    var slots = (0..<150).compactMap { _ in budgets.slot(for: "a", within: limits) }
+    #expect(slots.count == 100)
+    #expect(budgets.slot(for: "b", within: limits) != nil)
+    slots.removeLast()
+    #expect(budgets.slot(for: "a", within: limits) != nil)
+    withExtendedLifetime(slots) {}
   }
 }

@@ -1,0 +1,45 @@
+import Basics
+import EventLoop
+import Onboarding
+import Synchronization
+
+/// What each customer and member of staff may still ask. It is shared by all loops and outlives a reload.
+final class Budgets: Sendable {
+  /// A request in flight, for as long as this is kept.
+  final class Slot {
+    private let budgets: Budgets
+    private let key: String
+
+    fileprivate init(_ budgets: Budgets, key: String) { (self.budgets, self.key) = (budgets, key) }
+
+    deinit { budgets.inFlight.withLock { $0[key] = $0[key] == 1 ? nil : $0[key]! - 1 } }
+  }
+
+  private let origin = Deadline.now
+  /// One number for each key: when its budget will be full again.
+  private let fullAt = Mutex(BoundedCache<String, Duration>(capacity: 65_536))
+  private let inFlight = Mutex<[String: Int]>([:])
+
+  /// Nil if the request may go on; else how long to wait.
+  func delay(for key: String, within limits: Limits, at time: Deadline = .now) -> Duration? {
+    let (now, cost) = (time - origin, Duration.seconds(1) / limits.requestsPerSecond)
+    let allowance = cost * limits.requestBurst
+    return fullAt.withLock { fullAt in
+      let next = max(fullAt.value(for: key) ?? now, now) + cost
+      guard next - now <= allowance else { return next - now - allowance }
+      fullAt.insert(next, for: key)
+      return nil
+    }
+  }
+
+  /// Nil with a burst's worth already in flight. Without this, slow bodies sent under one token could take up
+  /// every connection.
+  func slot(for key: String, within limits: Limits) -> Slot? {
+    let isFree = inFlight.withLock { counts in
+      guard counts[key] ?? 0 < limits.requestBurst else { return false }
+      counts[key, default: 0] += 1
+      return true
+    }
+    return isFree ? Slot(self, key: key) : nil
+  }
+}

@@ -1,0 +1,83 @@
+import Basics
+import Crypto
+import EventLoop
+import Files
+import HTTP
+import JSON
+import TLS
+
+extension Command {
+  /// A command of its own, because the daemon calls nobody.
+  static let keySetSync = Command(
+    name: "jwks sync", summary: "Fetch the issuer's key set, and replace the file only with a usable one.",
+    options: [.config, .json]
+  ) { invocation in
+    let configuration = try invocation.configuration()
+    let sources = configuration.allTokens.compactMap { tokens in tokens.source.map { (tokens, $0) } }
+    guard !sources.isEmpty else {
+      throw Failure("\(configuration.file): customer_tokens.jwks_url is required here")
+    }
+    var results: [(file: Path, outcome: String, problem: String?)] = []
+    for (tokens, source) in sources {
+      do {
+        let text = try await source.fetch(on: invocation.loop)
+        _ = try tokens.keySet(from: text, origin: source.url)
+        let isNew = (try? tokens.keySetFile.readText()) != text
+        if isNew {
+          try tokens.keySetFile.replace(with: text.bytes)
+          // They are public keys, and the daemon is another user.
+          try tokens.keySetFile.setMode(0o644)
+        }
+        results.append((tokens.keySetFile, isNew ? "replaced" : "unchanged", nil))
+      } catch {
+        results.append((tokens.keySetFile, "kept", "\(error)"))
+      }
+    }
+    invocation.report(
+      ["key_sets": results.map { ["file": "\($0)", "outcome": $1, "problem": $2] as JSON }],
+      or: results.map { "\($0): \($1)\($2.map { ", because \($0)" } ?? "")" }.joined(separator: "\n"))
+    if results.contains(where: { $0.problem != nil }) { throw Reported() }
+  }
+}
+
+/// Where an issuer publishes its key set.
+struct KeySetSource: Sendable {
+  let url: String
+  var authorities = Path("/etc/ssl/certs/ca-certificates.crt")
+  private let endpoint: Endpoint
+  private let target: String
+
+  /// Only https: whoever can change these keys can be any customer.
+  init?(url: String) {
+    let authority = url.dropFirst(8).prefix { $0 != "/" }
+    guard url.hasPrefix("https://"), url.utf8.allSatisfy({ (0x21...0x7E).contains($0) }),
+      !authority.contains("@"),
+      let endpoint = Endpoint(String(authority)) ?? Endpoint("\(authority):443")
+    else { return nil }
+    (self.url, self.endpoint, target) = (url, endpoint, "/" + url[authority.endIndex...].dropFirst())
+  }
+
+  /// Follows no redirect.
+  fileprivate func fetch(on loop: EventLoop) async throws -> String {
+    guard let roots = Certificate.all(in: try authorities.read()) else {
+      throw Failure("\(authorities) holds no certificate")
+    }
+    let context = try TLSContext.client(identity: nil, authorities: roots)
+    var problems: [String] = []
+    for address in try endpoint.addresses() {
+      do {
+        let peer = Endpoint(host: address, port: endpoint.port)
+        let client = try await HTTPClient(to: peer, host: endpoint.host, context: context, on: loop)
+        let reply = try await client.send(
+          "GET", target, headers: ["Accept": "application/json"], limit: 1 << 20)
+        guard reply.status == 200, let text = String(savedFile: reply.body) else {
+          throw Failure("it answered \(reply.status)")
+        }
+        return text
+      } catch {
+        problems.append("\(address): \(error)")
+      }
+    }
+    throw Failure("\(url) could not be fetched (\(problems.joined(separator: "; ")))")
+  }
+}

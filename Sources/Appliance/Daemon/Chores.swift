@@ -1,0 +1,74 @@
+import AuditLog
+import Basics
+import EventLoop
+import Glibc
+import JSON
+import Store
+import Synchronization
+import Systemd
+
+/// What the daemon does besides answering.
+final class Chores: Sendable {
+  let vitals: Vitals
+  private let daemon: Daemon
+  /// How the operator knows this appliance from the others.
+  private let name: String
+  private let journalled = Mutex<Checkpoint?>(nil)
+
+  private var store: Store { daemon.store }
+
+  init(_ daemon: Daemon, port: Int) {
+    var host = Bytes(repeating: 0, count: 256)
+    gethostname(&host, host.count - 1)
+    (self.daemon, vitals, name) = (daemon, Vitals(daemon), "\(host.prefix { $0 != 0 }.text) (port \(port))")
+  }
+
+  /// The writer takes nothing until it knows what was sealed.
+  func prepare() async { await attempt(store.sealer.readFolder) }
+
+  func start() -> [Task<Void, Never>] {
+    let (loop, sweeper, custodian) = (
+      daemon.loops[0], Sweeper(store, alerts: daemon.alerts), KeyCustodian(store)
+    )
+    let watchdog = ServiceManager.watchdogPeriod.map { loop.every($0 / 4) { await self.feedWatchdog() } }
+    return [
+      loop.every(.milliseconds(200)) { await self.attempt(self.store.sealer.step) },
+      loop.every(.milliseconds(500)) { for watcher in self.daemon.edition.watchers { await watcher.look() } },
+      loop.every(.seconds(1)) { self.journalCheckpoint() },
+      loop.every(.seconds(1)) { await self.vitals.measure() },
+      loop.every(.seconds(1)) { await self.daemon.alerts.summarise() },
+      loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
+      loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
+      loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
+    ] + [watchdog].compactMap { $0 }
+  }
+
+  /// Leaves nothing counted but unlogged, or committed but unsealed.
+  func finish() async {
+    try? await daemon.loops[0].wait(until: .after(.seconds(5))) {
+      await self.daemon.alerts.summarise(all: true)
+      await self.attempt(self.store.sealer.step)
+      await self.store.sealer.release()
+    }
+    journalCheckpoint()
+  }
+
+  private func attempt(_ work: () async throws -> Void) async {
+    do { try await work() } catch { await daemon.alerts.report(error, repeatedly: true) }
+  }
+
+  /// It proves that every loop turns. It asks nothing of the database, whose absence a restart would not cure.
+  private func feedWatchdog() async {
+    for loop in daemon.loops { await loop.spawn {}.value }
+    ServiceManager.feedWatchdog()
+  }
+
+  /// A checkpoint that the SIEM keeps is out of the reach of the DBA, and of root on this machine.
+  private func journalCheckpoint() {
+    guard let checkpoint = store.sealer.checkpoint,
+      journalled.withLock({ exchange(&$0, with: checkpoint) }) != checkpoint
+    else { return }
+    let fields: JSON = ["size": checkpoint.tree.size, "checkpoint": checkpoint.description]
+    daemon.journal.record(.info, "audit.checkpoint", "sealed \(checkpoint.tree.size) entries", fields)
+  }
+}

@@ -1,0 +1,109 @@
+import API
+import Basics
+import EventLoop
+import Glibc
+import HTTP
+import JSON
+import Metrics
+import Store
+import Synchronization
+import Systemd
+
+/// Wires the parts together, and runs them until it is told to stop.
+final class Daemon: Sendable {
+  let journal: Journal
+  let loops: [EventLoop]
+  let store: Store
+  let alerts: Alerts
+  let server: Server<API>
+  private let shared: API.Shared
+  private let current: Mutex<Edition>
+
+  var edition: Edition { current.withLock { $0 } }
+
+  init(_ configuration: Configuration, on first: EventLoop, journal: Journal) throws {
+    let edition = try Edition(configuration, journal: journal)
+    self.journal = journal
+    loops = [first] + (1..<EventLoop.availableCores).map { _ in EventLoop() }
+    store = try configuration.openStore(on: loops)
+    alerts = Alerts(log: store.log, journal: journal)
+    shared = API.Shared(store: store, alerts: alerts, journal: journal)
+    server = Server(Self.setup(edition, shared), on: loops)
+    current = Mutex(edition)
+  }
+
+  private static func setup(_ edition: Edition, _ shared: API.Shared) -> ServerSetup<API> {
+    let services = API.forEachLoop(
+      edition.configuration.api, customers: edition.customers, staff: edition.staff, shared)
+    return ServerSetup(context: edition.context, limits: edition.configuration.server, services: services)
+  }
+
+  /// `orders` are the signals to stop or to reload.
+  func run(obeying orders: AsyncStream<Int32>) async throws {
+    raiseDescriptorLimit()
+    Registry.add(APIMetrics.all + StoreMetrics.all + Vitals.all)
+    let (chores, addresses) = try await listen()
+    let running = chores.start()
+    let facts: JSON = [
+      "version": programVersion, "tenant_id": edition.configuration.api.tenant, "loops": loops.count,
+    ]
+    journal.record(.info, "started", "listening on \(addresses)", facts)
+    ServiceManager.ready(status: chores.vitals.status)
+
+    for await order in orders {
+      guard order == SIGHUP else { break }
+      ServiceManager.reloading()
+      chores.vitals.noteReload(refusal: await reload())
+      ServiceManager.ready(status: chores.vitals.status)
+    }
+
+    ServiceManager.stopping()
+    chores.vitals.noteStop()
+    journal.record(.info, "stopping", "finishing the requests in flight")
+    let cut = await server.stop(grace: edition.configuration.stopGrace)
+    for chore in running { chore.cancel() }
+    await chores.finish()
+    journal.record(.info, "stopped", "stopped", ["connections_cut": cut])
+  }
+
+  /// Only the server keeps the sockets, so they close as soon as it stops accepting.
+  private func listen() async throws -> (Chores, addresses: String) {
+    let listeners = try listeners()
+    let chores = Chores(self, port: listeners[0].localPort)
+    await chores.prepare()
+    for listener in listeners { try server.start(on: listener) }
+    return (chores, listeners.map(\.localAddress).joined(separator: ", "))
+  }
+
+  /// Gives the reason if it was refused.
+  private func reload() async -> String? {
+    do {
+      let next = try await offLoop { try self.edition.reread(journal: self.journal) }
+      try await store.reconnect(with: next.configuration.store, on: loops[0])
+      current.withLock { $0 = next }
+      await server.use(Self.setup(next, shared))
+      journal.record(.info, "reloaded", "reloaded \(next.configuration.file)")
+      return nil
+    } catch {
+      journal.record(.error, "reload.refused", "\(error); nothing was changed")
+      return "\(error)"
+    }
+  }
+
+  /// Sockets from systemd stay open across a restart, so no connection is refused meanwhile.
+  private func listeners() throws -> [Socket] {
+    let (inherited, configuration) = (try ServiceManager.takeListeners(), edition.configuration)
+    guard inherited.isEmpty else { return inherited.map(Socket.inherited) }
+    return [try configuration.blaming("listen") { try Socket.listening(on: configuration.listen) }]
+  }
+
+  /// The usual soft limit, 1,024, is below the cap on connections.
+  private func raiseDescriptorLimit() {
+    var limit = rlimit()
+    getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+    // Where the unit has already raised it, the call is not made, so its filter need not allow it.
+    guard limit.rlim_cur < limit.rlim_max else { return }
+    limit.rlim_cur = limit.rlim_max
+    setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+  }
+}

@@ -1,0 +1,111 @@
+import Basics
+import EventLoop
+import Files
+import Glibc
+import Metrics
+import Store
+import Synchronization
+import Systemd
+
+/// How the daemon is doing, for Prometheus and for `systemctl status`.
+final class Vitals: Sendable {
+  private struct State {
+    var fault: String?
+    var reloadRefusal: String?
+    var shown = ""
+    var isStopping = false
+  }
+
+  private static let build = Meter(gauge: "vitakyc_build_info", "Always 1.", labels: ["version"])
+  private static let ready = Meter(gauge: "vitakyc_ready", "1 if a write would be taken now.")
+  private static let reloaded = Meter(gauge: "vitakyc_last_reload_ok", "0 if the last reload was refused.")
+  private static let connections = Meter(gauge: "vitakyc_connections", "Open connections.")
+  private static let logSize = Meter(gauge: "vitakyc_log_entries", "Entries in the audit log.")
+  private static let sealedSize = Meter(
+    gauge: "vitakyc_sealed_entries", "Entries in this appliance's sealed folder.")
+  private static let sealingLag = Meter(
+    gauge: "vitakyc_sealing_lag_seconds", "How long entries have waited to be sealed.")
+  private static let sealedRoom = Meter(
+    gauge: "vitakyc_sealed_free_bytes", "Free space under the sealed folder.")
+  private static let memory = Meter(gauge: "process_resident_memory_bytes", "Resident memory.")
+  private static let expiry = Meter(
+    gauge: "vitakyc_expiry_days",
+    "Days until the certificate, the first client CA or the first CRL runs out.",
+    labels: ["what"])
+  static let keySets = Meter(
+    gauge: "vitakyc_key_set_ok", "0 while a key set's file is unusable.", labels: ["tokens"])
+
+  static var all: [any Instrument] {
+    [
+      build, ready, reloaded, connections, logSize, sealedSize, sealingLag, sealedRoom, memory, expiry,
+      keySets,
+    ]
+  }
+
+  private let daemon: Daemon
+  private let state = Mutex(State())
+
+  init(_ daemon: Daemon) {
+    self.daemon = daemon
+    Self.build.set(1, for: programVersion)
+    noteReload(refusal: nil)
+  }
+
+  var status: String {
+    let (fault, refusal) = state.withLock { ($0.fault, $0.reloadRefusal) }
+    let serving =
+      fault.map { "Refusing writes: \($0)" } ?? "Serving \(daemon.edition.configuration.api.tenant)"
+    return serving + (refusal.map { "; the last reload was refused: \($0)" } ?? "")
+  }
+
+  func noteReload(refusal: String?) {
+    state.withLock { $0.reloadRefusal = refusal }
+    Self.reloaded.set(refusal == nil ? 1 : 0)
+    measureExpiry()
+  }
+
+  func noteStop() { state.withLock { $0.isStopping = true } }
+
+  func measure() async {
+    let (store, folder) = (daemon.store, daemon.edition.configuration.store.sealing.folder)
+    measureExpiry()
+    Self.connections.set(Double(daemon.server.connectionCount))
+    Self.sealedSize.set(Double(store.sealer.checkpoint?.tree.size ?? 0))
+    Self.sealingLag.set(store.log.sealingLag / .seconds(1))
+
+    var fault: String?
+    do {
+      Self.logSize.set(Double(try await store.log.inspect().size))
+      try store.log.requireRunning()
+    } catch {
+      fault = "\(error)"
+    }
+    Self.ready.set(fault == nil ? 1 : 0)
+    state.withLock { $0.fault = fault }
+    if case let status = status,
+      state.withLock({ exchange(&$0.shown, with: status) != status && !$0.isStopping })
+    {
+      ServiceManager.show(status: status)
+    }
+
+    _ = try? await offLoop {
+      Self.sealedRoom.set(folder.space.map { Double($0.free) })
+      let pages = try Path("/proc/self/statm").read().text.split(separator: " ").dropFirst().first.flatMap {
+        Int($0)
+      }
+      Self.memory.set(pages.map { Double($0 * Int(getpagesize())) })
+    }
+  }
+
+  private func measureExpiry() {
+    let context = daemon.edition.context
+    let ends = [
+      "certificate": context.identity?.certificate.expiry,
+      "client_ca": context.trust.authorities.map(\.expiry).min(),
+      "crl": context.trust.revocations.compactMap(\.nextUpdate).min(),
+    ]
+    for (what, end) in ends {
+      Self.expiry.set(end.map { (($0 - .now) / .days(1) * 100).rounded() / 100 }, for: what)
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import Basics
+import Crypto
+import Store
+import TLS
+import Tokens
+
+extension Doctor {
+  private static let renewal =
+    "ask the PKI team for a new one, install it with \"vitakyc pki import\", and reload"
+
+  mutating func examineCertificates() async {
+    let configuration = configuration
+    var (identity, authorities): (Identity?, [Certificate]?)
+    await check(
+      "key_match", fix: "install the certificate that was issued for this key, with \"vitakyc pki import\""
+    ) {
+      identity = try configuration.tlsIdentity()
+      _ = try configuration.blaming("tls.certificate") {
+        try TLSContext.client(identity: identity, authorities: [])
+      }
+      return .pass("\(configuration.tls.certificate) is for this key")
+    }
+    await check("expiry", given: identity, from: "key_match", fix: Self.renewal) {
+      Self.expiry(of: "the certificate", at: $0.certificate.expiry)
+    }
+    await check("client_ca", fix: "put the bank's root and issuing CAs in tls.client_ca") {
+      authorities = try configuration.clientAuthorities()
+      let ends = authorities!.map(\.expiry)
+      // An old CA left beside a new one locks nobody out by itself.
+      guard ends.min()! < .now, ends.max()! > .now else {
+        return Self.expiry(of: "a client CA", at: ends.min()!)
+      }
+      return .warn("a client CA has expired", fix: "take it out of tls.client_ca once no caller uses it")
+    }
+    let both = identity.flatMap { identity in authorities.map { (identity, $0) } }
+    await check("chain", given: both, from: "key_match and client_ca", fix: Self.renewal) {
+      identity, authorities in
+      let trust = Trust(
+        authorities: authorities, revocations: (try? configuration.revocationLists(by: authorities)) ?? [])
+      guard let objection = trust.objection(to: identity.certificate, through: identity.intermediates) else {
+        return .pass(
+          "the certificate, for \(identity.certificate.names.joined(separator: ", ")), chains to the bank's CA"
+        )
+      }
+      return .fail(
+        "the certificate does not chain to tls.client_ca: \(objection)",
+        fix: "add its issuing CA and root to tls.client_ca, or \(Self.renewal)")
+    }
+    await check(
+      "crl", given: authorities, from: "client_ca", fix: "ask the PKI team for the CA's current CRL"
+    ) { authorities in
+      let fix = "install the CA's current CRL as tls.crl, and reload"
+      let lists = try configuration.revocationLists(by: authorities)
+      guard !lists.isEmpty else {
+        return .warn("no CRL is configured, so a revoked caller still connects", fix: fix)
+      }
+      guard let due = lists.compactMap(\.nextUpdate).min(), due < .now else {
+        return .pass("the CRL is current")
+      }
+      let stale = "the CRL is stale since \(CalendarDate(inUTC: due))"
+      return configuration.tls.refusesStaleCRL
+        ? .fail("\(stale), so every caller is refused", fix: fix)
+        : .warn("\(stale); what it revokes still holds", fix: fix)
+    }
+  }
+
+  mutating func examineKeySets() async {
+    for tokens in configuration.allTokens {
+      await check(
+        tokens.section, fix: "save the issuer's key set there; \"vitakyc inspect jwks\" explains each key"
+      ) {
+        let usable = try tokens.keySet(from: tokens.keySetFile.readText()).keys.count { $0.problem == nil }
+        return .pass("usable keys in \(tokens.keySetFile): \(usable)")
+      }
+    }
+  }
+
+  private static func expiry(of what: String, at end: Timestamp) -> Diagnosis {
+    let (day, left) = (CalendarDate(inUTC: end), end - .now)
+    if left < .zero { return .fail("\(what) expired on \(day)", fix: renewal) }
+    let detail = "\(what) expires on \(day), in \(left.seconds / 86_400) days"
+    return left < .days(30) ? .warn(detail, fix: renewal) : .pass(detail)
+  }
+}

@@ -1,0 +1,87 @@
+import Basics
+import EventLoop
+import JSON
+import Store
+
+/// The checklist before go-live, and after any change. It changes nothing.
+struct Doctor {
+  let configuration: Configuration
+  private(set) var results: [(name: String, diagnosis: Diagnosis)] = []
+
+  /// A check that throws has failed, and `fix` says what to do about it.
+  mutating func check(_ name: String, fix: String, _ examine: () async throws -> Diagnosis) async {
+    do { results.append((name, try await examine())) } catch {
+      results.append((name, .fail("\(error)", fix: fix)))
+    }
+  }
+
+  /// For a check that needs what an earlier one found.
+  mutating func check<Value>(
+    _ name: String, given value: Value?, from earlier: String, fix: String,
+    _ examine: (Value) async throws -> Diagnosis
+  ) async {
+    await check(name, fix: fix) {
+      if let value { try await examine(value) } else { .notRun("it needs \(earlier) to pass") }
+    }
+  }
+
+  mutating func examine(on loop: EventLoop) async {
+    await examineCertificates()
+    await examineKeySets()
+    let keys = await examineFiles()
+    let settings = configuration.store
+    var server: ServerExamination?
+    await check("database", fix: "check database.url, its password file, pg_hba.conf and the firewall") {
+      server = try await ServerExamination(settings, on: loop)
+      return try await server!.reach()
+    }
+    let fix = "see the database's own log"
+    await check("database_tls", given: server, from: "database", fix: fix) { $0.encryption() }
+    await check("clock", given: server, from: "database", fix: fix) { try await $0.clock() }
+    await check("fsync", given: server, from: "database", fix: fix) { try await $0.fsync() }
+    await check("synchronous_commit", given: server, from: "database", fix: fix) {
+      try await $0.synchronousCommit()
+    }
+    await check("standby", given: server, from: "database", fix: fix) { try await $0.standby() }
+    await check("schema", given: server, from: "database", fix: "do as the message says") {
+      try await $0.schema()
+    }
+
+    let served = results.last?.diagnosis.result == .pass ? server : nil
+    await check("privileges", given: served, from: "schema", fix: fix) { try await $0.privileges() }
+    await check("triggers", given: served, from: "schema", fix: fix) { try await $0.triggers() }
+    let opened = served.flatMap { server in keys.map { (server: server, keys: $0) } }
+    await check("master_key", given: opened, from: "schema and keys", fix: fix) {
+      try await $0.server.masterKeys($0.keys)
+    }
+    await check(
+      "audit_log", given: opened, from: "schema and keys", fix: "restore the keys, or mount the sealed folder"
+    ) {
+      try await $0.server.log($0.keys, on: loop)
+    }
+  }
+}
+
+extension Command {
+  static let doctor = Command(
+    name: "doctor",
+    summary: "Check the certificates, keys, database and disks, and say how to fix each finding.",
+    options: [.config, .json]
+  ) { invocation in
+    var doctor = Doctor(configuration: try invocation.configuration())
+    await doctor.examine(on: invocation.loop)
+    let checks: [JSON] = doctor.results.map {
+      ["name": $0, "result": $1.result.rawValue, "detail": $1.detail, "fix": $1.fix]
+    }
+    let rows = doctor.results.flatMap { name, diagnosis in
+      let verdict = diagnosis.result == .fail ? "FAIL" : diagnosis.result.rawValue
+      return [(verdict + String(repeating: " ", count: 9 - verdict.count) + name, diagnosis.detail)]
+        + (diagnosis.fix.map { [("", "fix: \($0)")] } ?? [])
+    }
+    func count(_ result: Diagnosis.Result) -> Int { doctor.results.count { $0.diagnosis.result == result } }
+    let totals =
+      "Passed: \(count(.pass)). Warnings: \(count(.warn)). Failed: \(count(.fail)). Not run: \(count(.notRun))."
+    invocation.report(["healthy": count(.fail) == 0, "checks": checks], or: table(rows) + totals)
+    if count(.fail) > 0 { throw Reported() }
+  }
+}

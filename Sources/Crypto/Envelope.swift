@@ -1,0 +1,14 @@
+import Basics
+import COpenSSL
+
+extension Certificate {
+  /// A CMS envelope in DER, under AES-256-GCM, that only this certificate's key opens.
+  package func envelope(_ content: Bytes) throws -> Bytes {
+    let message = reading(content) { source in
+      Self.withList([self]) { CMS_encrypt($0, source, EVP_aes_256_gcm(), UInt32(CMS_BINARY)) }
+    }
+    guard let message else { throw Failure("nothing can be encrypted to this certificate") }
+    defer { CMS_ContentInfo_free(message) }
+    return written { i2d_CMS_bio($0, message) }
+  }
+}
