@@ -29,13 +29,15 @@ package struct KeyCustodian: Sendable {
 
   /// What a running appliance does every few seconds.
   package func announce(as appliance: String) async throws {
-    try await offLoop { try store.keys.reload() }
+    // An appliance that fell silent over an unreadable file would count as stopped, and be left without the key.
+    let reloaded = try await offLoop { Result { try store.keys.reload() } }
     let held = Keyring.Kind.allCases.flatMap(store.keys.ids)
     try await pool.run(
       """
       INSERT INTO vitakyc.appliances (name, keys, seen_at) VALUES (\(appliance), \(array: held), now())
       ON CONFLICT (name) DO UPDATE SET keys = excluded.keys, seen_at = excluded.seen_at
       """)
+    try reloaded.get()
   }
 
   package func keys(countingSessions: Bool = true) async throws -> [Key] {
