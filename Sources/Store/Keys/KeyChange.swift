@@ -8,6 +8,14 @@ enum KeyChange: Sendable {
 
   static let entryType = "key.rotated"
 
+  /// Another operator may have put the same key to use, and a key must never be said to retire itself.
+  func isInForce(under head: LogHead) -> Bool {
+    switch self {
+    case .signing(let new): new.verifier == head.key
+    case .master(let id): id == head.masterKey
+    }
+  }
+
   func entry(after head: LogHead) -> EntryDraft {
     let data: JSON =
       switch self {

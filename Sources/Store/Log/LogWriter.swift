@@ -108,6 +108,7 @@ actor LogWriter {
   /// Nil if the head had moved, or if every write lost.
   private func apply(_ work: inout Work, with reader: LogReader) async throws -> Batch? {
     let head = try await currentHead(with: reader)
+    if work.keyChange?.isInForce(under: head) == true { work.keyChange = nil }
     isCurrent = false
     while work.isDue {
       let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)
