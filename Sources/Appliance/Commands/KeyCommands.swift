@@ -37,7 +37,6 @@ extension Command {
     let custodian = KeyCustodian(store)
     var backup: Path?
     let id = try await custodian.rotate(kind, on: invocation.loop) { backup = try configuration.backUpKeys() }
-    if kind == .master { try await custodian.rewrapSessions() }
     let aftermath =
       kind == .master
       ? "Keep the old one for as long as a backup of the database from before today exists."

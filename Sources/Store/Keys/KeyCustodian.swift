@@ -80,6 +80,12 @@ package struct KeyCustodian: Sendable {
     try await store.sealing {
       try await store.log.change(kind == .signing ? .signing(store.keys.signer(id)!) : .master(id: id))
     }
+    if kind == .master {
+      try await rewrapSessions()
+      // Again for the rows that were being written, and those opened before every appliance had read the head.
+      await loop.sleep(for: .seconds(1))
+      try await rewrapSessions()
+    }
     return id
   }
 
