@@ -47,7 +47,11 @@ package struct Retention: Sendable, Equatable, JSONValue {
     return runningSince <= policy.cutoff(for: reason, at: now)
   }
 
-  mutating func start(_ reason: Reason, at time: Timestamp) { (self.reason, since) = (reason, time) }
+  /// A clock of another kind starts afresh. A corrected date keeps the time that holds have added.
+  mutating func start(_ reason: Reason, at time: Timestamp) {
+    if reason != self.reason { stopped = .zero }
+    (self.reason, since) = (reason, time)
+  }
 
   mutating func hold(at now: Timestamp) { heldSince = now }
 
