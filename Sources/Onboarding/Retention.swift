@@ -60,6 +60,13 @@ package struct Retention: Sendable, Equatable, JSONValue {
     heldSince = nil
   }
 
+  /// Takes the hold or the erasure from another history of the same session. Where they disagree the hold wins,
+  /// since an erasure cannot be undone.
+  package mutating func honour(_ other: Retention) {
+    guard purge == nil, heldSince == nil else { return }
+    if other.purge != nil { self = other } else { heldSince = other.heldSince }
+  }
+
   package var json: JSON {
     [
       "reason": reason, "since": since, "held_since": heldSince, "withdrawn_at": withdrawnAt, "purge": purge,

@@ -22,7 +22,10 @@ struct SessionHistory {
     if entry.type == "session.restored" { firstBreak = nil }
     lastChange = entry
     status = entry.data["status"].string.flatMap(Session.Status.init) ?? status
-    if !entry.data["retention"].isNull { retention = Retention(entry.data["retention"]) }
+    guard !entry.data["retention"].isNull else { return }
+    let earlier = exchange(&retention, with: Retention(entry.data["retention"]))
+    // A change made from an older row knew nothing of a later hold, and so did not lift it.
+    if let earlier, firstBreak != nil, entry.type != "hold.released" { retention?.honour(earlier) }
   }
 
   /// Whether the session is exactly what its last change left.

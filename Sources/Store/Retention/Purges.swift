@@ -146,14 +146,14 @@ package struct Purges: Sendable {
 
   /// Erasure cannot be undone, so it is not left to `audit check` to find a row put back from before a hold.
   private func requireLatest(_ session: Session) async throws {
-    let lines = try await lane.entries.lines(ofSession: session.id, below: .max)
-    let logged = lines.last { Entry(line: $0[...])?.state != nil }.flatMap {
-      Entry(line: $0[...])?.data["change"].integer
+    var history = SessionHistory()
+    for line in try await lane.entries.lines(ofSession: session.id, below: .max) {
+      if let entry = Entry(line: line[...]) { history.add(entry) }
     }
-    guard logged != session.version,
+    guard history.version != session.version || history.firstBreak != nil,
       try await lane.sessions.read(session.id)?.session.version == session.version
     else { return }
-    throw Tampering("the row of session \(session.id) is not its last change in the log", session: session.id)
+    throw Tampering("the row of session \(session.id) was put back to an older version", session: session.id)
   }
 
   private func record(_ type: String, id: String, by actor: Actor, _ details: JSON) async throws -> Purge {
