@@ -50,14 +50,18 @@ extension Session {
   }
 
   /// Takes a row that is older than the log back into it, with the ending, hold or erasure that the log records.
-  /// What else the lost entries did cannot be had back from them, since they hold no personal data.
+  /// What else the lost entries did cannot be had back from them, since they hold no personal data. `givenUp` is
+  /// the clock as a branch of the log that lost had left it.
   package mutating func restore(
-    toVersion logged: Int, status loggedStatus: Status?, retention loggedRetention: Retention?
+    toVersion logged: Int, status loggedStatus: Status?, retention loggedRetention: Retention?,
+    givenUp: Retention?
   ) -> Act {
     version = max(version, logged)
-    if status != .erased { retention = loggedRetention ?? retention }
-    if loggedStatus == .erased, status != .erased { return erased("session.restored") }
-    let ending = status == .erased ? nil : [.cancelled, .expired].first { $0 == loggedStatus }
+    guard status != .erased else { return retentionChanged("session.restored", to: .erased) }
+    retention = loggedRetention ?? retention
+    if let givenUp { retention.honour(givenUp) }
+    if retention.purge != nil { return erased("session.restored") }
+    let ending: Status? = [.cancelled, .expired].first { $0 == loggedStatus }
     return retentionChanged("session.restored", to: ending ?? status)
   }
 

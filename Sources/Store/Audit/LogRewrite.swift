@@ -10,6 +10,8 @@ struct LogRewrite {
   private(set) var tally = LogTally()
   /// Heads that the log no longer extends, with how many entries they share with it.
   private(set) var abandoned: [(head: TreeHead, common: Int)] = []
+  /// What the sealed branches that lost had done to each session, from where they part from the log.
+  private(set) var givenUp: [String: SessionHistory] = [:]
   private(set) var (entriesPutBack, linesDisplaced, changedAnything) = (0, 0, false)
   private let reader: LogReader
   private var masterKey: String?
@@ -135,6 +137,10 @@ struct LogRewrite {
       }
       guard let common else { continue }
       let parted = zip(page, lines).filter { $0.0 >= common }
+      for (_, line) in parted {
+        guard let entry = Entry(line: line[...]), let id = entry.session, entry.state != nil else { continue }
+        givenUp[id, default: SessionHistory()].add(entry)
+      }
       linesDisplaced += try await reader.pool.run(
         """
         INSERT INTO vitakyc.audit_displaced (index, line, found_in)

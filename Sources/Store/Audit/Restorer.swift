@@ -54,7 +54,7 @@ package struct Restorer {
       databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))
     (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
     let log = Log(pool: pool, keys: keys, backlog: SealBacklog(longestLag: nil), on: loop)
-    try await reconcileSessions(after: rewrite.tally, log: log, report: &report)
+    try await reconcileSessions(after: rewrite, log: log, report: &report)
     report.changedAnything = rewrite.changedAnything || !report.behind.isEmpty || !report.lost.isEmpty
     guard report.changedAnything else { return report }
     try await log.append(
@@ -68,36 +68,44 @@ package struct Restorer {
       .joined()
   }
 
-  private func reconcileSessions(after tally: LogTally, log: Log, report: inout Report) async throws {
-    var pending: [Write] = []
-    let isComplete = try await SessionWalk.run(after: tally, pool: pool) { id, history, row in
-      if let write = try repair(id, history, row, report: &report) { pending.append(write) }
+  private func reconcileSessions(after rewrite: LogRewrite, log: Log, report: inout Report) async throws {
+    var (pending, givenUp) = ([Write](), rewrite.givenUp)
+    func visit(_ id: String, _ history: SessionHistory, _ row: SessionRow?) async throws {
+      let lost = givenUp.removeValue(forKey: id)
+      if let write = try repair(id, history, row, givenUp: lost, report: &report) { pending.append(write) }
       if pending.count == 200 { try await Self.commit(exchange(&pending, with: []), to: log) }
     }
-    guard isComplete else {
+    guard try await SessionWalk.run(after: rewrite.tally, pool: pool, visit: visit) else {
       throw Tampering("the database gave other entries by session than it gave in order")
     }
+    for id in givenUp.keys.sorted() { try await visit(id, SessionHistory(), nil) }
     try await Self.commit(pending, to: log)
   }
 
-  private func repair(_ id: String, _ history: SessionHistory, _ row: SessionRow?, report: inout Report)
+  private func repair(
+    _ id: String, _ history: SessionHistory, _ row: SessionRow?, givenUp: SessionHistory?,
+    report: inout Report
+  )
     throws -> Write?
   {
     guard let row else {
-      guard let last = history.lastChange else { return nil }
+      guard history.lastChange != nil || givenUp != nil else { return nil }
       report.lost.append(id)
-      let data: JSON = ["last_change": last.index, "last_status": history.status]
+      let data: JSON = [
+        "last_change": history.lastChange?.index, "last_status": history.status ?? givenUp?.status,
+      ]
       return Write(entry: EntryDraft(type: Self.lossType, actor: .system, session: id, data: data))
     }
     guard let stored = try? StoredSession(row, keys: keys) else {
       report.forged.append(id.isIdentifier() ? id : "?")
       return nil
     }
-    guard !history.endsIn(stored) || history.firstBreak != nil else { return nil }
+    guard !history.endsIn(stored) || history.firstBreak != nil || givenUp != nil else { return nil }
     report.behind.append(id)
     var session = stored.session
     var act = session.restore(
-      toVersion: history.version, status: history.status, retention: history.retention)
+      toVersion: history.version, status: history.status, retention: history.retention,
+      givenUp: givenUp?.retention)
     act.data["row_from_change"] = stored.session.version.json
     return try stored.write(
       act, resultingIn: session, by: .system, following: history.lastChange?.index, keys: keys)
