@@ -49,9 +49,13 @@ package final class Sealer: Sendable {
   /// Tells the writer what the folder holds. Until then it writes nothing.
   package func readFolder() async throws {
     guard let found = try await files.look() else { return }
-    position.withLock { $0 = found }
+    let before = position.withLock { exchange(&$0, with: found) }
     await log.require(extending: sealed)
     log.backlog.sealed(upTo: sealed.size)
+    // The next step seals them again, but an unmounted disk or a removed file must not pass in silence.
+    if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {
+      throw SealingFault("the sealed folder had \(size) entries and now ends at \(sealed.size)")
+    }
   }
 
   private func takeStep() async throws {
