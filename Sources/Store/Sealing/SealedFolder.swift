@@ -15,7 +15,9 @@ package struct SealedFolder: Sendable {
 
   /// Reads the last segment only, and only what it has gained since `earlier`.
   init(_ path: Path, keys: Keyring, after earlier: SealedFolder? = nil) throws {
-    (self.path, segments) = (path, try Self.segments(in: path))
+    (self.path, segments) = (
+      path, try earlier == nil ? Self.settledSegments(in: path) : Self.segments(in: path)
+    )
     var last: SegmentScan?
     for segment in segments.reversed() where last?.end == nil {
       last = earlier?.last?.segment == segment ? earlier?.last : SegmentScan(segment)
@@ -34,6 +36,12 @@ package struct SealedFolder: Sendable {
       Int(digits: name) != nil && (folder / name).isFolder
         ? try segments(in: folder / name) : [Segment(folder / name)].compactMap { $0 }
     }.sorted { $0.sequence < $1.sequence }
+  }
+
+  /// A listing made while files are added can hold a later one and miss an earlier, which would pass for a gap.
+  private static func settledSegments(in folder: Path) throws -> [Segment] {
+    guard let newest = try segments(in: folder).last else { return [] }
+    return try segments(in: folder).filter { $0.sequence <= newest.sequence }
   }
 
   /// Sets the immutable flag on each closed segment, and forbids removal from the folders. Gives how many were new.
