@@ -28,7 +28,8 @@ extension Store {
 
   func receipt(for line: Bytes, at index: Int, on lane: Lane) async throws -> Receipt {
     try await sealer.waitUntilSealed(index + 1)
-    return try await view(of: lane.entries, at: sealer.checkpoint).receipt(for: line)
+    // An appliance that is catching up signs with the key in force, whose rotation may not be sealed yet.
+    return try await view(of: lane.entries, at: sealer.checkpoint, rotationsBelow: .max).receipt(for: line)
   }
 
   /// For a command: appends an entry, and gives the log with that entry as its last.
@@ -43,7 +44,7 @@ extension Store {
   /// The sealed folder alone, for when the database cannot be believed.
   package func sealedView() async throws -> LogView {
     let folder = try SealedFolder(sealedFolder, keys: keys)
-    return try await view(of: folder, at: folder.end?.checkpoint)
+    return try await view(of: folder, at: folder.end?.checkpoint, rotationsBelow: folder.frontier.size)
   }
 
   /// For a command: brings the sealed folder up to date.
@@ -63,11 +64,13 @@ extension Store {
     }
   }
 
-  private func view(of source: any LogSource, at checkpoint: Checkpoint?) async throws -> LogView {
+  private func view(of source: any LogSource, at checkpoint: Checkpoint?, rotationsBelow size: Int)
+    async throws -> LogView
+  {
     guard let checkpoint, let signer = keys.signer(of: checkpoint) else {
       throw SealingFault("\(sealedFolder) holds no sealed entry")
     }
     return try await LogView(
-      source, checkpoint: checkpoint, signer: signer, rotationsBelow: checkpoint.tree.size)
+      source, checkpoint: checkpoint, signer: signer, rotationsBelow: size)
   }
 }
