@@ -30,6 +30,8 @@ extension Auditor {
     }
     report.sessions += 1
     let keys = store.keys
+    // A check can take hours, and a key may have been rotated meanwhile.
+    if row.isAuthentic(keys), !keys.ids(.master).contains(row.masterKey) { try keys.reload() }
     guard let stored = try await report.noting(.cases, { try StoredSession(row, keys: keys) }) else { return }
     if stored.lastEntry >= logSize {
       guard try await wasChangedDuringCheck(stored) else {
@@ -48,6 +50,7 @@ extension Auditor {
 
   /// The next check will go through its chain; this one holds it against its own entry.
   private func wasChangedDuringCheck(_ stored: StoredSession) async throws -> Bool {
+    try store.keys.reload()
     do {
       let (head, _, _) = try await reader.head(keys: store.keys)
       let line = try await reader.lines(stored.lastEntry..<stored.lastEntry + 1)[0]

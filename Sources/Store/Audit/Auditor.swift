@@ -25,6 +25,7 @@ package struct Auditor {
     let (store, reader) = (store, reader)
     // The folder first: what it holds was committed before the head is read.
     var sealed = try await report.noting(.sealedCopies) { try Self.verifiedFolder(of: store) }
+    try store.keys.reload()
     let read = try await report.noting(.log) { try await reader.head(keys: store.keys) }
     let head = read?.head
     if let folder = sealed, let head {
@@ -137,6 +138,7 @@ package struct Auditor {
     var (folder, deadline) = (first, Deadline.after(.seconds(3)))
     while folder.frontier.size < size, !deadline.hasPassed {
       await loop.sleep(for: .milliseconds(100))
+      try store.keys.reload()
       let later = try SealedFolder(folder.path, keys: store.keys, after: folder)
       if later.frontier.size > folder.frontier.size { deadline = .after(.seconds(3)) }
       folder = later
