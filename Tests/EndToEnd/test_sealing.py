@@ -1,5 +1,6 @@
 """The sealed copy of the log, outside the database."""
 import json
+import os
 import shutil
 
 import pytest
@@ -94,6 +95,16 @@ def test_each_flush_can_be_a_file(new_appliance):
     assert [segment.read_text().count('{"checkpoint"') for segment in segments(site)] == [1, 1, 1]
     assert all(map(is_closed, segments(site)))
     check(site)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_what_root_seals_belongs_to_the_folders_owner(new_appliance):
+    site = new_appliance(FILE_PER_FLUSH, start=False)
+    site.init()
+    os.chown(sealed_folder(site), 4242, 4242)
+    site.command("keys", "rotate", "signing")
+    assert [(path.stat().st_uid, path.stat().st_gid) for path in sealed_folder(site).rglob("*")] == [
+        (4242, 4242)] * 2
 
 
 @pytest.mark.parametrize("tear", [lambda whole: whole[:-40], lambda whole: whole[:-300] + bytes(299) + b"\n"],

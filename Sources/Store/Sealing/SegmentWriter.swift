@@ -2,6 +2,7 @@ import AuditLog
 import Basics
 import EventLoop
 import Files
+import Glibc
 
 package struct SealingSettings: Sendable {
   package let folder: Path
@@ -76,11 +77,20 @@ final class SegmentWriter {
     if settings.writesFilePerFlush {
       folder = folder / (sequence / 10_000).padded(to: 6)
       try folder.createFolder(mode: 0o755)
+      handOver(folder)
     }
     let path = Segment(in: folder, sequence: sequence, first: tree.size).path
     let file = try FileWriter(creating: path, mode: 0o644)
+    handOver(path)
     try file.write(Segment.opening(after: tree))
     return OpenSegment(
       path: path, file: file, identity: path.identity, closesAt: .after(settings.segmentTime))
+  }
+
+  /// What a command seals as root goes to the folder's owner, who must be able to write beside it and lock it.
+  /// A mount that refuses is no reason to stop sealing.
+  private func handOver(_ path: Path) {
+    guard geteuid() == 0, let folder = settings.folder.status else { return }
+    _ = lchown(path.description, folder.st_uid, folder.st_gid)
   }
 }
