@@ -3,10 +3,10 @@ import base64
 
 import pytest
 
-from support import ok, refused, tlog
+from support import ok, refused, tlog, wait_for
 from support.operations import (
     approve, back_up, check, findings, hold, keep_row, new_case, propose, read_case, restore, retention,
-    tamper, wait_until_ready, wait_until_sealed, withdraw)
+    sealed_lines, tamper, wait_until_ready, wait_until_sealed, withdraw)
 
 EDIT = "UPDATE audit_entries SET line = replace(line, '\"customer\"', '\"system\"') WHERE index = 3"
 
@@ -195,9 +195,12 @@ def test_a_session_cannot_be_slipped_into_a_purge(site):
     withdraw(site, due)
     proposal = propose(site)
     withdraw(site, victim)
+    genuine = site.lines()
     tamper(site, "UPDATE audit_entries SET line = replace(line, %s, %s) WHERE type = 'purge.proposed'",
            due.id, victim.id)
     refused(approve(site, proposal), 503)
     site.wait_for_record("E_INTEGRITY")
     assert retention(site, victim)["status"] == "cancelled"
+    # Even if it was edited before it could be sealed, the appliance seals the line that it signed.
+    wait_for(lambda: sealed_lines(site)[:len(genuine)] == genuine, "the sealed copy")
     assert findings(site)[0]["entry"] == site.entries("purge.proposed")[0]["index"]
