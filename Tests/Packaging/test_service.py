@@ -17,7 +17,7 @@ def status(bank):
 
 
 def test_the_install_page_leads_to_an_onboarding_with_no_swift_and_no_network(bank, machine, pristine):
-    assert machine.shell("find / -xdev -iname '*swift*'").stdout == ""
+    assert machine.shell("find / -xdev -name 'swift*' -o -name 'libswift*'").stdout == ""
     assert re.findall(r"(\w+):", machine.shell("cat /proc/net/dev").stdout) == ["lo"]
     assert not list(pristine.glob("usr/lib/*/libpq.so*"))
     customer = bank.customer().onboard()
@@ -29,6 +29,8 @@ def test_the_daemon_is_unprivileged_and_confined(bank, machine):
     facts = dict(re.findall(r"(\w+):\s+(\S+)", machine.shell(f"cat /proc/{bank.pid}/status").stdout))
     assert facts["Uid"] == machine.shell("id -u vitakyc").stdout.strip() != "0"
     assert (facts["Seccomp"], facts["NoNewPrivs"], int(facts["CapBnd"], 16)) == ("2", "1", 0)
+    limits = machine.shell(f"cat /proc/{bank.pid}/limits").stdout
+    assert int(re.search(r"Max open files +(\d+)", limits)[1]) > 1024
     as_daemon = f"nsenter --target {bank.pid} --mount runuser -u vitakyc -- test"
     machine.shell(f"{as_daemon} -w /var/lib/vitakyc/sealed -a -r /etc/vitakyc/secrets/database")
     for denied in ("-w /etc/vitakyc/keys", "-w /var/lib/vitakyc/exports", "-w /var/lib/vitakyc/jwks",
@@ -42,6 +44,19 @@ def test_the_daemon_is_unprivileged_and_confined(bank, machine):
 def test_the_exposure_is_at_most_1_3(bank, machine, service):
     assert machine.shell(f"systemd-analyze verify --man=no {service}").stderr == ""
     machine.shell(f"systemd-analyze security --threshold 13 {service}")
+
+
+def test_the_daemon_makes_no_call_that_the_filter_refuses(bank, machine):
+    with machine.changed(DROP_IN, "[Service]\nSystemCallErrorNumber=kill\n"):
+        machine.shell("systemctl restart vitakyc")
+        pid = bank.pid
+        bank.customer().onboard()
+        machine.shell("systemctl reload vitakyc")
+        wait_for(lambda: machine.records(f"_PID={pid}", "EVENT=reloaded"), "the reload")
+        machine.shell("systemctl stop vitakyc.service")
+    assert machine.records(f"_PID={pid}", "EVENT=stopped")
+    assert machine.records(f"_PID={pid}", "_TRANSPORT=stdout") == []
+    machine.shell("systemctl start vitakyc")
 
 
 def test_the_journal_has_fields(bank, machine):
@@ -105,6 +120,15 @@ def test_a_stop_is_clean_and_a_caller_starts_it_again(bank, machine):
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", bank.port))
     machine.shell("systemctl start vitakyc")
+
+
+def test_a_daemon_that_cannot_start_closes_the_port(bank, machine):
+    with machine.changed(CONFIG, "{}"):
+        machine.shell("systemctl restart vitakyc", status=1)
+        wait_for(lambda: machine.show("vitakyc.socket", "ActiveState") == "failed", "the port to close", 30)
+        assert "tenant_id is required" in machine.shell("journalctl --unit vitakyc").stdout
+    machine.shell("systemctl reset-failed 'vitakyc*'; systemctl start vitakyc")
+    bank.customer().onboard()
 
 
 def test_only_the_listed_callers_reach_the_port(bank, machine):

@@ -9,6 +9,8 @@ import shutil
 import ssl
 import threading
 
+import pytest
+
 from bank import CONFIG, INSTALL, ISSUER
 from support import pki, wait_for
 from support.tokens import Signer, write_key_set
@@ -20,12 +22,15 @@ def test_the_audit_timers_are_on_and_the_one_that_calls_out_is_off(bank, machine
         f"vitakyc-audit-{job}.service" for job in ("check", "export", "lock")}
 
 
-def test_last_month_is_exported_once_and_verifies(bank, machine):
+@pytest.mark.parametrize("daemon", ["stop", "start"])
+def test_last_month_is_exported_once_and_verifies(bank, machine, daemon):
     bank.customer().onboard()
+    earlier = len(bank.entries("audit.exported"))
+    machine.shell(f"rm -rf /var/lib/vitakyc/exports/*; systemctl {daemon} vitakyc.service")
     machine.shell("systemctl start vitakyc-audit-export; systemctl start vitakyc-audit-export")
     last_day = datetime.datetime.now(datetime.UTC).replace(day=1) - datetime.timedelta(days=1)
     assert [each.name for each in machine.path("/var/lib/vitakyc/exports").iterdir()] == [f"{last_day:%Y-%m}"]
-    assert len(bank.entries("audit.exported")) == 1
+    assert len(bank.entries("audit.exported")) == earlier + 1
     key = re.search(r"vitakyc/TN-BANQUEX\+\S+", bank.said["Initialise"])[0]
     machine.shell(f"vitakyc audit verify /var/lib/vitakyc/exports/* --key '{key}'")
 
@@ -39,6 +44,15 @@ def test_locked_files_resist_root_and_the_daemon_goes_on(bank, machine):
     bank.customer().onboard()
     machine.shell("systemctl restart vitakyc; systemctl start vitakyc-audit-lock vitakyc-audit-check")
     bank.customer().onboard()
+
+
+def test_what_root_sealed_is_locked_too(bank, machine):
+    machine.shell(f"""systemctl stop vitakyc.service
+        (umask 077; vitakyc audit export --config {CONFIG} --out by-root)
+        systemctl start vitakyc vitakyc-audit-lock""")
+    bank.customer().onboard()
+    flags = machine.shell("find /var/lib/vitakyc/sealed -type f -user root -exec lsattr {} +").stdout
+    assert "i" in flags.split()[0]
 
 
 @contextlib.contextmanager

@@ -45,6 +45,15 @@ def test_a_daemon_that_could_not_start_does_not_replace_one_that_serves(bank, ma
     bank.customer().onboard()
 
 
+def test_the_restart_waits_for_a_migration(bank, machine):
+    pid = bank.pid
+    bank.sql("UPDATE vitakyc.migrations SET version = -version")
+    said = machine.shell("dpkg --install vitakyc_*.deb").stderr
+    bank.sql("UPDATE vitakyc.migrations SET version = -version")
+    assert "vitakyc migrate" in said and "still running" in said
+    assert bank.pid == pid
+
+
 def test_removing_and_purging_delete_no_data(bank, machine):
     customer, config = bank.customer().begin(), machine.path(CONFIG).read_text()
     kept = ("/etc/vitakyc", "/var/lib/vitakyc", "/var/backups/vitakyc")
