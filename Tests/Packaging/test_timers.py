@@ -47,12 +47,14 @@ def test_locked_files_resist_root_and_the_daemon_goes_on(bank, machine):
 
 
 def test_what_root_sealed_is_locked_too(bank, machine):
-    machine.shell(f"""systemctl stop vitakyc.service
-        (umask 077; vitakyc audit export --config {CONFIG} --out by-root)
-        systemctl start vitakyc vitakyc-audit-lock""")
+    sealed = machine.path("/var/lib/vitakyc/sealed")
+    machine.shell("systemctl stop vitakyc.service")
+    before = set(sealed.iterdir())
+    machine.shell(f"umask 077; vitakyc audit export --config {CONFIG} --out by-root")
+    file, = set(sealed.iterdir()) - before
+    machine.shell("systemctl start vitakyc vitakyc-audit-lock")
     bank.customer().onboard()
-    flags = machine.shell("find /var/lib/vitakyc/sealed -type f -user root -exec lsattr {} +").stdout
-    assert "i" in flags.split()[0]
+    assert "i" in machine.shell(f"lsattr /var/lib/vitakyc/sealed/{file.name}").stdout.split()[0]
 
 
 @contextlib.contextmanager
