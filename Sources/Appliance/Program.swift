@@ -1,5 +1,6 @@
 import Basics
 import EventLoop
+import Files
 import Glibc
 import Store
 
@@ -24,7 +25,7 @@ enum Program {
 
   private static func exitStatus(on loop: EventLoop) async -> Int32 {
     do {
-      try await run(CommandLine.arguments.dropFirst(), on: loop)
+      try await run(arguments().dropFirst(), on: loop)
       return 0
     } catch is Reported {
       return 1
@@ -32,6 +33,13 @@ enum Program {
       printError("vitakyc: \(error)\n")
       return error is Tampering || (error as? Failure)?.kind == .finding ? 1 : 2
     }
+  }
+
+  /// Swift finds the arguments beside the environment, and loses them if a preloaded library has moved that.
+  private static func arguments() throws -> [String] {
+    guard CommandLine.arguments.isEmpty else { return CommandLine.arguments }
+    return try Path("/proc/self/cmdline").read().split(separator: 0, omittingEmptySubsequences: false)
+      .dropLast().map(\.text)
   }
 
   private static func run(_ arguments: ArraySlice<String>, on loop: EventLoop) async throws {

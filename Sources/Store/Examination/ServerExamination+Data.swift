@@ -83,7 +83,11 @@ extension ServerExamination {
     let (reader, fix) = (LogReader(pool: Pool(only: connection, on: loop)), "run \"vitakyc audit check\"")
     do {
       let sealed = try SealedFolder(settings.sealing.folder, keys: keys).frontier
-      let head = try await reader.head(keys: keys).head
+      let (head, lastIndex, _) = try await reader.head(keys: keys)
+      guard lastIndex == head.size - 1 else {
+        return .fail(
+          "the head is signed for \(head.size) entries, but the last row is entry \(lastIndex)", fix: fix)
+      }
       _ = try keys.master(head.masterKey)
       if try await !reader.does(head.frontier, extend: sealed),
         try await reader.fork(from: sealed, in: head.frontier) == nil
