@@ -1,0 +1,102 @@
+"""`vitakyc doctor`: every check is shown to pass on a sound installation, and to fail on its fault."""
+import json
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import pki, vitakyc
+
+
+def examine(site, status, **options):
+    report = json.loads(site.command("doctor", "--json", status=status, **options).stdout)
+    checks = {check["name"]: check for check in report["checks"]}
+    assert report["healthy"] == (status == 0)
+    assert all(check["fix"] for check in checks.values() if check["result"] in ("warn", "fail"))
+    return checks
+
+
+@pytest.fixture
+def site(new_appliance):
+    site = new_appliance()
+    site.customer().begin()
+    return site.stop()
+
+
+def test_the_demo_is_healthy_and_says_what_a_bank_would_add(demo):
+    report = json.loads(vitakyc("doctor", "--config", demo.config, "--json").stdout)
+    others = {check["name"]: check["result"] for check in report["checks"] if check["result"] != "pass"}
+    for name in ("disk", "expiry"):
+        assert others.pop(name, "warn") == "warn"
+    assert others == {"crl": "warn", "key_backup": "warn", "standby": "warn"}
+
+
+def server_certificate(issuer=None, **options):
+    def fault(site):
+        authority = pki.issue(site.folder, None, "Other", is_ca=True) if issuer else site.ca
+        identity = pki.issue(site.folder, authority, "localhost", dns=["localhost"], **options)
+        site.configure({"tls": {"certificate": identity.cert, "key": identity.key}})
+    return fault
+
+
+def stale_crl(**settings):
+    return lambda site: site.configure(
+        {"tls": {"crl": pki.revocation_list(site.folder, site.ca, [], days=(-9, -2)), **settings}})
+
+
+def statement(text):
+    return lambda site: site.sql(text.format(daemon=f"{site.database}_daemon"))
+
+
+def other_master_key(site):
+    master, = (site.folder / "keys").glob("master-*")
+    master.write_text(secrets.token_hex(32))
+
+
+def shortened_log(site):
+    site.sql("SET session_replication_role = replica; DELETE FROM vitakyc.audit_entries WHERE index = 1")
+
+
+FAULTS = [
+    ("key_match", "fail", lambda site: site.configure({"tls": {"key": site.ca.key}})),
+    ("expiry", "fail", server_certificate(days=(-9, -2))),
+    ("expiry", "warn", server_certificate(days=(-9, 5))),
+    ("chain", "fail", server_certificate(issuer="another")),
+    ("client_ca", "fail", lambda site: site.configure({"tls": {"client_ca": site.callers["core"].cert}})),
+    ("crl", "warn", stale_crl()),
+    ("crl", "fail", stale_crl(refuse_stale_crl=True)),
+    ("customer_tokens", "fail", lambda site: site.jwks_file.write_text('{"keys": []}')),
+    ("keys", "fail", lambda site: (site.folder / "keys/lookup.key").unlink()),
+    ("file_modes", "fail", lambda site: (site.folder / "keys/lookup.key").chmod(0o644)),
+    ("sealed_folder", "fail", lambda site: shutil.rmtree(site.folder / "sealed")),
+    ("synchronous_commit", "fail", statement("ALTER ROLE {daemon} SET synchronous_commit = off")),
+    ("schema", "fail", lambda site: site.configure({"tenant_id": "TN-OTHER"})),
+    ("privileges", "fail", statement("GRANT UPDATE ON vitakyc.audit_entries TO {daemon}")),
+    ("privileges", "fail", statement("REVOKE INSERT ON vitakyc.steps FROM {daemon}")),
+    ("privileges", "fail", statement("ALTER TABLE vitakyc.events OWNER TO {daemon}")),
+    ("triggers", "fail", statement("ALTER TABLE vitakyc.audit_entries DISABLE TRIGGER write_once")),
+    ("master_key", "fail", other_master_key),
+    ("audit_log", "fail", shortened_log),
+]
+
+
+@pytest.mark.parametrize("name, result, fault", FAULTS, ids=[f"{name}-{result}" for name, result, _ in FAULTS])
+def test_each_fault_is_found_and_comes_with_its_fix(site, name, result, fault):
+    fault(site)
+    assert examine(site, 1 if result == "fail" else 0)[name]["result"] == result
+
+
+def test_a_wrong_clock_is_found(site):
+    library, = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    skewed = {**os.environ, "LD_PRELOAD": str(library), "FAKETIME": "+5m", "DONT_FAKE_MONOTONIC": "1"}
+    assert examine(site, 1, env=skewed)["clock"]["result"] == "fail"
+
+
+def test_what_could_not_be_checked_says_not_run(site):
+    site.demo.sql(f"ALTER DATABASE {site.database} ALLOW_CONNECTIONS false")
+    checks = examine(site, 1)
+    assert checks["database"]["result"] == "fail"
+    assert {checks[name]["result"] for name in ("clock", "fsync", "triggers", "master_key")} == {"not_run"}
+    assert checks["key_match"]["result"] == "pass"

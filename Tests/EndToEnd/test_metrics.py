@@ -1,0 +1,66 @@
+"""What Prometheus reads, and the alert rules that go with it."""
+import re
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from support import pki, refused, wait_for
+from support.system import ROOT, run
+
+RULES = ROOT / "systemd/prometheus/vitakyc.rules.yml"
+needs_promtool = pytest.mark.skipif(
+    not shutil.which("promtool"), reason="promtool is not installed; make test-all installs it")
+
+
+def scrape(site):
+    lines = site.caller("monitor").get("/metrics").text.splitlines()
+    return {name: float(value) for name, _, value in (line.rpartition(" ") for line in lines if line[0] != "#")}
+
+
+@pytest.fixture(scope="module")
+def site(module_appliance):
+    site = module_appliance(start=False)
+    site.configure({"tls": {"crl": pki.revocation_list(site.folder, site.ca, [], days=(-9, -2))}}).start()
+    site.visitor = site.customer("COMPTE_BASIQUE").onboard()
+    refused(site.visitor.http.with_token("forged").get(site.visitor.path), 401, "E_AUTH_INVALID")
+    wait_for(lambda: scrape(site).get("vitakyc_sealed_entries") == len(site.lines()), "the gauges")
+    return site
+
+
+def test_the_figures_are_those_of_what_happened(site):
+    samples = scrape(site)
+    assert samples['vitakyc_requests_total{route="PUT /kyc/v1/sessions/{id}/steps/{name}",status="200"}'] == 3
+    assert samples['vitakyc_request_seconds_count{route="POST /kyc/v1/sessions/{id}/submit"}'] == 1
+    assert samples['vitakyc_refusals_total{code="E_AUTH_INVALID"}'] == 1
+    assert samples['vitakyc_alerts_total{code="E_AUTH_INVALID"}'] == 1
+    assert samples["vitakyc_batch_entries_sum"] == len(site.lines())
+    assert (samples["vitakyc_ready"], samples["vitakyc_sealing_lag_seconds"]) == (1, 0)
+    assert round(samples['vitakyc_expiry_days{what="certificate"}']) == 30
+    assert round(samples['vitakyc_expiry_days{what="crl"}']) == -2
+
+
+def test_only_the_monitor_reads_them_and_they_name_nobody(site):
+    for role in ("gateway", "staff_gateway", "core"):
+        refused(site.caller(role).get("/metrics"), 403, "E_CALLER_FORBIDDEN")
+    refused(site.visitor.http.get("/kyc/v1/Trabelsi"), 404)
+    text = site.caller("monitor").get("/metrics").text
+    assert not any(word in text for word in (site.visitor.id, site.visitor.sub, "Trabelsi"))
+
+
+def test_each_rule_uses_metrics_that_exist_and_has_its_runbook(site):
+    served = {name.partition("{")[0] for name in scrape(site)}
+    runbook = (ROOT / "docs/alerts.md").read_text()
+    for rule in yaml.safe_load(RULES.read_text())["groups"][0]["rules"]:
+        assert set(re.findall(r"vitakyc_\w+", rule["expr"])) <= served, rule["alert"]
+        assert f"`{rule['alert']}`" in runbook
+
+
+@needs_promtool
+def test_promtool_accepts_the_rules_and_the_exposition(site):
+    assert "SUCCESS" in run("promtool", "check", "rules", "--lint-fatal", RULES).stdout
+    text = site.caller("monitor").get("/metrics").text
+    check = subprocess.run(["promtool", "check", "metrics"], input=text, text=True, capture_output=True)
+    # Its one objection is to counting days, which is what an operator plans in.
+    assert [line for line in check.stderr.splitlines() if "vitakyc_expiry_days use base unit" not in line] == []

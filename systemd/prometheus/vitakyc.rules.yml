@@ -1,0 +1,82 @@
+# Alert rules for the appliances, scraped under the job name "vitakyc". docs/alerts.md says what to do about each.
+groups:
+  - name: vitakyc
+    rules:
+      - alert: VitaKYCDown
+        expr: up{job="vitakyc"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} does not answer"}
+
+      - alert: VitaKYCNotReady
+        expr: vitakyc_ready == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} refuses writes; /readyz says why"}
+
+      - alert: VitaKYCIntegrity
+        expr: increase(vitakyc_alerts_total{code="E_INTEGRITY"}[15m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} met stored data that it did not write"}
+
+      - alert: VitaKYCClockSkew
+        expr: increase(vitakyc_alerts_total{code="E_CLOCK_SKEW"}[5m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: "The clock of {{ $labels.instance }} is over 60 s from the database's"}
+
+      - alert: VitaKYCSealingBehind
+        expr: vitakyc_sealing_lag_seconds > 10 or increase(vitakyc_alerts_total{code="E_SEALING"}[5m]) > 0
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} cannot seal the log, and will stop writing"}
+
+      - alert: VitaKYCSealedDiskLow
+        expr: vitakyc_sealed_free_bytes < 2 * 1024 ^ 3
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "Under 2 GiB are free for the sealed copies of {{ $labels.instance }}"}
+
+      - alert: VitaKYCUnavailable
+        expr: |
+          sum by (instance) (rate(vitakyc_refusals_total{code="E_UNAVAILABLE"}[5m]))
+            > 0.01 * sum by (instance) (rate(vitakyc_requests_total[5m]))
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} answers over 1% of requests with 503"}
+
+      - alert: VitaKYCSlowCommits
+        expr: histogram_quantile(0.99, sum by (instance, le) (rate(vitakyc_commit_seconds_bucket[5m]))) > 0.5
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Commits from {{ $labels.instance }} take over half a second"}
+
+      - alert: VitaKYCTokensRefused
+        expr: rate(vitakyc_alerts_total{code=~"E_AUTH_INVALID|E_USER_MISMATCH"}[5m]) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} refuses over one token a second as {{ $labels.code }}"}
+
+      - alert: VitaKYCCertificateExpiring
+        expr: vitakyc_expiry_days{what!="crl"} < 30
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.what }} of {{ $labels.instance }} expires within 30 days"}
+
+      - alert: VitaKYCCallerCertificateExpiring
+        expr: vitakyc_caller_certificate_expiry_timestamp_seconds - time() < 30 * 86400
+        labels: {severity: warning}
+        annotations: {summary: "The certificate of the {{ $labels.role }} caller expires within 30 days"}
+
+      - alert: VitaKYCCRLStale
+        expr: vitakyc_expiry_days{what="crl"} < 0
+        labels: {severity: warning}
+        annotations: {summary: "The CRL of {{ $labels.instance }} is past its next update"}
+
+      - alert: VitaKYCKeySetRefused
+        expr: vitakyc_key_set_ok == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: "The key set for {{ $labels.tokens }} is unusable, and the old keys are kept"}
+
+      - alert: VitaKYCReloadRefused
+        expr: vitakyc_last_reload_ok == 0
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} refused its last reload, and would not start again"}
