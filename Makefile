@@ -13,7 +13,7 @@ PYTHON := /usr/bin/python3
 
 build:
 	@.ci/install build
-	swift build -c release --static-swift-stdlib --product vitakyc
+	swift build -c release --static-swift-stdlib -Xlinker -z -Xlinker now --product vitakyc
 
 # Stays up on a terminal, and runs once otherwise.
 demo: build
@@ -45,6 +45,7 @@ test: lint build
 
 test-all: test
 	@.ci/install slow
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
 
 clean:

@@ -23,8 +23,8 @@ def follow(folder):
 
     def follow(heading, **variables):
         variables = {name: str(value) for name, value in variables.items()}
-        path = f"{folder}:{PROGRAMS}:{os.environ['PATH']}"
-        return run("bash", "-euo", "pipefail", "-c", runbook(heading), cwd=folder, env={"PATH": path, **variables})
+        variables["PATH"] = f"{folder}:{PROGRAMS}:{os.environ['PATH']}"
+        return run("bash", "-euo", "pipefail", "-c", runbook(heading), cwd=folder, env=variables)
     follow("The offline key")
     return follow
 
@@ -45,7 +45,8 @@ def test_init_and_each_rotation_write_a_backup_that_only_the_offline_key_opens(n
     assert contents(site.folder / "keys") == keys
 
     second = json.loads(site.command("keys", "rotate", "master", "--json").stdout)["key_backup"]
-    for name, backup, expected in [("first", first, keys), ("second", second, contents(site.folder / "keys"))]:
+    rotated = contents(site.folder / "keys")
+    for name, backup, expected in [("first", first, keys), ("second", second, rotated)]:
         follow("Restore the keys", KEY_BACKUP=backup, KEYS_DIR=folder / name)
         assert contents(folder / name) == expected
     assert len(contents(folder / "second")) == len(keys) + 1
@@ -70,9 +71,10 @@ def test_a_backup_is_restored_into_a_new_cluster(new_appliance, folder, follow):
     with Cluster(folder / "cluster") as cluster:
         cluster.create().create_roles()
         site.configure(cluster.settings())
-        follow("Restore the keys", KEY_BACKUP=next((folder / "key-backups").iterdir()), KEYS_DIR=site.folder / "keys")
-        output = follow(
-            "Restore the database", OWNER_URL=cluster.url("vitakyc_owner", "vitakyc"), CONFIG=site.config).stdout
+        backup, = (folder / "key-backups").iterdir()
+        follow("Restore the keys", KEY_BACKUP=backup, KEYS_DIR=site.folder / "keys")
+        owner = cluster.url("vitakyc_owner", "vitakyc")
+        output = follow("Restore the database", OWNER_URL=owner, CONFIG=site.config).stdout
         assert behind.id in output and lost.id in output and "No finding" in output
 
         site.start()

@@ -94,9 +94,9 @@ def test_pgbouncer_in_transaction_mode_works(new_appliance, folder):
         home, port = server_folder(folder / "pooler"), free_port()
         (home / "users").write_text('"vitakyc" ""\n')
         (home / "pooler.ini").write_text(
-            f"[databases]\nvitakyc = host=127.0.0.1 port={cluster.port}\n[pgbouncer]\nlisten_addr = 127.0.0.1\n"
-            f"listen_port = {port}\nunix_socket_dir =\nauth_type = trust\nauth_file = {home}/users\n"
-            "pool_mode = transaction\ndefault_pool_size = 3\n")
+            f"[databases]\nvitakyc = host=127.0.0.1 port={cluster.port}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = trust\n"
+            f"auth_file = {home}/users\npool_mode = transaction\ndefault_pool_size = 3\n")
         pooler = subprocess.Popen([tool("pgbouncer"), "--quiet", home / "pooler.ini"], cwd="/", **ACCOUNT)
         try:
             wait_for(lambda: is_listening(port), "PgBouncer")

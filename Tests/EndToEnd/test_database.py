@@ -7,15 +7,10 @@ import pytest
 from support import IDENTITY, ok, refused, vitakyc, wait_for
 
 
-def drop_connections(site):
-    site.demo.sql(
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", site.database)
-
-
 @contextlib.contextmanager
 def altered(site, change, undo):
     site.demo.sql(f"ALTER DATABASE {site.database} {change}")
-    drop_connections(site)
+    site.drop_connections()
     yield
     site.demo.sql(f"ALTER DATABASE {site.database} {undo}")
 
@@ -55,7 +50,7 @@ def test_an_outage_gives_503_and_ends_without_a_restart(new_appliance, folder, o
 def test_connections_that_died_while_idle_cost_no_request(new_appliance):
     site = new_appliance()
     customer = site.customer().begin()
-    drop_connections(site)
+    site.drop_connections()
     customer.finish()
 
 

@@ -16,7 +16,8 @@ needs_promtool = pytest.mark.skipif(
 
 def scrape(site):
     lines = site.caller("monitor").get("/metrics").text.splitlines()
-    return {name: float(value) for name, _, value in (line.rpartition(" ") for line in lines if line[0] != "#")}
+    samples = (line.rpartition(" ") for line in lines if line[0] != "#")
+    return {name: float(value) for name, _, value in samples}
 
 
 @pytest.fixture(scope="module")
@@ -63,4 +64,4 @@ def test_promtool_accepts_the_rules_and_the_exposition(site):
     text = site.caller("monitor").get("/metrics").text
     check = subprocess.run(["promtool", "check", "metrics"], input=text, text=True, capture_output=True)
     # Its one objection is to counting days, which is what an operator plans in.
-    assert [line for line in check.stderr.splitlines() if "vitakyc_expiry_days use base unit" not in line] == []
+    assert all("vitakyc_expiry_days use base unit" in line for line in check.stderr.splitlines())

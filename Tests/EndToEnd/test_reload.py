@@ -24,7 +24,8 @@ def served_serial(site):
 
 def test_a_new_certificate_is_served_while_open_connections_go_on(new_appliance):
     site = new_appliance()
-    customer, renewed = site.customer().begin(), pki.issue(site.folder, site.ca, "localhost", dns=["localhost"])
+    customer = site.customer().begin()
+    renewed = pki.issue(site.folder, site.ca, "localhost", dns=["localhost"])
     with customer.wire() as wire:
         body = b'{"locale": "ar"}'
         wire.send(wire.head("PUT", customer.path, {"Content-Length": len(body)}) + body[:5])
@@ -109,5 +110,5 @@ def test_a_new_database_password_is_taken_up(new_appliance):
     site.sql(f"ALTER ROLE {site.database}_daemon PASSWORD 'renewed'")
     (site.folder / "renewed").write_bytes(b"\xef\xbb\xbfrenewed\r\n")
     assert reload(site.configure({"database": {"password_file": "renewed"}}))["event"] == "reloaded"
-    site.demo.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", site.database)
+    site.drop_connections()
     wait_for(lambda: customer.put_step("identity", IDENTITY).status_code == 200, "a write")

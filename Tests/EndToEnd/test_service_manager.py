@@ -54,7 +54,8 @@ def test_ready_is_said_once_requests_are_answered_and_stopping_at_the_end(manage
     assert manager.hear("STOPPING")["STOPPING"] == "1"
 
 
-@pytest.mark.parametrize("changes, status", [({}, "Serving TN-BANQUEX"), ({"lisen": "x"}, "reload was refused")])
+@pytest.mark.parametrize(
+    "changes, status", [({}, "Serving TN-BANQUEX"), ({"lisen": "x"}, "reload was refused")])
 def test_a_reload_is_announced_and_always_ends_in_ready(manager, changes, status):
     manager.start()
     manager.site.configure(changes)
@@ -69,7 +70,7 @@ def test_the_watchdog_is_fed_while_the_database_is_away(manager):
     site = manager.site
     manager.start(WATCHDOG_USEC="400000")
     site.demo.sql(f"ALTER DATABASE {site.database} ALLOW_CONNECTIONS false")
-    site.demo.sql("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", site.database)
+    site.drop_connections()
     manager.hear("STATUS", "Refusing writes")
     for _ in range(10):
         assert manager.hear("WATCHDOG")["WATCHDOG"] == "1"

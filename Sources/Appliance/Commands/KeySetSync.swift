@@ -12,7 +12,7 @@ extension Command {
     name: "jwks sync", summary: "Fetch the issuer's key set, and replace the file only with a usable one.",
     options: [.config, .json]
   ) { invocation in
-    let configuration = try invocation.configuration()
+    let configuration = try Configuration(file: invocation.path("config"), readsPassword: false)
     let sources = configuration.allTokens.compactMap { tokens in tokens.source.map { (tokens, $0) } }
     guard !sources.isEmpty else {
       throw Failure("\(configuration.file): customer_tokens.jwks_url is required here")

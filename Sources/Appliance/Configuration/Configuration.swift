@@ -28,8 +28,9 @@ struct Configuration: Sendable {
 
   var allTokens: [TokenSettings] { [customerTokens, staffTokens?.tokens].compactMap { $0 } }
 
-  /// Reports every problem at once, each with its key.
-  init(file: Path) throws {
+  /// Reports every problem at once, each with its key. A command that never reaches the database can do
+  /// without its password.
+  init(file: Path, readsPassword: Bool = true) throws {
     self.file = file
     let root = Section(Form(try file.readJSON5()), folder: file.parent)
     let tenant = root.form.required("tenant_id") { try $0.asIdentifier() } ?? "?"
@@ -43,7 +44,8 @@ struct Configuration: Sendable {
     server = ServerLimits(limits)
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
     let (database, audit) = (root["database"], root["audit"])
-    let store = StoreSettings(root, database: database, audit: audit, tenant: tenant)
+    let store = StoreSettings(
+      root, database: database, audit: audit, tenant: tenant, readsPassword: readsPassword)
     chosenZone = audit.form.optional("time_zone") {
       try TimeZone($0.asString()).orInvalid(
         "must name a zone in /usr/share/zoneinfo, such as \"Africa/Tunis\"")

@@ -7,7 +7,7 @@ import Store
 
 /// A connection string and the file that holds its password.
 struct DatabaseAccount: Sendable {
-  private let address: DatabaseAddress
+  fileprivate let address: DatabaseAddress
   private let passwordFile: Path?
 
   init?(_ section: Section, url: String, passwordFile: String, isRequired: Bool) {
@@ -32,7 +32,7 @@ struct DatabaseAccount: Sendable {
 }
 
 extension StoreSettings {
-  init?(_ root: Section, database: Section, audit: Section, tenant: String) {
+  init?(_ root: Section, database: Section, audit: Section, tenant: String, readsPassword: Bool) {
     let account = DatabaseAccount(database, url: "url", passwordFile: "password_file", isRequired: true)
     let keys = root.form.required("keys_dir", root.path)
     let sealing = SealingSettings(audit)
@@ -41,7 +41,7 @@ extension StoreSettings {
     )
     let tablespace = database.form.optional("evidence_tablespace") { try $0.asString() }
     var address: DatabaseAddress?
-    do { address = try account?.withPassword() } catch {
+    do { address = readsPassword ? try account?.withPassword() : account?.address } catch {
       database.form.refuse("password_file", "is unusable: \(error)")
     }
 

@@ -50,12 +50,14 @@ struct Edition: Sendable {
         "\(next.file): a change to \(changed.joined(separator: ", ")) needs a restart, not a reload")
     }
     let edition = try Edition(next, journal: journal)
-    // At a start an expired certificate is better than none, but it must never replace one that works.
+    // A certificate outside its dates must never replace one that works.
     if let old = context.identity?.certificate, let new = edition.context.identity?.certificate,
-      new.expiry < .now,
+      new.expiry < .now || .now < new.start,
       !new.isSame(as: old)
     {
-      throw Failure("\(next.file): tls.certificate: \(next.tls.certificate) expired on \(new.expiry)")
+      throw Failure(
+        "\(next.file): tls.certificate: \(next.tls.certificate) has expired or is not valid yet: it runs from \(new.start) to \(new.expiry)"
+      )
     }
     return edition
   }

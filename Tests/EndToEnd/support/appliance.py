@@ -82,6 +82,10 @@ class Appliance(Site):
             "owner_password_file": str(password_file),
         }}
 
+    def drop_connections(self):
+        self.demo.sql(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", self.database)
+
     def usual_settings(self):
         server = pki.issue(self.folder, self.ca, "localhost", dns=["localhost"])
         self.jwks_file = write_key_set(self.folder / "jwks.json", self.signer.jwk())
