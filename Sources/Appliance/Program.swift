@@ -20,7 +20,10 @@ enum Program {
     // A peer that has gone is an error to handle, not a reason to die.
     signal(SIGPIPE, SIG_IGN)
     let loop = EventLoop()
-    exit(await withTaskExecutorPreference(loop) { @concurrent in await exitStatus(on: loop) })
+    let status = await withTaskExecutorPreference(loop) { @concurrent in await exitStatus(on: loop) }
+    // `exit` would have OpenSSL free its state while the other loops are still using it.
+    fflush(nil)
+    _exit(status)
   }
 
   private static func exitStatus(on loop: EventLoop) async -> Int32 {
