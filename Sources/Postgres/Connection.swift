@@ -9,6 +9,8 @@ package final class Connection: @unchecked Sendable {
   private let handle: OpaquePointer
   private let watch: Watch
   let timeout: Duration
+  /// Which of its connector's addresses it was made to.
+  var generation = 0
   private var isBroken = false
   private var replicationWasCut = false
   /// Statement names by text; nil while statements cannot be kept.

@@ -6,40 +6,57 @@ import Synchronization
 package final class Connector: Sendable {
   package typealias Admission = @Sendable (Connection) async throws -> Void
 
-  private let current: Mutex<DatabaseAddress>
+  private struct State {
+    var address: DatabaseAddress
+    /// Counts the changes of address.
+    var generation = 0
+    /// Tried first, so that after a failover no new connection waits on the dead host.
+    var lastGoodHost = 0
+  }
+
+  private let state: Mutex<State>
   package let timeout: Duration
   private let admit: Admission
 
   /// A `DatabaseError` from `admit` moves on to the next host; any other error is final.
   package init(_ address: DatabaseAddress, timeout: Duration, admit: @escaping Admission = { _ in }) {
-    current = Mutex(address)
+    state = Mutex(State(address: address))
     (self.timeout, self.admit) = (timeout, admit)
   }
 
-  /// For new connections from now on, such as after a change of password. Throws, and changes nothing, unless
-  /// one can be made there.
+  /// Moves to another address or password; pools then replace their connections. Throws, and changes nothing,
+  /// unless a connection can be made there.
   package func use(_ address: DatabaseAddress, on loop: EventLoop) async throws {
-    guard current.withLock({ $0 }) != address else { return }
+    guard state.withLock({ $0.address }) != address else { return }
     _ = try await Connector(address, timeout: timeout, admit: admit).connect(on: loop)
-    current.withLock { $0 = address }
+    state.withLock { $0 = State(address: address, generation: $0.generation + 1) }
+  }
+
+  func isCurrent(_ connection: Connection) -> Bool {
+    connection.generation == state.withLock { $0.generation }
   }
 
   package func connect(on loop: EventLoop) async throws -> Connection {
-    let hosts = current.withLock { $0 }.hosts
+    let current = state.withLock { $0 }
+    let hosts = current.address.hosts
     var problems: [String] = []
-    for host in hosts {
-      let deadline = Deadline.after(timeout / hosts.count)
+    for position in hosts.indices.map({ ($0 + current.lastGoodHost) % hosts.count }) {
+      let allowance = timeout / hosts.count
       let targets: [[String: String]]
       do {
-        targets = try await DatabaseAddress.resolve(host, on: loop, until: deadline)
+        targets = try await DatabaseAddress.resolve(hosts[position], on: loop, until: .after(allowance))
       } catch {
         problems.append(error is TimedOut ? "DNS did not answer in time" : "\(error)")
         continue
       }
       for target in targets {
         do {
+          // Each address of a name has its own time, or a silent first one would use up the others'.
+          let deadline = Deadline.after(max(.seconds(1), allowance / targets.count))
           let connection = try await Connection(target, timeout: timeout, on: loop, until: deadline)
           try await admit(connection)
+          connection.generation = current.generation
+          state.withLock { if $0.generation == current.generation { $0.lastGoodHost = position } }
           return connection
         } catch let error as DatabaseError {
           problems.append(error.description)

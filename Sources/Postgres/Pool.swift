@@ -11,22 +11,24 @@ package final class Pool: Sendable {
     var waiting: [Watch] = []
   }
 
+  private enum Source {
+    case connector(Connector)
+    case only(Connection)
+  }
+
   private let state = Mutex(State())
   package let timeout: Duration
-  private let connect: @Sendable () async throws -> Connection
+  private let source: Source
   private let loop: EventLoop
   private let size: Int
-  private let isPinned: Bool
 
   package init(_ connector: Connector, size: Int, on loop: EventLoop) {
-    (timeout, self.size, self.loop, isPinned) = (connector.timeout, size, loop, false)
-    connect = { try await connector.connect(on: loop) }
+    (source, timeout, self.size, self.loop) = (.connector(connector), connector.timeout, size, loop)
   }
 
   /// A pool of one connection that is never replaced, so that all its work can be one transaction.
   package init(only connection: Connection, on loop: EventLoop) {
-    (timeout, size, self.loop, isPinned) = (connection.timeout, 1, loop, true)
-    connect = { connection }
+    (source, timeout, size, self.loop) = (.only(connection), connection.timeout, 1, loop)
   }
 
   @discardableResult
@@ -39,7 +41,7 @@ package final class Pool: Sendable {
   package func transaction<Value>(opening: String, patience: Duration, _ work: (Pool) async throws -> Value)
     async throws -> Value
   {
-    guard !isPinned else { return try await work(self) }
+    guard case .connector = source else { return try await work(self) }
     return try await withConnection { connection in
       let guarded =
         "BEGIN; SET LOCAL idle_in_transaction_session_timeout = \(patience.milliseconds); \(opening)"
@@ -54,7 +56,7 @@ package final class Pool: Sendable {
   package func withConnection<Value>(_ use: (Connection) async throws -> Value) async throws -> Value {
     try await takeTurn()
     defer { passTurn() }
-    let connection = if let idle = takeIdle() { idle } else { try await connect() }
+    let connection = try await takeConnection()
     defer {
       let isReusable = connection.isReusable
       // What broke one connection, a failover or a cut link, has most likely broken the idle ones too.
@@ -63,11 +65,17 @@ package final class Pool: Sendable {
     return try await use(connection)
   }
 
-  private func takeIdle() -> Connection? {
-    while let connection = state.withLock({ $0.idle.popLast() }) {
-      if connection.isReusable { return connection }
+  private func takeConnection() async throws -> Connection {
+    switch source {
+    case .only(let connection):
+      state.withLock { $0.idle = [] }
+      return connection
+    case .connector(let connector):
+      while let connection = state.withLock({ $0.idle.popLast() }) {
+        if connection.isReusable, connector.isCurrent(connection) { return connection }
+      }
+      return try await connector.connect(on: loop)
     }
-    return nil
   }
 
   private func takeTurn() async throws {

@@ -112,3 +112,15 @@ def test_a_new_database_password_is_taken_up(new_appliance):
     assert reload(site.configure({"database": {"password_file": "renewed"}}))["event"] == "reloaded"
     site.drop_connections()
     wait_for(lambda: customer.put_step("identity", IDENTITY).status_code == 200, "a write")
+
+
+def test_a_new_database_address_replaces_the_connections_that_are_open(new_appliance):
+    site = new_appliance()
+    customer = site.customer().begin()
+    url = site.settings["database"]["url"] + " application_name=moved"
+    assert reload(site.configure({"database": {"url": url}}))["event"] == "reloaded"
+    customer.finish()
+    writers = site.sql(
+        "SELECT application_name FROM pg_stat_activity"
+        " WHERE datname = %s AND query LIKE '%%audit_head%%' AND pid <> pg_backend_pid()", site.database)
+    assert set(writers) == {("moved",)}
