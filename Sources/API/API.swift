@@ -49,9 +49,10 @@ package final class API: Service {
       APIMetrics.callerExpiry.set(Double(certificate.expiry.seconds), for: role.rawValue)
       return role
     }
-    // The bank's CA also signs for people, and their names stay out of the journal.
-    let machines = certificate.names.filter { !$0.contains(" ") && !$0.contains("@") }.joined(separator: ", ")
-    let message = "a certificate (\(machines)) is under no role in callers, or under several"
+    // The bank's CA also signs for people, so a common name stays out of the journal.
+    let hosts = certificate.hostNames.joined(separator: ", ")
+    let which = hosts.isEmpty ? "with only a common name, ending on \(certificate.expiry)" : "for \(hosts)"
+    let message = "a certificate \(which) is under no role in callers, or under several"
     journal.recordSparingly(.warning, "caller.unlisted", message)
     return nil
   }

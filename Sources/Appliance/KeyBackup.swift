@@ -29,26 +29,37 @@ struct KeyBackup: Sendable {
     return certificates[0]
   }
 
-  /// Named after the keys that it holds and the certificate that opens it, so it is plain whether one is current.
-  func file(for keys: Path) throws -> Path {
-    let contents = try Self.names(in: keys).reduce(Framed("key backup").adding(recipient().pem)) {
-      $0.adding($1)
-    }
-    return folder / "vitakyc-keys-\(Digest.sha256(contents.bytes).bytes.prefix(6).hex).tar.p7m"
+  /// A whole backup of these very keys, to this very certificate, if there is one.
+  func current(of keys: Path) throws -> Path? {
+    let ending = try ending(for: Self.files(in: keys))
+    let candidates =
+      folder.exists ? try folder.children().filter { $0.hasSuffix(ending) }.map { folder / $0 } : []
+    return try candidates.last { Certificate.isEnvelope(try $0.read()) }
   }
 
-  /// Writes the backup unless it is there. An earlier one is never replaced.
+  /// Writes a backup unless one is current. An earlier one is never replaced.
   func write(of keys: Path) throws -> Path {
-    let file = try file(for: keys)
-    guard !file.exists else { return file }
-    let archive = TarArchive.bytes(of: try Self.names(in: keys).map { ($0, try (keys / $0).read()) })
+    if let current = try current(of: keys) { return current }
+    let (files, time) = (
+      try Self.files(in: keys), Timestamp.now.description.filter { $0.isNumber || $0 == "T" }
+    )
+    let file = try folder / "vitakyc-keys-\(time)\(ending(for: files))"
     try folder.createFolder()
-    try file.create(recipient().envelope(archive))
+    try file.create(recipient().envelope(TarArchive.bytes(of: files)))
     return file
   }
 
-  private static func names(in keys: Path) throws -> [String] {
+  /// The appliance cannot open a backup, so the file's name says what is in it.
+  private func ending(for files: [(name: String, content: Bytes)]) throws -> String {
+    let contents = try files.reduce(Framed("key backup").adding(recipient().pem)) {
+      $0.adding($1.name).adding($1.content)
+    }
+    return "-\(Digest.sha256(contents.bytes).bytes.prefix(6).hex).tar.p7m"
+  }
+
+  private static func files(in keys: Path) throws -> [(name: String, content: Bytes)] {
     try keys.children().filter { ($0.hasSuffix(".key") || $0.hasSuffix(".pem")) && $0.utf8.count < 100 }
+      .map { ($0, try (keys / $0).read()) }
   }
 }
 

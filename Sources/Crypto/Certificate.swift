@@ -28,17 +28,22 @@ package final class Certificate: @unchecked Sendable {
     return X509_check_private_key(handle, key.handle) == 1
   }
 
-  /// The DNS names (in lower case) and URIs among the alternative names; else the common name.
+  /// Its `hostNames`; else the common name.
   package var names: [String] {
+    let hosts = hostNames
+    return hosts.isEmpty ? commonName.map { [$0] } ?? [] : hosts
+  }
+
+  /// The DNS names (in lower case) and URIs among the alternative names.
+  package var hostNames: [String] {
     let alternatives = alternative_names(handle)
     defer { GENERAL_NAMES_free(alternatives) }
-    let names = (0..<max(0, general_names_count(alternatives))).compactMap { position -> String? in
+    return (0..<max(0, general_names_count(alternatives))).compactMap { position -> String? in
       let name = general_name_at(alternatives, position).pointee
       guard name.type == GEN_DNS || name.type == GEN_URI else { return nil }
       let text = Self.text(of: name.d.ia5)
       return name.type == GEN_DNS ? text.lowercased() : text
     }
-    return names.isEmpty ? commonName.map { [$0] } ?? [] : names
   }
 
   /// The last one, which is the most specific where a directory adds others such as `CN=Computers`.

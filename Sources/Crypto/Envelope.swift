@@ -11,4 +11,11 @@ extension Certificate {
     defer { CMS_ContentInfo_free(message) }
     return written { i2d_CMS_bio($0, message) }
   }
+
+  /// Whether the bytes have an envelope's form, which a cut file has not.
+  package static func isEnvelope(_ bytes: Bytes) -> Bool {
+    let message = reading(bytes) { d2i_CMS_bio($0, nil) }
+    defer { CMS_ContentInfo_free(message) }
+    return message != nil
+  }
 }

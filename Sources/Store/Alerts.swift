@@ -67,8 +67,10 @@ package final class Alerts: Sendable {
   /// Writes what the log could not take before, and one entry for each code whose minute is over, or for every
   /// code when the daemon stops.
   package func summarise(all: Bool = false) async {
-    while let entry = unwritten.withLock({ $0.first }), (try? await log.append(entry)) != nil {
-      unwritten.withLock { $0 = Array($0.dropFirst()) }
+    while let entry = unwritten.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) {
+      guard (try? await log.append(entry)) == nil else { continue }
+      unwritten.withLock { $0.insert(entry, at: 0) }
+      break
     }
     let ended = windows.withLock { windows in
       let ended = windows.filter { all || $0.value.end.hasPassed }

@@ -84,3 +84,18 @@ def test_a_backup_is_restored_into_a_new_cluster(new_appliance, folder, follow):
         site.command("audit", "check")
         vitakyc("audit", "verify", site.export(folder / "export"), "--key", site.audit_key)
         site.stop()
+
+
+def test_a_cut_backup_does_not_count_and_is_written_again(new_appliance, folder, follow):
+    site = new_appliance(backed_up(folder), start=False)
+
+    def verdict():
+        checks = json.loads(site.command("doctor", "--json").stdout)["checks"]
+        return next(check["result"] for check in checks if check["name"] == "key_backup")
+
+    first = site.init()["key_backup"]
+    assert verdict() == "pass"
+    os.truncate(first, 600)
+    assert verdict() == "warn"
+    assert json.loads(site.command("keys", "backup", "--json").stdout)["key_backup"] != first
+    assert verdict() == "pass"

@@ -88,6 +88,35 @@ def test_writes_resume_on_a_promoted_standby_with_no_restart(new_appliance, fold
         site.stop()
 
 
+def test_a_commit_that_misses_its_standby_is_not_acknowledged(new_appliance, folder):
+    cancel = "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+    with Cluster(folder / "primary") as primary:
+        primary.create().create_roles()
+        # This would hide the warning that is the only sign of a cancelled wait.
+        primary.sql("ALTER ROLE vitakyc SET client_min_messages = error")
+        site = new_appliance(primary.settings())
+        customer, monitor = site.customer().begin(), site.caller("monitor")
+        primary.set("synchronous_standby_names", "absent")
+        wait_for(lambda: primary.sql(cancel), "a commit to wait")
+
+        def with_waits_cancelled(request, *arguments):
+            with concurrent.futures.ThreadPoolExecutor(1) as pool:
+                reply = pool.submit(request, *arguments)
+                while not concurrent.futures.wait([reply], 0.03).done:
+                    primary.sql(cancel)
+                return reply.result()
+
+        # The second time, the step is already visible on the primary.
+        for _ in range(2):
+            refused(with_waits_cancelled(customer.put_step, "identity", IDENTITY), 503)
+            refused(with_waits_cancelled(monitor.get, "/readyz"), 503)
+        primary.set("synchronous_standby_names", "")
+        wait_for(lambda: monitor.get("/readyz").status_code == 200, "readiness")
+        customer.complete("identity")
+        assert len(customer.entries("step.recorded")) == 2
+        site.stop()
+
+
 def test_pgbouncer_in_transaction_mode_works(new_appliance, folder):
     with Cluster(folder / "cluster") as cluster:
         cluster.create().create_roles()

@@ -41,6 +41,11 @@ def server_certificate(issuer=None, **options):
     return fault
 
 
+def revoked_certificate(site):
+    own = pki.Identity(site.settings["tls"]["certificate"], site.settings["tls"]["key"])
+    site.configure({"tls": {"crl": pki.revocation_list(site.folder, site.ca, [own])}})
+
+
 def stale_crl(**settings):
     return lambda site: site.configure(
         {"tls": {"crl": pki.revocation_list(site.folder, site.ca, [], days=(-9, -2)), **settings}})
@@ -63,7 +68,8 @@ FAULTS = [
     ("key_match", "fail", lambda site: site.configure({"tls": {"key": site.ca.key}})),
     ("expiry", "fail", server_certificate(days=(-9, -2))),
     ("expiry", "warn", server_certificate(days=(-9, 5))),
-    ("chain", "fail", server_certificate(issuer="another")),
+    ("chain", "warn", server_certificate(issuer="another")),
+    ("chain", "fail", revoked_certificate),
     ("client_ca", "fail", lambda site: site.configure({"tls": {"client_ca": site.callers["core"].cert}})),
     ("crl", "warn", stale_crl()),
     ("crl", "fail", stale_crl(refuse_stale_crl=True)),
@@ -77,6 +83,10 @@ FAULTS = [
     ("privileges", "fail", statement("REVOKE INSERT ON vitakyc.steps FROM {daemon}")),
     ("privileges", "fail", statement("ALTER TABLE vitakyc.events OWNER TO {daemon}")),
     ("triggers", "fail", statement("ALTER TABLE vitakyc.audit_entries DISABLE TRIGGER write_once")),
+    ("privileges", "fail", statement("GRANT UPDATE (line) ON vitakyc.audit_entries TO {daemon}")),
+    ("triggers", "fail", statement(
+        "CREATE OR REPLACE TRIGGER write_once BEFORE TRUNCATE ON vitakyc.audit_entries"
+        " EXECUTE FUNCTION vitakyc.refuse_change()")),
     ("master_key", "fail", other_master_key),
     ("audit_log", "fail", shortened_log),
 ]

@@ -36,6 +36,7 @@ final class Chores: Sendable {
       loop.every(.milliseconds(500)) { for watcher in self.daemon.edition.watchers { await watcher.look() } },
       loop.every(.seconds(1)) { self.journalCheckpoint() },
       loop.every(.seconds(1)) { await self.vitals.measure() },
+      loop.every(.seconds(1)) { await self.vitals.measureResources() },
       loop.every(.seconds(1)) { await self.daemon.alerts.summarise() },
       loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },

@@ -67,7 +67,7 @@ final class Vitals: Sendable {
   func noteStop() { state.withLock { $0.isStopping = true } }
 
   func measure() async {
-    let (store, folder) = (daemon.store, daemon.edition.configuration.store.sealing.folder)
+    let store = daemon.store
     measureExpiry()
     Self.connections.set(Double(daemon.server.connectionCount))
     Self.sealedSize.set(Double(store.sealer.checkpoint?.tree.size ?? 0))
@@ -87,7 +87,11 @@ final class Vitals: Sendable {
     {
       ServiceManager.show(status: status)
     }
+  }
 
+  /// Apart from the rest, which a mount that hangs would otherwise freeze at their last healthy values.
+  func measureResources() async {
+    let folder = daemon.edition.configuration.store.sealing.folder
     _ = try? await offLoop {
       Self.sealedRoom.set(folder.space.map { Double($0.free) })
       let pages = try Path("/proc/self/statm").read().text.split(separator: " ").dropFirst().first.flatMap {

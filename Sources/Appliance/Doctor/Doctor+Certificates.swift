@@ -42,9 +42,15 @@ extension Doctor {
           "the certificate, for \(identity.certificate.names.joined(separator: ", ")), chains to the bank's CA"
         )
       }
-      return .fail(
+      // Servers may have a CA of their own, which callers trust and which must not be added to ours.
+      guard objection.contains("issuer") || objection.contains("self-signed") else {
+        return .fail("the certificate is refused: \(objection)", fix: Self.renewal)
+      }
+      return .warn(
         "the certificate does not chain to tls.client_ca: \(objection)",
-        fix: "add its issuing CA and root to tls.client_ca, or \(Self.renewal)")
+        fix:
+          "put its issuing CA in tls.certificate; if servers have a CA of their own, see that callers trust it"
+      )
     }
     await check(
       "crl", given: authorities, from: "client_ca", fix: "ask the PKI team for the CA's current CRL"

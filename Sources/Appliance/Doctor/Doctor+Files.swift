@@ -14,14 +14,13 @@ extension Doctor {
       return .pass("\(settings.keysFolder) holds every kind of key")
     }
     await check("key_backup", given: keys, from: "keys", fix: "correct key_backup") { _ in
-      guard let file = try configuration.keyBackup?.file(for: settings.keysFolder) else {
+      guard let backup = configuration.keyBackup else {
         return .warn(
           "none is configured, and without the keys nothing stored can be read",
           fix: "set key_backup, then run \"vitakyc keys backup\"")
       }
-      return file.exists
-        ? .pass("\(file) holds the present keys")
-        : .warn("no backup here holds the present keys", fix: "run \"vitakyc keys backup\"")
+      return try backup.current(of: settings.keysFolder).map { .pass("\($0) holds the present keys") }
+        ?? .warn("no backup here holds the present keys", fix: "run \"vitakyc keys backup\"")
     }
     await check("file_modes", fix: "let this user list \(settings.keysFolder)") {
       try Self.modes(configuration)

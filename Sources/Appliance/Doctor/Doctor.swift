@@ -36,7 +36,7 @@ struct Doctor {
       return try await server!.reach()
     }
     let fix = "see the database's own log"
-    await check("database_tls", given: server, from: "database", fix: fix) { $0.encryption() }
+    await check("database_tls", given: server, from: "database", fix: fix) { try await $0.encryption() }
     await check("clock", given: server, from: "database", fix: fix) { try await $0.clock() }
     await check("fsync", given: server, from: "database", fix: fix) { try await $0.fsync() }
     await check("synchronous_commit", given: server, from: "database", fix: fix) {

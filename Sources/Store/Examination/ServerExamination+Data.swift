@@ -19,7 +19,8 @@ extension ServerExamination {
           OR pg_has_role((SELECT nspowner FROM pg_namespace WHERE nspname = 'vitakyc'), 'MEMBER')
           OR EXISTS (SELECT FROM pg_class WHERE relnamespace = 'vitakyc'::regnamespace AND pg_has_role(relowner, 'MEMBER')),
         (SELECT string_agg(name, ', ') FROM unnest(\(array: Migrations.writeOnceTables)) AS name
-          WHERE has_table_privilege('vitakyc.' || name, 'UPDATE, DELETE, TRUNCATE, TRIGGER')),
+          WHERE has_table_privilege('vitakyc.' || name, 'DELETE, TRUNCATE, TRIGGER')
+            OR has_any_column_privilege('vitakyc.' || name, 'UPDATE')),
         (SELECT string_agg(kind || ' on ' || name, ', ')
           FROM unnest(\(array: Migrations.grants.map(\.table)), \(array: Migrations.grants.map(\.privileges))) AS needed (name, kinds),
             unnest(string_to_array(kinds, ', ')) AS kind
@@ -44,19 +45,22 @@ extension ServerExamination {
 
   package func triggers() async throws -> Diagnosis {
     let guarded = Migrations.writeOnceTables + Migrations.undeletableTables
+    // In pg_trigger, 8 stands for DELETE, 16 for UPDATE and 32 for TRUNCATE.
+    let events = guarded.map { Migrations.writeOnceTables.contains($0) ? 56 : 40 }
     let row = try await connection.run(
       """
-      SELECT (SELECT string_agg(name, ', ') FROM unnest(\(array: guarded)) AS name WHERE NOT EXISTS (
-          SELECT FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
-          WHERE tgrelid = ('vitakyc.' || name)::regclass AND tgname = 'write_once' AND tgenabled IN ('O', 'A')
-            AND prosrc LIKE '%RAISE EXCEPTION%'))
+      SELECT string_agg(name, ', ') FROM unnest(\(array: guarded), \(array: events)) AS guarded (name, events)
+      WHERE NOT EXISTS (
+        SELECT FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
+        WHERE tgrelid = ('vitakyc.' || name)::regclass AND tgname = 'write_once' AND tgenabled IN ('O', 'A')
+          AND tgtype & events = events AND tgqual IS NULL AND tgattr = '' AND prosrc = \(Migrations.refusal))
       """
     ).only()
     guard let tables: String = try row[0] else { return .pass("write_once guards \(guarded.count) tables") }
     return .fail(
-      "the write_once trigger is off, missing or emptied on \(tables)",
+      "the write_once trigger is off, missing or altered on \(tables)",
       fix:
-        "ALTER TABLE vitakyc.NAME ENABLE TRIGGER write_once, then run \"vitakyc audit check\" and find out who did it"
+        "ALTER TABLE vitakyc.NAME ENABLE TRIGGER write_once, or create it again; then run \"vitakyc audit check\" and find out who did it"
     )
   }
 

@@ -30,12 +30,16 @@ package struct ServerExamination {
     return .pass(server)
   }
 
-  package func encryption() -> Diagnosis {
+  package func encryption() async throws -> Diagnosis {
     let host = connection.host
     let isLocal =
       host.hasPrefix("/") || host.hasPrefix("@") || host.hasPrefix("127.")
       || ["::1", "localhost"].contains(host)
     let fix = "add sslmode=verify-full&sslrootcert=FILE to database.url"
+    if isLocal, try await !connection.hasOwnServerProcess() {
+      return .notRun(
+        "the pooler is on this machine, and its own link cannot be seen", fix: "check its server_tls_sslmode")
+    }
     guard connection.isEncrypted else {
       return isLocal
         ? .pass("no TLS, and the database is on this machine")

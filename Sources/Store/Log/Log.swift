@@ -42,9 +42,11 @@ package final class Log: Sendable {
       lastInspection.withLock { $0 = (head, nil) }
       backlog.notice(size: head.size)
       return head
-    } catch let fault where fault is Tampering || fault is ClockSkew {
-      lastInspection.withLock { $0.halt = fault }
-      throw fault
+    } catch {
+      // Each commit that hangs keeps a server process, so uploads and events must not go on adding to them.
+      let isStalled = await writer.isStalled
+      if isStalled || error is Tampering || error is ClockSkew { lastInspection.withLock { $0.halt = error } }
+      throw error
     }
   }
 

@@ -43,6 +43,10 @@ actor LogWriter {
   /// While other appliances are writing, a batch waits its turn on the head's lock.
   private var takesTurnsUntil = Deadline.now
 
+  /// The last commit failed. Reading proves nothing then, as when the standby is down, so each inspection
+  /// commits until one goes through.
+  private(set) var isStalled = false
+
   init(pool: Pool, keys: Keyring, backlog: SealBacklog) {
     (reader, self.keys, self.backlog) = (LogReader(pool: pool), keys, backlog)
   }
@@ -61,7 +65,7 @@ actor LogWriter {
       switch job {
       case .confirm: work.mustCommit = true
       case .changeKey(let change): (work.keyChange, work.mustCommit) = (change, true)
-      case .inspect: isCurrent = false
+      case .inspect: (isCurrent, work.mustCommit) = (false, work.mustCommit || isStalled)
       case .write(let write):
         // Of two changes to one session the second loses, and hears so only once the first is there to be read.
         let claims = write.session?.claims ?? []
@@ -70,7 +74,11 @@ actor LogWriter {
         work.writes.append((position, write))
       }
     }
-    let head = try await commit(&work)
+    let head: LogHead
+    do { head = try await commit(&work) } catch let error as DatabaseError where work.isDue {
+      isStalled = true
+      throw error
+    }
     var outcomes = jobs.map { _ in Outcome(head: head) }
     for (offset, item) in work.writes.enumerated() {
       outcomes[item.position].index = head.size - work.writes.count + offset
@@ -82,6 +90,7 @@ actor LogWriter {
   private func commit(_ work: inout Work) async throws -> LogHead {
     guard work.isDue else { return try await currentHead(with: reader) }
     let start = ContinuousClock.now
+    defer { StoreMetrics.commitTime.observe((.now - start) / .seconds(1)) }
     // Alone, a batch is one round trip. Among others, that way would let the busiest starve the rest, since a
     // loser has the new head to read and check while the winner is already signing its next batch.
     var batch = takesTurnsUntil.hasPassed ? try await apply(&work, with: reader) : nil
@@ -98,9 +107,8 @@ actor LogWriter {
       guard !work.isDue, let known else { throw Unavailable("the database would not take a batch") }
       return known
     }
-    (known, isCurrent, confirmedSize) = (batch.head, sealed == nil, batch.head.size)
+    (known, isCurrent, confirmedSize, isStalled) = (batch.head, sealed == nil, batch.head.size, false)
     backlog.add(batch.lines, endingAt: batch.head)
-    StoreMetrics.commitTime.observe((.now - start) / .seconds(1))
     if !batch.lines.isEmpty { StoreMetrics.batchSize.observe(Double(batch.lines.count)) }
     return batch.head
   }

@@ -12,6 +12,7 @@ enum Admission {
         SELECT set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),
           set_config('plan_cache_mode', 'force_generic_plan', false),
           set_config('default_transaction_isolation', 'read committed', false),
+          set_config('client_min_messages', 'warning', false),
           set_config('lock_timeout', \(String(timeout.milliseconds)), false),
           set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)
         """)
@@ -20,6 +21,11 @@ enum Admission {
     if try await connection.run("SELECT current_setting('synchronous_commit') = 'off'").only()[0] {
       throw Failure(
         "commits are not durable; run ALTER ROLE ... SET synchronous_commit = on for the daemon's role")
+    }
+    if try await connection.run("SELECT current_setting('client_min_messages') = 'error'").only()[0] {
+      throw Failure(
+        "a commit that misses its standby would go unnoticed; run ALTER ROLE ... SET client_min_messages = warning "
+          + "for the daemon's role")
     }
     try await requireServable(connection, tenant: tenant)
   }
