@@ -8,7 +8,7 @@ import Testing
 struct BudgetsTests {
   private let budgets = Budgets()
   /// 20 a second, in bursts of 100.
-  private let limits = Limits()
+  private let limits = Policy().limits
   private let start = Deadline.now
 
   private func admitted(of count: Int, for key: String = "a", after milliseconds: Int = 0) -> Int {
