@@ -9,6 +9,8 @@ package struct DatabaseAddress: Sendable, Equatable {
     // Kerberos would make libpq block, and call a server that is not PostgreSQL.
     "gssencmode": "disable",
     "keepalives_idle": "10", "keepalives_interval": "2", "keepalives_count": "3",
+    // Over a cut link TCP backs off for seconds, and would be slow to see the link return.
+    "tcp_user_timeout": "1200",
   ]
 
   /// Nil if libpq cannot read the string. Its own message is not passed on, since it quotes the password.
