@@ -8,6 +8,7 @@ import subprocess
 import sys
 import uuid
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 # What the toolchain links into the program, where no scanner of Debian packages sees it: each repository of
@@ -19,27 +20,30 @@ STATIC = {
     "swift-experimental-string-processing": ("_StringProcessing", "String algorithms and their regex engine"),
 }
 
+Package = dict[str, str]
+Component = dict[str, Any]
 
-def output(*command):
+
+def output(*command: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def read_index(path):
+def read_index(path: Path) -> dict[str, Package]:
     stanzas = (dict(re.findall(r"^(\S+): (.*)$", text, re.M)) for text in path.read_text().split("\n\n"))
     return {stanza["Package"]: stanza for stanza in stanzas if stanza}
 
 
-def needs(package, index):
+def needs(package: Package, index: dict[str, Package]) -> list[str]:
     """The packages of the index that satisfy its dependencies, directly or as providers."""
-    def names(*fields):
+    def names(*fields: str | None) -> set[str]:
         return set(re.findall(r"(?:^|[,|])\s*([\w.+-]+)", ",".join(filter(None, fields))))
     wanted = names(package.get("Pre-Depends"), package.get("Depends"))
     return sorted(name for name, other in index.items() if wanted & names(name, other.get("Provides")))
 
 
-def debian_component(package):
+def debian_component(package: Package) -> Component:
     name, version = package["Package"], package["Version"]
-    component = {
+    component: Component = {
         "type": "application" if name == "vitakyc" else "library", "bom-ref": name, "name": name,
         "version": version, "description": package["Description"],
         "hashes": [{"alg": "SHA-256", "content": package["SHA256"]}],
@@ -49,9 +53,9 @@ def debian_component(package):
     return component
 
 
-def static_components(binary):
+def static_components(binary: str) -> list[Component]:
     symbols = output("nm", "--defined-only", binary)
-    version = re.search(r"Swift version ([\d.]+)", output("swift", "--version"))[1]
+    version = re.findall(r"Swift version ([\d.]+)", output("swift", "--version"))[0]
     found = [
         {
             "type": "library", "bom-ref": name, "name": name, "version": version, "description": description,
@@ -65,9 +69,10 @@ def static_components(binary):
     return found
 
 
-def main(binary, index_file):
+def main(binary: str, index_file: str) -> None:
     index, static = read_index(Path(index_file)), static_components(binary)
-    graph, waiting = {}, ["vitakyc"]
+    graph: dict[str, list[str]] = {}
+    waiting = ["vitakyc"]
     while waiting:
         if (name := waiting.pop()) not in graph:
             graph[name] = needs(index[name], index)
