@@ -4,12 +4,12 @@ PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
-SCRIPTS := .ci/install .ci/run $(addprefix systemd/package/,\
+SCRIPTS := .ci/install .ci/run airgap-tests/run $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all clean
+.PHONY: build demo install package lint format test test-all airgap clean
 
 build:
 	@.ci/install build
@@ -32,7 +32,8 @@ lint:
 	@.ci/install test
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
-	flake8 Tests systemd
+	flake8 Tests systemd airgap-tests
+	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
@@ -47,6 +48,12 @@ test-all: test
 	@.ci/install slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
+	$(MAKE) airgap VITAKYC="$(VITAKYC)"
+
+# Needs root. AIRGAP takes further options, such as "--rounds 10 --seed 7".
+airgap: $(PROGRAM)
+	@.ci/install airgap
+	airgap-tests/run --program "$(VITAKYC)" --out .build/airgap $(AIRGAP)
 
 clean:
 	rm -rf .build
