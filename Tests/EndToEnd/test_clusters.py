@@ -95,6 +95,7 @@ def test_a_commit_that_misses_its_standby_is_not_acknowledged(new_appliance, fol
         # This would hide the warning that is the only sign of a cancelled wait.
         primary.sql("ALTER ROLE vitakyc SET client_min_messages = error")
         site = new_appliance(primary.settings())
+        site.admin_url = primary.url(database="vitakyc")
         customer, monitor = site.customer().begin(), site.caller("monitor")
         primary.set("synchronous_standby_names", "absent")
         wait_for(lambda: primary.sql(cancel), "a commit to wait")
