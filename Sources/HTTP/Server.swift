@@ -6,20 +6,9 @@ import TLS
 
 /// Accepts TLS connections and deals them out to the loops in turn, one task for each.
 package final class Server<Handler: Service>: Sendable {
-  struct Link: Sendable {
-    let socket: Socket
-    let watch: Watch
-    /// The position of its loop.
-    let lane: Int
-    /// Nil until the handshake is done.
-    var certificate: Certificate?
-
-    var id: ObjectIdentifier { ObjectIdentifier(watch) }
-  }
-
   private struct State {
     var setup: ServerSetup<Handler>
-    var links: [ObjectIdentifier: Link] = [:]
+    var links = LinkTable()
     /// The issuing CAs that callers have sent. A resumed session does not send them again.
     var intermediates: [Certificate] = []
     var listeners: [Watch] = []
@@ -49,7 +38,7 @@ package final class Server<Handler: Service>: Sendable {
   package func use(_ setup: ServerSetup<Handler>) async {
     let links = state.withLock { state in
       state.setup = setup
-      return Array(state.links.values)
+      return state.links.all
     }
     for link in links {
       cutUnlessAdmitted(link, by: setup)
@@ -68,7 +57,7 @@ package final class Server<Handler: Service>: Sendable {
     let deadline = Deadline.after(grace)
     while connectionCount > 0, !deadline.hasPassed {
       await loops[0].sleep(for: .milliseconds(25))
-      for link in state.withLock({ Array($0.links.values) }) { link.watch.notify() }
+      for link in state.withLock({ $0.links.all }) { link.watch.notify() }
     }
     return connectionCount
   }
@@ -78,7 +67,7 @@ package final class Server<Handler: Service>: Sendable {
     var link = link
     link.certificate = chain[0]
     let current = state.withLock { state in
-      state.links[link.id] = link
+      state.links.identify(link)
       let fresh = chain.dropFirst().filter { !state.intermediates.contains(where: $0.isSame) }
       state.intermediates = (state.intermediates + fresh).suffix(64)
       return state.setup
@@ -116,18 +105,14 @@ package final class Server<Handler: Service>: Sendable {
 
   private func admit(_ socket: Socket, to lane: Int) {
     let link = Link(socket: socket, watch: Watch(on: loops[lane]), lane: lane)
-    let hasRoom = state.withLock { state in
-      guard state.links.count < state.setup.limits.connections else { return false }
-      state.links[link.id] = link
-      return true
-    }
+    let hasRoom = state.withLock { $0.links.admit(link, limit: $0.setup.limits.connections) }
     guard hasRoom else {
       let reason = "\(setup.limits.connections) connections are open, which is the limit"
       return setup.services[lane].noteRefusedConnection(from: socket.peerHost, reason: reason)
     }
     loops[lane].spawn {
       await self.serve(link)
-      self.state.withLock { $0.links[link.id] = nil }
+      self.state.withLock { $0.links.remove(link) }
     }
   }
 }
