@@ -1,5 +1,6 @@
 VITAKYC := .build/release/vitakyc
 DEMO_DIR ?= .demo
+FUZZ_SECONDS ?= 60
 PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
@@ -9,7 +10,7 @@ SCRIPTS := .ci/install .ci/run airgap-tests/run $(addprefix systemd/package/,\
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all airgap clean
+.PHONY: build demo install package lint format test test-all airgap fuzz clean
 
 build:
 	@.ci/install build
@@ -42,18 +43,30 @@ format:
 
 test: lint build
 	swift test
+	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
+	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
+	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
 
 test-all: test
 	@.ci/install slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
-	$(MAKE) airgap VITAKYC="$(VITAKYC)"
+	$(MAKE) airgap fuzz VITAKYC="$(VITAKYC)"
 
 # Needs root. AIRGAP takes further options, such as "--rounds 10 --seed 7".
 airgap: $(PROGRAM)
 	@.ci/install airgap
 	airgap-tests/run --program "$(VITAKYC)" --out .build/airgap $(AIRGAP)
+
+fuzz: $(PROGRAM)
+	@.ci/install fuzz
+	VITAKYC_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz --sanitize=fuzzer -Xswiftc -parse-as-library
+	mkdir -p .build/fuzz/corpus
+	.build/fuzz/debug/Fuzz -max_total_time=$(FUZZ_SECONDS) -seed=1 -timeout=10 -artifact_prefix=.build/fuzz/ \
+	  .build/fuzz/corpus Tests/Fuzz/seeds
+	test -x .build/venv/bin/schemathesis || { $(PYTHON) -m venv .build/venv && .build/venv/bin/pip install -q 'schemathesis~=4.0'; }
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Fuzz/api.py "$(abspath .build/venv/bin/schemathesis)"
 
 clean:
 	rm -rf .build

@@ -67,8 +67,18 @@ let tests: [Target] = [
   .testTarget(name: "UnitTests", dependencies: ["API", "AuditLog", "Export", "Files"], swiftSettings: strict)
 ]
 
+// It has no `main` of its own, so it exists only in the build that `make fuzz` asks for.
+let fuzzing: [Target] =
+  Context.environment["VITAKYC_FUZZ"] == nil
+  ? []
+  : [
+    .executableTarget(
+      name: "Fuzz", dependencies: ["AuditLog", "HTTP", "Onboarding", "Tokens"], path: "Tests/Fuzz",
+      exclude: ["seeds"], swiftSettings: strict)
+  ]
+
 let package = Package(
   name: "VitaKYC",
   products: [.executable(name: "vitakyc", targets: ["Appliance"])],
-  targets: libraries + platform + rules + edges + program + tests
+  targets: libraries + platform + rules + edges + program + tests + fuzzing
 )

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from . import checker, host_faults, link_faults, outbound, report
+from . import checker, host_faults, hostile_load, link_faults, outbound, report
 from .bank import Bank
 from .load import Load
 from .phone import Unexpected
@@ -20,7 +20,9 @@ from .results import results
 from .system import CannotRun, run
 from .trial import run_trial
 
-RUPTURES = link_faults.ALL + host_faults.ALL
+REPEATED = link_faults.ALL + host_faults.ALL
+# Nothing in these depends on the moment, so one round is enough.
+RUPTURES = REPEATED + host_faults.ONCE + hostile_load.ALL
 
 
 def arguments() -> argparse.Namespace:
@@ -61,7 +63,8 @@ def exercise(options: argparse.Namespace, cleanup: contextlib.ExitStack) -> dict
     load.start()
     trials = []
     for round_number in range(options.rounds):
-        for rupture in (each for each in RUPTURES if each.name in (options.only or [each.name])):
+        due = REPEATED if round_number > 0 else RUPTURES
+        for rupture in (each for each in due if each.name in (options.only or [each.name])):
             # The first round holds each fault long enough to show a request that hangs.
             trial = run_trial(
                 rupture, bank, load, random.Random(chance.getrandbits(64)), is_long=round_number == 0

@@ -141,7 +141,7 @@ class Bank:
             "limits": {"changes_per_session": 10_000_000},
         }
 
-    def token(self, session: str) -> str:
+    def token(self, session: str, key: rsa.RSAPrivateKey | None = None) -> str:
         # Issued a while ago, so that a clock stepped back meets its own guard and not the token's.
         issued = int(time.time()) - 600
         claims = {
@@ -155,7 +155,8 @@ class Bank:
             "exp": issued + 1800,
         }
         text = ".".join(base64url(json.dumps(part).encode()) for part in ({"alg": "RS256"}, claims))
-        return f"{text}.{base64url(self.token_key.sign(text.encode(), padding.PKCS1v15(), hashes.SHA256()))}"
+        signature = (key or self.token_key).sign(text.encode(), padding.PKCS1v15(), hashes.SHA256())
+        return f"{text}.{base64url(signature)}"
 
     def start_gateway(self, files: Path) -> subprocess.Popen[bytes]:
         """The public side of the product's own example, whose addresses the bench's hosts have."""

@@ -1,12 +1,18 @@
 """Faults on the hosts: processes, disks, clocks and files."""
 
+import datetime
 import random
 import signal
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+
 from .bank import Bank
+from .phone import Line, Unexpected
 from .rupture import Expectation, rupture, without
 from .system import wait_for
 
@@ -110,28 +116,56 @@ def clock_behind(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
     yield from stepped_clock(bank, chance, "-5m")
 
 
-def missing(bank: Bank, file: Path) -> Iterator[Expectation]:
+def replaced(bank: Bank, file: Path, content: bytes | None) -> Iterator[Expectation]:
     def reload() -> None:
         for appliance in bank.appliances:
             appliance.send(signal.SIGHUP)
 
     aside = file.rename(file.with_suffix(".aside"))
+    if content:
+        file.write_bytes(content)
     reload()
     yield Expectation()
-    aside.rename(file)
+    aside.replace(file)
     reload()
+
+
+@rupture("key-set", "Clés de l’émetteur absentes", "Le fichier JWKS disparaît, puis on recharge.")
+def key_set(bank: Bank, _: random.Random) -> Iterator[Expectation]:
+    yield from replaced(bank, bank.key_set, None)
 
 
 @rupture(
-    "key-set", "Clés de l’émetteur absentes", "Le fichier JWKS disparaît, et un rechargement est demandé."
+    "key-set-stale", "Clés de l’émetteur périmées", "Des jetons sont signés par une clé absente du JWKS."
 )
-def key_set(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    yield from missing(bank, bank.key_set)
+def key_set_stale(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
+    token = bank.token("ksn_1", key=rsa.generate_private_key(65537, 2048))
+    line = Line(bank, chance.choice(bank.appliances))
+    if line.attempt("PUT", "/kyc/v1/sessions/ksn_1", {"Authorization": f"Bearer {token}"}).status not in (
+        401,
+        429,
+    ):
+        raise Unexpected("a token under an unknown key was not refused")
+    yield Expectation()
 
 
-@rupture("crl", "Liste de révocation absente", "La CRL disparaît, et un rechargement est demandé.")
+@rupture("crl", "Liste de révocation absente", "La CRL disparaît, puis on recharge.")
 def crl(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    yield from missing(bank, bank.crl)
+    yield from replaced(bank, bank.crl, None)
+
+
+@rupture("crl-stale", "Liste de révocation périmée", "Une CRL échue depuis un mois est chargée.")
+def crl_stale(bank: Bank, _: random.Random) -> Iterator[Expectation]:
+    issuer = x509.load_pem_x509_certificate(bank.ca.read_bytes()).subject
+    key = serialization.load_pem_private_key(bank.ca.with_suffix(".key").read_bytes(), None)
+    assert isinstance(key, ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey)
+    issued, due = (datetime.datetime.utcnow() - datetime.timedelta(days) for days in (37, 30))
+    stale = x509.CertificateRevocationListBuilder(issuer, issued, due).sign(key, hashes.SHA256())
+    for expectation in replaced(bank, bank.crl, stale.public_bytes(serialization.Encoding.PEM)):
+        yield expectation
+        # Kept connections would not meet the list.
+        for appliance in bank.appliances:
+            Line(bank, appliance).insist("GET", "/healthz", {})
 
 
 ALL = [
@@ -146,3 +180,4 @@ ALL = [
     key_set,
     crl,
 ]
+ONCE = [key_set_stale, crl_stale]
