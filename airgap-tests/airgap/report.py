@@ -21,10 +21,13 @@ def table(headings: list[str], rows: list[list[str]]) -> str:
 
 
 def timeline(run: dict[str, Any]) -> dict[str, object]:
-    counts, ranks = run["timeline"]["writes_each_second"], [each["name"] for each in run["scenarios"]]
+    ranks = [each["name"] for each in run["scenarios"]]
+    # The first round alone: a thousand faults would be a blur.
+    faults = run["timeline"]["faults"][:len(ranks)]
+    counts = run["timeline"]["writes_each_second"][:int(faults[-1]["mended"]) + 2]
     scale, peak = 640 / len(counts), max(counts) or 1
     bands = []
-    for fault in run["timeline"]["faults"]:
+    for fault in faults:
         left, width = 40 + fault["start"] * scale, (fault["mended"] - fault["start"]) * scale
         bands.append(f'<rect x="{left:.1f}" y="16" width="{width:.1f}" height="120" fill="#f6d9a8"/>')
         if width >= 12:
