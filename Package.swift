@@ -44,11 +44,13 @@ let rules: [Target] = [
   target("AuditLog", uses: "Crypto", "JSON"),
   target("Onboarding", uses: "Crypto", "JSON"),
   target("Tokens", uses: "Crypto", "JSON"),
+  target("Screening", uses: "JSON"),
+  target("Checks", uses: "Onboarding", "Screening"),
 ]
 
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
-  target("Store", uses: "AuditLog", "Onboarding", "Postgres", "Files", "Systemd", "Metrics"),
+  target("Store", uses: "AuditLog", "Checks", "Postgres", "Files", "Systemd", "Metrics"),
   target("API", uses: "HTTP", "Store", "Tokens"),
   target("Export", uses: "Store", "PDF"),
 ]

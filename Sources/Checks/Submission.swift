@@ -1,0 +1,48 @@
+import Basics
+import JSON
+import Onboarding
+
+/// What a customer submitted, as the checks see it.
+package struct Submission: Sendable {
+  package let session: Session
+  /// Nil if the product has no identity step.
+  package let identity: Identity?
+  /// The day of the submission, so that a check gives the same result whenever it runs.
+  package let day: CalendarDate
+  private let contents: [StepName: JSON]
+
+  package init(_ session: Session, contents: [StepName: JSON]) throws {
+    (self.session, self.contents) = (session, contents)
+    identity = try contents[.identity].map(Identity.init)
+    day = CalendarDate(inUTC: session.submittedAt ?? session.openedAt)
+  }
+
+  /// What a step recorded; null if it was not.
+  package func content(of step: StepName) -> JSON { contents[step] ?? .null }
+}
+
+/// Who the customer says they are.
+package struct Identity: Sendable {
+  package let givenName: String
+  package let familyName: String
+  package let givenNameInArabic: String?
+  package let familyNameInArabic: String?
+  package let birthDate: CalendarDate
+  /// ISO 3166 alpha-2.
+  package let nationality: String
+  package let documentType: DocumentType
+  package let documentNumber: String
+  package let phone: String?
+  package let isPoliticallyExposed: Bool
+
+  /// From the identity step's content.
+  package init(_ step: JSON) throws {
+    (givenName, familyName) = (try step["given_name"].asString(), try step["family_name"].asString())
+    (givenNameInArabic, familyNameInArabic) = (step["given_name_ar"].string, step["family_name_ar"].string)
+    birthDate = try CalendarDate(step["birth_date"].asString()).orInvalid("must be a date")
+    nationality = try step["nationality"].asString()
+    documentType = try step["document_type"].asChoice(DocumentType.self)
+    documentNumber = try step["document_number"].asString()
+    (phone, isPoliticallyExposed) = (step["phone"].string, step["pep"].bool ?? false)
+  }
+}

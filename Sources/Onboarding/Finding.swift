@@ -1,0 +1,39 @@
+import Basics
+import JSON
+
+package enum CheckName: String, CaseIterable, Sendable, JSONValue {
+  case mrz, document, chip, sanctions, duplicate, velocity, device
+}
+
+/// What one check found. Staff and the core system see it, and the customer never does.
+package struct Finding: Sendable, Equatable, JSONValue {
+  /// From the best to the worst.
+  package enum Result: String, CaseIterable, Sendable, JSONValue {
+    case pass
+    case notRun = "not_run"
+    case review, fail
+  }
+
+  package let name: CheckName
+  package let result: Result
+  /// The cause, as a word that a program can act on or translate, such as `expired`.
+  package let code: String
+  /// The cause, as a sentence in French. It may hold personal data.
+  package let reason: String
+  /// What an agent needs beside the sentence, such as the fields that differ.
+  package let details: JSON
+
+  package init(_ name: CheckName, _ result: Result, code: String, _ reason: String, details: JSON = .null) {
+    (self.name, self.result, self.code, self.reason, self.details) = (name, result, code, reason, details)
+  }
+
+  package var json: JSON {
+    ["name": name, "result": result, "code": code, "reason": reason, "details": details]
+  }
+
+  init(record: JSON) throws {
+    self.init(
+      try record["name"].asChoice(CheckName.self), try record["result"].asChoice(Result.self),
+      code: try record["code"].asString(), try record["reason"].asString(), details: record["details"])
+  }
+}
