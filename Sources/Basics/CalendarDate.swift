@@ -17,8 +17,14 @@ package struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvert
     let parts = text.utf8.split(separator: .init(ascii: "-"), omittingEmptySubsequences: false)
     let numbers = parts.compactMap { Int(digits: Substring($0)) }
     guard parts.map(\.count) == [4, 2, 2], numbers.count == 3 else { return nil }
-    (year, month, day) = (numbers[0], numbers[1], numbers[2])
-    guard CalendarDate(inUTC: startInUTC) == self else { return nil }
+    self.init(year: numbers[0], month: numbers[1], day: numbers[2])
+  }
+
+  /// Nil for a day that does not exist.
+  package init?(year: Int, month: Int, day: Int) {
+    guard (0...9999).contains(year), (1...12).contains(month), (1...31).contains(day) else { return nil }
+    (self.year, self.month, self.day) = (year, month, day)
+    guard day <= 28 || CalendarDate(inUTC: startInUTC) == self else { return nil }
   }
 
   var fields: tm {

@@ -9,7 +9,7 @@ package struct WatchList: Sendable, Equatable {
   /// The bank's name for it, such as `un` or `cnlct`.
   package let name: String
   package let kind: Kind
-  /// The SHA-256 of its entries as stored, in hex.
+  /// A keyed digest of its entries, in hex: a plain hash would let a short list be guessed.
   package let version: String
   package let people: [ListedPerson]
 
@@ -18,7 +18,7 @@ package struct WatchList: Sendable, Equatable {
   }
 }
 
-package struct ListedPerson: Sendable, Equatable {
+package struct ListedPerson: Sendable, Hashable {
   /// The list's own number for this entry, or else its row.
   package var reference: String
   /// Whole names, in any script and order. The first is the main one, and the others are aliases.

@@ -41,7 +41,7 @@ package final class Alerts: Sendable {
   /// that meets it `repeatedly` raises it once an hour.
   package func report(_ error: any Error, repeatedly: Bool = false) async {
     switch error {
-    case let fault as Tampering where fault.session != nil:
+    case let fault as Tampering where fault.session != nil || fault.isOfList:
       guard !repeatedly || isNews(fault.description) else { return }
       StoreMetrics.alerts.add(to: Self.integrity)
       await write(Self.integrity, reason: fault.description, by: .system, session: fault.session, fields: [:])

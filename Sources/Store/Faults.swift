@@ -8,8 +8,10 @@ package struct Unavailable: Error, CustomStringConvertible {
 /// Stored data is not what the appliance stored.
 package struct Tampering: Error, CustomStringConvertible {
   package let description: String
-  /// The session at fault; nil when it is the log itself.
+  /// The session at fault; nil when it is the log itself, or a list.
   package let session: String?
+  /// The log goes on, and only what needs that list stops.
+  var isOfList = false
 
   init(_ description: String, session: String? = nil) {
     (self.description, self.session) = (description, session)

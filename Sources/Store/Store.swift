@@ -39,6 +39,7 @@ package final class Store: Sendable {
   package let keys: Keyring
   package let log: Log
   package let sealer: Sealer
+  package let lists: Lists
   /// In the order of the loops.
   package let lanes: [Lane]
   let sealedFolder: Path
@@ -59,6 +60,7 @@ package final class Store: Sendable {
       )
       return Lane(quick: quick, bulk: bulk, log: log, keys: keys, on: loop)
     }
+    lists = Lists(log: log, reader: lanes[0].entries, keys: keys)
     let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
     sealer = Sealer(files: SealedFiles(settings.sealing, keys: keys), log: log, reader: reader, on: loops[0])
     (self.keys, self.log, sealedFolder, self.connector) = (keys, log, settings.sealing.folder, connector)

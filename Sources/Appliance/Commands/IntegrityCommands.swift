@@ -60,6 +60,7 @@ extension CheckReport {
       "valid": findingCount == 0,
       "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
       "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
+      "list_versions": listVersions,
       "finding_count": findingCount, "findings": findings,
     ]
   }
@@ -67,7 +68,7 @@ extension CheckReport {
   fileprivate var text: String {
     let sizes: [Part: String] = [
       .sealedCopies: "\(sealedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",
-      .evidence: "\(files) files",
+      .evidence: "\(files) files", .lists: "\(listVersions) versions",
     ]
     let rows = Part.allCases.map { part in
       (
@@ -87,7 +88,7 @@ extension Restorer.Report {
       "changed": changedAnything && !isDryRun, "database_size": databaseHead?.size,
       "restored_size": restoredHead.size,
       "entries_put_back": entriesPutBack, "lines_displaced": linesDisplaced, "cases_behind": behind,
-      "cases_lost": lost, "cases_forged": forged,
+      "cases_lost": lost, "cases_forged": forged, "lists_lost": lostLists.map(\.name),
     ])
   }
 
@@ -99,6 +100,7 @@ extension Restorer.Report {
       ("lines kept in audit_displaced", "\(linesDisplaced)"),
       ("cases that lost their last changes", list(behind)),
       ("cases lost whole", list(lost)), ("forged rows, left as they are", list(forged)),
+      ("lists to import again", list(lostLists.map(\.name))),
     ])
     let outcome =
       if !changedAnything { "There was nothing to restore." } else if isDryRun {

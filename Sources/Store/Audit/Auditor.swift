@@ -16,7 +16,10 @@ package struct Auditor {
     -> CheckReport
   {
     var auditor = Auditor(store: store, readsEvidence: readsEvidence)
-    if let tally = try await auditor.checkLog(on: loop) { try await auditor.checkSessions(after: tally) }
+    if let tally = try await auditor.checkLog(on: loop) {
+      try await auditor.checkSessions(after: tally)
+      try await auditor.checkLists(tally.lists)
+    }
     return auditor.report
   }
 

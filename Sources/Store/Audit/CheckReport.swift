@@ -5,7 +5,7 @@ import JSON
 package struct CheckReport: Sendable {
   package enum Part: String, CaseIterable, Sendable {
     case sealedCopies = "sealed_copies"
-    case log, cases, evidence
+    case log, cases, evidence, lists
   }
 
   package enum Result: String, Sendable, JSONValue {
@@ -23,7 +23,7 @@ package struct CheckReport: Sendable {
   /// The first hundred.
   package private(set) var findings: [Finding] = []
   package private(set) var findingCount = 0
-  package internal(set) var (entries, sealedEntries, sessions, files) = (0, 0, 0, 0)
+  package internal(set) var (entries, sealedEntries, sessions, files, listVersions) = (0, 0, 0, 0, 0)
   private var results: [Part: Result] = [:]
 
   package func result(of part: Part) -> Result { results[part] ?? .notRun }

@@ -160,7 +160,8 @@ struct LogRewrite {
       throw Failure("the log's signing key is not in \(keys.folder)")
     }
     let master = masterKey ?? databaseHead?.masterKey ?? keys.ids(.master)[0]
-    let head = LogHead(tree, lastTime: tally.lastTime, masterKey: master, signer: signer)
+    let head = LogHead(
+      tree, lastTime: tally.lastTime, masterKey: master, listEdition: tally.lists.edition, signer: signer)
     try await reader.pool.run(
       """
       INSERT INTO vitakyc.audit_head (\(LogHead.columns)) VALUES (\(head.values(keys)))

@@ -7,6 +7,7 @@ struct LogTally {
   private(set) var tree = Frontier()
   private(set) var lastTime = Timestamp(seconds: 0)
   private(set) var sessionEntries = EntrySet()
+  private(set) var lists = ListHistory()
   /// The stored subtrees that have been completed since the caller last emptied this.
   var subtrees: [(id: Subtree, hash: Digest)] = []
 
@@ -19,6 +20,7 @@ struct LogTally {
     tree.append(leaf) { if LogReader.isStored($0) { completed.append(($0, $1)) } }
     subtrees = completed
     if entry?.session != nil { sessionEntries.insert(leaf) }
+    if let entry, entry.session == nil { lists.add(entry) }
     lastTime = entry?.time ?? lastTime
     return isNext ? entry : nil
   }

@@ -22,6 +22,8 @@ package struct Restorer {
     package var lost: [String] = []
     /// Sessions whose rows the appliance did not write. A restore never vouches for one.
     package var forged: [String] = []
+    /// Versions of lists that the log names and the database no longer holds.
+    package var lostLists: [ListVersion] = []
     package var changedAnything = false
   }
 
@@ -55,7 +57,12 @@ package struct Restorer {
     (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
     let log = Log(pool: pool, keys: keys, backlog: SealBacklog(longestLag: nil), on: loop)
     try await reconcileSessions(after: rewrite, log: log, report: &report)
-    report.changedAnything = rewrite.changedAnything || !report.behind.isEmpty || !report.lost.isEmpty
+    let shelf = ListShelf(pool: pool, keys: keys)
+    for list in rewrite.tally.lists.expected where try await !shelf.holds(list) {
+      report.lostLists.append(list)
+    }
+    report.changedAnything =
+      rewrite.changedAnything || !report.behind.isEmpty || !report.lost.isEmpty || !report.lostLists.isEmpty
     guard report.changedAnything else { return report }
     try await log.append(
       EntryDraft(type: Self.entryType, actor: .system, data: Self.data(report, rewrite.abandoned)))
@@ -134,6 +141,7 @@ package struct Restorer {
       "database_head": report.databaseHead.map { json($0) }, "restored_head": json(report.restoredHead),
       "abandoned": abandoned.map { json($0, common: $1) }, "entries_put_back": report.entriesPutBack,
       "lines_displaced": report.linesDisplaced, "case_count": cases.count, "cases": Array(cases.prefix(1000)),
+      "lists_lost": report.lostLists.isEmpty ? nil : report.lostLists.map(\.version),
     ]
   }
 }

@@ -98,7 +98,7 @@ package struct KeyCustodian: Sendable {
     ).map { try $0[0] }
   }
 
-  /// Wraps every session's key by the master key in use; the data itself stays as it is. Any appliance takes
+  /// Wraps every list's and session's key by the master key in use; the data itself stays as it is. Any appliance takes
   /// up what another left undone. Gives the number of sessions moved.
   @discardableResult
   package func rewrapSessions() async throws -> Int {
@@ -106,6 +106,7 @@ package struct KeyCustodian: Sendable {
     let master = try store.keys.master(current)
     var moved = 0
     for old in store.keys.ids(.master) where old != current {
+      try await store.lists.shelf.rewrap(from: old, to: current)
       var last = ""
       while !Task.isCancelled {
         let rows: [(id: String, wrapped: Bytes)] = try await pool.run(

@@ -32,7 +32,10 @@ struct Batch {
     case .signing(let new): signer = new
     case nil: break
     }
-    head = LogHead(frontier, lastTime: time, masterKey: masterKey, signer: signer)
+    let edition = writes.lastIndex { $0.followsEdition != nil }.map { previous.size + $0 }
+    head = LogHead(
+      frontier, lastTime: time, masterKey: masterKey, listEdition: edition ?? previous.listEdition,
+      signer: signer)
   }
 
   /// Takes effect whole, or not at all if the head has moved, a guard fails or the clocks disagree. It commits

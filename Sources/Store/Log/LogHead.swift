@@ -11,22 +11,25 @@ package struct LogHead: Sendable {
   let lastTime: Timestamp
   /// The master key that wraps the keys of new sessions.
   let masterKey: String
+  /// The index of the last entry that changed the lists, or -1. Being here, it cannot be hidden from a query.
+  let listEdition: Int
   let signer: NoteSigner
 
-  static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac"
+  static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac, list_edition"
 
   package var size: Int { frontier.size }
   package var key: VerifierKey { signer.verifier }
 
-  init(_ frontier: Frontier, lastTime: Timestamp, masterKey: String, signer: NoteSigner) {
+  init(_ frontier: Frontier, lastTime: Timestamp, masterKey: String, listEdition: Int, signer: NoteSigner) {
     (self.frontier, self.lastTime, self.masterKey, self.signer) = (frontier, lastTime, masterKey, signer)
+    self.listEdition = listEdition
     checkpoint = Checkpoint(TreeHead(frontier), signedBy: signer)
   }
 
   /// Reads `columns` from the start of a row.
   init(_ row: Row, keys: Keyring) throws {
     let (text, peaks): (String, Bytes) = try (row[0], row[1])
-    (lastTime, masterKey) = try (row[2], row[3])
+    (lastTime, masterKey, listEdition) = try (row[2], row[3], row[5])
     guard let checkpoint = Checkpoint(text.bytes), let signer = keys.signer(of: checkpoint) else {
       throw Tampering("the log's head is not signed by any key in this appliance's keys folder")
     }
@@ -44,11 +47,15 @@ package struct LogHead: Sendable {
 
   /// One for each of `columns`.
   func values(_ keys: Keyring) -> SQL {
-    "\(checkpoint.description), \(frontier.peaks.flatMap(\.bytes)), \(lastTime), \(masterKey), \(mac(keys).bytes)"
+    """
+    \(checkpoint.description), \(frontier.peaks.flatMap(\.bytes)), \(lastTime), \(masterKey), \(mac(keys).bytes),
+    \(listEdition)
+    """
   }
 
   private func mac(_ keys: Keyring) -> Digest {
     keys.integrity.mac(
-      Framed("log head").adding(checkpoint.description).adding(lastTime.milliseconds).adding(masterKey))
+      Framed("log head").adding(checkpoint.description).adding(lastTime.milliseconds).adding(masterKey)
+        .adding(listEdition))
   }
 }

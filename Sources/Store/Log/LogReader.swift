@@ -25,14 +25,14 @@ package struct LogReader: LogSource {
         """
       ).first
       // A standby may lag, so its shorter log says nothing of a rollback.
-      if try row?[7] == true { throw connection.spoil("the database is read-only") }
-      if try row?[8] ?? 0 > Migrations.latest {
+      if try row?[8] == true { throw connection.spoil("the database is read-only") }
+      if try row?[9] ?? 0 > Migrations.latest {
         throw connection.spoil("the schema is now too new for this program")
       }
       return row
     }
     guard let row else { throw Tampering("the log's head is missing from the database") }
-    return try (LogHead(row, keys: keys), row[5], row[6])
+    return try (LogHead(row, keys: keys), row[6], row[7])
   }
 
   static let lastIndex: SQL = "(SELECT coalesce(max(index), -1) FROM vitakyc.audit_entries)"

@@ -68,7 +68,7 @@ actor LogWriter {
       case .inspect: (isCurrent, work.mustCommit) = (false, work.mustCommit || isStalled)
       case .write(let write):
         // Of two changes to one session the second loses, and hears so only once the first is there to be read.
-        let claims = write.session?.claims ?? []
+        let claims = write.session?.claims ?? (write.followsEdition == nil ? [] : ["lists".bytes])
         guard claimed.isDisjoint(with: claims) else { continue }
         claimed.formUnion(claims)
         work.writes.append((position, write))
@@ -117,6 +117,7 @@ actor LogWriter {
   private func apply(_ work: inout Work, with reader: LogReader) async throws -> Batch? {
     let head = try await currentHead(with: reader)
     if work.keyChange?.isInForce(under: head) == true { work.keyChange = nil }
+    work.writes.removeAll { $0.write.followsEdition ?? head.listEdition != head.listEdition }
     isCurrent = false
     while work.isDue {
       let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)

@@ -18,4 +18,6 @@ struct Write: Sendable {
   var discardedUpload: String?
   var erasesContent = false
   var reply: KeptReply?
+  /// For a change to the lists: the edition that it was made from, which is its guard.
+  var followsEdition: Int?
 }

@@ -127,7 +127,9 @@ package struct Installer {
     }
     let signer = keys.signer(keys.ids(.signing)[0])!
     return (
-      LogHead(Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.ids(.master)[0], signer: signer),
+      LogHead(
+        Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.ids(.master)[0], listEdition: -1,
+        signer: signer),
       keys
     )
   }

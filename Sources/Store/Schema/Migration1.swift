@@ -1,7 +1,7 @@
 /// The first schema.
 enum Migration1 {
   static func script(evidenceTablespace: String) -> String {
-    log + sessions + uploads(in: evidenceTablespace)
+    log + sessions + lists + uploads(in: evidenceTablespace)
   }
 
   private static let log = """
@@ -31,7 +31,8 @@ enum Migration1 {
       peaks bytea NOT NULL,
       last_time timestamptz NOT NULL,
       master_key text NOT NULL,
-      mac bytea NOT NULL) WITH (fillfactor = 10);
+      mac bytea NOT NULL,
+      list_edition bigint NOT NULL) WITH (fillfactor = 10);
     ALTER TABLE vitakyc.audit_head ALTER peaks SET STORAGE PLAIN, ALTER checkpoint SET STORAGE PLAIN;
 
     -- Lines that a restore took out of the log, or found in a branch that it gave up.
@@ -114,6 +115,24 @@ enum Migration1 {
       sdk_version text,
       payload jsonb NOT NULL,
       PRIMARY KEY (session, id));
+
+    """
+
+  private static let lists = """
+    -- Every version of every list of people. Only the log says which are in force.
+    CREATE TABLE vitakyc.list_versions (
+      version text COLLATE "C" PRIMARY KEY,
+      master_key text NOT NULL,
+      wrapped_key bytea NOT NULL,
+      -- When this content was last given to import, be it unchanged. It only tells a list's age.
+      offered_at timestamptz NOT NULL DEFAULT now());
+
+    CREATE TABLE vitakyc.list_pieces (
+      version text COLLATE "C",
+      position bigint,
+      bytes bytea NOT NULL,
+      PRIMARY KEY (version, position));
+    ALTER TABLE vitakyc.list_pieces ALTER bytes SET STORAGE EXTERNAL;
 
     """
 

@@ -1,0 +1,72 @@
+import AuditLog
+import Basics
+import EventLoop
+import Screening
+
+/// The sanctions and PEP lists. The signed head names the entry that says which are in force, and each entry
+/// names its content by a keyed digest, so whoever runs the database can change neither unnoticed.
+package struct Lists: Sendable {
+  let log: Log
+  let reader: LogReader
+  let shelf: ListShelf
+
+  init(log: Log, reader: LogReader, keys: Keyring) {
+    (self.log, self.reader, shelf) = (log, reader, ListShelf(pool: reader.pool, keys: keys))
+  }
+
+  /// The index of the last entry that changed the lists; -1 if there is none. It costs one read of the head.
+  package func edition() async throws -> Int { try await log.inspect().listEdition }
+
+  /// Reads every list in force from the database, in the order of their names.
+  package func inForce() async throws -> (edition: Int, lists: [WatchList]) {
+    let edition = try await current()
+    var lists: [WatchList] = []
+    for list in edition.lists { lists.append(try await read(list)) }
+    return (edition.index, lists)
+  }
+
+  /// What is in force, without the people.
+  package func current() async throws -> ListEdition { try await reader.listEdition(under: log.inspect()) }
+
+  /// Every version that was ever in force, the newest first.
+  package func history() async throws -> [ListVersion] {
+    let head = try await log.inspect()
+    var (index, versions) = (head.listEdition, [ListVersion]())
+    while index >= 0 {
+      let entry = try await reader.provedEntry(index, under: head)
+      if let version = ListVersion(entry) { versions.append(version) }
+      index = entry.data["previous_edition"].integer ?? -1
+    }
+    return versions
+  }
+
+  package func read(_ list: ListVersion) async throws -> WatchList {
+    guard let content = try await shelf.content(of: list) else { throw list.damage }
+    let people = try await offLoop { content.people }
+    return WatchList(name: list.name, kind: list.kind, version: list.version, people: people)
+  }
+
+  /// When the bank last showed that this version is current, by importing it, be it unchanged.
+  package func lastOffer(of list: ListVersion) async throws -> Timestamp {
+    try await shelf.lastOffer(of: list)
+  }
+}
+
+extension LogReader {
+  func listEdition(under head: LogHead) async throws -> ListEdition {
+    guard head.listEdition >= 0 else { return ListEdition() }
+    let last = try await provedEntry(head.listEdition, under: head)
+    var entries = [last]
+    for index in (last.data["others"].members ?? []).compactMap(\.value.integer) {
+      entries.append(try await provedEntry(index, under: head))
+    }
+    return ListEdition(
+      index: last.index, lists: entries.compactMap(ListVersion.init).sorted { $0.name < $1.name })
+  }
+
+  fileprivate func provedEntry(_ index: Int, under head: LogHead) async throws -> Entry {
+    let entry = try await prove(lines(index..<index + 1)[0], in: head.checkpoint.tree).entry
+    guard entry.index == index else { throw Tampering("the row of entry \(index) holds another entry") }
+    return entry
+  }
+}
