@@ -62,6 +62,7 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     guard let value = parameter.value else { return "NULL" }
     switch parameter.type {
     case String.sqlType.scalar: return quoted(text: value.text)
+    case Int.sqlType.scalar: return String(value.bigEndianValue)
     case Bytes.sqlType.scalar: return "decode('\(value.hex)', 'hex')"
     case Timestamp.sqlType.scalar: return "'\(value.withUnsafeBytes(Timestamp.init(sql:))!)'"
     default: preconditionFailure("this type has no literal")
