@@ -1,6 +1,6 @@
 VITAKYC := .build/release/vitakyc
 DEMO_DIR ?= .demo
-FUZZ_SECONDS ?= 60
+FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
@@ -59,14 +59,14 @@ airgap: $(PROGRAM)
 	@.ci/install airgap
 	airgap-tests/run --program "$(VITAKYC)" --out .build/airgap $(AIRGAP)
 
+# FUZZ_SECONDS is for each target, and FUZZ_TARGETS names some only.
+fuzz: FUZZ = VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON)
 fuzz: $(PROGRAM)
 	@.ci/install fuzz
 	VITAKYC_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz --sanitize=fuzzer -Xswiftc -parse-as-library
-	mkdir -p .build/fuzz/corpus
-	.build/fuzz/debug/Fuzz -max_total_time=$(FUZZ_SECONDS) -seed=1 -timeout=10 -artifact_prefix=.build/fuzz/ \
-	  .build/fuzz/corpus Tests/Fuzz/seeds
+	$(FUZZ) Tests/Fuzz/parsers.py .build/fuzz/debug/Fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 	test -x .build/venv/bin/schemathesis || { $(PYTHON) -m venv .build/venv && .build/venv/bin/pip install -q 'schemathesis~=4.0'; }
-	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Fuzz/api.py "$(abspath .build/venv/bin/schemathesis)"
+	$(FUZZ) Tests/Fuzz/api.py "$(abspath .build/venv/bin/schemathesis)"
 
 clean:
 	rm -rf .build

@@ -75,8 +75,7 @@ let fuzzing: [Target] =
   ? []
   : [
     .executableTarget(
-      name: "Fuzz", dependencies: ["AuditLog", "HTTP", "Onboarding", "Tokens"], path: "Tests/Fuzz",
-      exclude: ["seeds"], swiftSettings: strict)
+      name: "Fuzz", dependencies: ["API", "Export"], path: "Tests/Fuzz/Targets", swiftSettings: strict)
   ]
 
 let package = Package(

@@ -1,0 +1,62 @@
+"""Seeds that are made at each run, so that they follow the formats and no private key is kept."""
+import base64
+import datetime
+import shutil
+
+from support import Appliance, Demo
+from support.exports import Export
+from support.system import run, vitakyc
+
+
+def certificates(folder):
+    vitakyc("pki", "test-ca", "--dir", folder, "--issue", "essai.example")
+    ca, leaf, key = (folder / name for name in ("ca.crt", "essai.example.crt", "essai.example.key"))
+    locked = ["-passout", "pass:essai"]
+    # With the usual thousands of rounds, the time would all go to deriving keys.
+    archive = ["pkcs12", "-export", "-in", leaf, "-inkey", key, "-certfile", ca, "-iter", 1, *locked]
+    forms = {
+        "der": ["x509", "-in", leaf, "-outform", "der"],
+        "crl": ["crl", "-in", folder / "ca.crl", "-outform", "der"],
+        "p7b": ["crl2pkcs7", "-in", folder / "ca.crl", "-certfile", ca, "-outform", "der"],
+        "pfx": archive,
+        "legacy-pfx": [*archive, "-legacy"],
+        "request": ["req", "-new", "-key", key, "-subj", "/CN=essai", "-outform", "der"],
+        "public": ["pkey", "-in", key, "-pubout", "-outform", "der"],
+        "pkcs8": ["pkcs8", "-topk8", "-in", key, "-iter", 1, "-outform", "der", *locked],
+        "older-key": ["pkey", "-in", key, "-traditional", "-aes128", *locked],
+    }
+    for name, words in forms.items():
+        run("openssl", *words, "-out", folder / name)
+    (folder / "utf-16").write_text(leaf.read_text() + key.read_text(), "utf-16", newline="\r\n")
+    (folder / "base64").write_bytes(base64.b64encode((folder / "der").read_bytes()))
+
+
+def exports(site, folder):
+    case = site.customer(product="COMPTE_BASIQUE").onboard()
+    site.customer().begin()
+    today = datetime.date.today()
+    scopes = {
+        "log": [],
+        "period": ["--from", today - datetime.timedelta(1), "--to", today + datetime.timedelta(1)],
+        "case": ["--case", case.id],
+    }
+    folder.mkdir()
+    for name, options in scopes.items():
+        export = Export.make(site, site.folder / name, *options)
+        # The target has no files for a case's disclosures.
+        export.sign_again(disclosures=[])
+        names = ("checkpoint", "proof.json", "entries.fingerprints", "entries.jsonl")
+        parts = [(export / file).read_bytes() for file in names]
+        (folder / name).write_bytes(b"\0".join(parts))
+        (folder / f"{name}-damaged").write_bytes(b"\0".join([*parts, parts[3].replace(b"step", b"stop", 1)]))
+
+
+def write(folder, targets):
+    """Gives a folder that has one of seeds for each of these targets that needs it."""
+    if "certificates" in targets:
+        certificates(folder / "certificates")
+    if {"export", "segment"} & set(targets):
+        with Demo(folder / "demo") as demo, Appliance(demo) as site:
+            exports(site.start(), folder / "export")
+            shutil.copytree(site.stop().folder / "sealed", folder / "segment")
+    return folder
