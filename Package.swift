@@ -45,7 +45,8 @@ let rules: [Target] = [
   target("Onboarding", uses: "Crypto", "JSON"),
   target("Tokens", uses: "Crypto", "JSON"),
   target("Screening", uses: "JSON"),
-  target("Checks", uses: "Onboarding", "Screening"),
+  target("Documents", uses: "Crypto", "JSON"),
+  target("Checks", uses: "Documents", "Onboarding", "Screening"),
 ]
 
 // Each knows nothing of the others' insides.

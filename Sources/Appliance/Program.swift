@@ -13,7 +13,7 @@ enum Program {
     .auditExport, .auditVerify, .auditCheck, .auditRestore, .auditLock,
     .keysList, .keysRotate, .keysBackup, .keySetSync,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
-    .inspectKeySet, .inspectRoutes, .manual, .completion,
+    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectRoutes, .manual, .completion,
   ]
 
   static func main() async {

@@ -47,10 +47,12 @@ package final class Certificate: @unchecked Sendable {
   }
 
   /// The last one, which is the most specific where a directory adds others such as `CN=Computers`.
-  package var commonName: String? {
+  package var commonName: String? { subjectPart(NID_commonName) }
+
+  func subjectPart(_ kind: Int32) -> String? {
     let subject = X509_get_subject_name(handle)
     let entries = (0..<X509_NAME_entry_count(subject)).map { X509_NAME_get_entry(subject, $0) }
-    let last = entries.last { OBJ_obj2nid(X509_NAME_ENTRY_get_object($0)) == NID_commonName }
+    let last = entries.last { OBJ_obj2nid(X509_NAME_ENTRY_get_object($0)) == kind }
     return last.map { Self.text(of: X509_NAME_ENTRY_get_data($0)) }
   }
 

@@ -138,23 +138,23 @@ package final class PublicKey: @unchecked Sendable {
   }
 
   package func verify(_ signature: Bytes, of message: Bytes, _ scheme: SignatureScheme) -> Bool {
-    guard fits(scheme), let signature = scheme == .ecdsaSHA256 ? Self.der(ecdsa: signature) : signature else {
-      return false
-    }
+    guard fits(scheme), scheme != .ecdsaSHA256 || signature.count == 64 else { return false }
+    let signature = scheme == .ecdsaSHA256 ? Self.der(sideBySide: signature) : signature
     let verdict = scheme.withContext(key: handle, start: EVP_DigestVerifyInit) {
       EVP_DigestVerify($0, signature, signature.count, message, message.count)
     }
     return verdict == 1
   }
 
-  private static func der(ecdsa pair: Bytes) -> Bytes? {
-    guard pair.count == 64 else { return nil }
-    let signature = ECDSA_SIG_new()
+  /// Empty, and so never valid, if `r` and `s` cannot be of one length.
+  static func der(sideBySide pair: Bytes) -> Bytes {
+    guard pair.count.isMultiple(of: 2) else { return [] }
+    let (signature, half) = (ECDSA_SIG_new(), Int32(pair.count / 2))
     defer { ECDSA_SIG_free(signature) }
-    ECDSA_SIG_set0(signature, BN_bin2bn(pair, 32, nil), BN_bin2bn(Bytes(pair[32...]), 32, nil))
+    ECDSA_SIG_set0(signature, BN_bin2bn(pair, half, nil), BN_bin2bn(Bytes(pair[Int(half)...]), half, nil))
     var output: UnsafeMutablePointer<UInt8>?
     let count = i2d_ECDSA_SIG(signature, &output)
     defer { openssl_free(output) }
-    return count > 0 ? Bytes(UnsafeBufferPointer(start: output, count: Int(count))) : nil
+    return count > 0 ? Bytes(UnsafeBufferPointer(start: output, count: Int(count))) : []
   }
 }

@@ -54,3 +54,14 @@ static inline int revoked_count(X509_CRL *list) { return sk_X509_REVOKED_num(X50
 static inline X509_REVOKED *revoked_at(X509_CRL *list, int index) {
   return sk_X509_REVOKED_value(X509_CRL_get_REVOKED(list), index);
 }
+static inline int signers_count(const STACK_OF(CMS_SignerInfo) *list) { return sk_CMS_SignerInfo_num(list); }
+static inline CMS_SignerInfo *signer_at(const STACK_OF(CMS_SignerInfo) *list, int index) {
+  return sk_CMS_SignerInfo_value(list, index);
+}
+static inline EXTENDED_KEY_USAGE *extended_uses(const X509 *certificate) {
+  return X509_get_ext_d2i(certificate, NID_ext_key_usage, NULL, NULL);
+}
+static inline int uses_count(const EXTENDED_KEY_USAGE *uses) { return sk_ASN1_OBJECT_num(uses); }
+static inline ASN1_OBJECT *use_at(const EXTENDED_KEY_USAGE *uses, int index) {
+  return sk_ASN1_OBJECT_value(uses, index);
+}

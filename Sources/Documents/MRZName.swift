@@ -1,0 +1,56 @@
+import Basics
+
+/// The holder's name in an MRZ, and whether a typed name could have been printed that way.
+package struct MRZName: Sendable, Equatable {
+  /// The primary and secondary identifiers, with spaces between their words. Either may be empty.
+  package let family: String
+  package let given: String
+  /// ICAO's sign that the name may have been cut.
+  package let fillsItsField: Bool
+  /// Some issuers cut wherever the field ends, which can be just after a word.
+  private let mayBeCut: Bool
+
+  init(_ field: ArraySlice<UInt8>) {
+    func words(_ part: ArraySlice<UInt8>) -> String {
+      part.split(separator: .filler).map(\.text).joined(separator: " ")
+    }
+    let gap = field.indices.dropLast().first { field[$0] == .filler && field[$0 + 1] == .filler }
+    (family, given) = (words(field[..<(gap ?? field.endIndex)]), words(field[(gap ?? field.endIndex)...]))
+    fillsItsField = field.last != .filler
+    mayBeCut = field.suffix(2).contains { $0 != .filler }
+  }
+
+  package func hasFamilyName(_ typed: String) -> Bool {
+    let words = family.split(separator: " ")
+    // A married name follows the birth name, as in `BEN SALAH EP TRABELSI`.
+    let birthName = words.prefix { !["EP", "EPSE", "EPOUSE", "VVE", "VEUVE"].contains($0) }
+    return Transliteration.spellings(of: typed).contains { spelling in
+      isPrinted(spelling, as: words) || birthName.joined() == spelling.joined()
+    }
+  }
+
+  /// People often type only their first given names.
+  package func hasGivenNames(_ typed: String) -> Bool {
+    let words = given.split(separator: " ")
+    return Transliteration.spellings(of: typed).contains { spelling in
+      isPrinted(spelling, as: words) || words.indices.contains { words[...$0].joined() == spelling.joined() }
+    }
+  }
+
+  /// For a name that the issuer did not divide in two, while a form asks for both parts.
+  package func isUndivided(given typedGiven: String, family typedFamily: String) -> Bool {
+    guard given.isEmpty || family.isEmpty else { return false }
+    let words = (family + given).split(separator: " ")
+    return ["\(typedGiven) \(typedFamily)", "\(typedFamily) \(typedGiven)", typedFamily, typedGiven]
+      .flatMap(Transliteration.spellings).contains { isPrinted($0, as: words) }
+  }
+
+  /// Spaces do not count: `Ben Saïd` is also printed `BENSAID`. To fit, an issuer may shorten any word, down
+  /// to its initial, and leave out the last ones.
+  private func isPrinted(_ typed: [Substring], as words: [Substring]) -> Bool {
+    guard !words.isEmpty else { return false }
+    guard mayBeCut else { return typed.joined() == words.joined() }
+    return typed.joined().hasPrefix(words.joined())
+      || (words.count <= typed.count && zip(typed, words).allSatisfy { $0.hasPrefix($1) })
+  }
+}
