@@ -5,12 +5,12 @@ PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
-SCRIPTS := .ci/install .ci/run airgap-tests/run $(addprefix systemd/package/,\
+SCRIPTS := .ci/install .ci/run airgap-tests/run Sources/Web/lint $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all airgap fuzz clean
+.PHONY: build demo install package lint format test test-all conformance airgap fuzz clean
 
 build:
 	@.ci/install build
@@ -33,6 +33,7 @@ lint:
 	@.ci/install test
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
+	Sources/Web/lint
 	flake8 Tests systemd airgap-tests
 	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
@@ -47,12 +48,18 @@ test: lint build
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
+	$(MAKE) conformance VITAKYC="$(VITAKYC)" SDKS=web
 
 test-all: test
 	@.ci/install slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
-	$(MAKE) airgap fuzz VITAKYC="$(VITAKYC)"
+	$(MAKE) conformance airgap fuzz VITAKYC="$(VITAKYC)"
+
+# SDKS names some only, from Tests/Conformance/runners.yaml.
+conformance: $(PROGRAM)
+	@.ci/install test
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd:Tests/Conformance $(PYTHON) -m harness $(SDKS)
 
 # Needs root. AIRGAP takes further options, such as "--rounds 10 --seed 7".
 airgap: $(PROGRAM)

@@ -1,0 +1,18 @@
+import type { Platform } from "../core";
+import { transport } from "./transport";
+import { vault } from "./vault";
+
+export const browser: Platform = {
+  name: "web",
+  osVersion: /(?:Android|OS) (\d+)/.exec(navigator.userAgent)?.[1],
+  transport,
+  storage: vault,
+  clock: {
+    now: Date.now,
+    random: Math.random,
+    after(milliseconds, action) {
+      const timer = setTimeout(action, milliseconds);
+      return () => clearTimeout(timer);
+    },
+  },
+};

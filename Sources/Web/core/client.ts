@@ -1,0 +1,127 @@
+import { Api } from "./api";
+import { Draft } from "./draft";
+import { asKycError, KycError } from "./errors";
+import { Events, tell } from "./events";
+import { type Options, sdkVersion } from "./model";
+import { Onboarding } from "./onboarding";
+import type { Platform } from "./platform";
+import { jsonBytes, parseObject } from "./text";
+import type { Owner } from "./tokens";
+
+/** How long a customer with a draft on the phone waits for a silent network. */
+const patience = 4000;
+
+/** The SDK once it is configured. */
+export class Client {
+  private readonly events: Events;
+  private api?: Api;
+
+  private constructor(
+    private readonly options: Options,
+    private readonly platform: Platform,
+  ) {
+    this.events = new Events(options, platform.clock);
+    const { name, osVersion: os_version } = platform;
+    const facts = { tenant_id: options.tenantId, sdk_version: sdkVersion, platform: name, os_version };
+    this.events.emit("sdk.initialized", facts);
+  }
+
+  /** Sends nothing. The first tenant that an installation is given is the only one that it takes. */
+  static async configure(options: Options, platform: Platform): Promise<Client> {
+    if (!/^https:\/\/[^/]/i.test(options.apiBase)) {
+      throw new KycError("E_INSECURE_TRANSPORT", "apiBase must start with https://");
+    }
+    const { tenantId } = options;
+    if (tenantId) {
+      const installation = platform.storage("installation");
+      const locked =
+        parseObject<{ tenantId: string }>(await installation.get("tenant"))?.tenantId ?? tenantId;
+      if (locked !== tenantId)
+        throw new KycError("E_TENANT_LOCKED", "This installation serves another tenant.");
+      await installation.set("tenant", jsonBytes({ tenantId }));
+    }
+    return new Client(options, platform);
+  }
+
+  /**
+   * Opens or resumes the token's session. With no network, it gives the draft that the phone holds, or else waits.
+   * `productCode` is checked against the session, whose product the token decides.
+   */
+  async open(productCode?: string): Promise<Onboarding> {
+    this.close();
+    const api = (this.api = new Api(this.options, this.platform));
+    const owner = await this.findOwner(api).catch((cause) => {
+      const error = asKycError(cause);
+      this.events.emit("step.error", { error_code: error.code, message: error.message });
+      throw error;
+    });
+    const storage = this.platform.storage(`session ${owner.kyc_session_id} ${owner.sub}`);
+    const draft = await Draft.load(storage, this.platform.clock);
+    await this.events.keepIn(draft);
+    const flow = new Onboarding(owner.kyc_session_id, draft, api, this.events, this.options, this.platform);
+    await this.reach(flow);
+    const { id: session_id, product_code } = flow.session;
+    if (productCode && productCode !== product_code) {
+      flow.close();
+      throw new KycError("E_INVALID_INPUT", `The bank's token is for ${product_code}, not ${productCode}.`);
+    }
+    if (flow.result) await flow.finish();
+    else this.events.emit("session.started", { session_id, product_code });
+    return flow;
+  }
+
+  /** Tries again now, rather than at the end of the current wait. */
+  networkReturned(): void {
+    this.api?.wake();
+  }
+
+  close(): void {
+    this.api?.close();
+    this.events.detach();
+  }
+
+  /** In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it. */
+  private async findOwner(api: Api): Promise<Owner> {
+    const { currentUser } = this.options;
+    const memory = currentUser === undefined ? undefined : this.platform.storage(`user ${currentUser}`);
+    try {
+      await api.tokens.get();
+    } catch (error) {
+      if (error instanceof KycError) throw error;
+      api.tokens.owner = parseObject<Owner>(await memory?.get("last"));
+    }
+    if (!api.tokens.owner) {
+      api.onRetry = (endpoint, attempt, delay_ms) => {
+        this.events.emit("network.retry", { endpoint, attempt, delay_ms });
+        tell(this.options.onWarning, attempt === 1 ? "W_OFFLINE" : "W_NETWORK_RETRY");
+      };
+      await api.retrying("sessions", () => api.token());
+    }
+    await memory?.set("last", jsonBytes(api.tokens.owner));
+    return api.tokens.owner as Owner;
+  }
+
+  /** Resolves at the appliance's first answer, without waiting for the uploads that follow it. */
+  private reach(flow: Onboarding): Promise<void> {
+    const saved = flow.draft.session;
+    return new Promise((resolve, reject) => {
+      const settle = () => {
+        callOff();
+        flow.listeners.delete(look);
+        if (flow.failure) reject(flow.failure);
+        else resolve();
+      };
+      const noteOffline = () => {
+        if (!flow.warnings.has("W_OFFLINE")) flow.warn("W_OFFLINE");
+        if (saved) settle();
+      };
+      const look = () => {
+        if (flow.failure || flow.draft.session !== saved) settle();
+        else if (flow.isOffline) noteOffline();
+      };
+      const callOff = this.platform.clock.after(patience, () => saved && settle());
+      flow.listeners.add(look);
+      flow.greet().catch(() => undefined);
+    });
+  }
+}

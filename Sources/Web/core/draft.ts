@@ -1,0 +1,96 @@
+import type { BankConfig, Fields, Session, StepName } from "./model";
+import { type Clock, randomId, type Storage } from "./platform";
+import { jsonBytes, parseObject } from "./text";
+import type { QueuedFile } from "./uploads";
+
+/** A step that is done on the phone, and that the appliance does not have yet. */
+export interface Job {
+  step: StepName;
+  body: Fields;
+  files: QueuedFile[];
+  /** The steps that the appliance will reset when it gets this one. */
+  resets: StepName[];
+}
+
+/** By field: one file, or a list for `frames`. */
+export type Files = Record<string, Uint8Array | Uint8Array[]>;
+
+export type StepState = "pending" | "queued" | "completed" | "skipped";
+
+/** All that the phone keeps of one session, so that it outlives a tunnel or a dead battery. */
+export class Draft {
+  session?: Session;
+  config?: BankConfig;
+  outbox: Job[] = [];
+  /** What was recorded for each step. */
+  answers: Partial<Record<StepName, Fields>> = {};
+  /** An interface's own unfinished work, such as a half-filled form. */
+  notes: Fields = {};
+  private isWiped = false;
+
+  private constructor(
+    private readonly storage: Storage,
+    private readonly clock: Clock,
+  ) {}
+
+  static async load(storage: Storage, clock: Clock): Promise<Draft> {
+    return Object.assign(new Draft(storage, clock), parseObject<Partial<Draft>>(await storage.get("draft")));
+  }
+
+  async save(): Promise<void> {
+    const { session, config, outbox, answers, notes } = this;
+    await this.keep("draft", jsonBytes({ session, config, outbox, answers, notes }));
+  }
+
+  /** Without bytes, it deletes. */
+  async keep(name: string, bytes?: Uint8Array): Promise<void> {
+    if (!this.isWiped) await (bytes ? this.storage.set(name, bytes) : this.storage.delete(name));
+  }
+
+  kept(name: string): Promise<Uint8Array | undefined> {
+    return this.storage.get(name);
+  }
+
+  async wipe(): Promise<void> {
+    Object.assign(this, { isWiped: true, outbox: [], answers: {}, notes: {} });
+    await this.storage.clear();
+  }
+
+  state(step: StepName): StepState {
+    if (this.outbox.some((job) => job.step === step)) return "queued";
+    const known = this.session?.steps.find(({ name }) => name === step)?.state ?? "skipped";
+    return known === "completed" && this.outbox.some((job) => job.resets.includes(step)) ? "pending" : known;
+  }
+
+  /** Takes the place of whatever waited for the same step, or was made for what this one replaces. */
+  async enqueue(step: StepName, body: Fields, files: Files): Promise<void> {
+    const job: Job = { step, body, files: [], resets: this.outdatedBy(step, body) };
+    for (const [field, content] of Object.entries(files)) {
+      for (const bytes of Array.isArray(content) ? content : [content]) {
+        const key = randomId(this.clock);
+        await this.keep(key, bytes);
+        job.files.push({ field, key, size: bytes.length, sent: 0 });
+      }
+    }
+    const replaced = this.outbox.filter((other) => other.step === step || job.resets.includes(other.step));
+    const order = (each: Job) => this.session?.steps.findIndex(({ name }) => name === each.step) ?? 0;
+    this.outbox = [...this.outbox, job].sort((one, other) => order(one) - order(other));
+    this.answers[step] = body;
+    await this.remove(...replaced);
+  }
+
+  async remove(...jobs: Job[]): Promise<void> {
+    this.outbox = this.outbox.filter((job) => !jobs.includes(job));
+    await this.save();
+    for (const { key } of jobs.flatMap((job) => job.files)) await this.keep(key);
+  }
+
+  private outdatedBy(step: StepName, body: Fields): StepName[] {
+    if (step === "selfie") return ["liveness"];
+    const before = this.answers.identity;
+    const isOtherDocument = ["document_type", "document_number"].some(
+      (field) => before?.[field] !== body[field],
+    );
+    return step === "identity" && before && isOtherDocument ? ["document", "nfc"] : [];
+  }
+}

@@ -1,0 +1,94 @@
+import type { Api } from "./api";
+import type { Draft } from "./draft";
+import { KycError } from "./errors";
+import type { KycEvent, Options } from "./model";
+import { type Clock, randomId } from "./platform";
+import { scrub } from "./scrub";
+import { jsonBytes, parseObject } from "./text";
+
+/** Days without a network must not fill the phone, nor the session's allowance of events. */
+const mostHeld = 300;
+
+/** Calls the app, whose own mistake must not end an onboarding. */
+export function tell<Value>(listener: ((value: Value) => void) | undefined, value: Value): void {
+  try {
+    listener?.(value);
+  } catch {
+    // The app's error is not ours to report.
+  }
+}
+
+/** Gives each event to the app at once, and to the appliance in batches once there is a session. */
+export class Events {
+  private held: KycEvent[] = [];
+  private draft?: Draft;
+  private outlet?: { api: Api; batch: number };
+  private callOff?: () => void;
+  private sending = Promise.resolve();
+
+  constructor(
+    private readonly options: Options,
+    private readonly clock: Clock,
+  ) {}
+
+  emit(name: string, payload: KycEvent["payload"]): void {
+    if (typeof payload.message === "string") payload.message = scrub(payload.message);
+    const event = { id: randomId(this.clock), name, at: new Date(this.clock.now()).toISOString(), payload };
+    if (this.held.length >= mostHeld) {
+      const retry = this.held.findIndex((each) => each.name === "network.retry");
+      this.held.splice(Math.max(retry, 0), 1);
+    }
+    this.held.push(event);
+    tell(this.options.onEvent, { ...event, payload: { ...payload } });
+    this.save();
+    this.flushIn(2000);
+  }
+
+  /** Takes up what an earlier run could not send. */
+  async keepIn(draft: Draft): Promise<void> {
+    const earlier = parseObject<KycEvent[]>(await draft.kept("events")) ?? [];
+    this.held.unshift(...earlier.filter((event) => !this.held.some(({ id }) => id === event.id)));
+    this.draft = draft;
+  }
+
+  sendThrough(api: Api, batch: number): void {
+    this.outlet = { api, batch };
+    this.flushIn(2000);
+  }
+
+  /** One attempt. Events never hold up an onboarding, and their failures make no events. */
+  flush(): Promise<void> {
+    this.sending = this.sending.then(() => this.sendAll()).catch(() => this.flushIn(15_000));
+    return this.sending;
+  }
+
+  /** What is left stays in its own draft, and must not reach the next session. */
+  detach(): void {
+    if (this.draft) this.held = [];
+    this.callOff?.();
+    this.draft = this.outlet = this.callOff = undefined;
+  }
+
+  private async sendAll(): Promise<void> {
+    while (this.outlet && this.held.length > 0) {
+      const events = this.held.slice(0, this.outlet.batch);
+      await this.outlet.api.send("POST", "v1/events", { json: { events } }).catch((error) => {
+        if (!(error instanceof KycError && error.isAboutContent)) throw error;
+      });
+      this.held = this.held.filter((event) => !events.includes(event));
+      this.save();
+    }
+  }
+
+  private flushIn(delay: number): void {
+    if (!this.outlet) return;
+    this.callOff ??= this.clock.after(delay, () => {
+      this.callOff = undefined;
+      void this.flush();
+    });
+  }
+
+  private save(): void {
+    this.draft?.keep("events", jsonBytes(this.held)).catch(() => undefined);
+  }
+}

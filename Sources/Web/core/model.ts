@@ -1,0 +1,89 @@
+// The appliance's replies, as docs/openapi.yaml gives them, and what the SDK tells the app.
+import type { KycError } from "./errors";
+
+export const sdkVersion = "2.0.0";
+
+export type StepName =
+  | "consent"
+  | "identity"
+  | "document"
+  | "nfc"
+  | "selfie"
+  | "liveness"
+  | "proof_of_address";
+
+export type Fields = Record<string, unknown>;
+
+export interface Session {
+  id: string;
+  status: string;
+  product_code: string;
+  locale: string;
+  steps: { name: StepName; index: number; state: "pending" | "completed" | "skipped" }[];
+  consent: { version: string; text: string };
+  warnings: string[];
+  expires_at: string;
+  reason?: string;
+  reason_text?: string;
+}
+
+export interface Theme {
+  /** One name, or one for each language. */
+  name?: string | Record<string, string>;
+  primary_color?: string;
+}
+
+export interface BankConfig {
+  tenant_id: string;
+  locales: string[];
+  default_locale: string;
+  theme: Theme;
+  limits: { upload_bytes: number; events_per_request: number };
+  web?: {
+    refresh_url?: string;
+    resume_url?: string;
+    redirect_url?: string;
+    support_url?: string;
+    logo?: boolean;
+    languages?: string[];
+  };
+}
+
+export interface Challenge {
+  challenge: string;
+  actions?: ("left" | "right")[];
+}
+
+export interface Receipt {
+  entry: string;
+  proof: string;
+}
+
+export type KycResult =
+  | { type: "submitted"; sessionId: string; status: string }
+  | { type: "rejected"; sessionId: string; reason?: string; reasonText?: string }
+  | { type: "cancelled" }
+  | { type: "error"; error: KycError };
+
+export interface KycEvent {
+  id: string;
+  name: string;
+  at: string;
+  payload: Record<string, string | number | undefined>;
+}
+
+export interface Options {
+  /** May be left out where the appliance knows the page's host. */
+  tenantId?: string;
+  apiBase: string;
+  /** Called at the start, and whenever the token has expired. */
+  sessionProvider: () => Promise<string>;
+  /** The `sub` of whoever is signed in to the bank's app. A token for anybody else is refused. */
+  currentUser?: string;
+  locale?: string;
+  /** Gives the `nfc` step's body. Without one, the device is reported to have no NFC. */
+  chipReader?: (request: { challenge: string; identity: Fields }) => Promise<Fields>;
+  onEvent?: (event: KycEvent) => void;
+  /** Told each `W_` code as it arises. */
+  onWarning?: (code: string) => void;
+}

@@ -1,0 +1,187 @@
+import type { Api } from "./api";
+import { Courier, isDraft } from "./courier";
+import type { Draft, Files } from "./draft";
+import { KycError } from "./errors";
+import { type Events, tell } from "./events";
+import type { BankConfig, Challenge, Fields, KycResult, Options, Receipt, Session, StepName } from "./model";
+import { type Platform, randomId } from "./platform";
+import { Reporter } from "./reporter";
+
+/** One session, with no interface. A step is stored on the phone first, and sent when the network allows. */
+export class Onboarding {
+  readonly report: Reporter;
+  readonly warnings = new Set<string>();
+  /** Why the appliance refused a step, until it is recorded again. */
+  readonly refusals = new Map<StepName, KycError>();
+  readonly listeners = new Set<() => void>();
+  /** What stopped the sending. `sync` tries again. */
+  failure?: KycError;
+  isOffline = false;
+  private readonly courier: Courier;
+  private readonly path: string;
+
+  constructor(
+    readonly id: string,
+    readonly draft: Draft,
+    readonly api: Api,
+    private readonly events: Events,
+    private readonly options: Options,
+    private readonly platform: Platform,
+  ) {
+    this.path = `v1/sessions/${id}`;
+    this.report = new Reporter(events, platform.clock, draft, (code) => this.warn(code));
+    this.courier = new Courier(api, draft, this.path, {
+      greeted: () => events.sendThrough(api, this.config.limits.events_per_request),
+      changed: () => this.changed(),
+      refused: (step, error) => {
+        this.refusals.set(step, error);
+        this.report.error(step, error.code, error.message);
+      },
+      halted: (error) => this.halt(error),
+    });
+    api.onRetry = (endpoint, attempt, delay_ms) => {
+      events.emit("network.retry", { endpoint, attempt, delay_ms });
+      this.warn("W_NETWORK_RETRY");
+      this.setOffline(true);
+    };
+    api.onAnswer = () => this.setOffline(false);
+  }
+
+  get session(): Session {
+    return this.draft.session as Session;
+  }
+
+  get config(): BankConfig {
+    return this.draft.config as BankConfig;
+  }
+
+  /** The first step that the customer has to do. */
+  get nextStep(): StepName | undefined {
+    return this.session.steps.find(
+      ({ name }) => this.refusals.has(name) || this.draft.state(name) === "pending",
+    )?.name;
+  }
+
+  /** Undefined while the session is a draft. */
+  get result(): KycResult | undefined {
+    const { id: sessionId, status, reason, reason_text: reasonText } = this.session;
+    if (isDraft(this.session)) return undefined;
+    if (status === "cancelled") return { type: "cancelled" };
+    if (status === "rejected") return { type: "rejected", sessionId, reason, reasonText };
+    if (status !== "expired" && status !== "erased") return { type: "submitted", sessionId, status };
+    return { type: "error", error: new KycError("E_SESSION_EXPIRED", `The session is ${status}.`) };
+  }
+
+  /** Opens or resumes the session on the appliance, in this language. */
+  greet(locale = this.options.locale): Promise<void> {
+    const { name: platform, osVersion: os_version, isRooted: rooted } = this.platform;
+    this.courier.greeting = {
+      locale,
+      device: { platform, os_version, rooted, nfc: !!this.options.chipReader },
+    };
+    return this.sync();
+  }
+
+  /** Resolves once the step is safe on the phone. Each of `files` becomes an upload that the body names. */
+  async record(step: StepName, body: Fields, files: Files = {}): Promise<void> {
+    await this.draft.enqueue(step, body, files);
+    this.refusals.delete(step);
+    this.report.completed(step);
+    this.sync().catch(() => undefined);
+    this.changed();
+  }
+
+  /** Resolves once all that was recorded is sent or refused. */
+  async sync(): Promise<void> {
+    this.failure = undefined;
+    await this.courier.run();
+  }
+
+  /** What was recorded for a step, from the phone if it is there. */
+  async read(step: StepName): Promise<Fields | undefined> {
+    if (!this.draft.answers[step] && this.draft.state(step) === "completed") {
+      this.draft.answers[step] = await this.call<Fields>("GET", `steps/${step}`);
+      await this.draft.save();
+    }
+    return this.draft.answers[step];
+  }
+
+  /** Needs the network, and the appliance must have the consent. */
+  async challenge(kind: "liveness" | "nfc"): Promise<Challenge> {
+    if (this.draft.state("consent") === "queued") await this.sync();
+    return this.call("POST", "challenges", { kind });
+  }
+
+  /** Waits for what is still to be sent. Rejects with a step's refusal, if there is one. */
+  async submit(): Promise<KycResult> {
+    await this.sync();
+    for (const refusal of this.refusals.values()) throw refusal;
+    this.draft.session = await this.call<Session>("POST", "submit");
+    this.events.emit("session.submitted", { session_id: this.id });
+    return this.finish();
+  }
+
+  /** Ends the session for good. To let the customer come back, use `close`. */
+  async cancel(): Promise<KycResult> {
+    const step_name = this.nextStep;
+    await this.draft.remove(...this.draft.outbox);
+    this.draft.session = await this.call<Session>("POST", "cancel");
+    this.events.emit("session.cancelled", { step_name, session_id: this.id });
+    return this.finish();
+  }
+
+  receipt(): Promise<Receipt> {
+    return this.call("GET", "receipt");
+  }
+
+  /** Stops sending, and keeps the draft. */
+  close(): void {
+    this.listeners.clear();
+    this.events.detach();
+    this.api.close();
+  }
+
+  /** For a session that has ended: the phone forgets it. */
+  async finish(): Promise<KycResult> {
+    await this.draft.wipe();
+    await Promise.race([
+      this.events.flush(),
+      new Promise<void>((done) => this.platform.clock.after(5000, done)),
+    ]);
+    return this.result as KycResult;
+  }
+
+  warn(code: string): void {
+    this.warnings.add(code);
+    tell(this.options.onWarning, code);
+  }
+
+  private call<Value>(method: string, action: string, json?: Fields): Promise<Value> {
+    const headers = method === "POST" ? { "Idempotency-Key": randomId(this.platform.clock) } : undefined;
+    return this.api.retrying(action.split("/")[0] ?? action, () =>
+      this.api.json<Value>(method, `${this.path}/${action}`, { json, headers }),
+    );
+  }
+
+  private halt(error: KycError): void {
+    this.failure = error;
+    if (this.api.isClosed) return this.changed();
+    this.report.error(this.draft.outbox[0]?.step, error.code, error.message);
+    // The specification's forced sign-out: nothing of this customer stays for whoever holds the phone.
+    if (["E_AUTH_INVALID", "E_USER_MISMATCH"].includes(error.code)) this.draft.wipe().catch(() => undefined);
+    this.changed();
+  }
+
+  private setOffline(isOffline: boolean): void {
+    if (this.isOffline === isOffline) return;
+    this.isOffline = isOffline;
+    this.changed();
+  }
+
+  private changed(): void {
+    // It may have ended on another device, or by expiry.
+    if (this.draft.session && this.result) this.draft.wipe().catch(() => undefined);
+    for (const code of this.draft.session?.warnings ?? []) if (!this.warnings.has(code)) this.warn(code);
+    for (const listener of [...this.listeners]) listener();
+  }
+}
