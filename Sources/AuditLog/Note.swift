@@ -50,6 +50,7 @@ package struct SignedNote: Sendable, Equatable, CustomStringConvertible {
 
   /// What is signed, with its last newline.
   package let text: String
+  package let description: String
   private let signatures: [Signature]
 
   package init(text: String, signedBy signers: [NoteSigner]) {
@@ -57,6 +58,7 @@ package struct SignedNote: Sendable, Equatable, CustomStringConvertible {
     signatures = signers.map {
       Signature(name: $0.verifier.name, bytes: $0.verifier.id + $0.key.sign(text.bytes, .ed25519))
     }
+    description = Self.spelling(of: text, signatures)
   }
 
   /// Reads the form only; ask `isSigned` before believing the text.
@@ -75,10 +77,11 @@ package struct SignedNote: Sendable, Equatable, CustomStringConvertible {
       else { return nil }
       return Signature(name: words[1].text, bytes: bytes)
     }
+    description = Self.spelling(of: text, signatures)
     guard (1...100).contains(signatureLines.count), description.bytes == note else { return nil }
   }
 
-  package var description: String {
+  private static func spelling(of text: String, _ signatures: [Signature]) -> String {
     text + "\n" + signatures.map { "— \($0.name) \(Base64.standard.encode($0.bytes))\n" }.joined()
   }
 

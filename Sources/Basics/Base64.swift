@@ -34,7 +34,8 @@ package enum Base64: Sendable {
 
   /// Padding is optional. Unused bits must be zero, so a changed last digit never decodes the same.
   package func decode(_ encoded: some Collection<UInt8>) -> Bytes? {
-    let values = self == .url ? Self.urlValues : Self.standardValues
+    // Another module's call is not specialized, and would pay for each byte of an unknown collection.
+    let (encoded, values) = (Bytes(encoded), self == .url ? Self.urlValues : Self.standardValues)
     var output = Bytes()
     output.reserveCapacity(encoded.count * 3 / 4)
     var (pending, bits, padding) = (0, 0, 0)

@@ -16,8 +16,11 @@
 
   @inlinable package mutating func insert(_ value: Value, for key: Key) {
     newer[key] = value
-    if newer.count >= capacity / 2 { (older, newer) = (newer, [:]) }
+    if newer.count >= capacity / 2 { age() }
   }
+
+  /// Drops what has not been used since the last call.
+  @inlinable package mutating func age() { (older, newer) = (newer, [:]) }
 }
 
 extension BoundedCache: Sendable where Key: Sendable, Value: Sendable {}

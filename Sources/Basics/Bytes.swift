@@ -23,8 +23,8 @@ extension StringProtocol {
 
 extension Int {
   /// Reads decimal digits and nothing else; `Int(_:)` also takes a sign.
-  package init?(digits: some StringProtocol) {
-    guard digits.utf8.allSatisfy(\.isDigit) else { return nil }
+  @inlinable package init?(digits: some StringProtocol) {
+    guard digits.utf8.allSatisfy({ $0.isDigit }) else { return nil }
     self.init(digits)
   }
 

@@ -70,7 +70,19 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
   /// RFC 3339 in UTC with three decimals, so that text order is time order.
   package var description: String {
     let fields = fieldsInUTC
-    return "\(CalendarDate(fields))T\(fields.timeOfDay).\((milliseconds % 1000).padded(to: 3))Z"
+    var text = "0000-00-00T00:00:00.000Z".bytes
+    func put(_ number: some BinaryInteger, at positions: Range<Int>) {
+      var rest = number.magnitude
+      for position in positions.reversed() { (text[position], rest) = (0x30 + UInt8(rest % 10), rest / 10) }
+    }
+    put(fields.tm_year + 1900, at: 0..<4)
+    put(fields.tm_mon + 1, at: 5..<7)
+    put(fields.tm_mday, at: 8..<10)
+    put(fields.tm_hour, at: 11..<13)
+    put(fields.tm_min, at: 14..<16)
+    put(fields.tm_sec, at: 17..<19)
+    put(milliseconds % 1000, at: 20..<23)
+    return text.text
   }
 
   package var httpDate: String {

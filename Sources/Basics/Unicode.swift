@@ -3,7 +3,9 @@ import Glibc
 
 extension String {
   /// The same text in Normalization Form C.
-  package var composed: String { mapped(UTF8PROC_STABLE.rawValue | UTF8PROC_COMPOSE.rawValue) }
+  package var composed: String {
+    utf8.allSatisfy { $0 < 0x80 } ? self : mapped(UTF8PROC_STABLE.rawValue | UTF8PROC_COMPOSE.rawValue)
+  }
 
   /// The text in lower case, with compatibility forms resolved and every accent and vowel mark removed.
   package var withoutMarksOrCase: String {

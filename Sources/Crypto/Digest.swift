@@ -20,6 +20,11 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
   package init?(hex: String) { self.init(bytes: Bytes(hex: hex) ?? []) }
   package init?(base64: some StringProtocol) { self.init(bytes: Base64.standard.decode(base64.utf8) ?? []) }
 
+  /// Digests laid end to end. What is left over is dropped.
+  package static func list(_ bytes: Bytes) -> [Digest] {
+    stride(from: 0, to: bytes.count, by: size).compactMap { Digest(bytes: bytes[$0...].prefix(size)) }
+  }
+
   package var bytes: Bytes { withUnsafeBytes(of: words) { Bytes($0) } }
   package var hex: String { bytes.hex }
   package var base64: String { Base64.standard.encode(bytes) }

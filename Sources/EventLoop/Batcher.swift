@@ -12,8 +12,14 @@ package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
   /// Gives one output for each input, in order.
   package typealias Work = @Sendable ([Input]) async throws -> [Output]
 
+  private struct Item {
+    let input: Input
+    let continuation: UnsafeContinuation<Output, any Error>
+    let arrival = Deadline.now
+  }
+
   private struct Queue {
-    var waiting: [(input: Input, continuation: UnsafeContinuation<Output, any Error>)] = []
+    var waiting: [Item] = []
     var isDraining = false
   }
 
@@ -21,18 +27,25 @@ package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
   private let loop: EventLoop
   private let batchSize: Int
   private let capacity: Int
+  private let patience: Duration
   private let work: Work
 
-  package init(on loop: EventLoop, batchSize: Int, capacity: Int, work: @escaping Work) {
+  package init(
+    on loop: EventLoop, batchSize: Int, capacity: Int, patience: Duration = .seconds(1), work: @escaping Work
+  ) {
     (self.loop, self.batchSize, self.capacity, self.work) = (loop, batchSize, capacity, work)
+    self.patience = patience
   }
 
-  /// Throws `Overloaded` at once when `capacity` inputs are already waiting.
+  /// Throws `Overloaded` at once when `capacity` inputs are already waiting, or when more than a batch is and the
+  /// oldest has waited past `patience`: behind a slow database, even a short queue outlasts the proxy's timeout.
   package func submit(_ input: Input) async throws -> Output {
     try await withUnsafeThrowingContinuation { continuation in
+      let item = Item(input: input, continuation: continuation)
       let (isAccepted, mustStart) = queue.withLock { queue in
-        guard queue.waiting.count < capacity else { return (false, false) }
-        queue.waiting.append((input, continuation))
+        let isLate = queue.waiting.count >= batchSize && queue.waiting[0].arrival + patience <= item.arrival
+        guard queue.waiting.count < capacity, !isLate else { return (false, false) }
+        queue.waiting.append(item)
         return (true, !exchange(&queue.isDraining, with: true))
       }
       if !isAccepted { continuation.resume(throwing: Overloaded()) }
@@ -50,9 +63,9 @@ package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
       }
       if batch.isEmpty { return }
       do {
-        let outputs = try await work(batch.map(\.input))
+        let outputs = try await work(batch.map { $0.input })
         precondition(outputs.count == batch.count)
-        for (item, output) in zip(batch, outputs) { item.continuation.resume(returning: output) }
+        for position in batch.indices { batch[position].continuation.resume(returning: outputs[position]) }
       } catch {
         // Those behind have waited as long and would meet the same fault, so nobody waits out two timeouts.
         let behind = queue.withLock { exchange(&$0.waiting, with: []) }

@@ -1,6 +1,7 @@
 import CLinux
 import Dispatch
 import Glibc
+import Synchronization
 
 private final class ThreadBody {
   let run: () -> Void
@@ -26,6 +27,23 @@ package func offLoop<Value: Sendable>(_ work: @escaping @Sendable () throws -> V
   try await withCheckedThrowingContinuation { continuation in
     DispatchQueue.global().async { continuation.resume(with: Result(catching: work)) }
   }
+}
+
+/// For a command with two long things to do: runs one on another thread, and blocks until both are done.
+package func inParallel<Other: Sendable, Own>(
+  _ other: @escaping @Sendable () throws -> Other, _ own: () -> Own
+)
+  throws -> (Other, Own)
+{
+  let result = Mutex<Result<Other, any Error>?>(nil)
+  let done = DispatchSemaphore(value: 0)
+  startThread {
+    result.withLock { $0 = Result(catching: other) }
+    done.signal()
+  }
+  let value = own()
+  done.wait()
+  return try (result.withLock { $0! }.get(), value)
 }
 
 extension EventLoop {

@@ -22,7 +22,7 @@ package struct Headers: Sendable, ExpressibleByDictionaryLiteral {
       output += name.utf8
       output += ": ".utf8
       // A line break in a value would start another field.
-      output += value.utf8.contains { $0 < 0x20 } ? value.utf8.filter { $0 >= 0x20 } : value.bytes
+      output += (value.utf8.contains { $0 < 0x20 } ? value.utf8.filter { $0 >= 0x20 }.text : value).utf8
       output += "\r\n".utf8
     }
   }

@@ -12,8 +12,9 @@ struct ResponseWriter {
     async throws
   {
     var output = Bytes()
-    output.reserveCapacity(2048)
-    output += "HTTP/1.1 \(response.status) \(Response.reasonPhrase(response.status))\r\n".utf8
+    output.reserveCapacity(960)
+    output += "HTTP/1.1 \(response.status) ".utf8
+    output += "\(Response.reasonPhrase(response.status))\r\n".utf8
     if case let now = Timestamp.now, now.seconds != date.second {
       date = (now.seconds, "Date: \(now.httpDate)\r\n".bytes)
     }

@@ -99,8 +99,8 @@ extension JSON {
   }
 
   package func asChoice<Choice: RawRepresentable<String> & CaseIterable>(_: Choice.Type) throws -> Choice {
-    try string.flatMap(Choice.init)
-      .orInvalid("must be one of \(Choice.allCases.map(\.rawValue).joined(separator: ", "))")
+    if let string, let choice = Choice(rawValue: string) { return choice }
+    throw Form.Invalid("must be one of \(Choice.allCases.map { $0.rawValue }.joined(separator: ", "))")
   }
 }
 

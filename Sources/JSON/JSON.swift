@@ -21,13 +21,15 @@ package enum JSON: Sendable, Equatable {
   package subscript(name: String) -> JSON {
     get { members?.first { $0.name == name }?.value ?? .null }
     set {
-      var members = members ?? []
-      if let position = members.firstIndex(where: { $0.name == name }) {
+      var members = exchange(&self, with: .null).members ?? []
+      if newValue.isNull {
+        members.removeAll { $0.name == name }
+      } else if let position = members.firstIndex(where: { $0.name == name }) {
         members[position].value = newValue
       } else {
         members.append(Member(name, newValue))
       }
-      self = .object(members.filter { $0.name != name || !$0.value.isNull })
+      self = .object(members)
     }
   }
 
@@ -94,7 +96,8 @@ extension Optional: JSONValue where Wrapped: JSONValue {
 }
 
 extension Array: JSONValue where Element: JSONValue {
-  package var json: JSON { .array(map(\.json)) }
+  // In generic code a key path is built anew at each use, which costs more than writing a whole reply.
+  package var json: JSON { .array(map { $0.json }) }
 }
 
 extension JSONValue where Self: RawRepresentable<String> {

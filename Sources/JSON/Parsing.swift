@@ -1,5 +1,6 @@
 import Basics
 import CJansson
+import Glibc
 
 extension JSON {
   /// Why a text is not JSON. It never quotes the text, which may be personal.
@@ -13,7 +14,9 @@ extension JSON {
     let bytes = Bytes(bytes)
     guard !bytes.isEmpty else { throw SyntaxError(description: "it is empty") }
     // Jansson lets a NUL through when it follows a number or a keyword.
-    guard !bytes.contains(0) else { throw SyntaxError(description: Self.cause(json_error_null_character)) }
+    guard memchr(bytes, 0, bytes.count) == nil else {
+      throw SyntaxError(description: Self.cause(json_error_null_character))
+    }
     var error = json_error_t()
     // Whole numbers are read as reals because Jansson refuses one that overflows 64 bits.
     let flags = Int(JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL)

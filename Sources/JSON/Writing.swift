@@ -4,7 +4,7 @@ extension JSON {
   /// Compact UTF-8 on one line.
   package var bytes: Bytes {
     var output = Bytes()
-    output.reserveCapacity(512)
+    output.reserveCapacity(960)
     write(to: &output, level: nil)
     return output
   }

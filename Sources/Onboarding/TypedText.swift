@@ -23,13 +23,27 @@ package enum TypedText {
     var tooLong: Form.Invalid { Form.Invalid("must be at most \(limit) characters") }
     // Checked first as well, so that a megabyte of combining marks is never normalised.
     guard raw.utf8.count <= limit * 16 else { throw tooLong }
-    let scalars = raw.unicodeScalars.filter { !isInvisible($0) }
-    guard !scalars.contains(where: isForbidden) else {
-      throw Form.Invalid("must not hold control characters")
+    var text = raw
+    if !isTidy(raw) {
+      let scalars = Array(raw.unicodeScalars).filter { !isInvisible($0) }
+      guard !scalars.contains(where: isForbidden) else {
+        throw Form.Invalid("must not hold control characters")
+      }
+      text = arrange(scalars).composed
     }
-    let text = arrange(Array(scalars)).composed
     guard text.unicodeScalars.count <= limit else { throw tooLong }
     return text.isEmpty ? nil : text
+  }
+
+  /// Printable ASCII with single spaces between its words, as most text is. Unicode's tables are slow.
+  private static func isTidy(_ text: String) -> Bool {
+    var previous: UInt8 = 0x20
+    for byte in text.utf8 {
+      guard (0x20..<0x7F).contains(byte), exchange(&previous, with: byte) != 0x20 || byte != 0x20 else {
+        return false
+      }
+    }
+    return previous != 0x20
   }
 
   /// Direction marks and zero-width spaces, which come along with a paste. Joiners shape Arabic, so they stay.
@@ -48,6 +62,9 @@ package enum TypedText {
   /// Empty, and so refused by every reader, if the text is far too long to be one.
   static func code(_ text: String) -> String {
     guard text.utf8.count <= 256 else { return "" }
+    if text.utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) {
+      return text.bytes.filter { $0 != 0x20 }.map { $0.isLetter ? $0 & ~0x20 : $0 }.text
+    }
     var code = String.UnicodeScalarView()
     for scalar in text.unicodeScalars {
       let properties = scalar.properties
@@ -61,7 +78,7 @@ package enum TypedText {
   }
 
   package static func documentNumber(_ text: String, of type: DocumentType?) throws -> String {
-    let number = code(text).filter { !"-./".contains($0) }
+    let number = code(text).bytes.filter { !"-./".utf8.contains($0) }.text
     if type == .cin {
       guard number.utf8.count == 8, number.utf8.allSatisfy(\.isDigit) else {
         throw Form.Invalid("must be the 8 digits of the CIN, with any leading zero")
@@ -75,7 +92,9 @@ package enum TypedText {
 
   /// E.164. A number with no country code is Tunisian.
   package static func phone(_ text: String) throws -> String {
-    let typed = code(text).replacing("(0)", with: "").filter { !"-./()".contains($0) }
+    var typed = code(text)
+    if typed.utf8.contains(.init(ascii: "(")) { typed.replace("(0)", with: "") }
+    typed = typed.bytes.filter { !"-./()".utf8.contains($0) }.text
     let digits: Substring =
       if typed.hasPrefix("+") { typed.dropFirst() } else if typed.hasPrefix("00") {
         typed.dropFirst(2)

@@ -11,6 +11,8 @@ package final class Connection: @unchecked Sendable {
   let timeout: Duration
   /// Which of its connector's addresses it was made to.
   var generation = 0
+  /// Statements that wait to go out with the next one.
+  var ahead: [SQL] = []
   private var isBroken = false
   private var replicationWasCut = false
   /// Statement names by text; nil while statements cannot be kept.
@@ -53,8 +55,10 @@ package final class Connection: @unchecked Sendable {
   var isReusable: Bool {
     // The first read takes the server's last words, and the second meets the end of the stream.
     if watch.takeReadable(), PQconsumeInput(handle) == 0 || PQconsumeInput(handle) == 0 { return false }
-    return !isBroken && PQtransactionStatus(handle) == PQTRANS_IDLE
+    return !isBroken && !isInTransaction && ahead.isEmpty
   }
+
+  var isInTransaction: Bool { PQtransactionStatus(handle) != PQTRANS_IDLE }
 
   /// False behind a pooler such as PgBouncer, where the next statement may meet another server process. Only a
   /// connection that has its own keeps settings and prepared statements.
@@ -72,30 +76,50 @@ package final class Connection: @unchecked Sendable {
 
   /// Runs one statement. Outside a transaction it commits by itself, so no lock ever waits on this process.
   @discardableResult
-  package func run(_ statement: SQL) async throws -> Rows {
-    let (text, parameters, deadline) = (statement.text, statement.parameters, Deadline.after(timeout))
-    let (count, types) = (Int32(parameters.count), parameters.map(\.type))
-    if let name = prepared.map({ "s\($0.count)" }), prepared?[text] == nil {
-      _ = try await exchange(until: deadline) { PQsendPrepare(handle, name, text, count, types) }
-      prepared?[text] = name
+  package func run(_ statement: SQL) async throws -> Rows { try await run(statement, then: []) }
+
+  /// `ahead`, the statement and `behind` go out together, and cost one round trip.
+  func run(_ statement: SQL, then behind: [SQL]) async throws -> Rows {
+    let (ahead, deadline) = (Swift.exchange(&ahead, with: []), Deadline.after(timeout))
+    var flight: [(text: String, name: String?, parameters: [SQL.Parameter])] = []
+    for statement in ahead + [statement] + behind {
+      let (text, parameters) = (statement.text, statement.parameters)
+      flight.append((text, try await name(of: text, parameters, until: deadline), parameters))
     }
+    let isPipeline = flight.count > 1
     return try await exchange(until: deadline) {
-      let (lengths, binary) = (
-        parameters.map { Int32($0.value?.count ?? 0) }, parameters.map { _ in Int32(1) }
-      )
-      var values: [UnsafePointer<CChar>?] = []
-      return Self.withPointers(to: parameters[...], &values) { values in
-        guard let name = prepared?[text] else {
-          return PQsendQueryParams(handle, text, count, types, values, lengths, binary, 1)
-        }
-        return PQsendQueryPrepared(handle, name, count, values, lengths, binary, 1)
+      (!isPipeline || PQenterPipelineMode(handle) == 1) && flight.allSatisfy(send)
+        && (!isPipeline || PQpipelineSync(handle) == 1)
+    }[ahead.count]
+  }
+
+  /// Prepares a statement when it is first met. Nil while statements cannot be kept.
+  private func name(of text: String, _ parameters: [SQL.Parameter], until deadline: Deadline) async throws
+    -> String?
+  {
+    guard let count = prepared?.count else { return nil }
+    if let name = prepared?[text] { return name }
+    let (name, types) = ("s\(count)", parameters.map(\.type))
+    try await exchange(until: deadline) { PQsendPrepare(handle, name, text, Int32(types.count), types) == 1 }
+    prepared?[text] = name
+    return name
+  }
+
+  private func send(text: String, name: String?, parameters: [SQL.Parameter]) -> Bool {
+    let (count, lengths) = (Int32(parameters.count), parameters.map { Int32($0.value?.count ?? 0) })
+    let binary = parameters.map { _ in Int32(1) }
+    var values: [UnsafePointer<CChar>?] = []
+    return Self.withPointers(to: parameters[...], &values) { values in
+      guard let name else {
+        return PQsendQueryParams(handle, text, count, parameters.map(\.type), values, lengths, binary, 1)
       }
-    }
+      return PQsendQueryPrepared(handle, name, count, values, lengths, binary, 1)
+    } == 1
   }
 
   /// Runs several statements that we wrote ourselves, by default for as long as they take.
   package func run(script: String, until deadline: Deadline = .never) async throws {
-    _ = try await exchange(until: deadline) { PQsendQuery(handle, script) }
+    try await exchange(until: deadline) { PQsendQuery(handle, script) == 1 }
   }
 
   private static func withPointers(
@@ -110,22 +134,34 @@ package final class Connection: @unchecked Sendable {
     }
   }
 
-  private func exchange(until deadline: Deadline, send: () -> Int32) async throws -> Rows {
+  /// Gives the result of each statement that was sent, or throws the first error.
+  @discardableResult
+  private func exchange(until deadline: Deadline, send: () -> Bool) async throws -> [Rows] {
     (isBroken, replicationWasCut) = (true, false)
-    guard send() == 1 else { throw lastError }
+    guard send() else { throw lastError }
     while case let unsent = PQflush(handle), unsent != 0 {
       guard unsent > 0 else { throw lastError }
       try await wait(for: [.readable, .writable], until: deadline)
       guard PQconsumeInput(handle) == 1 else { throw lastError }
     }
-    var outcome: Rows?
-    while let rows = try await nextResult(until: deadline) {
-      if outcome?.error == nil { outcome = rows }
+    var results: [Rows] = []
+    var isInPipeline: Bool { PQpipelineStatus(handle) != PQ_PIPELINE_OFF }
+    repeat {
+      while let rows = try await nextResult(until: deadline) {
+        if !rows.endsPipeline {
+          results.append(rows)
+        } else if PQexitPipelineMode(handle) != 1 {
+          throw lastError
+        }
+      }
+    } while isInPipeline && results.last?.error == nil && PQstatus(handle) == CONNECTION_OK
+    guard !results.isEmpty, !replicationWasCut else {
+      throw DatabaseError("the standby did not confirm a commit")
     }
-    guard let outcome, !replicationWasCut else { throw DatabaseError("the standby did not confirm a commit") }
-    isBroken = outcome.error?.spoilsConnection ?? false
-    if let error = outcome.error { throw error }
-    return outcome
+    let error = results.lazy.compactMap(\.error).first ?? (isInPipeline ? lastError : nil)
+    isBroken = isInPipeline || error?.spoilsConnection == true
+    if let error { throw error }
+    return results
   }
 
   private func nextResult(until deadline: Deadline) async throws -> Rows? {

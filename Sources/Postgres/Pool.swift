@@ -14,6 +14,8 @@ package final class Pool: Sendable {
   private enum Source {
     case connector(Connector)
     case only(Connection)
+    /// The connection of a `transaction`.
+    case transaction(Connection)
   }
 
   private let state = Mutex(State())
@@ -22,13 +24,17 @@ package final class Pool: Sendable {
   private let loop: EventLoop
   private let size: Int
 
-  package init(_ connector: Connector, size: Int, on loop: EventLoop) {
-    (source, timeout, self.size, self.loop) = (.connector(connector), connector.timeout, size, loop)
+  private init(_ source: Source, timeout: Duration, size: Int, on loop: EventLoop) {
+    (self.source, self.timeout, self.size, self.loop) = (source, timeout, size, loop)
+  }
+
+  package convenience init(_ connector: Connector, size: Int, on loop: EventLoop) {
+    self.init(.connector(connector), timeout: connector.timeout, size: size, on: loop)
   }
 
   /// A pool of one connection that is never replaced, so that all its work can be one transaction.
-  package init(only connection: Connection, on loop: EventLoop) {
-    (source, timeout, size, self.loop) = (.only(connection), connection.timeout, 1, loop)
+  package convenience init(only connection: Connection, on loop: EventLoop) {
+    self.init(.only(connection), timeout: connection.timeout, size: 1, on: loop)
   }
 
   @discardableResult
@@ -37,45 +43,55 @@ package final class Pool: Sendable {
   }
 
   /// Runs `opening`, then `work`, in one transaction. The server ends it if this process falls silent for
-  /// `patience`, so its locks never wait long on a frozen one. A pool of one connection is already in its own.
-  package func transaction<Value>(opening: String, patience: Duration, _ work: (Pool) async throws -> Value)
+  /// `patience`, so its locks never wait long on a frozen one. The opening goes out with the first statement of
+  /// `work`. A pool of one connection is already in its own transaction.
+  package func transaction<Value>(opening: SQL, patience: Duration, _ work: (Pool) async throws -> Value)
     async throws -> Value
   {
     guard case .connector = source else { return try await work(self) }
     return try await withConnection { connection in
-      let guarded =
-        "BEGIN; SET LOCAL idle_in_transaction_session_timeout = \(patience.milliseconds); \(opening)"
-      try await connection.run(script: guarded, until: .after(timeout))
+      let limit = String(patience.milliseconds)
+      connection.ahead = [
+        "BEGIN", "SELECT set_config('idle_in_transaction_session_timeout', \(limit), true)", opening,
+      ]
       // If this throws, the connection is dropped and the transaction with it.
-      let value = try await work(Pool(only: connection, on: loop))
-      try await connection.run(script: "COMMIT", until: .after(timeout))
+      let value = try await work(Pool(.transaction(connection), timeout: timeout, size: 1, on: loop))
+      if connection.isInTransaction { try await connection.run("COMMIT") }
       return value
+    }
+  }
+
+  /// Within `transaction`, also commits it, in the same round trip. Any later statement stands alone.
+  package func run(last statement: SQL) async throws -> Rows {
+    try await withConnection { connection in
+      guard case .transaction = source, connection.isInTransaction || !connection.ahead.isEmpty else {
+        return try await connection.run(statement)
+      }
+      return try await connection.run(statement, then: ["COMMIT"])
     }
   }
 
   package func withConnection<Value>(_ use: (Connection) async throws -> Value) async throws -> Value {
     try await takeTurn()
     defer { passTurn() }
-    let connection = try await takeConnection()
-    defer {
-      let isReusable = connection.isReusable
-      // What broke one connection, a failover or a cut link, has most likely broken the idle ones too.
-      state.withLock { if isReusable { $0.idle.append(connection) } else { $0.idle = [] } }
+    switch source {
+    case .only(let connection), .transaction(let connection): return try await use(connection)
+    case .connector(let connector):
+      let connection = try await takeConnection(from: connector)
+      defer {
+        let isReusable = connection.isReusable
+        // What broke one connection, a failover or a cut link, has most likely broken the idle ones too.
+        state.withLock { if isReusable { $0.idle.append(connection) } else { $0.idle = [] } }
+      }
+      return try await use(connection)
     }
-    return try await use(connection)
   }
 
-  private func takeConnection() async throws -> Connection {
-    switch source {
-    case .only(let connection):
-      state.withLock { $0.idle = [] }
-      return connection
-    case .connector(let connector):
-      while let connection = state.withLock({ $0.idle.popLast() }) {
-        if connection.isReusable, connector.isCurrent(connection) { return connection }
-      }
-      return try await connector.connect(on: loop)
+  private func takeConnection(from connector: Connector) async throws -> Connection {
+    while let connection = state.withLock({ $0.idle.popLast() }) {
+      if connection.isReusable, connector.isCurrent(connection) { return connection }
     }
+    return try await connector.connect(on: loop)
   }
 
   private func takeTurn() async throws {

@@ -36,8 +36,13 @@ package final class Rows: RandomAccessCollection, @unchecked Sendable {
     return self[0]
   }
 
+  var endsPipeline: Bool { PQresultStatus(handle) == PGRES_PIPELINE_SYNC }
+
   var error: DatabaseError? {
-    guard ![PGRES_TUPLES_OK, PGRES_COMMAND_OK].contains(PQresultStatus(handle)) else { return nil }
+    guard case let status = PQresultStatus(handle), status != PGRES_TUPLES_OK, status != PGRES_COMMAND_OK
+    else {
+      return nil
+    }
     func field(_ code: Unicode.Scalar) -> String? {
       PQresultErrorField(handle, Int32(code.value)).map { String(cString: $0) }
     }
@@ -59,7 +64,8 @@ package struct Row: Sendable {
         : UnsafeRawBufferPointer(
           start: PQgetvalue(rows.handle, position, column),
           count: Int(PQgetlength(rows.handle, position, column)))
-      guard let value = withExtendedLifetime(rows, { Value(sql: bytes) }) else {
+      defer { withExtendedLifetime(rows) {} }
+      guard let value = Value(sql: bytes) else {
         throw DatabaseError("column \(column) of a result does not hold a value of type \(Value.self)")
       }
       return value

@@ -23,15 +23,15 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
   /// A list, bound as one array. A list of bytes is `bytea`, hence the label.
   package mutating func appendInterpolation<Value: SQLValue>(array values: [Value]) {
     var encoded = Bytes()
+    encoded.reserveCapacity(20 + 40 * values.count)
     for word in [1, 1, Value.sqlType.scalar, UInt32(values.count), 1] { encoded.append(bigEndian: word) }
     for value in values {
       encoded.append(bigEndian: Int32(-1))
       guard !value.isNull else { continue }
       let start = encoded.count
       value.encode(into: &encoded)
-      withUnsafeBytes(of: Int32(encoded.count - start).bigEndian) {
-        encoded.replaceSubrange(start - 4..<start, with: $0)
-      }
+      let length = encoded.count - start
+      for place in 0..<4 { encoded[start - 1 - place] = UInt8(truncatingIfNeeded: length >> (8 * place)) }
     }
     bind((Value.sqlType.array, encoded))
   }
@@ -50,7 +50,13 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
   }
 
   var text: String {
-    pieces.enumerated().dropFirst().reduce(into: pieces[0]) { $0 += "$\($1.offset)\($1.element)" }
+    var text = Bytes()
+    text.reserveCapacity(pieces.reduce(0) { $0 + $1.utf8.count + 4 })
+    for (number, piece) in pieces.enumerated() {
+      if number > 0 { text += "$\(number)".utf8 }
+      text += piece.utf8
+    }
+    return text.text
   }
 
   /// The statement with its values written out, for a script that a DBA runs by hand.

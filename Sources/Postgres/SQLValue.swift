@@ -70,7 +70,7 @@ extension Timestamp: SQLValue {
 
 extension Optional: SQLValue where Wrapped: SQLValue {
   package static var sqlType: (scalar: UInt32, array: UInt32) { Wrapped.sqlType }
-  package var isNull: Bool { self == nil }
+  package var isNull: Bool { if case .none = self { true } else { false } }
   package func encode(into output: inout Bytes) { self?.encode(into: &output) }
 
   package init?(sql bytes: UnsafeRawBufferPointer?) {

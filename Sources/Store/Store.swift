@@ -28,8 +28,8 @@ package final class Store: Sendable {
     package let events: Events
     package let entries: LogReader
 
-    init(quick: Pool, bulk: Pool, log: Log, keys: Keyring, on loop: EventLoop) {
-      sessions = Sessions(pool: quick, log: log, keys: keys, on: loop)
+    init(quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
+      sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, on: loop)
       (uploads, events, entries) = (
         Uploads(pool: bulk, log: log), Events(pool: bulk, log: log), LogReader(pool: bulk)
       )
@@ -39,6 +39,7 @@ package final class Store: Sendable {
   package let keys: Keyring
   package let log: Log
   package let sealer: Sealer
+  package let openedRows: OpenedRows
   package let lists: Lists
   /// In the order of the loops.
   package let lanes: [Lane]
@@ -54,11 +55,13 @@ package final class Store: Sendable {
     let (last, backlog) = (loops[loops.count - 1], SealBacklog(longestLag: settings.sealing.longestLag))
     let log = Log(pool: Pool(connector, size: 1, on: last), keys: keys, backlog: backlog, on: last)
     let share = max(2, (settings.connections - 2) / loops.count)
+    let opened = OpenedRows(keys: keys)
+    openedRows = opened
     lanes = loops.map { loop in
       let (quick, bulk) = (
         Pool(connector, size: share / 2, on: loop), Pool(connector, size: share - share / 2, on: loop)
       )
-      return Lane(quick: quick, bulk: bulk, log: log, keys: keys, on: loop)
+      return Lane(quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, on: loop)
     }
     lists = Lists(log: log, reader: lanes[0].entries, keys: keys)
     let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))

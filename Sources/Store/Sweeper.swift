@@ -10,7 +10,7 @@ package struct Sweeper: Sendable {
 
   package func sweep() async throws {
     // A wrong clock or a log that was rolled back must expire nothing.
-    try await lane.sessions.log.inspect()
+    try await lane.sessions.log.recentHead()
     try await expireDrafts()
     try await removeUploads()
     try await repeating(

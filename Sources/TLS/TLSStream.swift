@@ -32,6 +32,8 @@ package final class TLSStream {
   /// The server's handshake; gives the caller's verified certificate, then any others that it sent.
   package func accept(until deadline: Deadline) async throws -> [Certificate] {
     try await complete(until: deadline) { SSL_accept(session) }
+    // Four records of an upload at each system call. An idle connection holds no buffer.
+    SSL_set_default_read_buffer_len(session, 66 << 10)
     guard let peer = Certificate(taking: SSL_get1_peer_certificate(session)) else { throw StreamError.closed }
     return [peer] + Certificate.all(sharing: SSL_get_peer_cert_chain(session))
   }

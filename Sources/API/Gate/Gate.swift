@@ -100,11 +100,12 @@ final class Gate: Sendable {
   private func bearer<Bearer>(of head: Head, verifiedBy verifier: TokenVerifier<Bearer>?) throws -> Bearer {
     do throws(TokenError) {
       guard let verifier else { throw .invalid("staff_tokens is not configured") }
-      guard let header = head.headers["authorization"]?.bytes, header.prefix(7).text.lowercased() == "bearer "
+      guard var token = head.headers["authorization"]?.bytes, token.prefix(7).text.lowercased() == "bearer "
       else {
         throw .invalid("there is no Authorization: Bearer header")
       }
-      return try verifier.verify(Bytes(header.dropFirst(7).drop { $0 == 0x20 }), at: .now)
+      token.removeFirst(token.dropFirst(7).firstIndex { $0 != 0x20 } ?? token.count)
+      return try verifier.verify(token, at: .now)
     } catch {
       guard case .invalid(let reason) = error else {
         throw Refusal(

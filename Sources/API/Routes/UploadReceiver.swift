@@ -53,7 +53,7 @@ struct UploadReceiver {
       try await discardingIfRefused(writer.upload) { try inspection?.add(pending) }
       try await writer.write(pending, staged: staged)
       pending.removeAll(keepingCapacity: true)
-      flushAt = .never
+      if !staged { flushAt = .never }
     }
     func next() async throws -> ArraySlice<UInt8>? {
       do { return try await call.body.next(pausingAt: flushAt) } catch {
@@ -65,9 +65,9 @@ struct UploadReceiver {
     while let piece = try await next() {
       guard writer.position + pending.count + piece.count <= writer.upload.length else { throw tooLong }
       // Before the piece is added, so that the last write, which settles the staged ones, is never empty.
-      if pending.count + piece.count > UploadWriter.chunkSize { try await flush(staged: checksum != nil) }
+      if pending.count + piece.count > UploadWriter.chunkSize { try await flush(staged: true) }
       // A phone can die without closing. Its bytes are saved soon, so that its retry's HEAD already counts them.
-      if pending.isEmpty, checksum == nil { flushAt = .after(.milliseconds(250)) }
+      if flushAt == .never, checksum == nil { flushAt = .after(.milliseconds(250)) }
       pending += piece
       checksum?.hash.add(piece)
       if flushAt.hasPassed { try await flush(staged: false) }

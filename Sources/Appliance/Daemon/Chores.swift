@@ -40,6 +40,7 @@ final class Chores: Sendable {
       loop.every(.seconds(1)) { await self.daemon.alerts.summarise() },
       loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
+      loop.every(.seconds(30)) { self.store.openedRows.forgetIdle() },
       loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
     ] + [watchdog].compactMap { $0 }
   }

@@ -75,7 +75,7 @@ final class Vitals: Sendable {
 
     var fault: String?
     do {
-      Self.logSize.set(Double(try await store.log.inspect().size))
+      Self.logSize.set(Double(try await store.log.recentHead().size))
       try store.log.requireRunning()
     } catch {
       fault = "\(error)"

@@ -1,6 +1,7 @@
 import AuditLog
 import Basics
 import Crypto
+import EventLoop
 import Files
 import Glibc
 
@@ -23,8 +24,21 @@ struct ReceivedFolder {
     return text.bytes
   }
 
+  /// Compares the files with the manifest while `walk` goes through the entries, which takes about as long. What
+  /// the walk finds counts only if the files are intact, and it starts early only on a proof that is.
+  func compare(with manifest: Manifest, meanwhile walk: () throws -> Int) throws -> Int {
+    guard absence(of: ExportFile.entries) == nil,
+      try (root / ExportFile.proof).sha256() == manifest.digests[ExportFile.proof],
+      !manifest.names.contains(where: { $0.hasPrefix(ExportFile.caseFolder) })
+    else {
+      try compare(with: manifest)
+      return try walk()
+    }
+    return try inParallel({ try compare(with: manifest) }, { Result(catching: walk) }).1.get()
+  }
+
   /// Throws one finding for all the files that are missing, changed or unlisted.
-  func compare(with manifest: Manifest) throws {
+  private func compare(with manifest: Manifest) throws {
     var (problems, converted) = ([String](), [String]())
     if try text(ExportFile.manifest) != (root / ExportFile.manifest).read(limit: 64 << 20) {
       converted.append(ExportFile.manifest)

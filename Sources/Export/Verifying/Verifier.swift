@@ -23,20 +23,23 @@ package struct Verifier {
     let keys = KeyChain(trusting: key, rotations: proof.rotations)
     let signer = try keys.signer(of: checkpoint)
     let manifest = try Manifest(folder.text(ExportFile.manifest), signedBy: signer)
-    try folder.compare(with: manifest)
-
-    if let kept {
-      guard keys.recognises(kept: kept) else {
-        throw Failure.finding("the checkpoint given with --since was not signed by a key of this log")
-      }
-      guard kept.tree.size <= checkpoint.tree.size else {
-        throw Failure.finding(
-          "the export's log has \(checkpoint.tree.size) entries, and had \(kept.tree.size) at the checkpoint given "
-            + "with --since: the export is the older of the two, or the log was rolled back")
-      }
+    let count = try folder.compare(with: manifest) {
+      if let kept { try Self.require(kept, before: checkpoint, under: keys) }
+      return try TreeWalk.check(proof, in: path, files: manifest.names, checkpoint.tree, since: kept?.tree)
     }
-    let count = try TreeWalk.check(proof, in: path, files: manifest.names, checkpoint.tree, since: kept?.tree)
     return Summary(proof, entries: count, checkpoint: checkpoint, signer: signer)
+  }
+
+  private static func require(_ kept: Checkpoint, before checkpoint: Checkpoint, under keys: KeyChain) throws
+  {
+    guard keys.recognises(kept: kept) else {
+      throw Failure.finding("the checkpoint given with --since was not signed by a key of this log")
+    }
+    guard kept.tree.size <= checkpoint.tree.size else {
+      throw Failure.finding(
+        "the export's log has \(checkpoint.tree.size) entries, and had \(kept.tree.size) at the checkpoint given "
+          + "with --since: the export is the older of the two, or the log was rolled back")
+    }
   }
 
   package func verify(receipt file: Path) throws -> (entry: Entry, checkpoint: Checkpoint) {

@@ -87,18 +87,8 @@ extension ServerExamination {
     let (reader, fix) = (LogReader(pool: Pool(only: connection, on: loop)), "run \"vitakyc audit check\"")
     do {
       let sealed = try SealedFolder(settings.sealing.folder, keys: keys).frontier
-      let (head, lastIndex, _) = try await reader.head(keys: keys)
-      guard lastIndex == head.size - 1 else {
-        return .fail(
-          "the head is signed for \(head.size) entries, but the last row is entry \(lastIndex)", fix: fix)
-      }
+      let (head, _) = try await reader.head(keys: keys, extending: sealed, after: nil)
       _ = try keys.master(head.masterKey)
-      if try await !reader.does(head.frontier, extend: sealed),
-        try await reader.fork(from: sealed, in: head.frontier) == nil
-      {
-        return .fail(
-          "the database's \(head.size) entries do not extend the \(sealed.size) that were sealed", fix: fix)
-      }
       let waiting = try await reader.lines(min(sealed.size, head.size)..<min(sealed.size + 1, head.size))
       if let oldest = waiting.first.flatMap({ Entry(line: $0[...]) }),
         Timestamp.now - oldest.time > .seconds(10)

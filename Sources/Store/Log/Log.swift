@@ -6,10 +6,16 @@ import Synchronization
 
 /// The way into the audit log for every loop of a process.
 package final class Log: Sendable {
+  private struct Inspection {
+    var head: LogHead?
+    var halt: (any Error)?
+    var isRecentUntil = Deadline.now
+  }
+
   let backlog: SealBacklog
   private let writer: LogWriter
   private let batcher: Batcher<LogWriter.Job, LogWriter.Outcome>
-  private let lastInspection = Mutex<(head: LogHead?, halt: (any Error)?)>((nil, nil))
+  private let lastInspection = Mutex(Inspection())
 
   init(pool: Pool, keys: Keyring, backlog: SealBacklog, on loop: EventLoop) {
     let writer = LogWriter(pool: pool, keys: keys, backlog: backlog)
@@ -39,15 +45,25 @@ package final class Log: Sendable {
   package func inspect() async throws -> LogHead {
     do {
       let head = try await batcher.submit(.inspect).head
-      lastInspection.withLock { $0 = (head, nil) }
+      lastInspection.withLock { $0 = Inspection(head: head, isRecentUntil: .after(.milliseconds(300))) }
       backlog.notice(size: head.size)
       return head
     } catch {
       // Each commit that hangs keeps a server process, so uploads and events must not go on adding to them.
       let isStalled = await writer.isStalled
-      if isStalled || error is Tampering || error is ClockSkew { lastInspection.withLock { $0.halt = error } }
+      lastInspection.withLock {
+        $0.isRecentUntil = .now
+        if isStalled || error is Tampering || error is ClockSkew { $0.halt = error }
+      }
       throw error
     }
+  }
+
+  /// The same for a chore, which can make do with what the sealer has just read and need not delay a batch.
+  @discardableResult
+  package func recentHead() async throws -> LogHead {
+    if let head = lastInspection.withLock({ $0.isRecentUntil.hasPassed ? nil : $0.head }) { return head }
+    return try await inspect()
   }
 
   /// Throws what stopped the log at its last inspection. What bypasses the writer asks this, to stop with it.

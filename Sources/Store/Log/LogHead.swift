@@ -16,6 +16,7 @@ package struct LogHead: Sendable {
   let signer: NoteSigner
 
   static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac, list_edition"
+  static let columnCount: Int32 = 6
 
   package var size: Int { frontier.size }
   package var key: VerifierKey { signer.verifier }
@@ -26,17 +27,17 @@ package struct LogHead: Sendable {
     checkpoint = Checkpoint(TreeHead(frontier), signedBy: signer)
   }
 
-  /// Reads `columns` from the start of a row.
-  init(_ row: Row, keys: Keyring) throws {
+  /// Reads `columns` from the start of a row. The checkpoint of `known` is not verified a second time.
+  init(_ row: Row, keys: Keyring, known: LogHead?) throws {
     let (text, peaks): (String, Bytes) = try (row[0], row[1])
     (lastTime, masterKey, listEdition) = try (row[2], row[3], row[5])
-    guard let checkpoint = Checkpoint(text.bytes), let signer = keys.signer(of: checkpoint) else {
+    let same = known.flatMap { $0.checkpoint.description.isExactly(text) ? $0 : nil }
+    guard let checkpoint = same?.checkpoint ?? Checkpoint(text.bytes),
+      let signer = same.flatMap({ keys.signer($0.key.id.hex) }) ?? keys.signer(of: checkpoint)
+    else {
       throw Tampering("the log's head is not signed by any key in this appliance's keys folder")
     }
-    let hashes = stride(from: 0, to: peaks.count, by: Digest.size).compactMap {
-      Digest(bytes: peaks[$0...].prefix(Digest.size))
-    }
-    guard let frontier = Frontier(size: checkpoint.tree.size, peaks: hashes),
+    guard let frontier = Frontier(size: checkpoint.tree.size, peaks: Digest.list(peaks)),
       frontier.root == checkpoint.tree.root
     else { throw Tampering("the log's head does not match its checkpoint") }
     (self.checkpoint, self.signer, self.frontier) = (checkpoint, signer, frontier)

@@ -14,28 +14,8 @@ package struct LogReader: LogSource {
 
   static func isStored(_ subtree: Subtree) -> Bool { subtree.level.isMultiple(of: levelStride) }
 
-  /// The verified head, and from the same snapshot the last row's index and whether our clock is right.
-  func head(keys: Keyring) async throws -> (head: LogHead, lastIndex: Int, clockAgrees: Bool) {
-    let row = try await pool.withConnection { connection in
-      let row = try await connection.run(
-        """
-        SELECT \(LogHead.columns), \(Self.lastIndex), \(LogWriter.clockAgrees(with: .now)),
-          current_setting('transaction_read_only') = 'on', (SELECT max(readable_from) FROM vitakyc.migrations)
-        FROM vitakyc.audit_head WHERE only_row
-        """
-      ).first
-      // A standby may lag, so its shorter log says nothing of a rollback.
-      if try row?[8] == true { throw connection.spoil("the database is read-only") }
-      if try row?[9] ?? 0 > Migrations.latest {
-        throw connection.spoil("the schema is now too new for this program")
-      }
-      return row
-    }
-    guard let row else { throw Tampering("the log's head is missing from the database") }
-    return try (LogHead(row, keys: keys), row[6], row[7])
-  }
-
   static let lastIndex: SQL = "(SELECT coalesce(max(index), -1) FROM vitakyc.audit_entries)"
+  static let leaf: SQL = "sha256(decode('00', 'hex') || convert_to(line, 'UTF8'))"
 
   package func lines(ofType type: String, below size: Int) async throws -> [Bytes] {
     try await lines(where: "type = \(type) AND session IS NULL AND index < \(size)")
@@ -76,7 +56,7 @@ package struct LogReader: LogSource {
     let (leaves, inner) = (parts.joined().filter { $0.level == 0 }, parts.joined().filter { $0.level > 0 })
     let rows = try await pool.run(
       """
-      SELECT 0::bigint, index, sha256(decode('00', 'hex') || convert_to(line, 'UTF8'))
+      SELECT 0::bigint, index, \(Self.leaf)
       FROM vitakyc.audit_entries WHERE index = ANY(\(array: leaves.map(\.index)))
       UNION ALL
       SELECT level, index, hash FROM vitakyc.audit_subtrees

@@ -94,14 +94,11 @@ actor LogWriter {
     // Alone, a batch is one round trip. Among others, that way would let the busiest starve the rest, since a
     // loser has the new head to read and check while the winner is already signing its next batch.
     var batch = takesTurnsUntil.hasPassed ? try await apply(&work, with: reader) : nil
-    if batch == nil, work.isDue {
-      let (lock, before) = ("SELECT FROM vitakyc.audit_head WHERE only_row FOR UPDATE", known?.size)
-      batch = try await reader.pool.transaction(opening: lock, patience: .seconds(1)) { pool in
-        if try await readHead(with: LogReader(pool: pool)).size != before {
-          takesTurnsUntil = .after(.seconds(1))
-        }
-        return try await apply(&work, with: LogReader(pool: pool))
-      }
+    while batch == nil, work.isDue {
+      let count = work.writes.count
+      batch = try await applyInTurn(&work)
+      // A write that loses ends the turn, and the others then need another.
+      guard work.writes.count < count else { break }
     }
     guard let batch else {
       guard !work.isDue, let known else { throw Unavailable("the database would not take a batch") }
@@ -111,6 +108,18 @@ actor LogWriter {
     backlog.add(batch.lines, endingAt: batch.head)
     if !batch.lines.isEmpty { StoreMetrics.batchSize.observe(Double(batch.lines.count)) }
     return batch.head
+  }
+
+  /// The lock comes with the head, and the batch goes with the commit, so the head is held for one round trip.
+  private func applyInTurn(_ work: inout Work) async throws -> Batch? {
+    let (lock, before): (SQL, Int?) = (
+      "SELECT FROM vitakyc.audit_head WHERE only_row FOR UPDATE", known?.size
+    )
+    return try await reader.pool.transaction(opening: lock, patience: .seconds(1)) { pool in
+      let reader = LogReader(pool: pool)
+      if try await readHead(with: reader).size != before { takesTurnsUntil = .after(.seconds(1)) }
+      return try await apply(&work, with: reader)
+    }
   }
 
   /// Nil if the head had moved, or if every write lost.
@@ -123,7 +132,7 @@ actor LogWriter {
       let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)
       let result: Row
       do {
-        result = try await reader.pool.run(batch.statement(keys: keys)).only()
+        result = try await reader.pool.run(last: batch.statement(keys: keys)).only()
       } catch let error as DatabaseError where error.isUniqueViolation {
         throw Tampering("a row that the appliance did not write stands in the log's way (\(error))")
       }
@@ -140,22 +149,10 @@ actor LogWriter {
     if isCurrent, let known { known } else { try await readHead(with: reader) }
   }
 
-  /// Both sizes were noted before this read, so a slow read can never look like a rollback.
   private func readHead(with reader: LogReader) async throws -> LogHead {
     isCurrent = false
-    let (floor, seen) = (sealed, known?.frontier)
-    let (head, lastIndex, clockAgrees) = try await reader.head(keys: keys)
-    guard lastIndex == head.size - 1 else {
-      throw Tampering(
-        "the log's head is signed for \(head.size) entries, but its last row is entry \(lastIndex)")
-    }
-    for (earlier, place) in [(floor, "were sealed"), (seen, "were last seen")] {
-      guard let earlier, try await !reader.does(head.frontier, extend: earlier),
-        try await reader.fork(from: earlier, in: head.frontier) == nil
-      else { continue }
-      let fault = head.size < earlier.size ? "was rolled back to \(head.size) entries" : "was rewritten"
-      throw Tampering("the log \(fault), and no longer extends the \(earlier.size) that \(place)")
-    }
+    let floor = sealed
+    let (head, clockAgrees) = try await reader.head(keys: keys, extending: floor, after: known)
     known = head
     if sealed == floor { sealed = nil }
     guard clockAgrees else { throw ClockSkew() }

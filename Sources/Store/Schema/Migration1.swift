@@ -142,7 +142,7 @@ enum Migration1 {
         + " FOR VALUES WITH (MODULUS 16, REMAINDER \($0)) \(tablespace);\n"
     }
     return """
-      -- Bytes from received up to staged wait for their checksum. Only the holder of the fence may write.
+      -- Bytes from received up to staged are not acknowledged yet. Only the holder of the fence may write.
       CREATE TABLE vitakyc.uploads (
         id text COLLATE "C" PRIMARY KEY,
         session text COLLATE "C" NOT NULL,

@@ -1,42 +1,39 @@
 import AuditLog
 import Basics
 import EventLoop
-import Synchronization
 
 /// Copies the whole log to the sealed folder, each entry only once it is verified against a signed head.
 package final class Sealer: Sendable {
-  private let files: SealedFiles
-  private let log: Log
-  private let reader: LogReader
+  private let copyist: Copyist
   private let loop: EventLoop
-  private let position = Mutex(SealedFiles.Position(end: nil, mayWrite: false))
   /// Those who ask at the same time share one step.
-  private let steps = Mutex<Batcher<Bool, Bool>?>(nil)
+  private let steps: Batcher<Bool, Bool>
 
   init(files: SealedFiles, log: Log, reader: LogReader, on loop: EventLoop) {
-    (self.files, self.log, self.reader, self.loop) = (files, log, reader, loop)
-    let batcher = Batcher<Bool, Bool>(on: loop, batchSize: 4096, capacity: 4096) { [unowned self] askers in
-      try await takeStep()
+    let copyist = Copyist(files: files, log: log, reader: reader)
+    (self.copyist, self.loop) = (copyist, loop)
+    steps = Batcher(on: loop, batchSize: 4096, capacity: 4096) { askers in
+      try await copyist.takeStep()
       return askers
     }
-    steps.withLock { $0 = batcher }
   }
 
   /// The latest that is on disk.
-  package var checkpoint: Checkpoint? { position.withLock { $0.end?.checkpoint } }
+  package var checkpoint: Checkpoint? { copyist.checkpoint }
 
-  private var sealed: Frontier { position.withLock { $0.end?.frontier ?? Frontier() } }
+  /// Tells the writer what the folder holds. Until then it writes nothing.
+  package func readFolder() async throws { try await copyist.readFolder() }
 
   /// Seals what is waiting. It also reads the head, so a rollback is noticed on an idle system too.
-  package func step() async throws { _ = try await steps.withLock { $0! }.submit(true) }
+  package func step() async throws { _ = try await steps.submit(true) }
 
   /// Returns once the first `size` entries are sealed. It gives up when nothing has moved for three seconds.
   func waitUntilSealed(_ size: Int) async throws {
     var deadline = Deadline.after(.seconds(3))
-    while case let before = sealed.size, before < size {
+    while case let before = copyist.sealed.size, before < size {
       guard !deadline.hasPassed else { throw SealingFault("entry \(before) was not sealed in time") }
       try await loop.wait(until: deadline + .seconds(1)) { try await self.step() }
-      if sealed.size > before {
+      if copyist.sealed.size > before {
         deadline = .after(.seconds(3))
       } else {
         await loop.sleep(for: .milliseconds(25))
@@ -44,74 +41,5 @@ package final class Sealer: Sendable {
     }
   }
 
-  package func release() async { await files.release() }
-
-  /// Tells the writer what the folder holds. Until then it writes nothing.
-  package func readFolder() async throws {
-    guard let found = try await files.look() else { return }
-    let before = position.withLock { exchange(&$0, with: found) }
-    await log.require(extending: sealed)
-    log.backlog.sealed(upTo: sealed.size)
-    // The next step seals them again, but an unmounted disk or a removed file must not pass in silence.
-    if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {
-      throw SealingFault("the sealed folder had \(size) entries and now ends at \(sealed.size)")
-    }
-  }
-
-  private func takeStep() async throws {
-    try await readFolder()
-    // Before the database is asked anything, since these lines do not depend on it.
-    try await sealOwnLines()
-    let head = try await log.inspect()
-    guard position.withLock({ $0.mayWrite }) else { return }
-    let hasSealedOwnLines = try await sealOwnLines()
-    // Our own later batches may have taken the folder past the head that was read.
-    var tree = sealed
-    guard tree.size < head.size || (tree != head.frontier && !hasSealedOwnLines) else { return }
-    if try await !reader.does(head.frontier, extend: tree) {
-      guard let common = try await reader.fork(from: tree, in: head.frontier) else {
-        throw Tampering("the log no longer extends the \(tree.size) entries that were sealed")
-      }
-      // The branch that a restore gave up stays in its files, as evidence.
-      tree = try await reader.frontier(at: common, of: head.frontier)
-      try await files.closeSegment()
-    }
-    try await log.confirm(through: head.size - 1)
-    let pause = Deadline.after(.seconds(1))
-    while tree.size < head.size, !pause.hasPassed { tree = try await sealPage(after: tree, under: head) }
-  }
-
-  @discardableResult
-  private func sealOwnLines() async throws -> Bool {
-    guard position.withLock({ $0.mayWrite }), case let tree = sealed,
-      let (lines, head) = log.backlog.lines(following: tree.size), tree.appending(lines) == head.frontier
-    else { return false }
-    try await write(lines, after: tree, end: SealedEnd(frontier: head.frontier, checkpoint: head.checkpoint))
-    return true
-  }
-
-  /// Entries that another process wrote, or that came before this one started.
-  private func sealPage(after tree: Frontier, under head: LogHead) async throws -> Frontier {
-    let lines = try await reader.lines(tree.size..<min(head.size, tree.size + LogReader.pageSize))
-    let grown = tree.appending(lines)
-    guard try await reader.does(head.frontier, extend: grown) else {
-      throw Tampering(
-        "an entry from \(tree.size) to \(grown.size - 1) is not what was signed, so it cannot be sealed")
-    }
-    let checkpoint = Checkpoint(TreeHead(grown), signedBy: head.signer)
-    try await write(lines, after: tree, end: SealedEnd(frontier: grown, checkpoint: checkpoint))
-    return grown
-  }
-
-  private func write(_ lines: [Bytes], after tree: Frontier, end: SealedEnd) async throws {
-    try await files.append(lines, after: tree, under: end.checkpoint)
-    position.withLock { $0 = SealedFiles.Position(end: end, mayWrite: true) }
-    log.backlog.sealed(upTo: end.frontier.size)
-  }
-}
-
-extension Frontier {
-  func appending(_ lines: [Bytes]) -> Frontier {
-    lines.reduce(into: self) { $0.append(Merkle.leaf($1[...])) }
-  }
+  package func release() async { await copyist.files.release() }
 }

@@ -35,8 +35,10 @@ struct Segment: Sendable, Equatable {
   }
 
   static func flush(of lines: [Bytes], under checkpoint: Checkpoint) -> Bytes {
-    Bytes(
-      (lines + [(["checkpoint": checkpoint.description] as JSON).bytes, []]).joined(separator: [.newline]))
+    (lines + [(["checkpoint": checkpoint.description] as JSON).bytes]).reduce(into: []) { flush, line in
+      flush += line
+      flush.append(.newline)
+    }
   }
 
   static func isEntry(_ line: ArraySlice<UInt8>) -> Bool { line.starts(with: entryOpening) }

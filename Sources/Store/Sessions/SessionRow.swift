@@ -4,7 +4,7 @@ import Onboarding
 import Postgres
 
 /// A row of `sessions`.
-struct SessionRow: Sendable {
+struct SessionRow: Sendable, Equatable {
   let id: String
   var status = ""
   let productCode: String

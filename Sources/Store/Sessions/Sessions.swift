@@ -6,7 +6,7 @@ import JSON
 import Onboarding
 import Postgres
 
-/// Reads and changes sessions for one loop. Nothing is cached, so a read is never stale across appliances.
+/// Reads and changes sessions for one loop. Every read asks the database, so none is stale across appliances.
 package struct Sessions: Sendable {
   /// Changes a session and says what it did, or returns nil. It runs again if another change came first.
   package typealias Rule = (inout Session) async throws -> Act?
@@ -14,10 +14,11 @@ package struct Sessions: Sendable {
   let pool: Pool
   let log: Log
   let keys: Keyring
+  private let opened: OpenedRows
   private let reads: Batcher<String, SessionRow?>
 
-  init(pool: Pool, log: Log, keys: Keyring, on loop: EventLoop) {
-    (self.pool, self.log, self.keys) = (pool, log, keys)
+  init(pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
+    (self.pool, self.log, self.keys, self.opened) = (pool, log, keys, opened)
     reads = Batcher(on: loop, batchSize: 256, capacity: 4096) { ids in
       let rows = try await pool.run(
         "SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY(\(array: ids))")
@@ -34,7 +35,7 @@ package struct Sessions: Sendable {
   }
 
   func read(_ id: String) async throws -> StoredSession? {
-    try await reads.submit(id).map { try StoredSession($0, keys: keys) }
+    try await reads.submit(id).map(opened.open)
   }
 
   /// Nil if another request opened this session, or another of its owner's, first: look again.
@@ -103,12 +104,13 @@ package struct Sessions: Sendable {
     var write = try stored.write(
       act, resultingIn: session, by: actor, following: stored.row.lastEntry, keys: keys)
     write.reply = reply
-    guard let index = try await log.commit(write), var row = write.session else { return nil }
-    row.lastEntry = index
-    guard !write.erasesContent else {
-      return try StoredSession(row.stamped(withEntry: index, keys: keys), keys: keys)
-    }
-    return StoredSession(session: session, row: row, key: stored.key)
+    guard let index = try await log.commit(write),
+      let row = write.session?.stamped(withEntry: index, keys: keys)
+    else { return nil }
+    guard !write.erasesContent else { return try opened.open(row) }
+    let changed = StoredSession(session: session, row: row, key: stored.key)
+    opened.remember(changed)
+    return changed
   }
 
   /// Repeats `work` on the session as it now is, until it gives a result. Expiry comes before any other change.

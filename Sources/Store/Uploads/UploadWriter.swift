@@ -8,7 +8,7 @@ package final class UploadWriter {
   package static let chunkSize = 256 << 10
 
   package private(set) var upload: Upload
-  /// The end of what is written, which is past `upload.received` while bytes wait for their checksum.
+  /// The end of what is written, which is past `upload.received` while bytes are only staged.
   package private(set) var position: Int
   private let fence: Int
   private let key: SessionKey
@@ -18,7 +18,8 @@ package final class UploadWriter {
     (self.upload, position, self.fence, self.key, self.pool) = (upload, upload.received, fence, key, pool)
   }
 
-  /// Bytes that are only `staged` count as received with the next write that is not.
+  /// Bytes that are only `staged` count as received with the next write that is not. Nobody is told of them till
+  /// then, so their commit waits for no disk or standby; if a crash loses it, the next write finds the gap.
   package func write(_ bytes: Bytes, staged: Bool = false) async throws {
     let end = position + bytes.count
     let sealed = key.seal(bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
@@ -26,12 +27,12 @@ package final class UploadWriter {
       """
       WITH held AS (
         UPDATE vitakyc.uploads SET staged = \(end), received = \(staged ? upload.received : end)
-        WHERE id = \(upload.id) AND fence = \(fence) AND NOT discarded RETURNING id)
+        WHERE id = \(upload.id) AND fence = \(fence) AND staged = \(position) AND NOT discarded RETURNING id)
       INSERT INTO vitakyc.evidence (upload, position, bytes) SELECT id, \(position), \(sealed) FROM held
-      RETURNING position
+      RETURNING \(staged ? "set_config('synchronous_commit', 'off', true)" : "position" as SQL)
       """)
     guard !written.isEmpty else {
-      throw Refusal(.stateConflict, "A newer request has taken this upload over; ask HEAD for the offset.")
+      throw Refusal(.stateConflict, "This request no longer holds the upload; ask HEAD for the offset.")
     }
     position = end
     if !staged { upload.received = end }

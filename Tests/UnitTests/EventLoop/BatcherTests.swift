@@ -28,8 +28,10 @@ let sharedLoop = EventLoop()
 
   private let worker = Worker()
 
-  private func batcher(capacity: Int) -> Batcher<Int, Int> {
-    Batcher(on: sharedLoop, batchSize: 3, capacity: capacity) { [worker] in try await worker.double($0) }
+  private func batcher(capacity: Int, patience: Duration = .minutes(1)) -> Batcher<Int, Int> {
+    Batcher(on: sharedLoop, batchSize: 3, capacity: capacity, patience: patience) { [worker] in
+      try await worker.double($0)
+    }
   }
 
   /// Submits `first`, and the others while it is being worked on. Gives each one's output or error.
@@ -60,6 +62,11 @@ let sharedLoop = EventLoop()
   @Test func fullQueueRefusesOnlyTheLatecomers() async throws {
     #expect(
       try await outcomes(1, then: [2, 3, 4], of: batcher(capacity: 2)) == ["2", "4", "6", "Overloaded"])
+  }
+
+  @Test func lateQueueTakesOnlyWhatTheNextBatchCanHold() async throws {
+    let outcomes = try await outcomes(1, then: [2, 3, 4, 5], of: batcher(capacity: 9, patience: .zero))
+    #expect(outcomes == ["2", "4", "6", "8", "Overloaded"])
   }
 
   @Test func faultFailsThoseWaitingAndNobodyAfter() async throws {
