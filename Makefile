@@ -1,4 +1,5 @@
 VITAKYC := .build/release/vitakyc
+RELEASE := swift build -c release --static-swift-stdlib -Xlinker -z -Xlinker now
 DEMO_DIR ?= .demo
 FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
@@ -10,11 +11,11 @@ SCRIPTS := .ci/install .ci/run airgap-tests/run Sources/Web/lint $(addprefix sys
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all conformance airgap fuzz clean
+.PHONY: build demo install package lint format test test-all conformance airgap fuzz bench clean
 
 build:
 	@.ci/install build
-	swift build -c release --static-swift-stdlib -Xlinker -z -Xlinker now --product vitakyc
+	$(RELEASE) --product vitakyc
 
 # Stays up on a terminal, and runs once otherwise.
 demo: build
@@ -74,6 +75,12 @@ fuzz: $(PROGRAM)
 	$(FUZZ) Tests/Fuzz/parsers.py .build/fuzz/debug/Fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 	test -x .build/venv/bin/schemathesis || { $(PYTHON) -m venv .build/venv && .build/venv/bin/pip install -q 'schemathesis~=4.0'; }
 	$(FUZZ) Tests/Fuzz/api.py "$(abspath .build/venv/bin/schemathesis)"
+
+# BENCH takes parts and options, such as "reads writes --rounds 3".
+bench: build
+	@.ci/install test
+	VITAKYC_BENCH=1 $(RELEASE) --product Fill
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
 
 clean:
 	rm -rf .build

@@ -79,8 +79,17 @@ let fuzzing: [Target] =
       name: "Fuzz", dependencies: ["API", "Export"], path: "Tests/Fuzz/Targets", swiftSettings: strict)
   ]
 
+// Only `make bench` needs it, and every other build would link it for nothing.
+let benchmarks: [Target] =
+  Context.environment["VITAKYC_BENCH"] == nil
+  ? []
+  : [
+    .executableTarget(
+      name: "Fill", dependencies: ["Store"], path: "Tests/Benchmarks/Fill", swiftSettings: strict)
+  ]
+
 let package = Package(
   name: "VitaKYC",
   products: [.executable(name: "vitakyc", targets: ["Appliance"])],
-  targets: libraries + platform + rules + edges + program + tests + fuzzing
+  targets: libraries + platform + rules + edges + program + tests + fuzzing + benchmarks
 )

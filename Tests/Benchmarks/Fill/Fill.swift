@@ -1,0 +1,58 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import Files
+import JSON
+import Onboarding
+import Postgres
+import Store
+
+/// Makes a large history through the appliance's own writer and sealer, without the cost of TLS and tokens.
+///
+///     Fill TENANT DATABASE_URL KEYS_FOLDER SEALED_FOLDER SESSIONS ENTRIES_EACH
+@main enum Fill {
+  /// Two full batches, so that one is always ready.
+  private static let atOnce = 512
+
+  static func main() async throws {
+    let words = Array(CommandLine.arguments.dropFirst())
+    guard words.count == 6, let database = DatabaseAddress(words[1]), let sessions = Int(words[4]),
+      let entries = Int(words[5])
+    else { throw Failure("usage: Fill TENANT DATABASE_URL KEYS_FOLDER SEALED_FOLDER SESSIONS ENTRIES_EACH") }
+    var settings = StoreSettings(
+      tenant: words[0], database: database, keysFolder: Path(words[2]),
+      sealing: SealingSettings(folder: Path(words[3])))
+    settings.timeout = .seconds(120)
+    let loop = EventLoop()
+    let store = try Store(settings, loops: [loop])
+    try await store.sealer.step()
+    let sealing = loop.every(.milliseconds(200)) { try? await store.sealer.step() }
+    try await withThrowingDiscardingTaskGroup { group in
+      for first in 0..<atOnce {
+        group.addTask(executorPreference: loop) {
+          for _ in stride(from: first, to: sessions, by: atOnce) {
+            try await addSession(with: entries, to: store)
+          }
+        }
+      }
+    }
+    sealing.cancel()
+    try await store.sealAll()
+  }
+
+  /// A draft, then entries that name it and are as long as a step's.
+  private static func addSession(with entries: Int, to store: Store) async throws {
+    var policy = Policy()
+    policy.products["COMPTE_BASIQUE"] = Product(steps: [.consent, .identity, .document])
+    let id = "ksn_" + randomBytes(10).hex
+    let applicant = Applicant(subject: id, sessionID: id, productCode: "COMPTE_BASIQUE", riskContext: .null)
+    let (session, act) = try Session.open(for: applicant, Greeting(Form([:])), policy: policy, at: .now)
+    guard try await store.lanes[0].sessions.open(session, act, dailyLimit: 10) != nil else {
+      throw Failure("a new session was refused")
+    }
+    let view = EntryDraft(
+      type: "case.viewed", actor: .caller(role: "core"), session: id, data: ["filler": randomBytes(88).hex])
+    for _ in 1..<entries { try await store.log.append(view) }
+  }
+}

@@ -1,0 +1,146 @@
+"""What a long history costs: verifying it, and working on top of it."""
+import contextlib
+import datetime
+import json
+import os
+import time
+from pathlib import Path
+
+from rig import SESSIONS, go_tool, output_of
+from support import temporary_folder, wait_for
+from support.system import BINARY
+from table import compare, memory
+
+ENTRIES_EACH = 10
+
+
+def fill(site, sessions, **options):
+    (site.folder / "sealed").mkdir(exist_ok=True)
+    output_of(
+        BINARY.with_name("Fill"),
+        site.tenant,
+        site.daemon_url,
+        site.folder / "keys",
+        site.folder / "sealed",
+        sessions,
+        ENTRIES_EACH,
+        **options,
+    )
+
+
+def timed(*command):
+    """Gives the seconds, the peak memory in bytes, and the output."""
+    with temporary_folder() as folder:
+        start = time.monotonic()
+        output = output_of("/usr/bin/time", "--format=%M", f"--output={folder}/peak", *command)
+        return time.monotonic() - start, int((folder / "peak").read_text()) * 1024, output
+
+
+@contextlib.contextmanager
+def exported_log(rig, sessions=100_000):
+    with rig.appliance() as site, temporary_folder() as folder:
+        site.init()
+        fill(site, sessions)
+        output_of(BINARY, "audit", "export", "--config", site.config, "--out", folder / "export")
+        rig.sql("CHECKPOINT")
+        yield folder / "export", site.audit_key
+
+
+def measure_verifiers(rig, export, key):
+    peer = go_tool("tlogverify")
+    runs = rig.interleaved(
+        ours=lambda: timed(BINARY, "audit", "verify", export, "--key", key, "--json"),
+        theirs=lambda: timed(peer, export, key),
+    )
+    size = int(runs["theirs"][0][2])
+    assert all(json.loads(report)["valid"] for _, _, report in runs["ours"])
+    ours, theirs = ([size / seconds for seconds, _, _ in runs[name]] for name in ("ours", "theirs"))
+    version = output_of("go", "env", "GOVERSION").strip()
+    compare(f"`audit verify`, {size:,} entries", ours, f"tlog, {version}", theirs, "/s", at_least=1.5)
+    memory("Its peak memory", max(peak for _, peak, _ in runs["ours"]), under=50)
+
+
+def verify(rig):
+    with exported_log(rig) as (export, key):
+        measure_verifiers(rig, export, key)
+
+
+@contextlib.contextmanager
+def small_and_large(rig, sessions=1_000_000):
+    """Two logs that begin with 10,000 entries of the day before yesterday. The second has a long history since."""
+    [library] = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    past = {**os.environ, "LD_PRELOAD": str(library), "FAKETIME": "-2d", "DONT_FAKE_MONOTONIC": "1"}
+    with rig.appliance() as small, rig.appliance() as large:
+        rig.restart(env=past)
+        for site in (small, large):
+            site.audit_key = json.loads(site.command("init", "--json", env=past).stdout)["audit_key"]
+            fill(site, 1000, env=past)
+        rig.restart()
+        fill(large, sessions)
+        # Autovacuum would have done this over the years.
+        large.sql("VACUUM ANALYZE")
+        rig.sql("CHECKPOINT")
+        yield small, large
+
+
+def milliseconds_to_start(site):
+    if site.process:
+        site.stop()
+    start = time.monotonic()
+    monitor = site.start().caller("monitor")
+    wait_for(lambda: monitor.get("/readyz").ok, "readiness")
+    return (time.monotonic() - start) * 1000
+
+
+def milliseconds_to_export_first_day(site):
+    [[line]] = site.sql("SELECT line FROM vitakyc.audit_entries WHERE index = 5000")
+    # The day is Tunis's, an hour ahead.
+    day = (datetime.datetime.fromisoformat(json.loads(line)["time"]) + datetime.timedelta(hours=1)).date()
+    with temporary_folder() as folder:
+        seconds, _, _ = timed(
+            BINARY,
+            "audit",
+            "export",
+            "--config",
+            site.config,
+            "--out",
+            folder / "day",
+            "--from",
+            day,
+            "--to",
+            day,
+        )
+        assert len((folder / "day/entries.jsonl").read_bytes().splitlines()) >= 10_000
+    return seconds * 1000
+
+
+def measure_growth(rig, small, large):
+    def side_by_side(work, run, unit, **target):
+        runs = rig.interleaved(small=lambda: run(small), large=lambda: run(large))
+        compare(work, runs["large"], "A small log", runs["small"], unit, **target)
+
+    [[sessions, entries]] = large.sql(
+        "SELECT (SELECT count(*) FROM vitakyc.sessions), max(index) + 1 FROM vitakyc.audit_entries"
+    )
+    side_by_side(f"Start on {sessions:,} sessions and {entries:,} entries", milliseconds_to_start, " ms")
+    tokens, submitters = rig.tokens(SESSIONS), rig.tokens(64)
+    for site in (small, large):
+        rig.write("onboard", [site], submitters, picture=rig.picture(4096), count=64)
+        rig.begin(site, tokens)
+
+    def receipt(site):
+        return rig.load("receipt", [site.port], submitters, connections=1, count=256)["p50"]
+
+    side_by_side("A receipt there", receipt, " ms")
+    side_by_side("A day's export there", milliseconds_to_export_first_day, " ms")
+    side_by_side(
+        "Record a step there",
+        lambda site: rig.write("step", [site], tokens, seconds=rig.seconds)["rate"],
+        "/s",
+        at_least=0.8,
+    )
+
+
+def growth(rig):
+    with small_and_large(rig) as (small, large):
+        measure_growth(rig, small, large)

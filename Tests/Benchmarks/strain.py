@@ -1,0 +1,93 @@
+"""A network before the database, several appliances, and more load than can be served."""
+import contextlib
+import json
+import subprocess
+
+from rig import SESSIONS, go_tool
+from support import wait_for
+from support.system import free_port, is_listening
+from table import compare, field, figure, show
+
+
+class Relay:
+    """A way to the database with this round trip. Once it is closed, `counts` holds what passed through."""
+
+    def __init__(self, rig, milliseconds):
+        self.port = free_port()
+        self.command = [
+            go_tool("relay"),
+            f"127.0.0.1:{self.port}",
+            f"127.0.0.1:{rig.cluster.port}",
+            f"{milliseconds}ms",
+        ]
+
+    def __enter__(self):
+        self.process = subprocess.Popen(self.command, stdout=subprocess.PIPE)
+        wait_for(lambda: is_listening(self.port), "the relay")
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.counts = json.loads(self.process.communicate()[0])
+
+
+@contextlib.contextmanager
+def appliances(rig, first, ports):
+    """More of them on the first one's log, each with its own way to the database."""
+    with contextlib.ExitStack() as stack:
+        yield [stack.enter_context(rig.appliance(beside=first, port=port)).start() for port in ports]
+
+
+def network(rig):
+    with rig.appliance() as first, Relay(rig, 2) as relay:
+        tokens = rig.tokens(SESSIONS)
+        rig.begin(first.start(), tokens)
+        first.stop()
+
+        def rate(*ports):
+            # Only those that write are running, since an idle one would seal their entries on the same cores.
+            with appliances(rig, first, ports) as sites:
+                for site in sites:
+                    site.caller("core").get("/kyc/v1/audit/checkpoint")
+                    rig.load("read", [site.port], tokens, count=SESSIONS)
+                return rig.write("step", sites, tokens, seconds=rig.seconds)["rate"]
+
+        runs = rig.interleaved(
+            **{
+                "near": lambda: rate(None),
+                "2 ms from the database": lambda: rate(relay.port),
+                "two appliances": lambda: rate(None, None),
+                "two appliances, 2 ms from the database": lambda: rate(relay.port, relay.port),
+            }
+        )
+    near = runs.pop("near")
+    for name, rates in runs.items():
+        compare(f"Record a step, {name}", rates, "One, beside it", near, "/s")
+    turns, waits = relay.counts["transactions"], relay.counts["waits"]
+    show("Round trips while the head is held", f"{waits / turns:.2f} a turn, over {turns:,} turns")
+
+
+def crowd(rig, work, site, tokens, usual):
+    def run(connections):
+        return rig.write(
+            "step", [site], tokens, connections=connections, seconds=2 * rig.seconds, may_shed=True
+        )
+
+    # Opening thousands of connections takes longer than a run, so there is one round.
+    calm, crowded = [run(usual)], [run(4000)]
+    compare(work, field(crowded, "rate"), f"{usual} connections", field(calm, "rate"), "/s")
+    [shed], [count] = field(crowded, "shed"), field(crowded, "count")
+    show(
+        "Its answers",
+        f"{shed / (shed + count):.0%} are 503; p99 of the rest {figure(field(crowded, 'p99'), ' ms')}",
+    )
+
+
+def overload(rig):
+    with rig.appliance() as first, Relay(rig, 100) as relay:
+        tokens = rig.tokens(SESSIONS)
+        rig.begin(first.start(), tokens)
+        with appliances(rig, first, [relay.port]) as [slow]:
+            slow.caller("core").get("/kyc/v1/audit/checkpoint")
+            crowd(rig, "Record a step, 4,000 connections, 100 ms from the database", slow, tokens, 1024)
+        crowd(rig, "Record a step, 4,000 connections", first, tokens, 64)
