@@ -44,7 +44,7 @@ let rules: [Target] = [
   target("AuditLog", uses: "Crypto", "JSON"),
   target("Onboarding", uses: "Crypto", "JSON"),
   target("Tokens", uses: "Crypto", "JSON"),
-  target("Screening", uses: "JSON"),
+  target("Screening", uses: "Crypto", "JSON"),
   target("Documents", uses: "Crypto", "JSON"),
   target("Checks", uses: "Documents", "Onboarding", "Screening"),
 ]

@@ -107,13 +107,6 @@ package enum TypedText {
     }
     return "+" + digits
   }
-
-  /// A name as it is compared: without case, accents, vowel marks, tatweel or the variants of alef.
-  package static func comparable(_ name: String) -> String {
-    // Decomposition has already taken the hamza and the madda off an alef; wasla is a letter of its own.
-    let scalars = name.withoutMarksOrCase.unicodeScalars.filter { $0 != "\u{0640}" }
-    return String(String.UnicodeScalarView(scalars.map { $0 == "\u{0671}" ? "\u{0627}" : $0 }))
-  }
 }
 
 extension [ArraySlice<Unicode.Scalar>] {

@@ -38,7 +38,7 @@ func fuzzText(_ input: Bytes) {
   let text = input.text
   _ = (String(savedFile: input), Timestamp(text), CalendarDate(text), Base64.decodeAnySpelling(text))
   _ = (
-    try? TypedText.phone(text), try? TypedText.documentNumber(text, of: .passport), TypedText.comparable(text)
+    try? TypedText.phone(text), try? TypedText.documentNumber(text, of: .passport)
   )
   _ = try? SignedToken.payload(of: input, signedBy: noKeys, allowing: Algorithm.allCases)
 }

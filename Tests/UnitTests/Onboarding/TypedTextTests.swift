@@ -50,15 +50,6 @@ struct TypedTextTests {
     #expect(try TypedText.line(typed.json, limit: 150)?.bytes == kept.bytes)
   }
 
-  @Test(arguments: [
-    ["Ben Saïd", "BEN SAID", "ben sai\u{308}d"], ["سعيد", "سعـــيد", "سَعِيد"],
-    ["احمد", "أحمد", "إحمد", "آحمد", "ٱحمد"],
-  ])
-  func spellingsOfANameCompareEqual(spellings: [String]) {
-    #expect(Set(spellings.map { TypedText.comparable($0).bytes }).count == 1)
-    #expect(TypedText.comparable(spellings[0]) != TypedText.comparable(String(spellings[0].dropLast())))
-  }
-
   @Test func textThatCannotBeKeptIsRefused() {
     for typed in [
       "a\0b", "a\u{1B}b", "a\u{9F}b", "a\u{FFFF}", "x".repeated(11), "e" + "\u{301}".repeated(9999),

@@ -1,0 +1,70 @@
+import Basics
+import Crypto
+
+/// Who is looked for.
+package struct Subject: Sendable {
+  /// One for each script that the name is known in.
+  package let names: [(given: String, family: String)]
+  package let birthDate: CalendarDate?
+  package let documentNumber: String?
+  package let documentIsCIN: Bool
+
+  package init(
+    names: [(given: String, family: String)], birthDate: CalendarDate? = nil, documentNumber: String? = nil,
+    documentIsCIN: Bool = false
+  ) {
+    (self.names, self.birthDate) = (names, birthDate)
+    (self.documentNumber, self.documentIsCIN) = (documentNumber, documentIsCIN)
+  }
+}
+
+/// A listed person who may be the customer.
+package struct Hit: Sendable {
+  /// Which name matched which.
+  package struct Explanation: Sendable {
+    package let customer: String
+    package let listed: String
+    package let isWeakAlias: Bool
+    /// As they were compared, in the order of the customer's name, each with a score out of 100.
+    package let words: [(customer: String, listed: String, score: Int)]
+  }
+
+  package let list: String
+  package let kind: WatchList.Kind
+  package let person: ListedPerson
+  /// Two independent things agree, such as the name and the birth date.
+  package let isStrong: Bool
+  /// Out of 100. It orders hits, and is not a probability.
+  package let score: Int
+  package let birth: BirthEvidence
+  package let document: DocumentEvidence
+  let name: (text: String, form: Name, match: NameMatch)?
+
+  /// Nil if only the document matched. Worked out when asked for, since few hits are shown.
+  package var explanation: Explanation? {
+    guard let (text, form, match) = name else { return nil }
+    let alias = Int(match.entry.alias)
+    let listed = (person.names + person.weakAliases)[alias]
+    func words(_ positions: Aligner.Positions, of name: Name) -> String {
+      name.parts.indices.filter { positions >> $0 & 1 == 1 }.map { name.parts[$0].text }.joined(
+        separator: " ")
+    }
+    let theirs = Name.forms(of: listed)[Int(match.entry.form)]
+    return Explanation(
+      customer: text, listed: listed, isWeakAlias: alias >= person.names.count,
+      words: match.pairs.sorted { $0.ours < $1.ours }.map {
+        (words($0.ours, of: form), words($0.theirs, of: theirs), 100 - $0.difference.points)
+      })
+  }
+
+  /// Tells this entry from the others by its main name, dates and documents, whatever its row or number.
+  package var fingerprint: String {
+    let name = String(String.UnicodeScalarView(Spelling.comparable(person.names.first ?? "")))
+    let facts = [
+      name.split(whereSeparator: \.isWhitespace).map(String.init),
+      person.births.map { "\($0.lowerBound)/\($0.upperBound)" }.sorted(), person.documents.sorted(),
+    ]
+    return Digest.sha256(facts.map { $0.joined(separator: " ") }.joined(separator: "\n").bytes).bytes[..<6]
+      .hex
+  }
+}

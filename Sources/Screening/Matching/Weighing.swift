@@ -1,0 +1,56 @@
+/// Puts a name's score together with the birth date and the document.
+struct Weighing {
+  /// No name is reported under this score, whatever else agrees.
+  static let leastScore = 60
+  private static let closeScore = 85
+
+  /// Nil if no name matched.
+  let nameScore: Int?
+  let isWeakAlias: Bool
+  /// Every word that matched is a very common one.
+  let isCommon: Bool
+  let kind: WatchList.Kind
+  let birth: BirthEvidence
+  let document: DocumentEvidence
+
+  /// The more that agrees beside the name, the looser the name may be.
+  var isHit: Bool {
+    if document == .same { return true }
+    guard let nameScore else { return false }
+    if document == .masked || birth == .same || birth == .swapped { return true }
+    switch birth {
+    case .within: return nameScore >= 74
+    // Someone under sanctions may give a false date, but a namesake is far likelier if the name is common.
+    case .different:
+      return nameScore >= 90 && kind == .sanctions && !isCommon && !isWeakAlias && document != .different
+    default: return nameScore >= (isWeakAlias ? 90 : 78)
+    }
+  }
+
+  var isStrong: Bool {
+    if document == .same { return nameScore != nil || birth == .same }
+    guard let nameScore, !isWeakAlias, document != .different else { return false }
+    if document == .masked { return birth == .same || (nameScore >= Self.closeScore && birth != .different) }
+    return nameScore >= Self.closeScore && (birth == .same || (birth <= .within && !isCommon))
+  }
+
+  var score: Int {
+    let forBirth =
+      switch birth {
+      case .same: 25
+      case .swapped: 20
+      case .within: 15
+      case .near: 5
+      case .unknown: 0
+      case .different: -15
+      }
+    let forDocument =
+      switch document {
+      case .same: 40
+      case .masked: 20
+      case .unknown: 0
+      case .different: -10
+      }
+    return min(100, (nameScore ?? 50) * 3 / 4 - (isWeakAlias ? 10 : 0) + forBirth + forDocument)
+  }
+}

@@ -1,0 +1,80 @@
+/// Pairs the words of one name with those of others, in any order. Two words in a row may pair with one.
+struct Aligner {
+  /// Some words of a name, with a bit for each position.
+  typealias Positions = UInt16
+
+  struct Pair {
+    let ours: Positions
+    let theirs: Positions
+    let difference: Word.Difference
+  }
+
+  /// Each of our words, then each two in a row as one.
+  let spans: [(positions: Positions, word: Word)]
+  private let wordCount: Int
+  /// What the last `align` found. Kept here so that thousands of names share one buffer.
+  private(set) var pairs: [Pair] = []
+
+  init(_ words: [Word]) {
+    wordCount = words.count
+    spans =
+      words.indices.map { (1 << $0, words[$0]) }
+      + words.indices.dropLast().filter { !words[$0 + 1].main.isLineage }.map {
+        (3 << $0, words[$0].followed(by: words[$0 + 1]))
+      }
+  }
+
+  /// The other name comes as look-ups by position, so that an index can answer from what it remembers.
+  /// `difference` takes one of our spans, then one of their words.
+  @inline(__always)
+  mutating func align(
+    count: Int, skeleton: (Int) -> Skeleton, word: (Int) -> Word,
+    difference: (Int, Int) -> Word.Difference?
+  ) {
+    pairs.removeAll(keepingCapacity: true)
+    for position in 0..<count {
+      for span in spans.indices {
+        if let difference = difference(span, position) {
+          add(Pair(ours: spans[span].positions, theirs: 1 << position, difference: difference))
+        }
+      }
+      guard position > 0 else { continue }
+      let (first, second) = (skeleton(position - 1), skeleton(position))
+      for span in 0..<wordCount where spans[span].word.main.sounds.skeleton.joins(first, second) {
+        guard !word(position).main.isLineage,
+          let difference = spans[span].word.difference(from: word(position - 1).followed(by: word(position)))
+        else { continue }
+        add(Pair(ours: 1 << span, theirs: 3 << (position - 1), difference: difference))
+      }
+    }
+    if pairs.count > 1 { keepBest() }
+  }
+
+  private mutating func add(_ pair: Pair) {
+    // Joining is one liberty already, so it does not come with a wrong letter too.
+    if pair.isJoined, pair.difference.points > 10 { return }
+    pairs.append(pair)
+  }
+
+  /// Takes the closest pair, then the closest among the words left, and so on.
+  private mutating func keepBest() {
+    var kept = 0
+    while kept < pairs.count {
+      var best = kept
+      for position in kept + 1..<pairs.count where pairs[position].rank < pairs[best].rank { best = position }
+      pairs.swapAt(kept, best)
+      let chosen = pairs[kept]
+      kept += 1
+      for position in (kept..<pairs.count).reversed()
+      where pairs[position].ours & chosen.ours != 0 || pairs[position].theirs & chosen.theirs != 0 {
+        pairs.remove(at: position)
+      }
+    }
+  }
+}
+
+extension Aligner.Pair {
+  fileprivate var isJoined: Bool { ours.nonzeroBitCount + theirs.nonzeroBitCount > 2 }
+
+  fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) - (isJoined ? 5 : 0) }
+}

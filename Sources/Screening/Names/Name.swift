@@ -1,0 +1,87 @@
+/// A whole name, cut into words.
+struct Name {
+  /// A word before it is pronounced, which an index does once for each spelling.
+  struct Part: Hashable {
+    var lineage = Letters()
+    var article = Letters()
+    var letters: Letters
+    var isTitle = false
+    /// Known only for a customer.
+    var isFamily = false
+
+    var word: Word { Word(Particle.regular(letters), article: article, lineage: lineage) }
+
+    var text: String {
+      [lineage, article, letters].filter { !$0.isEmpty }.map { String(String.UnicodeScalarView($0)) }
+        .joined(separator: " ")
+    }
+  }
+
+  /// A longer name keeps its first and last words, which are the ones that say who is meant.
+  static let wordLimit = 10
+  private static let letterLimit = 400
+
+  let parts: [Part]
+
+  private init(_ parts: some Collection<Part>) {
+    let half = Self.wordLimit / 2
+    self.parts = parts.count > Self.wordLimit ? Array(parts.prefix(half)) + parts.suffix(half) : Array(parts)
+  }
+
+  /// The name, or for a married woman each name that she may go by. Empty if the text has no letter.
+  static func forms(of text: String, family: String = "") -> [Name] {
+    var (parts, marriage) = cut(text)
+    let (familyParts, familyMarriage) = cut(family)
+    marriage = familyMarriage.map { $0 + parts.count } ?? marriage
+    for var part in familyParts {
+      part.isFamily = true
+      parts.append(part)
+    }
+    guard let marriage, marriage > 0, marriage < parts.count else {
+      return parts.isEmpty ? [] : [Name(parts)]
+    }
+    let (before, after) = (parts[..<marriage], parts[marriage...])
+    // With the family names first, the given name is at the far end.
+    return marriage == 1
+      ? [Name(before + after.dropFirst()), Name(after)] : [Name(before), Name(before.dropLast() + after)]
+  }
+
+  /// The words, and how many come before "épouse" or the like.
+  private static func cut(_ text: String) -> (parts: [Part], marriage: Int?) {
+    var (parts, marriage, next) = ([Part](), Int?.none, Part(letters: []))
+    let tokens = tokens(of: text)
+    for (position, token) in tokens.enumerated() {
+      let isLast = position == tokens.count - 1
+      let particle = Particle(token)
+      switch particle {
+      case .courtesy where tokens.count > 1: continue
+      case .marriage where !isLast: marriage = marriage ?? parts.count
+      case .lineage where !isLast && next.letters.isEmpty && next.lineage.isEmpty: next.lineage = token
+      case .article where !isLast && next.letters.isEmpty && next.article.isEmpty: next.article = token
+      case .article where !isLast && !next.letters.isEmpty, .prefix where !isLast: next.letters += token
+      case .suffix where !parts.isEmpty && next.letters.isEmpty && next.lineage.isEmpty:
+        parts[parts.count - 1].letters += next.article + token
+        next = Part(letters: [])
+      default:
+        next.isTitle = particle == .title && next.letters.isEmpty && !isLast
+        next.letters += token
+        parts.append(next)
+        next = Part(letters: [])
+      }
+    }
+    return (parts, marriage)
+  }
+
+  /// Runs of letters. Letters spaced out one by one make a word, and a lone initial is dropped.
+  private static func tokens(of text: String) -> [Letters] {
+    let letters = Spelling.comparable(String(text.unicodeScalars.prefix(letterLimit)))
+    let runs = letters.filter { $0 != "'" && $0 != "`" && !("0"..."9").contains($0) }
+      .split { $0.isASCII ? !("a"..."z").contains($0) : !$0.properties.isAlphabetic }
+    var (tokens, wasSingle) = ([Letters](), false)
+    for run in runs {
+      if run.count == 1, wasSingle { tokens[tokens.count - 1] += run } else { tokens.append(Letters(run)) }
+      wasSingle = run.count == 1
+    }
+    return tokens.map { $0 == ["b"] ? ["b", "e", "n"] : $0 }.filter { $0.count > 1 || !$0[0].isASCII }
+  }
+}

@@ -1,0 +1,120 @@
+/// The first 16 sounds of a word, held inline because an index has hundreds of thousands.
+struct Pronunciation: Hashable {
+  private static let capacity = 16
+
+  private var codes = SIMD16<UInt8>()
+  private(set) var skeleton = Skeleton()
+  private var length: UInt8 = 0
+  let isArabic: Bool
+
+  var count: Int { Int(length) }
+
+  init(codes: [UInt8], isArabic: Bool) {
+    self.isArabic = isArabic
+    for code in codes { append(code) }
+  }
+
+  /// The two words written as one.
+  func followed(by next: Pronunciation) -> Pronunciation {
+    var joined = self
+    for position in 0..<next.count where position > 0 || count == 0 || next.codes[0] != codes[count - 1] {
+      joined.append(next.codes[position])
+    }
+    return joined
+  }
+
+  private mutating func append(_ code: UInt8) {
+    guard count < Self.capacity else { return }
+    codes[count] = code
+    length += 1
+    if let family = code < Sound.firstForeignCode ? sound(at: count - 1)?.family : 11 + UInt32(code % 5) {
+      skeleton.append(family)
+    }
+  }
+
+  private func sound(at position: Int) -> Sound? { Sound(rawValue: codes[position]) }
+
+  /// The cheapest way to turn one into the other, by `Sound`'s costs; nil if that is over the limit.
+  func distance(to other: Pronunciation, limit: Int) -> Int? {
+    if self == other { return 0 }
+    let (mine, theirs) = (omissions(fromArabic: other.isArabic), other.omissions(fromArabic: isArabic))
+    let exchanges = Sound.exchanges
+    // No cell passes 32 omissions of 12, so the cap keeps each within a byte.
+    let cap = 100
+    var (row, above, edge, wasOver) = (SIMD16<UInt8>(), SIMD16<UInt8>(), 0, false)
+    var (aboveEdge, total) = (0, 0)
+    for column in 0..<other.count {
+      total = min(cap, total + Int(theirs[column]))
+      row[column] = UInt8(total)
+    }
+    for line in 0..<count {
+      let (code, omission) = (codes[line], Int(mine[line]))
+      var (next, diagonal, left) = (row, edge, edge + omission)
+      var least = left
+      for column in 0..<other.count {
+        let (theirCode, up) = (other.codes[column], Int(row[column]))
+        var exchange = Int(exchanges[Int(code) << 8 | Int(theirCode)])
+        // A last vowel tells names apart: Hamdi and Hamda.
+        if line == count - 1, column == other.count - 1, exchange > 3 { exchange = Sound.slip }
+        var cost = min(diagonal + exchange, up + omission, left + Int(theirs[column]))
+        if line > 0, column > 0, code == other.codes[column - 1], codes[line - 1] == theirCode {
+          cost = min(cost, (column > 1 ? Int(above[column - 2]) : aboveEdge) + Sound.slip)
+        }
+        (diagonal, left, least) = (up, cost, min(least, cost))
+        next[column] = UInt8(truncatingIfNeeded: min(cap, cost))
+      }
+      // Two swapped letters skip a row, so one row over the limit is not yet the end.
+      if least > limit, wasOver { return nil }
+      (above, row, aboveEdge, edge, wasOver) = (row, next, edge, edge + omission, least > limit - Sound.slip)
+    }
+    let distance = other.count == 0 ? edge : Int(row[other.count - 1])
+    return distance <= limit ? distance : nil
+  }
+
+  /// What leaving out each sound costs, which depends on where it stands.
+  private func omissions(fromArabic: Bool) -> SIMD16<UInt8> {
+    var costs = SIMD16<UInt8>(repeating: UInt8(Sound.slip))
+    var previous: Sound?
+    for position in 0..<count {
+      let sound = sound(at: position)
+      defer { previous = sound }
+      guard let sound else { continue }
+      let (usual, isLast) = (sound.omission(fromArabic: fromArabic), position == count - 1)
+      costs[position] =
+        switch sound {
+        case .breath: previous == .th || previous == .dh ? 1 : previous == .g ? 4 : 8
+        case .h where isLast && !isArabic && previous?.isVowel == true: 2
+        case .muteE: usual
+        case .ain where !fromArabic: position == 0 || isLast ? 4 : usual
+        // Samir is not Samira, nor Hamed Ahmed.
+        case _ where sound.isVowel && isLast: previous == .ain || previous == .a ? max(usual, 4) : 12
+        case _ where sound.isVowel && position == 0: max(usual, 5)
+        default: usual
+        }
+    }
+    return costs
+  }
+}
+
+/// The families of a word's first eight consonants, four bits each. Most spellings of a name share it.
+struct Skeleton: Hashable {
+  private(set) var bits: UInt32 = 0
+
+  private var width: Int { (35 - bits.leadingZeroBitCount) & ~3 }
+
+  fileprivate mutating func append(_ family: UInt32) { bits |= family << width }
+
+  /// Whether one consonant added, dropped, changed or swapped with the next gives the other.
+  func isNear(_ other: Skeleton) -> Bool {
+    let shared = (bits ^ other.bits).trailingZeroBitCount & ~3
+    let (mine, theirs) = (bits >> shared, other.bits >> shared)
+    return mine >> 4 == theirs >> 4 || mine >> 4 == theirs || mine == theirs >> 4
+      || (mine >> 8 == theirs >> 8 && mine & 15 == theirs >> 4 & 15 && theirs & 15 == mine >> 4 & 15)
+  }
+
+  /// Whether this is the two end to end, with a consonant that they share written once or twice.
+  func joins(_ first: Skeleton, _ second: Skeleton) -> Bool {
+    bits == first.bits | second.bits << first.width
+      || bits == first.bits | second.bits << max(0, first.width - 4)
+  }
+}

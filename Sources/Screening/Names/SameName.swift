@@ -1,0 +1,26 @@
+package enum Names {
+  /// Whether two spellings, in Latin or Arabic letters, are the same name: a given name, a family name or a
+  /// whole one, in any order. It allows for transcription and for joined words, but not for a wrong
+  /// consonant or a missing word.
+  package static func areSame(_ first: String, _ second: String) -> Bool {
+    let others = Name.forms(of: second).map { $0.parts.map(\.word) }
+    return Name.forms(of: first).contains { name in
+      let words = name.parts.map(\.word)
+      return others.contains { areSame(words, $0) }
+    }
+  }
+
+  /// Under what one wrong letter costs in the longest word.
+  private static let tolerance = 12
+
+  private static func areSame(_ first: [Word], _ second: [Word]) -> Bool {
+    var aligner = Aligner(first)
+    let spans = aligner.spans
+    aligner.align(
+      count: second.count, skeleton: { second[$0].main.sounds.skeleton }, word: { second[$0] },
+      difference: { spans[$0].word.difference(from: second[$1]) })
+    let pairs = aligner.pairs.filter { $0.difference.points <= tolerance && !$0.difference.splitsOnLineage }
+    return pairs.reduce(0) { $0 + $1.ours.nonzeroBitCount + $1.theirs.nonzeroBitCount }
+      == first.count + second.count
+  }
+}

@@ -1,0 +1,104 @@
+import Basics
+
+/// The letters of one word, as they are compared.
+typealias Letters = [Unicode.Scalar]
+
+/// How Arabic letters, and their French and English transcriptions, are read.
+enum Spelling {
+  /// A name as it is compared: without case, accents, vowel marks, tatweel or the variants of alef.
+  static func comparable(_ name: String) -> Letters {
+    var letters = Letters()
+    for scalar in name.unicodeScalars {
+      if scalar.isASCII {
+        letters.append(UInt8(scalar.value).isLetter ? Unicode.Scalar(UInt8(scalar.value) | 0x20) : scalar)
+      } else if let replacement = replacements[scalar] {
+        letters += replacement.unicodeScalars
+      } else if arabic[scalar] != nil {
+        letters.append(scalar)
+      } else if scalar.properties.generalCategory != .format {
+        // Decomposition takes the hamza and the madda off an alef, and resolves presentation forms.
+        for part in String(scalar).withoutMarksOrCase.unicodeScalars {
+          letters += (replacements[part] ?? String(part)).unicodeScalars
+        }
+      }
+    }
+    return letters
+  }
+
+  static func isArabic(_ word: Letters) -> Bool { word.first.map { arabic[$0] != nil } ?? false }
+
+  static func pronounce(_ word: Letters) -> Pronunciation {
+    var codes: [UInt8] = []
+    let isArabic = isArabic(word)
+    for (position, letter) in word.enumerated() {
+      guard let sounds = letter.isASCII ? latin(word, at: position) : arabic(word, at: position) else {
+        codes.append(Sound.firstForeignCode + UInt8(letter.value % 211))
+        continue
+      }
+      // Arabic writes a doubled consonant once, so two in a row are two, but for the article's l.
+      for sound in sounds where codes.last != sound.rawValue || (isArabic && sound != .l && !sound.isVowel) {
+        codes.append(sound.rawValue)
+      }
+    }
+    return Pronunciation(codes: withoutArticleAfterAbd(codes), isArabic: isArabic)
+  }
+
+  /// Abdel, Abdul, Abder and عبد ال all come down to the same three sounds.
+  private static func withoutArticleAfterAbd(_ codes: [UInt8]) -> [UInt8] {
+    func isVowel(_ code: UInt8) -> Bool { Sound(rawValue: code)?.isVowel == true }
+    guard codes.count > 5, isVowel(codes[0]), codes[1] == Sound.b.rawValue, codes[2] == Sound.d.rawValue
+    else { return codes }
+    let rest = codes[3...].drop { isVowel($0) && $0 != Sound.w.rawValue }
+    return Array(codes[..<3]) + (rest.first == Sound.l.rawValue ? rest.dropFirst() : rest)
+  }
+
+  private static func arabic(_ word: Letters, at position: Int) -> [Sound]? {
+    word[position] == "ة" && position > 0 && word[position - 1] == "ا" ? [.t] : arabic[word[position]]
+  }
+
+  private static func latin(_ word: Letters, at position: Int) -> [Sound]? {
+    func letter(_ offset: Int) -> Unicode.Scalar {
+      word.indices.contains(position + offset) ? word[position + offset] : " "
+    }
+    func isVowel(_ offset: Int) -> Bool { "aeiou".unicodeScalars.contains(letter(offset)) }
+    let (previous, next) = (letter(-1), letter(1))
+    switch letter(0) {
+    case "e" where next == "e" && letter(2) != " ", "e" where previous == "e" && next != " ": return [.i]
+    case "e" where next == " " && position > 2 && !isVowel(-1): return [.muteE]
+    case "y": return isVowel(1) ? [.y] : [.i]
+    case "o" where next == "u" && isVowel(2), "u" where previous == "o" && isVowel(1): return [.w]
+    case "u" where (previous == "g" || previous == "q") && (next == "e" || next == "i"): return []
+    case "c" where next == "h", "s" where next == "h": return [.sh]
+    case "s" where next == "c" && letter(2) == "h", "t" where next == "c" && letter(2) == "h": return []
+    case "c": return next == "e" || next == "i" || next == "y" ? [.s] : [.k]
+    case "d" where next == "j", "h" where previous == "p": return []
+    case "p" where next == "h": return [.f]
+    case "t" where next == "h": return [.th]
+    case "d" where next == "h": return [.dh]
+    case "h" where "cstdkgz".unicodeScalars.contains(previous): return [.breath]
+    default: return plainLatin[letter(0)]
+    }
+  }
+
+  private static let plainLatin: [Unicode.Scalar: [Sound]] = [
+    "a": [.a], "b": [.b], "d": [.d], "e": [.e], "f": [.f], "g": [.g], "h": [.h], "i": [.i], "j": [.j],
+    "k": [.k], "l": [.l], "m": [.m], "n": [.n], "o": [.o], "p": [.p], "q": [.q], "r": [.r], "s": [.s],
+    "t": [.t], "u": [.o], "v": [.v], "w": [.w], "x": [.k, .s], "z": [.z],
+  ]
+
+  private static let arabic: [Unicode.Scalar: [Sound]] = [
+    "ا": [.alef], "ب": [.b], "ت": [.t], "ث": [.th, .breath], "ج": [.j], "ح": [.h], "خ": [.k, .breath],
+    "د": [.d], "ذ": [.dh, .breath], "ر": [.r], "ز": [.z], "س": [.s], "ش": [.sh, .breath], "ص": [.s],
+    "ض": [.dh, .breath], "ط": [.t], "ظ": [.dh, .breath], "ع": [.ain], "غ": [.g, .breath], "ف": [.f],
+    "ق": [.q], "ك": [.k], "ل": [.l], "م": [.m], "ن": [.n], "ه": [.h], "و": [.waw], "ي": [.ya],
+    "ة": [.taMarbuta], "ى": [.alefMaqsura], "پ": [.p], "چ": [.sh, .breath], "ژ": [.j], "گ": [.g],
+    "ڨ": [.g], "ڭ": [.g], "ڤ": [.g], "ڥ": [.v],
+  ]
+
+  /// Letters that decomposition leaves alone or misreads, and the marks that stand for a hamza or an ain.
+  private static let replacements: [Unicode.Scalar: String] = [
+    "ç": "s", "Ç": "s", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th",
+    "\u{671}": "ا", "\u{6A9}": "ك", "\u{6CC}": "ي", "\u{6BE}": "ه", "\u{6C1}": "ه", "\u{640}": "",
+    "\u{621}": "", "’": "'", "‘": "'", "´": "'", "ʿ": "'", "ʾ": "'", "ʼ": "'", "ʻ": "'",
+  ]
+}
