@@ -3,7 +3,6 @@
 import base64
 import contextlib
 import json
-import re
 import signal
 import subprocess
 import time
@@ -13,7 +12,7 @@ from typing import Any
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from . import network
+from . import gateway, network
 from .database import Database
 from .network import Host
 from .radio import Radio
@@ -21,6 +20,7 @@ from .system import CannotRun, Disk, run, spawn
 
 TENANT, ISSUER, PORT = "TN-BANQUEX", "https://auth.banquex.example", 8443
 APPLIANCE_NAME, PUBLIC_NAME = "vitakyc.banquex.example", "kyc.banquex.example"
+CALLERS = ["gateway", "core", "monitor"]
 STEPS = ["consent", "identity", "document", "liveness"]
 
 
@@ -28,15 +28,22 @@ def base64url(data: bytes) -> str:
     return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
 
 
+def public_key(key: rsa.RSAPrivateKey) -> dict[str, str]:
+    return {
+        "kty": "RSA",
+        "n": base64url(key.public_key().public_numbers().n.to_bytes(256, "big")),
+        "e": "AQAB",
+    }
+
+
 class Appliance:
     def __init__(self, bank: "Bank", host: Host, cleanup: contextlib.ExitStack) -> None:
-        self.bank, self.host, self.disk = bank, host, Disk(bank.folder / host.name)
-        cleanup.callback(self.disk.close)
-        cleanup.callback(self.kill)
+        self.bank, self.host, self.disk = bank, host, Disk(bank.folder / host.name, cleanup)
         self.config, self.clock, self.log = (
             bank.folder / f"{host.name}.{end}" for end in ("json", "clock", "log")
         )
         self.process: subprocess.Popen[bytes] | None = None
+        cleanup.callback(self.kill)
         self.set_clock("+0")
         self.config.write_text(
             json.dumps(
@@ -55,10 +62,9 @@ class Appliance:
             "env",
             f"LD_PRELOAD={library}",
             f"FAKETIME_TIMESTAMP_FILE={self.clock}",
-            "FAKETIME_CACHE_DURATION=1",
+            "FAKETIME_NO_CACHE=1",
             "FAKETIME_DONT_FAKE_MONOTONIC=1",
             "NO_FAKE_STAT=1",
-            "FAKETIME_DISABLE_SHM=1",
         ]
         self.process = spawn(
             self.host.command(*own_clock, self.bank.program, "serve", "--config", self.config), self.log
@@ -86,7 +92,7 @@ class Appliance:
 
 class Bank:
     def __init__(
-        self, program: Path, gateway_files: Path, folder: Path, seed: int, cleanup: contextlib.ExitStack
+        self, program: Path, proxy: str, folder: Path, seed: int, cleanup: contextlib.ExitStack
     ) -> None:
         self.program, self.folder = program, folder
         self.hosts = network.build(folder, cleanup)
@@ -95,20 +101,18 @@ class Bank:
         self.database = Database([self.hosts["database1"], self.hosts["database2"]], folder, cleanup)
         self.identities = {
             name: self.issue(name)
-            for name in (APPLIANCE_NAME, PUBLIC_NAME, "gateway.example", "core.example")
+            for name in (APPLIANCE_NAME, PUBLIC_NAME, *(f"{role}.example" for role in CALLERS))
         }
         self.ca, self.crl = (Path(self.identities[PUBLIC_NAME][key]) for key in ("ca", "crl"))
         self.token_key, self.key_set = rsa.generate_private_key(65537, 2048), folder / "jwks.json"
-        modulus = self.token_key.public_key().public_numbers().n.to_bytes(256, "big")
-        self.key_set.write_text(json.dumps({"keys": [{"kty": "RSA", "n": base64url(modulus), "e": "AQAB"}]}))
+        self.key_set.write_text(json.dumps({"keys": [public_key(self.token_key)]}))
         (folder / "consent.txt").write_text("J’accepte que la banque vérifie mon identité.\n")
         self.appliances = [
             Appliance(self, self.hosts[name], cleanup) for name in ("appliance1", "appliance2")
         ]
         self.audit_key: str = json.loads(self.appliances[0].command("init", "--json").stdout)["audit_key"]
-        gateway = self.start_gateway(gateway_files)
-        cleanup.callback(gateway.wait)
-        cleanup.callback(gateway.terminate)
+        sides = {"public": self.identities[PUBLIC_NAME], "gateway": self.identities["gateway.example"]}
+        gateway.start(proxy, self.hosts["gateway"], sides, folder, cleanup)
 
     def issue(self, name: str) -> dict[str, str]:
         folder = self.folder / "ca"
@@ -128,7 +132,7 @@ class Bank:
                 "client_ca": own["ca"],
                 "crl": own["crl"],
             },
-            "callers": {"gateway": ["gateway.example"], "core": ["core.example"]},
+            "callers": {role: [f"{role}.example"] for role in CALLERS},
             "database": {
                 "url": self.database.url("vitakyc"),
                 "owner_url": self.database.url("vitakyc_owner"),
@@ -137,18 +141,18 @@ class Bank:
             "locales": ["fr"],
             "consent": {"version": "1", "texts": {"fr": "consent.txt"}},
             "products": {"ESSAI": {"steps": STEPS}},
-            # A probe is one session that writes for the whole run.
-            "limits": {"changes_per_session": 10_000_000},
+            # The one limit that is not the default, which would keep the slow clients for a minute.
+            "limits": {"body_seconds": 10},
         }
 
-    def token(self, session: str, key: rsa.RSAPrivateKey | None = None) -> str:
+    def token(self, session: str, key: rsa.RSAPrivateKey | None = None, owner: str = "") -> str:
         # Issued a while ago, so that a clock stepped back meets its own guard and not the token's.
         issued = int(time.time()) - 600
         claims = {
             "iss": ISSUER,
             "aud": f"vitakyc:{TENANT}",
             "tenant_id": TENANT,
-            "sub": f"user:{session}",
+            "sub": f"user:{owner or session}",
             "kyc_session_id": session,
             "product_code": "ESSAI",
             "iat": issued,
@@ -157,20 +161,3 @@ class Bank:
         text = ".".join(base64url(json.dumps(part).encode()) for part in ({"alg": "RS256"}, claims))
         signature = (key or self.token_key).sign(text.encode(), padding.PKCS1v15(), hashes.SHA256())
         return f"{text}.{base64url(signature)}"
-
-    def start_gateway(self, files: Path) -> subprocess.Popen[bytes]:
-        """The public side of the product's own example, whose addresses the bench's hosts have."""
-        site = (files / "site.conf").read_text().split("# The staff side")[0]
-        site = site.replace("/usr/share/vitakyc/pki/nginx", str(files)).replace(
-            "/var/log/nginx", str(self.folder)
-        )
-        for side, name in (("public", PUBLIC_NAME), ("gateway", "gateway.example")):
-            for file, key in (("tls.crt", "certificate"), ("tls.key", "key"), ("ca.crt", "ca")):
-                site = re.sub(f"/etc/vitakyc-gateway/{side}/{file}", self.identities[name][key], site)
-        temporary = "".join(
-            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        main = self.folder / "nginx.conf"
-        main.write_text(f"daemon off; pid nginx.pid; events {{}}\nhttp {{ {temporary}\n{site}}}\n")
-        words = self.hosts["gateway"].command("nginx", "-p", self.folder, "-e", "stderr", "-c", main)
-        return spawn(words, self.folder / "nginx.log")

@@ -1,15 +1,21 @@
-"""Holds what the bank has against what the callers were told.."""
+"""Holds what the bank has against what the callers were told."""
 
 import base64
 import collections
 import hashlib
 import json
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 from .bank import Bank
-from .load import Acknowledgement, Ledger, picture
+from .ledger import Acknowledgement, Ledger, picture
 from .phone import Line
 from .system import run
+
+Entry = dict[str, Any]
+# The log cuts its times to the millisecond.
+PRECISION = 0.002
 
 
 @dataclass
@@ -19,24 +25,23 @@ class Verdict:
     surplus: int = 0
     findings: list[str] = field(default_factory=list)
 
-    @property
-    def holds(self) -> bool:
-        return not (self.lost or self.surplus or self.findings)
 
-
-def count_writes(ledger: Ledger, lines: list[bytes]) -> Verdict:
-    changes = (entry for entry in map(json.loads, lines) if "state" in entry)
-    logged = collections.Counter(
-        (entry["session"], entry["type"], entry["data"].get("step") or entry["data"].get("upload", ""))
-        for entry in changes
-    )
-    verdict = Verdict()
-    for write in ledger.writes:
-        if logged[write.session, write.type, write.subject] == 0:
-            verdict.lost.append(write)
+def count_writes(ledger: Ledger, entries: list[Entry]) -> Verdict:
+    logged, verdict = collections.defaultdict(list), Verdict()
+    for entry in entries:
+        if "state" in entry and entry["type"] != "checks.completed":
+            subject = entry["data"].get("step") or entry["data"].get("upload", "")
+            moment = datetime.fromisoformat(entry["time"]).timestamp()
+            logged[entry["session"], entry["type"], subject].append(moment)
+    for write in sorted(ledger.writes, key=lambda write: write.acknowledged):
+        # Entries can be alike but for their time, and a lost one must not be made up for by a doubled one.
+        moments = logged[write.session, write.type, write.subject]
+        own = next((each for each in moments if write.sent - PRECISION <= each <= write.acknowledged), None)
+        if own is not None:
+            moments.remove(own)
         else:
-            logged[write.session, write.type, write.subject] -= 1
-    verdict.surplus = logged.total()
+            verdict.lost.append(write)
+    verdict.surplus = sum(map(len, logged.values()))
     return verdict
 
 
@@ -55,40 +60,64 @@ def roots(lines: list[bytes], sizes: set[int]) -> dict[int, bytes]:
     return found
 
 
-def check_log(ledger: Ledger, lines: list[bytes]) -> Verdict:
-    verdict = count_writes(ledger, lines)
+def check_tree(ledger: Ledger, lines: list[bytes]) -> list[str]:
+    findings = []
     if [json.loads(line)["index"] for line in lines] != list(range(len(lines))):
-        verdict.findings.append("Le journal a un trou.")
-    checkpoints = [receipt["proof"].split("\n\n")[1].split("\n") for receipt in ledger.receipts]
-    known = roots(lines, {int(checkpoint[1]) for checkpoint in checkpoints})
-    if any(known.get(int(size)) != base64.b64decode(root) for _, size, root, *_ in checkpoints):
-        verdict.findings.append("Le journal ne prolonge pas un point de contrôle remis à un client.")
+        findings.append("Le journal a un trou.")
+    notes = ledger.checkpoints | {receipt["proof"].split("\n\n")[1] for receipt in ledger.receipts}
+    heads = {
+        (int(size), base64.b64decode(root)) for _, size, root, *_ in (note.split("\n") for note in notes)
+    }
+    if not heads <= roots(lines, {size for size, _ in heads}).items():
+        findings.append("Le journal ne prolonge pas un point de contrôle qui a été remis.")
     if not {receipt["entry"].encode() for receipt in ledger.receipts} <= set(lines):
-        verdict.findings.append("L’écriture d’un reçu manque au journal.")
-    return verdict
+        findings.append("L’écriture d’un reçu manque au journal.")
+    return findings
 
 
-def check(bank: Bank, ledger: Ledger) -> tuple[Verdict, bool]:
-    """Also gives whether two controls were caught: a log that lost a write, and one that doubled one."""
-    export = bank.folder / "export"
-    bank.appliances[0].command("audit", "export", "--out", export)
-    lines = (export / "entries.jsonl").read_bytes().splitlines()
-    verdict = check_log(ledger, lines)
-    verdict.findings += [f"Réponse inattendue : {surprise}" for surprise in ledger.surprises[:10]]
+def check_cases(bank: Bank, ledger: Ledger, entries: list[Entry]) -> list[str]:
+    """Reads back each submitted case, and each of its files."""
+    core, findings = Line(bank, bank.appliances[1], "core"), []
+    changes = collections.Counter(entry["session"] for entry in entries if "state" in entry)
 
-    core = Line(bank, bank.appliances[1], "core.example")
+    def read(path: str) -> bytes:
+        replies = (core.attempt("GET", f"/kyc/v1/cases/{path}", {}) for _ in range(3))
+        return next((reply.body for reply in replies if reply.status == 200), b"{}")
+
     for session, identity in ledger.identities.items():
-        if core.insist("GET", f"/kyc/v1/cases/{session}", {}).json()["identity"] != identity:
-            verdict.findings.append(f"L’identité du dossier {session} n’est pas celle qui a été envoyée.")
+        case = json.loads(read(session))
+        if case.get("identity") != identity:
+            findings.append(f"L’identité du dossier {session} n’est pas celle qui a été envoyée.")
+        if case.get("version") != changes[session]:
+            findings.append(f"Le dossier {session} n’a pas autant de changements que le journal en compte.")
     for (session, upload), seed in ledger.files.items():
-        if core.attempt("GET", f"/kyc/v1/cases/{session}/evidence/{upload}", {}).body != picture(seed):
-            verdict.findings.append(f"La pièce {upload} n’est pas celle qui a été envoyée.")
+        if read(f"{session}/evidence/{upload}") != picture(seed):
+            findings.append(f"La pièce {upload} n’est pas celle qui a été envoyée.")
+    return findings
 
-    results = [run(bank.program, "audit", "verify", export, "--key", bank.audit_key, check=False)]
-    results += [appliance.command("audit", "check", check=False) for appliance in bank.appliances]
-    verdict.findings += [result.stdout + result.stderr for result in results if result.returncode != 0]
 
-    last = max(index for index, line in enumerate(lines) if b'"state"' in line)
-    loses = check_log(ledger, lines[:last])
-    doubles = count_writes(ledger, [*lines, lines[last]])
-    return verdict, len(loses.lost) > len(verdict.lost) and doubles.surplus > verdict.surplus
+def audit_check(bank: Bank) -> list[str]:
+    results = [appliance.command("audit", "check", check=False) for appliance in bank.appliances]
+    return [f"audit check : {each.stdout}{each.stderr}" for each in results if each.returncode != 0]
+
+
+def check_export(bank: Bank, lines: list[bytes]) -> list[str]:
+    export = bank.folder / "export"
+    result = bank.appliances[0].command("audit", "export", "--out", export, check=False)
+    if result.returncode == 0:
+        result = run(bank.program, "audit", "verify", export, "--key", bank.audit_key, check=False)
+    if result.returncode != 0:
+        return [f"L’export est refusé : {result.stdout}{result.stderr}"]
+    is_whole = (export / "entries.jsonl").read_bytes().startswith(b"".join(line + b"\n" for line in lines))
+    return [] if is_whole else ["L’export n’est pas le journal que tient la base."]
+
+
+def check(bank: Bank, ledger: Ledger) -> Verdict:
+    # Straight from the database, since a product that has lost something may well refuse to export.
+    lines = bank.database.primary.log_lines()
+    entries = [json.loads(line) for line in lines]
+    verdict = count_writes(ledger, entries)
+    verdict.findings += [f"Réponse inattendue : {surprise}" for surprise in ledger.surprises[:10]]
+    verdict.findings += check_tree(ledger, lines) + check_cases(bank, ledger, entries)
+    verdict.findings += check_export(bank, lines) + audit_check(bank)
+    return verdict

@@ -19,18 +19,24 @@ def program(name: str) -> Path:
 
 class Server:
     def __init__(self, host: Host, folder: Path, cleanup: contextlib.ExitStack) -> None:
-        self.host, self.disk, self.log = host, Disk(folder / host.name), folder / f"{host.name}.log"
-        cleanup.callback(self.disk.close)
-        cleanup.callback(self.kill)
+        self.host, self.disk, self.log = host, Disk(folder / host.name, cleanup), folder / f"{host.name}.log"
         shutil.chown(self.disk.folder, "postgres")
         self.data = self.disk.folder / "data"
         self.process: subprocess.Popen[bytes] | None = None
+        cleanup.callback(self.kill)
 
     def tool(self, name: str, *words: object, check: bool = True) -> subprocess.CompletedProcess[str]:
         return run(*self.host.command(*AS_POSTGRES, program(name), *words), check=check)
 
     def sql(self, statement: str, database: str = "postgres") -> str:
         return self.tool("psql", "-XAtc", statement, "-h", self.host.address, database).stdout.strip()
+
+    def log_size(self) -> int:
+        return int(self.sql("SELECT coalesce(max(index) + 1, 0) FROM vitakyc.audit_entries", "vitakyc"))
+
+    def log_lines(self) -> list[bytes]:
+        query = "SELECT line FROM vitakyc.audit_entries ORDER BY index"
+        return self.sql(query, "vitakyc").encode().splitlines()
 
     def is_up(self) -> bool:
         return self.tool("pg_isready", "-h", self.host.address, check=False).returncode == 0
@@ -62,7 +68,8 @@ class Server:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGSTOP)
             for child in run("ps", "-o", "pid=", "--ppid", self.process.pid, check=False).stdout.split():
-                os.kill(int(child), signal.SIGKILL)
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(int(child), signal.SIGKILL)
             self.process.kill()
         self.process.wait()
         self.process = None

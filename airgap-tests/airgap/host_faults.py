@@ -1,183 +1,137 @@
-"""Faults on the hosts: processes, disks, clocks and files."""
+"""Faults on the hosts: processes, disks and clocks."""
 
-import datetime
-import random
 import signal
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from .load import APPLIANCES
+from .rupture import Expectation, Scene, all_but, rupture
+from .witness import Journal, alerts
 
-from .bank import Bank
-from .phone import Line, Unexpected
-from .rupture import Expectation, rupture, without
-from .system import wait_for
+BOTH_REFUSED = "les deux appliances ont refusé une écriture"
+CLOCK_ALERT = "l’appliance a levé l’alerte E_CLOCK_SKEW et refusé une écriture"
 
 
-@rupture("kill-daemon", "Appliance tuée", "kill -9 d’une appliance, puis redémarrage.")
-def kill_daemon(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    appliance = chance.choice(bank.appliances)
+@rupture(
+    "kill-daemon",
+    "Appliance tuée",
+    "kill -9 d’une appliance, puis redémarrage.",
+    "la connexion d’un client a été rompue",
+)
+def kill_daemon(scene: Scene) -> Iterator[Expectation]:
+    appliance = scene.victim()
     appliance.kill()
-    yield Expectation(answering=without(appliance.host.name))
+    name = appliance.host.name
+    yield Expectation(lambda: scene.have_failed(name), served=all_but(appliance), cut_off=[name])
     appliance.start()
 
 
-@rupture("kill-database", "Base tuée", "kill -9 de tous les processus de PostgreSQL, puis redémarrage.")
-def kill_database(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    bank.database.primary.kill()
-    yield Expectation()
-    bank.database.primary.start()
-    bank.database.wait_until_synchronous()
+@rupture(
+    "kill-database",
+    "Base tuée",
+    "kill -9 de tous les processus de PostgreSQL, puis redémarrage.",
+    BOTH_REFUSED,
+)
+def kill_database(scene: Scene) -> Iterator[Expectation]:
+    database = scene.bank.database
+    database.primary.kill()
+    yield Expectation(lambda: scene.have_failed(*APPLIANCES))
+    database.primary.start()
+    database.wait_until_synchronous()
 
 
-@rupture("frozen", "Appliance figée", "Une appliance est figée alors qu’elle tient la tête du journal.", 5)
-def frozen(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    appliance = chance.choice(bank.appliances)
-    holding = (
-        f"SELECT 1 FROM pg_stat_activity WHERE client_addr = '{appliance.host.address}'"
-        " AND state = 'idle in transaction' AND backend_xid IS NOT NULL"
-    )
-    others = without(appliance.host.name, "gateway")
-    expectation = Expectation(answering=without(appliance.host.name), recovering=others)
+@rupture(
+    "frozen",
+    "Appliance figée",
+    "Une appliance est figée alors qu’elle tient la tête du journal.",
+    "la base a montré sa transaction ouverte sur la tête",
+    target=5,
+)
+def frozen(scene: Scene) -> Iterator[Expectation]:
+    appliance = scene.victim()
+    holding = f"""
+        SELECT 1 FROM pg_stat_activity JOIN pg_locks USING (pid)
+        WHERE client_addr = '{appliance.host.address}' AND state = 'idle in transaction'
+        AND backend_xid IS NOT NULL AND relation = 'vitakyc.audit_head'::regclass"""
 
     def is_frozen_on_the_head() -> bool:
         appliance.send(signal.SIGCONT)
-        time.sleep(chance.uniform(0, 0.03))
+        time.sleep(scene.chance.uniform(0, 0.01))
         appliance.send(signal.SIGSTOP)
         expectation.since = time.monotonic()
-        return bool(bank.database.primary.sql(holding))
+        return bool(scene.bank.database.primary.sql(holding, "vitakyc"))
 
-    wait_for(is_frozen_on_the_head, "the moment to freeze", 120)
+    expectation = Expectation(is_frozen_on_the_head, served=all_but(appliance), cut_off=[appliance.host.name])
     yield expectation
     appliance.send(signal.SIGCONT)
 
 
 @rupture(
-    "failover", "Bascule de la base", "La base principale est tuée, et la base de secours est promue.", 5
+    "failover",
+    "Bascule de la base",
+    "La base principale est tuée, et la base de secours est promue.",
+    BOTH_REFUSED,
+    target=5,
 )
-def failover(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    bank.database.primary.kill()
-    expectation = Expectation()
+def failover(scene: Scene) -> Iterator[Expectation]:
+    database = scene.bank.database
+    database.primary.kill()
+    expectation = Expectation(lambda: scene.have_failed(*APPLIANCES))
     yield expectation
-    bank.database.promote()
+    database.promote()
     expectation.since = time.monotonic()
-    bank.database.rebuild_standby()
+    database.rebuild_standby()
 
 
 @rupture(
-    "database-disk", "Disque de la base plein", "Il ne reste aucun octet sous la base, puis la place revient."
+    "database-disk",
+    "Disque de la base plein",
+    "Il ne reste aucun octet sous la base, puis la place revient.",
+    "PostgreSQL a manqué de place, et une requête a été refusée",
 )
-def database_disk(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    primary = bank.database.primary
+def database_disk(scene: Scene) -> Iterator[Expectation]:
+    primary = scene.bank.database.primary
+    journal = Journal(primary.log)
     primary.disk.fill()
-    yield Expectation()
+    yield Expectation(
+        lambda: journal.has("No space left on device") and any(map(scene.have_failed, scene.load.lines))
+    )
     primary.disk.free()
     # PostgreSQL stops if it cannot write its own log.
     primary.start()
-    bank.database.wait_until_synchronous()
+    scene.bank.database.wait_until_synchronous()
 
 
 @rupture(
     "sealed-disk",
     "Disque des copies scellées plein",
     "Il ne reste aucun octet sous les copies d’une appliance.",
+    "l’appliance a levé l’alerte E_SEALING",
 )
-def sealed_disk(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    disk = chance.choice(bank.appliances).disk
-    disk.fill()
-    yield Expectation()
-    disk.free()
+def sealed_disk(scene: Scene) -> Iterator[Expectation]:
+    appliance = scene.victim()
+    raised = alerts(scene.bank, appliance, "E_SEALING")
+    appliance.disk.fill()
+    yield Expectation(raised.rise, served=all_but(appliance))
+    appliance.disk.free()
 
 
-def stepped_clock(bank: Bank, chance: random.Random, offset: str) -> Iterator[Expectation]:
-    appliance = chance.choice(bank.appliances)
+def stepped_clock(scene: Scene, offset: str) -> Iterator[Expectation]:
+    appliance = scene.victim()
+    raised = alerts(scene.bank, appliance, "E_CLOCK_SKEW")
     appliance.set_clock(offset)
-    yield Expectation()
+    yield Expectation(lambda: scene.have_failed(appliance.host.name) and raised.rise(), all_but(appliance))
     appliance.set_clock("+0")
 
 
-@rupture(
-    "clock-ahead", "Horloge avancée", "L’horloge d’une appliance avance de cinq minutes, puis revient.", None
-)
-def clock_ahead(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    yield from stepped_clock(bank, chance, "+5m")
+@rupture("clock-ahead", "Horloge avancée", "L’horloge d’une appliance avance de cinq minutes.", CLOCK_ALERT)
+def clock_ahead(scene: Scene) -> Iterator[Expectation]:
+    yield from stepped_clock(scene, "+5m")
 
 
-@rupture(
-    "clock-behind",
-    "Horloge retardée",
-    "L’horloge d’une appliance recule de cinq minutes, puis revient.",
-    None,
-)
-def clock_behind(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    yield from stepped_clock(bank, chance, "-5m")
+@rupture("clock-behind", "Horloge retardée", "L’horloge d’une appliance recule de cinq minutes.", CLOCK_ALERT)
+def clock_behind(scene: Scene) -> Iterator[Expectation]:
+    yield from stepped_clock(scene, "-5m")
 
 
-def replaced(bank: Bank, file: Path, content: bytes | None) -> Iterator[Expectation]:
-    def reload() -> None:
-        for appliance in bank.appliances:
-            appliance.send(signal.SIGHUP)
-
-    aside = file.rename(file.with_suffix(".aside"))
-    if content:
-        file.write_bytes(content)
-    reload()
-    yield Expectation()
-    aside.replace(file)
-    reload()
-
-
-@rupture("key-set", "Clés de l’émetteur absentes", "Le fichier JWKS disparaît, puis on recharge.")
-def key_set(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    yield from replaced(bank, bank.key_set, None)
-
-
-@rupture(
-    "key-set-stale", "Clés de l’émetteur périmées", "Des jetons sont signés par une clé absente du JWKS."
-)
-def key_set_stale(bank: Bank, chance: random.Random) -> Iterator[Expectation]:
-    token = bank.token("ksn_1", key=rsa.generate_private_key(65537, 2048))
-    line = Line(bank, chance.choice(bank.appliances))
-    if line.attempt("PUT", "/kyc/v1/sessions/ksn_1", {"Authorization": f"Bearer {token}"}).status not in (
-        401,
-        429,
-    ):
-        raise Unexpected("a token under an unknown key was not refused")
-    yield Expectation()
-
-
-@rupture("crl", "Liste de révocation absente", "La CRL disparaît, puis on recharge.")
-def crl(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    yield from replaced(bank, bank.crl, None)
-
-
-@rupture("crl-stale", "Liste de révocation périmée", "Une CRL échue depuis un mois est chargée.")
-def crl_stale(bank: Bank, _: random.Random) -> Iterator[Expectation]:
-    issuer = x509.load_pem_x509_certificate(bank.ca.read_bytes()).subject
-    key = serialization.load_pem_private_key(bank.ca.with_suffix(".key").read_bytes(), None)
-    assert isinstance(key, ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey)
-    issued, due = (datetime.datetime.utcnow() - datetime.timedelta(days) for days in (37, 30))
-    stale = x509.CertificateRevocationListBuilder(issuer, issued, due).sign(key, hashes.SHA256())
-    for expectation in replaced(bank, bank.crl, stale.public_bytes(serialization.Encoding.PEM)):
-        yield expectation
-        # Kept connections would not meet the list.
-        for appliance in bank.appliances:
-            Line(bank, appliance).insist("GET", "/healthz", {})
-
-
-ALL = [
-    kill_daemon,
-    kill_database,
-    frozen,
-    failover,
-    database_disk,
-    sealed_disk,
-    clock_ahead,
-    clock_behind,
-    key_set,
-    crl,
-]
-ONCE = [key_set_stale, crl_stale]
+ALL = [kill_daemon, kill_database, frozen, failover, database_disk, sealed_disk, clock_ahead, clock_behind]

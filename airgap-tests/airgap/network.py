@@ -3,7 +3,10 @@
 import contextlib
 import ctypes
 import os
-from collections.abc import Iterator
+import re
+import secrets
+import signal
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,9 +39,11 @@ class Host:
     resolver_file: Path
 
     def command(self, *words: object) -> list[object]:
-        """The host has its own resolv.conf too, so that no question ever goes to this machine's resolver."""
-        inside = 'mount --bind "$0" /etc/resolv.conf && exec "$@"'
-        return ["ip", "netns", "exec", self.namespace, "sh", "-c", inside, self.resolver_file, *words]
+        """With its own resolv.conf, so that no question goes to this machine's resolver, and its own shared
+        memory, which a killed process would otherwise leave behind."""
+        inside = 'mount --bind "$0" /etc/resolv.conf && mount -t tmpfs airgap /dev/shm && exec "$@"'
+        apart = ["ip", "netns", "exec", self.namespace, "unshare", "--ipc"]
+        return [*apart, "sh", "-c", inside, self.resolver_file, *words]
 
     def ip(self, *words: object) -> None:
         run("ip", "-n", self.namespace, *words)
@@ -46,12 +51,16 @@ class Host:
     def nft(self, script: str) -> str:
         return run("ip", "netns", "exec", self.namespace, "nft", "-f", "-", stdin=script + "\n").stdout
 
+    def packets(self, table: str) -> int:
+        return int(re.findall(r"packets (\d+)", self.nft(f"list table inet {table}"))[0])
+
     @contextlib.contextmanager
-    def filtering(self, hook: str, rule: str) -> Iterator[None]:
-        chain = f"chain rules {{\n type filter hook {hook} priority 0\n {rule}\n }}"
+    def filtering(self, hook: str, match: str, verdict: str) -> Iterator[Callable[[], bool]]:
+        """Gives a way to ask whether any packet has met the rule."""
+        chain = f"chain rules {{\n type filter hook {hook} priority 0\n {match} counter {verdict}\n }}"
         self.nft(f"table inet fault_{hook} {{\n {chain}\n}}")
         try:
-            yield
+            yield lambda: self.packets(f"fault_{hook}") > 0
         finally:
             self.nft(f"delete table inet fault_{hook}")
 
@@ -65,15 +74,23 @@ class Host:
             finally:
                 enter(home.fileno())
 
+    def remove(self) -> None:
+        """An interruption can fall between the start of a process and the noting of it."""
+        for pid in map(int, run("ip", "netns", "pids", self.namespace, check=False).stdout.split()):
+            if pid != os.getpid():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        run("ip", "netns", "delete", self.namespace, check=False)
+
 
 def build(folder: Path, cleanup: contextlib.ExitStack) -> dict[str, Host]:
-    resolver_file = folder / "resolv.conf"
+    resolver_file, prefix = folder / "resolv.conf", f"vitakyc-{secrets.token_hex(4)}"
     resolver_file.write_text(f"nameserver {RESOLVER}\noptions timeout:1 attempts:1\n")
 
     def add(name: str, address: str) -> Host:
-        host = Host(name, address, f"vitakyc-{os.getpid()}-{name}", resolver_file)
+        host = Host(name, address, f"{prefix}-{name}", resolver_file)
+        cleanup.callback(host.remove)
         run("ip", "netns", "add", host.namespace)
-        cleanup.callback(run, "ip", "netns", "delete", host.namespace)
         # The kernel's own IPv6 announcements would pass for leaks.
         run("ip", "netns", "exec", host.namespace, "sysctl", "-qew", "net.ipv6.conf.default.disable_ipv6=1")
         host.ip("link", "set", "lo", "up")
@@ -83,20 +100,8 @@ def build(folder: Path, cleanup: contextlib.ExitStack) -> dict[str, Host]:
     switch.ip("link", "add", "wire", "up", "type", "bridge")
     hosts = {name: add(name, address) for name, address in ADDRESSES.items()}
     for name, host in hosts.items():
-        switch.ip(
-            "link",
-            "add",
-            name,
-            "up",
-            "master",
-            "wire",
-            "type",
-            "veth",
-            "peer",
-            "eth0",
-            "netns",
-            host.namespace,
-        )
+        far_end = ["peer", "eth0", "netns", host.namespace]
+        switch.ip("link", "add", name, "up", "master", "wire", "type", "veth", *far_end)
         host.ip("address", "add", f"{host.address}/24", "dev", "eth0")
         host.ip("link", "set", "eth0", "up")
     for address in (RESOLVER, WEB_SITE):

@@ -1,5 +1,6 @@
 """Commands, processes and waiting."""
 
+import contextlib
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -39,20 +40,27 @@ def spawn(words: Words, log: Path) -> subprocess.Popen[bytes]:
         )
 
 
-def wait_for(probe: Callable[[], object], what: str, seconds: float = 30) -> None:
+def comes_true(probe: Callable[[], object], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while not probe():
         if time.monotonic() > deadline:
-            raise CannotRun(f"gave up waiting for {what}")
+            return False
         time.sleep(0.03)
+    return True
+
+
+def wait_for(probe: Callable[[], object], what: str, seconds: float = 30) -> None:
+    if not comes_true(probe, seconds):
+        raise CannotRun(f"gave up waiting for {what}")
 
 
 class Disk:
     """A small file system of the bench's own, which can be filled at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, cleanup: contextlib.ExitStack) -> None:
         self.folder = folder
         folder.mkdir()
+        cleanup.callback(run, "umount", "--lazy", folder, check=False)
         run("mount", "-t", "tmpfs", "-o", "size=8g,mode=755", "airgap", folder)
 
     def fill(self) -> None:
@@ -67,6 +75,3 @@ class Disk:
 
     def resize(self, size: str) -> bool:
         return run("mount", "-o", f"remount,size={size}", self.folder, check=False).returncode == 0
-
-    def close(self) -> None:
-        run("umount", "--lazy", self.folder)

@@ -1,58 +1,99 @@
 """Runs one fault under load, and times what the callers saw."""
 
-import random
+import itertools
 import time
 from dataclasses import dataclass
 
-from .bank import Bank
-from .load import Load
-from .phone import Line, Unexpected
-from .rupture import Rupture
+from .phone import Line
+from .rupture import Rupture, Scene
+from .system import comes_true
 
-# A fault must outlast this, or a request that hangs would be saved by the mending.
+# In the first round a fault must outlast this, or a request that hangs would be saved by the mending.
 LONGEST_ANSWER = 5
+PATIENCE = 60
 
 
 @dataclass(frozen=True)
 class Trial:
     rupture: Rupture
+    round_number: int
+    has_landed: bool
     start: float
     mended: float
     end: float
     recovery: float
     longest_answer: float
     refusals: int
+    hostile_requests: int
+    peak_memory: int
+    findings: list[str]
 
 
-def first_success(line: Line, since: float) -> float:
-    while not (
-        ends := [end for _, end, status in line.timings[-2000:] if end >= since and 200 <= status < 300]
-    ):
-        if time.monotonic() > since + 90:
-            raise Unexpected("service did not come back within 90 s")
-        time.sleep(0.05)
-    return min(ends)
+def steady_from(line: Line, since: float) -> float | None:
+    """The first of the successes that the line now has in a row. One request that got through proves little,
+    and one that was sent before `since` proves nothing."""
+    streak = itertools.takewhile(lambda attempt: not attempt.failure, reversed(line.ended_since(since)))
+    ends = [attempt.end for attempt in streak if attempt.start >= since and attempt.status < 300]
+    return ends[-1] if len(ends) >= 4 else None
 
 
-def run_trial(rupture: Rupture, bank: Bank, load: Load, chance: random.Random, is_long: bool) -> Trial:
-    start = time.monotonic()
-    with rupture.inject(bank, chance) as expected:
-        time.sleep(LONGEST_ANSWER + chance.uniform(1, 2) if is_long else chance.uniform(0.1, 1.5))
+def time_to_serve(scene: Scene, names: list[str], since: float, when: str) -> float:
+    moments: dict[str, float | None] = {}
+
+    def are_steady() -> bool:
+        moments.update({name: steady_from(scene.load.lines[name], since) for name in names})
+        return all(moments.values())
+
+    if not comes_true(are_steady, PATIENCE):
+        unserved = ", ".join(name for name, moment in moments.items() if not moment)
+        scene.findings.append(f"Aucun service en {PATIENCE} s {when}, pour {unserved}.")
+    return max((moment or time.monotonic() for moment in moments.values()), default=since) - since
+
+
+def note_failures(rupture: Rupture, scene: Scene, mended: float) -> None:
+    """Each is timed from the mending."""
+    with (scene.bank.folder / "refusals.log").open("a") as log:
+        for name, line in scene.load.lines.items():
+            for each in (attempt for attempt in line.ended_since(scene.start) if attempt.failure):
+                span = f"{each.start - mended:+.2f} {each.end - mended:+.2f}"
+                print(rupture.name, name, span, each.failure, file=log)
+
+
+def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
+    lines, length, is_long = scene.load.lines, scene.chance.random(), round_number == 1
+    with rupture.inject(scene) as expected:
+        injected = time.monotonic()
+        has_landed = comes_true(expected.is_met, PATIENCE)
+        until = time.monotonic() + LONGEST_ANSWER + 1 + length if is_long else injected + length**2
+        time.sleep(max(0, until - time.monotonic()))
+        # A gateway takes seconds to learn that an appliance is silent.
+        served = [name for name in expected.served if is_long or name != "gateway"]
+        bypass = time_to_serve(scene, served, expected.since or injected, "pendant la panne")
+        is_bypass_timed = expected.since is not None
     mended = time.monotonic()
-    since = expected.since or mended
-    recovery = max(first_success(load.probes[name], since) for name in expected.recovering) - since
-    # The next fault meets a bank in which every line is working again.
-    for line in [*load.probes.values(), *load.phones]:
-        first_success(line, mended)
+    since = mended if is_bypass_timed else expected.since or mended
+    recovery = max(time_to_serve(scene, list(lines), since, "après la panne"), bypass * is_bypass_timed)
     end = time.monotonic()
-    if any(appliance.has_crashed() for appliance in bank.appliances):
-        raise Unexpected("an appliance crashed")
 
-    lines = [load.probes[name] for name in expected.answering] + load.phones * (
-        "gateway" in expected.answering
-    )
-    seen = [timing for line in lines for timing in line.timings[-2000:] if timing[1] >= start]
-    longest = max(finish - begin for begin, finish, _ in seen)
+    note_failures(rupture, scene, mended)
+    if any(appliance.has_crashed() for appliance in scene.bank.appliances):
+        scene.findings.append("Une appliance s’est arrêtée d’elle-même.")
+    answered = [line for name, line in lines.items() if name not in expected.cut_off]
+    honest = [attempt for line in answered for attempt in line.ended_since(scene.start)]
+    hostile = [attempt for line in scene.hostile_lines for attempt in line.attempts]
+    if silences := [attempt.failure for attempt in honest if attempt.status == 0]:
+        scene.findings.append(f"Requêtes restées sans réponse : {len(silences)}, dont {silences[0]}.")
     return Trial(
-        rupture, start, mended, end, recovery, longest, sum(status in (0, 503) for _, _, status in seen)
+        rupture,
+        round_number,
+        has_landed,
+        scene.start,
+        mended,
+        end,
+        recovery,
+        longest_answer=max((attempt.end - attempt.start for attempt in honest + hostile), default=PATIENCE),
+        refusals=sum(attempt.status == 503 for attempt in honest),
+        hostile_requests=len(hostile),
+        peak_memory=scene.peak_memory,
+        findings=[f"{rupture.title} : {finding}" for finding in scene.findings],
     )

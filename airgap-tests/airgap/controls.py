@@ -1,0 +1,62 @@
+"""Does what must never happen, to show that the checker would see it. The bank is ruined afterwards."""
+
+import dataclasses
+import json
+import random
+
+from . import checker
+from .bank import Bank
+from .customer import Customer
+from .ledger import Ledger
+from .phone import Line
+
+
+def onboarded(bank: Bank, chance: random.Random) -> Customer:
+    customer = Customer(bank, Line(bank, bank.appliances[0]), Ledger(), chance)
+    customer.onboard()
+    return customer
+
+
+def entries(bank: Bank, customer: Customer) -> list[checker.Entry]:
+    return [json.loads(line) for line in bank.database.primary.log_lines() if customer.id.encode() in line]
+
+
+def doubled_write(bank: Bank, chance: random.Random) -> bool:
+    """A request is sent again under a new Idempotency-Key, and only the second answer is heard."""
+    customer = Customer(bank, Line(bank, bank.appliances[0]), Ledger(), chance)
+    customer.begin()
+    customer.challenge()
+    customer.ledger.writes.pop()
+    customer.challenge()
+    return checker.count_writes(customer.ledger, entries(bank, customer)) == checker.Verdict(surplus=1)
+
+
+def altered_file(bank: Bank, chance: random.Random) -> bool:
+    customer = onboarded(bank, chance)
+    others = {file: seed + 1 for file, seed in customer.ledger.files.items()}
+    ledger = dataclasses.replace(customer.ledger, identities={}, files=others)
+    return len(checker.check_cases(bank, ledger, [])) == len(others) > 0
+
+
+def lost_write(bank: Bank, chance: random.Random) -> bool:
+    """A failover to a standby that was away, and that the primary had stopped waiting for."""
+    database = bank.database
+    database.primary.require_standby("")
+    database.standby.kill()
+    customer = onboarded(bank, chance)
+    database.primary.kill()
+    database.standby.start()
+    database.promote()
+    ledger, left = customer.ledger, entries(bank, customer)
+    return all(
+        [
+            checker.count_writes(ledger, left).lost == ledger.writes,
+            checker.check_tree(ledger, database.primary.log_lines()),
+            checker.check_cases(bank, ledger, left),
+            checker.audit_check(bank),
+        ]
+    )
+
+
+def run(bank: Bank, chance: random.Random) -> dict[str, bool]:
+    return {control.__name__: control(bank, chance) for control in (doubled_write, altered_file, lost_write)}
