@@ -58,7 +58,9 @@ package final class Alerts: Sendable {
   /// A fault that lasts, and may itself keep its entry from being written until it is mended.
   private func reportStop(_ code: String, _ error: any Error, logging reason: String) async {
     StoreMetrics.alerts.add(to: code)
-    journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": code])
+    // Each attempt on a full disk names a file with a new number.
+    let topic = "\(error)".filter { !$0.isNumber }
+    journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": code], topic: topic)
     if isNews(reason) {
       await append(Self.entry(code, reason: reason, by: .system, session: nil, fields: [:]))
     }

@@ -50,17 +50,19 @@ package final class Journal: Sendable {
   }
 
   /// For what can happen thousands of times a second: the same message is written once in ten seconds, with
-  /// the number of repeats skipped since the last time.
-  package func recordSparingly(_ level: Level, _ event: String, _ message: String, _ fields: JSON = [:]) {
-    let now = Timestamp.now
+  /// the number of repeats skipped since the last time. Messages with one `topic` count as the same.
+  package func recordSparingly(
+    _ level: Level, _ event: String, _ message: String, _ fields: JSON = [:], topic: String? = nil
+  ) {
+    let (now, topic) = (Timestamp.now, topic ?? message)
     let skipped: Int? = state.withLock { state in
-      let last = state.quietUntil[message]
+      let last = state.quietUntil[topic]
       if let last, now < last.time, last.time - now <= .seconds(10) {
-        state.quietUntil[message]?.skipped += 1
+        state.quietUntil[topic]?.skipped += 1
         return nil
       }
       if state.quietUntil.count > 1000 { state.quietUntil = [:] }
-      state.quietUntil[message] = (now + .seconds(10), 0)
+      state.quietUntil[topic] = (now + .seconds(10), 0)
       return last?.skipped ?? 0
     }
     guard let skipped else { return }

@@ -186,6 +186,9 @@ def test_a_full_folder_stops_writes_past_the_lag(small_disk, new_appliance):
     filler.write_bytes(bytes(shutil.disk_usage(small_disk).free))
     assert_writes_stop_and_resume(site, filler.unlink)
     assert len(segments(site)) == 2
+    # Each attempt is on a new file, and must not be a new alert for the SIEM.
+    refusals = [record for record in site.journal() if "No space" in record["message"]]
+    assert sum("repeats_skipped" not in record for record in refusals) == 1
 
 
 @pytest.fixture

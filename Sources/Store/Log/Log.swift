@@ -49,6 +49,7 @@ package final class Log: Sendable {
       backlog.notice(size: head.size)
       return head
     } catch {
+      backlog.pause()
       // Each commit that hangs keeps a server process, so uploads and events must not go on adding to them.
       let isStalled = await writer.isStalled
       lastInspection.withLock {

@@ -11,8 +11,13 @@ final class SealBacklog: Sendable {
     var committedSize = 0
     /// When sealing last made progress, while there is something to seal.
     var waitingSince: Deadline?
+    var pausedSince: Deadline?
     var batches: [(lines: [Bytes], head: LogHead)] = []
     var lineCount = 0
+
+    func lag(at now: Deadline) -> Duration {
+      waitingSince.map { max(.zero, (pausedSince ?? now) - $0) } ?? .zero
+    }
   }
 
   private let state = Mutex(State())
@@ -32,12 +37,18 @@ final class SealBacklog: Sendable {
     notice(size: head.size)
   }
 
-  func notice(size: Int) {
+  func notice(size: Int, at now: Deadline = .now) {
     state.withLock { state in
-      state.committedSize = size
-      if size > state.sealedSize ?? 0, state.waitingSince == nil { state.waitingSince = .now }
+      let lag = state.lag(at: now)
+      (state.committedSize, state.pausedSince) = (size, nil)
+      if size > state.sealedSize ?? 0 || state.waitingSince != nil {
+        state.waitingSince = now + (.zero - lag)
+      }
     }
   }
+
+  /// Until the next `notice`. While the head cannot be read the log does not grow, and the folder is not to blame.
+  func pause(at now: Deadline = .now) { state.withLock { $0.pausedSince = $0.pausedSince ?? now } }
 
   /// Our own lines that follow straight on from `size`, with the head that they end at.
   func lines(following size: Int) -> (lines: [Bytes], head: LogHead)? {
@@ -60,16 +71,16 @@ final class SealBacklog: Sendable {
     }
   }
 
-  var lag: Duration { state.withLock { $0.waitingSince }.map { Deadline.now - $0 } ?? .zero }
+  var lag: Duration { state.withLock { $0.lag(at: .now) } }
 
-  func requireWithinLag() throws {
+  func requireWithinLag(at now: Deadline = .now) throws {
     guard let longestLag else { return }
-    let (sealedSize, waitingSince) = state.withLock { ($0.sealedSize, $0.waitingSince) }
+    let (sealedSize, lag) = state.withLock { ($0.sealedSize, $0.lag(at: now)) }
     guard sealedSize != nil else {
       throw SealingFault(
         "the sealed folder has not been read, so a rollback could not be noticed; nothing is written")
     }
-    if let waitingSince, (waitingSince + longestLag).hasPassed {
+    if lag >= longestLag {
       throw SealingFault("nothing could be sealed for \(longestLag.seconds) s, so nothing more is written")
     }
   }
