@@ -1,4 +1,5 @@
 """The configurations of pki/nginx and pki/haproxy, in front of two appliances on one database."""
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -52,6 +53,17 @@ def test_an_upload_is_not_held_back_and_outgrows_the_default_limits(gateway):
         wait_for(lambda: customer.offset(upload) == 20_000, "the first bytes to reach an appliance")
     ok(customer.patch_upload(upload, 20_000, picture[20_000:]), 204)
     assert customer.stored(upload).content == picture
+
+
+def test_a_phone_may_pause_for_longer_than_an_appliance_may(gateway):
+    customer, picture = gateway.site.customer(gateway=gateway.public).begin(), samples.png(40_000)
+    upload = customer.create_upload(len(picture))
+    with Wire(gateway.port, gateway.site.ca.cert, headers=customer.http.headers) as wire:
+        headers = {**patch_headers(0), "Content-Length": len(picture)}
+        wire.send(wire.head("PATCH", upload_path(upload), headers) + picture[:20_000])
+        time.sleep(4.5)
+        wire.send(picture[20_000:])
+        ok(wire.reply(), 204)
 
 
 def test_limits_are_answered_in_the_appliances_form(gateway):
