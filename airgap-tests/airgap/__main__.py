@@ -31,7 +31,7 @@ from .phone import Unexpected
 from .results import results
 from .rupture import Scene
 from .system import CannotRun, run
-from .trial import Trial, run_trial
+from .trial import Trial, run_trial, wait_for_gateway
 
 REPEATED = link_faults.ALL + host_faults.ALL + file_faults.ALL
 # Nothing in these depends on the moment, so one round is enough.
@@ -64,6 +64,8 @@ def inject_all(options: argparse.Namespace, bank: Bank, load: Load) -> Iterator[
         due = RUPTURES if round_number == 1 else REPEATED
         for rupture in (each for each in due if each.name in (options.only or [each.name])):
             for attempt in range(3):
+                if round_number == 1:
+                    wait_for_gateway(bank)
                 # Its own seed, so that --only replays it as it was among the others.
                 chance = random.Random(f"{options.seed} {round_number} {rupture.name} {attempt}")
                 trial = run_trial(rupture, Scene(bank, load, chance), round_number)

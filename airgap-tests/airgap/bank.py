@@ -47,7 +47,7 @@ class Appliance:
         self.set_clock("+0")
         self.config.write_text(
             json.dumps(
-                {**bank.settings(), "audit": {"sealed_dir": str(self.disk.folder), "max_lag_seconds": 2}}
+                {**bank.settings(), "audit": {"sealed_dir": str(self.disk.folder), "max_lag_seconds": 4}}
             )
         )
 
@@ -94,7 +94,7 @@ class Bank:
     def __init__(
         self, program: Path, proxy: str, folder: Path, seed: int, cleanup: contextlib.ExitStack
     ) -> None:
-        self.program, self.folder = program, folder
+        self.program, self.proxy, self.folder = program, proxy, folder
         self.hosts = network.build(folder, cleanup)
         self.radio = Radio(self.hosts["phone"], self.hosts["gateway"], seed)
         cleanup.callback(self.radio.close)

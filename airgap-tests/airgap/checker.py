@@ -96,6 +96,16 @@ def check_cases(bank: Bank, ledger: Ledger, entries: list[Entry]) -> list[str]:
     return findings
 
 
+def integrity_alerts(bank: Bank) -> list[str]:
+    """No rupture may pass for tampering: an operator who was told so would stop the bank."""
+    return [
+        f"Alerte d’intégrité : {record}"
+        for appliance in bank.appliances
+        for record in appliance.log.read_text().splitlines()
+        if '"E_INTEGRITY"' in record
+    ]
+
+
 def audit_check(bank: Bank) -> list[str]:
     results = [appliance.command("audit", "check", check=False) for appliance in bank.appliances]
     return [f"audit check : {each.stdout}{each.stderr}" for each in results if each.returncode != 0]
@@ -119,5 +129,5 @@ def check(bank: Bank, ledger: Ledger) -> Verdict:
     verdict = count_writes(ledger, entries)
     verdict.findings += [f"Réponse inattendue : {surprise}" for surprise in ledger.surprises[:10]]
     verdict.findings += check_tree(ledger, lines) + check_cases(bank, ledger, entries)
-    verdict.findings += check_export(bank, lines) + audit_check(bank)
+    verdict.findings += check_export(bank, lines) + audit_check(bank) + integrity_alerts(bank)
     return verdict

@@ -9,6 +9,7 @@ from .bank import Bank
 from .customer import Customer
 from .ledger import Ledger
 from .phone import Line
+from .system import comes_true
 
 
 def onboarded(bank: Bank, chance: random.Random) -> Customer:
@@ -54,6 +55,7 @@ def lost_write(bank: Bank, chance: random.Random) -> bool:
             checker.check_tree(ledger, database.primary.log_lines()),
             checker.check_cases(bank, ledger, left),
             checker.audit_check(bank),
+            comes_true(lambda: checker.integrity_alerts(bank), 10),
         ]
     )
 

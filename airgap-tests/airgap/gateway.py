@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from .network import Host
-from .system import Words, spawn
+from .system import Words, run, spawn, wait_for
 
 # Beside the tests, in the checkout as in the package.
 EXAMPLES = Path(__file__).resolve().parents[2] / "pki"
@@ -20,8 +20,9 @@ def nginx(site: str, folder: Path) -> Words:
 
 def haproxy(site: str, folder: Path) -> Words:
     main = folder / "haproxy.cfg"
-    main.write_text(f"{site}\nglobal\n  maxconn 2000\n  log stdout format raw daemon\n")
-    return ["haproxy", "-db", "-f", EXAMPLES / "haproxy/vitakyc.cfg", "-f", main]
+    main.write_text("global\n  maxconn 2000\n  log stdout format raw daemon\n")
+    (folder / "site.cfg").write_text(site)
+    return ["haproxy", "-db", "-f", main, "-f", EXAMPLES / "haproxy/vitakyc.cfg", "-f", folder / "site.cfg"]
 
 
 PROXIES = {"nginx": nginx, "haproxy": haproxy}
@@ -39,3 +40,4 @@ def start(
     process = spawn(host.command(*PROXIES[proxy](site, folder)), folder / f"{proxy}.log")
     cleanup.callback(process.wait)
     cleanup.callback(process.terminate)
+    wait_for(lambda: run("ss", "-N", host.namespace, "-Hltn").stdout, f"{proxy} to listen", 10)

@@ -4,9 +4,13 @@ import itertools
 import time
 from dataclasses import dataclass
 
-from .phone import Line
+from . import phone
+from .bank import Bank
+from .load import OVER_THE_RADIO
+from .phone import Line, Unexpected
 from .rupture import Rupture, Scene
 from .system import comes_true
+from .witness import Meter
 
 # In the first round a fault must outlast this, or a request that hangs would be saved by the mending.
 LONGEST_ANSWER = 5
@@ -59,6 +63,24 @@ def note_failures(rupture: Rupture, scene: Scene, mended: float) -> None:
                 print(rupture.name, name, span, each.failure, file=log)
 
 
+def unanswered(scene: Scene, name: str) -> list[str]:
+    """HAProxy answers some failures by closing the connection, which tells a client to try again."""
+    may_close = scene.bank.proxy == "haproxy" and name in OVER_THE_RADIO
+    return [
+        attempt.failure
+        for attempt in scene.load.lines[name].ended_since(scene.start)
+        if attempt.status == 0 and not (may_close and attempt.end - attempt.start < phone.PATIENCE)
+    ]
+
+
+def wait_for_gateway(bank: Bank) -> None:
+    """It may still shun an appliance from the fault before, and would then not meet this one."""
+    patches = 'requests_total{route="PATCH /kyc/v1/uploads/{id}",status="204"}'
+    for meter in [Meter(bank, appliance, patches) for appliance in bank.appliances]:
+        if not comes_true(meter.rise, PATIENCE):
+            raise Unexpected("the gateway sends nothing to one of the appliances")
+
+
 def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
     lines, length, is_long = scene.load.lines, scene.chance.random(), round_number == 1
     with rupture.inject(scene) as expected:
@@ -67,7 +89,8 @@ def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
         until = time.monotonic() + LONGEST_ANSWER + 1 + length if is_long else injected + length**2
         time.sleep(max(0, until - time.monotonic()))
         # A gateway takes seconds to learn that an appliance is silent.
-        served = [name for name in expected.served if is_long or name != "gateway"]
+        served = [name for name in expected.served if name != "gateway"]
+        served += OVER_THE_RADIO if is_long and "gateway" in expected.served else []
         bypass = time_to_serve(scene, served, expected.since or injected, "pendant la panne")
         is_bypass_timed = expected.since is not None
     mended = time.monotonic()
@@ -78,10 +101,10 @@ def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
     note_failures(rupture, scene, mended)
     if any(appliance.has_crashed() for appliance in scene.bank.appliances):
         scene.findings.append("Une appliance s’est arrêtée d’elle-même.")
-    answered = [line for name, line in lines.items() if name not in expected.cut_off]
-    honest = [attempt for line in answered for attempt in line.ended_since(scene.start)]
+    answered = [name for name in lines if name not in expected.cut_off]
+    honest = [attempt for name in answered for attempt in lines[name].ended_since(scene.start)]
     hostile = [attempt for line in scene.hostile_lines for attempt in line.attempts]
-    if silences := [attempt.failure for attempt in honest if attempt.status == 0]:
+    if silences := [each for name in answered for each in unanswered(scene, name)]:
         scene.findings.append(f"Requêtes restées sans réponse : {len(silences)}, dont {silences[0]}.")
     return Trial(
         rupture,
@@ -92,7 +115,7 @@ def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
         end,
         recovery,
         longest_answer=max((attempt.end - attempt.start for attempt in honest + hostile), default=PATIENCE),
-        refusals=sum(attempt.status == 503 for attempt in honest),
+        refusals=sum(bool(attempt.failure) for attempt in honest),
         hostile_requests=len(hostile),
         peak_memory=scene.peak_memory,
         findings=[f"{rupture.title} : {finding}" for finding in scene.findings],

@@ -27,7 +27,9 @@ class Meter:
         self.first = self.value()
 
     def value(self) -> float:
-        return float(re.findall(self.pattern, self.line.insist("GET", "/metrics", {}).body.decode())[0])
+        return sum(
+            map(float, re.findall(self.pattern, self.line.insist("GET", "/metrics", {}).body.decode()))
+        )
 
     def rise(self) -> float:
         return self.value() - self.first
