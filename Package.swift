@@ -13,6 +13,7 @@ func target(_ name: String, uses dependencies: Target.Dependency...) -> Target {
 }
 
 let libraries: [Target] = [
+  .systemLibrary(name: "CExpat"),
   .systemLibrary(name: "CHaru"),
   .systemLibrary(name: "CHTTPParser"),
   .systemLibrary(name: "CJansson"),
@@ -20,6 +21,7 @@ let libraries: [Target] = [
   .systemLibrary(name: "CLinux"),
   .systemLibrary(name: "CSystemd"),
   .systemLibrary(name: "CUTF8Proc"),
+  .systemLibrary(name: "CZlib"),
   .target(name: "COpenSSL", linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
 ]
 
@@ -34,6 +36,7 @@ let platform: [Target] = [
   target("HTTP", uses: "TLS", "CHTTPParser"),
   target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
   target("PDF", uses: "Basics", "CHaru"),
+  target("Tables", uses: "Basics", "CExpat", "CZlib"),
   target("Processes", uses: "EventLoop", "Files"),
   target("Systemd", uses: "JSON", "Crypto", "CSystemd"),
   target("Metrics", uses: "Basics"),
@@ -44,7 +47,7 @@ let rules: [Target] = [
   target("AuditLog", uses: "Crypto", "JSON"),
   target("Onboarding", uses: "Crypto", "JSON"),
   target("Tokens", uses: "Crypto", "JSON"),
-  target("Screening", uses: "Crypto", "JSON"),
+  target("Screening", uses: "Crypto", "JSON", "Tables"),
   target("Documents", uses: "Crypto", "JSON"),
   target("Checks", uses: "Documents", "Onboarding", "Screening"),
 ]

@@ -45,6 +45,7 @@ tags:
   - {name: Cases, description: What staff and the core banking system read. A case is a submitted session.}
   - {name: Proofs, description: What lets others hold the bank to its audit log.}
   - {name: Retention, description: "When a session may be erased, legal holds, and the purges that erase."}
+  - {name: Lists, description: "The sanctions and PEP lists. See lists.md for how a file is read."}
   - {name: Health, description: "For probes, with whichever method a load balancer uses."}
 
 paths:
@@ -574,6 +575,81 @@ paths:
       security: *compliance
       responses: *receipt
 
+  /kyc/v1/lists:
+    parameters: *inBank
+    get:
+      operationId: readLists
+      tags: [Lists]
+      summary: Show the lists in force, without their people
+      security: *compliance
+      parameters:
+        - {name: history, in: query, description: Add every version that was ever in force., schema: {type: boolean}}
+      responses:
+        "200":
+          description: The lists, in the order of their names.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [edition, items]
+                properties:
+                  edition: {type: integer, description: "The last entry that changed the lists, or -1."}
+                  items: &listVersions {type: array, items: {$ref: "#/components/schemas/ListVersion"}}
+                  history: *listVersions
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/lists/{name}:
+    parameters:
+      - {name: name, in: path, required: true, schema: {type: string, pattern: "^[a-z0-9_-]{1,32}$"}}
+      - $ref: "#/components/parameters/Tenant"
+    put:
+      operationId: importList
+      tags: [Lists]
+      summary: Put a version of a list in force
+      description: |
+        The body is the file itself, up to 64 MiB, and its bytes decide its format. The same content again
+        changes nothing. A refusal leaves the old version in force, and its `errors` name up to ten rows. A
+        version that is empty or has lost many people is 409, with `allow_shrinking` in `errors`. An appliance
+        takes one file at a time, and answers 503 to another.
+      security: *compliance
+      parameters:
+        - name: kind
+          in: query
+          description: By default as before. A new list is one of sanctions, unless its name says `pep` or `ppe`.
+          schema: &listKind {enum: [sanctions, pep]}
+        - {name: dry_run, in: query, description: Answer as usual and change nothing., schema: {type: boolean}}
+        - {name: allow_shrinking, in: query, schema: {type: boolean}}
+        - {name: columns, in: query, description: "As in `name=B,birth=D`.", schema: {type: string}}
+        - name: headings
+          in: query
+          description: The row that holds the headings, or 0 if none does.
+          schema: {type: integer, minimum: 0, maximum: 100}
+        - {name: dates, in: query, schema: {enum: [dmy, mdy]}}
+        - {name: sheet, in: query, description: The one sheet to read., schema: {type: string}}
+      requestBody:
+        required: true
+        content: {application/octet-stream: {schema: {type: string, format: binary}}}
+      responses:
+        "200":
+          description: How the file was read, and what it changes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ListImport"}}}
+        "409": *conflict
+        "415": {$ref: "#/components/responses/UnsupportedMedia"}
+        "422": *invalid
+        default: *refused
+    delete:
+      operationId: removeList
+      tags: [Lists]
+      summary: Take a list out of force. Its versions are kept
+      security: *compliance
+      responses:
+        "200":
+          description: The version that was in force.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ListVersion"}}}
+        "404": *notFound
+        default: *refused
+
   /healthz:
     get: &health
       operationId: checkHealth
@@ -1059,6 +1135,71 @@ components:
         consent_withdrawn_at: *timeOrNull
         due: {type: boolean, description: The clock has run out and no hold stops it.}
         purge: {type: [string, "null"], description: The purge that erased the session.}
+    ListVersion:
+      type: object
+      required: [name, kind, version, count, entry, imported_at, imported_by]
+      properties:
+        name: {type: string}
+        kind: *listKind
+        version: {$ref: "#/components/schemas/Sha256", description: A keyed digest of its people.}
+        count: {type: integer}
+        entry: {type: integer, description: The index of its `list.imported` entry.}
+        imported_at: {$ref: "#/components/schemas/Time"}
+        imported_by: {type: string}
+        checked_at:
+          $ref: "#/components/schemas/Time"
+          description: For a list in force, when this content was last imported, be it unchanged.
+    ListImport:
+      type: object
+      required: [name, kind, version, count, changed, dry_run, reading]
+      properties:
+        name: {type: string}
+        kind: *listKind
+        version: {$ref: "#/components/schemas/Sha256"}
+        count: {type: integer}
+        changed: {type: boolean, description: An entry was written.}
+        dry_run: {type: boolean}
+        replaces: {$ref: "#/components/schemas/ListVersion"}
+        added: &listedPeople
+          description: Absent if the version that is replaced cannot be read.
+          type: object
+          required: [count, first]
+          properties:
+            count: {type: integer}
+            first:
+              type: array
+              maxItems: 20
+              items:
+                type: object
+                required: [reference, name]
+                properties: {reference: {type: string}, name: {type: string}}
+        removed: *listedPeople
+        amended: *listedPeople
+        reading:
+          type: object
+          required: [format, sheets, notes]
+          properties:
+            format: {type: string}
+            notes: {type: array, items: {type: string}, description: What was left out or had to be assumed.}
+            sheets:
+              type: array
+              items:
+                type: object
+                required: [columns]
+                properties:
+                  name: {type: string}
+                  heading_row: {type: integer}
+                  columns:
+                    type: array
+                    items:
+                      type: object
+                      required: [column, heading, role]
+                      properties:
+                        column: {type: string, description: Its letter.}
+                        heading: {type: string}
+                        role:
+                          enum: [reference, name, given, middle, family, alias, weak_alias, birth, cin, document,
+                                 nationality, notes, remarks, ignored]
     Purge:
       type: object
       required: [id, status, sessions, proposed_by, proposed_at, approved_by, approved_at, erased, kept]

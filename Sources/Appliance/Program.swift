@@ -11,9 +11,10 @@ enum Program {
   static let commands: [Command] = [
     .demo, .token, .serve, .initialise, .migrate, .doctor,
     .auditExport, .auditVerify, .auditCheck, .auditRestore, .auditLock,
+    .listsImport, .listsShow, .listsRemove,
     .keysList, .keysRotate, .keysBackup, .keySetSync,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
-    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectRoutes, .manual, .completion,
+    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectList, .inspectRoutes, .manual, .completion,
   ]
 
   static func main() async {

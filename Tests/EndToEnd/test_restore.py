@@ -42,8 +42,8 @@ def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance, is_runnin
     report = restore(site)
     assert report == {**foreseen, "changed": True} == {
         "changed": True, "database_size": backed_up, "restored_size": len(genuine), "lines_displaced": 0,
-        "entries_put_back": len(genuine) - backed_up, "cases_lost": [lost.id], "cases_forged": [], "lists_lost": [],
-        "cases_behind": sorted(case.id for case in (held, released, erased, draft))}
+        "entries_put_back": len(genuine) - backed_up, "cases_lost": [lost.id], "cases_forged": [],
+        "lists_lost": [], "cases_behind": sorted(case.id for case in (held, released, erased, draft))}
     logged, = (entry["data"] for entry in site.entries("audit.restored"))
     assert (logged["database_head"]["size"], logged["restored_head"]["size"]) == (backed_up, len(genuine))
     assert logged["cases"] == report["cases_behind"] + [lost.id] and lost.entries("session.lost")

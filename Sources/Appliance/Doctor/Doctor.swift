@@ -59,6 +59,10 @@ struct Doctor {
     ) {
       try await $0.server.log($0.keys, on: loop)
     }
+    let sound = results.last?.diagnosis.result == .fail ? nil : opened
+    await check("lists", given: sound, from: "audit_log", fix: "run \"vitakyc audit check\"") {
+      try await $0.server.lists($0.keys, on: loop)
+    }
   }
 }
 

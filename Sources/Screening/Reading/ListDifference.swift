@@ -4,7 +4,7 @@ package struct ListDifference: Sendable {
   package private(set) var added: [ListedPerson] = []
   package private(set) var removed: [ListedPerson] = []
   /// Those who keep their main name, with other details.
-  package private(set) var changed: [ListedPerson] = []
+  package private(set) var amended: [ListedPerson] = []
 
   package init() {}
 
@@ -15,7 +15,7 @@ package struct ListDifference: Sendable {
       return details.hashValue
     }
     (removed, added) = Self.unpaired(gone, come, by: \.names.first)
-    changed = Self.unpaired(come, added, by: \.hashValue).left
+    amended = Self.unpaired(come, added, by: \.hashValue).left
   }
 
   /// What is left of each side once those with the same key have been paired off.

@@ -59,7 +59,7 @@ struct ListShelf: Sendable {
   func lastOffer(of list: ListVersion) async throws -> Timestamp {
     let rows = try await pool.run(
       "SELECT offered_at FROM vitakyc.list_versions WHERE version = \(list.version)")
-    return max(list.importedAt, try rows.first?[0] ?? list.importedAt)
+    return try rows.first?[0] ?? list.importedAt
   }
 
   /// A key that does not open is left for `audit check` to name.

@@ -25,6 +25,13 @@ package struct ListVersion: Sendable {
     (self.entry, importedAt, importedBy) = (entry.index, entry.time, entry.actor)
   }
 
+  package var json: JSON {
+    [
+      "name": name, "kind": kind.rawValue, "version": version, "count": count, "entry": entry,
+      "imported_at": importedAt, "imported_by": importedBy,
+    ]
+  }
+
   var damage: Tampering {
     var fault = Tampering(
       "the list \(name), as entry \(entry) imported it, is missing or altered; import its file again")

@@ -1,6 +1,7 @@
 import AuditLog
 import Basics
 import EventLoop
+import JSON
 import Screening
 
 /// The sanctions and PEP lists. The signed head names the entry that says which are in force, and each entry
@@ -46,9 +47,26 @@ package struct Lists: Sendable {
     return WatchList(name: list.name, kind: list.kind, version: list.version, people: people)
   }
 
-  /// When the bank last showed that this version is current, by importing it, be it unchanged.
-  package func lastOffer(of list: ListVersion) async throws -> Timestamp {
-    try await shelf.lastOffer(of: list)
+  /// `checked_at` is when the bank last showed a version to be current, by importing it, be it unchanged.
+  package func overview(withHistory: Bool) async throws -> JSON {
+    let edition = try await current()
+    var items = edition.lists.map(\.json)
+    for (position, list) in edition.lists.enumerated() {
+      items[position]["checked_at"] = try await shelf.lastOffer(of: list).json
+    }
+    return [
+      "edition": edition.index, "items": items,
+      "history": withHistory ? try await history().map(\.json) : nil,
+    ]
+  }
+}
+
+extension Store {
+  /// For a command, which must see its entry sealed.
+  package func changingLists<Value>(isDryRun: Bool = false, _ change: (Lists) async throws -> Value)
+    async throws -> Value
+  {
+    isDryRun ? try await change(lists) : try await sealing { try await change(lists) }
   }
 }
 

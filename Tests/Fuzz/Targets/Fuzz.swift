@@ -8,10 +8,12 @@ private let targets: [String: @Sendable (Bytes) -> Void] = [
   "export": fuzzExport,
   "http": fuzzHTTP,
   "json": fuzzJSON,
+  "lists": fuzzLists,
   "media": fuzzMedia,
   "notes": fuzzNotes,
   "segment": fuzzSegment,
   "text": fuzzText,
+  "workbook": fuzzWorkbook,
 ]
 
 private let chosen = getenv("FUZZ_TARGET").flatMap { targets[String(cString: $0)] }

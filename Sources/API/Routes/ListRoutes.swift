@@ -1,0 +1,98 @@
+import Basics
+import EventLoop
+import HTTP
+import JSON
+import Onboarding
+import Screening
+import Store
+import Synchronization
+import Tables
+
+/// The sanctions and PEP lists, for the compliance team.
+enum ListRoutes {
+  private static let base = "/kyc/v1/lists"
+  /// A file can take a core for seconds, and hundreds of megabytes, so a process takes one at a time.
+  private static let isImporting = Atomic(false)
+
+  static var all: [Route] {
+    [
+      Route("GET", base, .compliance, show), Route("PUT", "\(base)/{name}", .compliance, put),
+      Route("DELETE", "\(base)/{name}", .compliance, remove),
+    ]
+  }
+
+  private static func show(_ call: Call) async throws -> Response {
+    .json(try await call.api.store.lists.overview(withHistory: call.flag("history")))
+  }
+
+  private static func put(_ call: Call) async throws -> Response {
+    let (name, options) = (call.parameters[0], try call.listOptions())
+    guard ListImport.isName(name) else { throw Refusal(.invalid, field: "name", ListImport.nameRule) }
+    let kind = call.head.query("kind").map(WatchList.Kind.init)
+    if case .some(nil) = kind { throw Refusal(.invalid, field: "kind", "must be sanctions or pep") }
+    let (isDryRun, allowsShrinking) = (try call.flag("dry_run"), try call.flag("allow_shrinking"))
+    guard call.head.headers["content-type"]?.lowercased().hasPrefix("multipart/") != true else {
+      throw Refusal(.unsupportedMedia, "Send the file itself as the body, not a form.")
+    }
+    guard !isImporting.exchange(true, ordering: .acquiring) else {
+      throw Refusal(
+        .unavailable, "Another list is being imported; try again shortly.", retryAfter: .seconds(2))
+    }
+    defer { isImporting.store(false, ordering: .releasing) }
+    do {
+      let file = try await read(call.body.collect(limit: ListFile.mostBytes), options)
+      var list = ListImport(name: name, people: file.people)
+      (list.kind, list.isDryRun, list.allowsShrinking) = (kind ?? nil, isDryRun, allowsShrinking)
+      var reply = try await call.api.store.lists.put(list, by: call.principal.actor).json(isDryRun: isDryRun)
+      reply["reading"] = file.reading
+      return .json(reply)
+    } catch ListImport.Refusal.tooManyLists {
+      throw Refusal(.stateConflict, "The list is refused: \(ListImport.Refusal.tooManyLists).")
+    } catch let refusal as ListImport.Refusal {
+      let problem = Form.Problem(field: "allow_shrinking", reason: "is needed, as \(refusal)")
+      throw Refusal(.stateConflict, "The file is refused: \(refusal).", problems: [problem])
+    }
+  }
+
+  private static func read(_ bytes: Bytes, _ options: ListOptions) async throws -> ListFile {
+    do {
+      return try await offLoop {
+        try ListFile(bytes, options: options, thisYear: CalendarDate(inUTC: .now).year)
+      }
+    } catch let bad as BadFile {
+      let kind: Refusal.Kind =
+        switch bad.kind {
+        case .invalid: .invalid
+        case .unsupported: .unsupportedMedia
+        case .tooLarge: .tooLarge
+        }
+      throw Refusal(
+        kind, "The file is refused: \(BadFile([bad.problems[0]])).",
+        problems: bad.problems.map { Form.Problem(field: $0.place ?? "body", reason: $0.cause) })
+    }
+  }
+
+  private static func remove(_ call: Call) async throws -> Response {
+    guard let list = try await call.api.store.lists.remove(call.parameters[0], by: call.principal.actor)
+    else {
+      throw Refusal(.notFound, "No list of that name is in force.")
+    }
+    return .json(list.json)
+  }
+}
+
+extension Call {
+  fileprivate func flag(_ name: String) throws -> Bool {
+    switch head.query(name) {
+    case nil, "false", "0": false
+    case "", "true", "1": true
+    default: throw Refusal(.invalid, field: name, "must be true or false")
+    }
+  }
+
+  fileprivate func listOptions() throws -> ListOptions {
+    do { return try ListOptions(reading: head.query) } catch {
+      throw Refusal(.invalid, field: error.option, error.reason)
+    }
+  }
+}

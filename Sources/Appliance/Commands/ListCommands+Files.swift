@@ -1,0 +1,99 @@
+import Basics
+import Files
+import JSON
+import Screening
+import Store
+import Tables
+
+extension Invocation {
+  /// The file that the first operand names.
+  func listFile() throws -> ListFile {
+    let options: ListOptions
+    do { options = try ListOptions { self[$0] } } catch { throw Failure("--\(error.option) \(error.reason)") }
+    do {
+      let bytes = try Path(operands[0]).read(limit: ListFile.mostBytes)
+      return try ListFile(bytes, options: options, thisYear: CalendarDate(inUTC: .now).year)
+    } catch let bad as BadFile {
+      throw refusal(ofList: bad.problems.count > 1 ? "\n\(bad)" : "\(bad)")
+    }
+  }
+
+  func refusal(ofList cause: String) -> Failure {
+    if has("json") { report(["changed": false, "error": cause.trimmed], or: "") }
+    return .finding("\(operands[0]) is refused:\(cause.hasPrefix("\n") ? "" : " ")\(cause)")
+  }
+
+  /// Without the numbers in a file's name, which are its date or a download's count, so that the next version
+  /// replaces this one.
+  func listName(for file: ListFile) throws -> String {
+    if let name = self["name"] ?? file.usualName {
+      guard ListImport.isName(name) else { throw Failure("--name \(ListImport.nameRule)") }
+      return name
+    }
+    let whole = Path(operands[0]).name.withoutMarksOrCase.utf8
+    let words = whole[..<(whole.lastIndex(of: .init(ascii: ".")) ?? whole.endIndex)]
+      .split { !$0.isLetter && !$0.isDigit }.filter { $0.contains(where: \.isLetter) }
+    guard !words.isEmpty else {
+      throw Failure("the file's name makes no name for the list; give one with --name")
+    }
+    return String(words.map(\.text).joined(separator: "-").prefix(32))
+  }
+
+  func report(_ json: JSON, adding people: [ListedPerson], after text: String = "") {
+    guard !has("json") else {
+      return report(
+        .object((json.members ?? []) + [JSON.Member("people", .array(people.map(\.view)))]), or: "")
+    }
+    let rows = people.map { ($0.reference, $0.summary) }
+    report(json, or: text + table(rows) + "People: \(people.count).")
+  }
+}
+
+extension ListedPerson {
+  fileprivate var summary: String {
+    let dates = births.map {
+      $0.lowerBound == $0.upperBound ? "\($0.lowerBound)" : "\($0.lowerBound) to \($0.upperBound)"
+    }
+    return [names + weakAliases.map { "(\($0))" }, dates, documents, nationalities].filter { !$0.isEmpty }
+      .map { $0.joined(separator: ", ") }.joined(separator: " | ")
+  }
+}
+
+extension ListFile {
+  var account: String {
+    let layouts = sheets.map { sheet in
+      let rows = sheet.columns.read.map {
+        (
+          Table.letters(of: $0.column),
+          $0.role.rawValue + ($0.heading.isEmpty ? "" : ", from \"\($0.heading)\"")
+        )
+      }
+      let place =
+        (sheet.name.map { " of sheet \"\($0)\"" } ?? "")
+        + (sheet.columns.headingRow.map { ", under row \($0)" } ?? "")
+      return "Columns\(place):\n" + table(rows)
+    }
+    return "Read as \(format).\n" + layouts.joined() + notes.map { "Note: \($0).\n" }.joined()
+  }
+}
+
+extension ListImport.Outcome {
+  func account(isDryRun: Bool) -> String {
+    let list = "\(name) (\(kind.rawValue), \(count) people, version \(version.prefix(12)))"
+    guard changesAnything else { return "The list \(list) is in force already; nothing was changed." }
+    func group(_ title: String, _ people: [ListedPerson]) -> String {
+      let more = people.count > 10 ? [("", "and \(people.count - 10) more")] : []
+      return "\(title): \(people.count)\n"
+        + table(people.prefix(10).map { ($0.reference, $0.names[0]) } + more)
+    }
+    let changes =
+      if replaced == nil { "" } else if let difference {
+        group("Added", difference.added) + group("Removed", difference.removed)
+          + group("Amended", difference.amended)
+      } else { "The version before cannot be read; run \"vitakyc audit check\".\n" }
+    let what = "The \(replaced == nil ? "new " : "")list \(list)"
+    return changes
+      + (isDryRun
+        ? "\(what) would be in force. This was a dry run; nothing was changed." : "\(what) is in force.")
+  }
+}

@@ -1,0 +1,76 @@
+import Basics
+import Tables
+
+/// What each column of a sheet is taken for.
+package struct Columns: Sendable {
+  /// The row of the headings; nil if the sheet has none.
+  package let headingRow: Int?
+  private(set) var headings: [String]
+  private(set) var roles: [ColumnRole]
+  /// Of the row of headings, in a text file.
+  let fieldCount: Int?
+  /// How many were recognised; 0 unless one holds a name.
+  private(set) var rating = 0
+
+  /// A heading such as "Date" may be completed by one `above` it, merged over several columns.
+  init(_ row: Table.Row, above: Table.Row? = nil, named: [ListOptions.Column]) {
+    var headings = row.cells.map { ListText.tidy($0) }
+    let read = headings.map(Heading.init)
+    var found = read.map(\.role)
+    for column in found.indices where found[column] == nil && !headings[column].isEmpty {
+      guard let group = above?.cells.prefix(column + 1).last(where: { !$0.isEmpty }),
+        case let whole = "\(ListText.tidy(group)) \(headings[column])", Heading(whole).role == .birth
+      else { continue }
+      (found[column], headings[column]) = (.birth, whole)
+    }
+    for choice in named {
+      guard let column = choice.position(among: headings) else { continue }
+      found[column] = choice.role
+    }
+    if let bare = read.firstIndex(where: \.isBareName), found.contains(.given) != found.contains(.family),
+      !named.contains(where: { $0.position(among: headings) == bare })
+    {
+      found[bare] = found.contains(.given) ? .family : .given
+    }
+    (headingRow, fieldCount, self.headings) = (row.number, row.fieldCount, headings)
+    roles = found.map { $0 ?? .remarks }
+    rating = found.contains { $0?.isName == true && $0 != .middle } ? found.count { $0 != nil } : 0
+  }
+
+  private init() { (headingRow, fieldCount, headings, roles) = (nil, nil, [], []) }
+
+  /// The headings are the first row that has two of them, or the one under it if that has more.
+  init?(findingIn table: Table, options: ListOptions) throws {
+    let rows = Array(table.rows.prefix(100))
+    let candidates = rows.indices.map {
+      Columns(rows[$0], above: $0 > 0 ? rows[$0 - 1] : nil, named: options.columns)
+    }
+    let first = candidates.firstIndex { $0.rating > 1 } ?? candidates.firstIndex { $0.rating > 0 }
+    if let row = options.headingRow {
+      self = candidates.first { $0.headingRow == row } ?? Columns()
+    } else if let first {
+      self = candidates[first...].prefix(2).max { $0.rating < $1.rating }!
+    } else if options.columns.contains(where: { $0.role.isName && $0.letter != nil }) {
+      throw BadFile("no heading is recognised, so say which row holds the headings, or 0 if none does")
+    } else {
+      return nil
+    }
+    for choice in options.columns where choice.position(among: headings) == nil {
+      guard let column = choice.letter else {
+        throw BadFile(
+          "no column has the heading given for \(choice.role.rawValue)", at: table.place(row: headingRow ?? 1)
+        )
+      }
+      while roles.count <= column { (roles, headings) = (roles + [.remarks], headings + [""]) }
+      roles[column] = choice.role
+    }
+    guard roles.contains(where: \.isName) else { return nil }
+  }
+
+  /// Without the columns that have neither a heading nor a role.
+  package var read: [(column: Int, heading: String, role: ColumnRole)] {
+    roles.indices.map { ($0, headings[$0], roles[$0]) }.filter { !$1.isEmpty || $2 != .remarks }
+  }
+
+  func role(of column: Int) -> ColumnRole { column < roles.count ? roles[column] : .remarks }
+}

@@ -1,0 +1,130 @@
+import Basics
+import Tables
+
+/// What one row of a sheet says of a person.
+struct RowReader {
+  /// Without dates of birth, which wait until the whole sheet has shown whether days or months come first.
+  var person = ListedPerson(reference: "", names: [])
+  private(set) var births: [WrittenBirth] = []
+  private(set) var remarks: [String] = []
+  private var parts: [(role: ColumnRole, text: String)] = []
+  private var aliases: [String] = []
+
+  mutating func read(_ cell: String, as role: ColumnRole, heading: String, thisYear: Int) throws(EntryFault) {
+    let holdsSeveral = [.alias, .weakAlias, .cin, .document, .nationality].contains(role)
+    let text = ListText.tidy(cell, breaks: holdsSeveral ? ";" : " ")
+    guard role != .ignored, !ListText.isPlaceholder(text) else { return }
+    func remark() { remarks.append(heading.isEmpty ? text : "\(heading) : \(text)") }
+    let isFreeText = role == .remarks || role == .notes
+    guard isFreeText || text.utf8.count <= 8000 else { throw EntryFault("the cell is over 8000 bytes") }
+    if text.hasPrefix("#"),
+      text.hasSuffix("!") || text.hasSuffix("?") || text == "#N/A" || text.allSatisfy({ $0 == "#" })
+    {
+      guard isFreeText || !role.isName && text == "#N/A" else {
+        throw EntryFault(
+          "the cell holds a spreadsheet's error, or a formula with no value; correct it and save again")
+      }
+      return
+    }
+    switch role {
+    case .reference:
+      if person.reference.isEmpty, text.utf8.count <= 64 { person.reference = text } else { remark() }
+    case .name, .given, .middle, .family: parts.append((role, try Self.checked(text)))
+    case .alias, .weakAlias:
+      for alias in Self.aliases(in: text) {
+        // One word alone would match half the country.
+        let isWeak = role == .weakAlias || !alias.utf8.contains(0x20)
+        if isWeak {
+          try person.weakAliases.add(new: [Self.checked(alias)])
+        } else {
+          try aliases.add(new: [Self.checked(alias)])
+        }
+      }
+    case .birth:
+      let read = try BirthReader(text, thisYear: thisYear)
+      try births.add(new: read.births)
+      if read.hasWords { remark() }
+    case .cin, .document:
+      let numbers = try DocumentNumbers.inCell(text, isCIN: role == .cin)
+      try person.documents.add(new: numbers)
+      if numbers.isEmpty { remark() }
+    case .nationality:
+      try person.nationalities.add(new: ListText.parts(of: text, between: ";,/|،؛".unicodeScalars.contains))
+    case .notes:
+      try person.documents.add(new: DocumentNumbers.inNotes(String(text.unicodeScalars.prefix(4000))))
+      remark()
+    case .remarks, .ignored: remark()
+    }
+  }
+
+  /// Puts the names together, one for each script, and one for each family name where there are several.
+  mutating func finish() throws(EntryFault) {
+    let pieces = parts.flatMap { role, text in
+      Self.byScript(text).map { (role: role, isArabic: $0, text: $1) }
+    }
+    var names = pieces.filter { $0.role == .name }.map(\.text)
+    var built: [String] = []
+    for isArabic in [false, true] {
+      func texts(_ role: ColumnRole) -> [String] {
+        pieces.filter { $0.role == role && $0.isArabic == isArabic }.map(\.text)
+      }
+      let (given, middle, families) = (texts(.given), texts(.middle), texts(.family))
+      guard !given.isEmpty || !families.isEmpty else { continue }
+      built += (families.isEmpty ? [[]] : families.map { [$0] }).map {
+        (given + middle + $0).joined(separator: " ")
+      }
+    }
+    let isOneWord = built.map { !$0.utf8.contains(0x20) }
+    if isOneWord == [true, true], names.isEmpty { built = [built.joined(separator: " ")] }
+    // A lone part beside a whole name is no name of its own.
+    let hasLongName = !names.isEmpty || isOneWord.contains(false)
+    names += built.filter { !hasLongName || $0.utf8.contains(0x20) }
+    try person.names.add(new: names + aliases)
+    if person.names.isEmpty { person.names = exchange(&person.weakAliases, with: []) }
+  }
+
+  /// For a person who takes up several rows.
+  mutating func absorb(_ next: RowReader) throws(EntryFault) {
+    try person.names.add(new: next.person.names)
+    try person.weakAliases.add(new: next.person.weakAliases)
+    try person.documents.add(new: next.person.documents)
+    try person.nationalities.add(new: next.person.nationalities)
+    try births.add(new: next.births)
+    try remarks.add(new: next.remarks)
+  }
+
+  private static func checked(_ name: String) throws(EntryFault) -> String {
+    guard name.unicodeScalars.count <= ListText.longestName else {
+      throw EntryFault("the name is over \(ListText.longestName) characters")
+    }
+    if let damage = ListText.damage(in: name) { throw EntryFault(damage) }
+    guard name.unicodeScalars.contains(where: ListText.isLetter) else {
+      throw EntryFault("the name has no letter; the columns may have slipped")
+    }
+    return name
+  }
+
+  /// A comma parts two aliases only if each has several words: "Exemple, Essai" is one name.
+  private static func aliases(in text: String) -> [String] {
+    ListText.parts(of: text, between: ";|/؛".unicodeScalars.contains).flatMap { alias in
+      let parts = ListText.parts(of: alias) { $0 == "," || $0 == "،" }
+      return parts.count > 2 || parts.allSatisfy { $0.utf8.contains(0x20) } ? parts : [alias]
+    }.filter { !ListText.isPlaceholder($0) }
+  }
+
+  /// A cell may give the name in both scripts.
+  private static func byScript(_ text: String) -> [(isArabic: Bool, text: String)] {
+    let hasArabic = text.unicodeScalars.contains(where: ListText.isArabic)
+    guard hasArabic, text.utf8.contains(where: \.isLetter) else { return [(hasArabic, text)] }
+    let words = ListText.parts(of: text, between: " /()".unicodeScalars.contains).filter {
+      $0.unicodeScalars.contains(where: ListText.isLetter)
+    }
+    return [false, true].map { isArabic in
+      (
+        isArabic,
+        words.filter { $0.unicodeScalars.contains(where: ListText.isArabic) == isArabic }.joined(
+          separator: " ")
+      )
+    }.filter { !$1.isEmpty }
+  }
+}

@@ -1,0 +1,139 @@
+import Basics
+import Tables
+
+/// The people of one sheet. A row is read, or reported as left out, or it refuses the whole file.
+struct SheetPeople {
+  private(set) var people: [ListedPerson] = []
+  /// More than one where the headings change part of the way down.
+  private(set) var layouts: [Columns]
+  private(set) var notes: [String] = []
+  private(set) var problems: [BadFile.Problem] = []
+  private var births: [[WrittenBirth]] = []
+  /// The last person, whom the next row may continue.
+  private var open: RowReader?
+  private var leftOut: [Int] = []
+  private let table: Table
+  private let options: ListOptions
+  private let thisYear: Int
+  /// Tells this sheet's rows from another's, where they stand for references.
+  private let rowPrefix: String
+  private var columns: Columns { layouts[layouts.count - 1] }
+
+  static let mostProblems = 10
+
+  init(_ table: Table, columns: Columns, options: ListOptions, thisYear: Int, rowPrefix: String) {
+    self.rowPrefix = rowPrefix
+    (self.table, layouts, self.options, self.thisYear) = (table, [columns], options, thisYear)
+    for row in table.rows where row.number > columns.headingRow ?? 0 && problems.count < Self.mostProblems {
+      if !takeHeadings(from: row) { read(row) }
+    }
+    close()
+    settleDates()
+    guard !leftOut.isEmpty else { return }
+    let rows =
+      leftOut.prefix(10).map(String.init).joined(separator: ", ")
+      + (leftOut.count > 10 ? " and \(leftOut.count - 10) more" : "")
+    notes.append("rows left out, as they name nobody: \(rows)")
+  }
+
+  /// Headings come again on each printed page, in a second language, or over a second table.
+  private mutating func takeHeadings(from row: Table.Row) -> Bool {
+    guard let name = columns.roles.firstIndex(where: \.isName) else { return false }
+    if !row[name].isEmpty, row[name] == columns.headings[name] { return true }
+    guard !row.cells.contains(where: { $0.utf8.contains(where: \.isDigit) }),
+      row.cells.lazy.filter({ !$0.isEmpty }).prefix(2).contains(where: { Heading($0).role != nil }),
+      case let new = Columns(row, named: options.columns), new.rating >= min(2, max(1, columns.rating))
+    else { return false }
+    if new.roles != columns.roles, row.number > (columns.headingRow ?? 0) + 1, layouts.count < 100 {
+      layouts.append(new)
+    }
+    return true
+  }
+
+  private mutating func read(_ row: Table.Row) {
+    var (reader, column) = (RowReader(), Int?.none)
+    let columns = columns
+    do throws(EntryFault) {
+      guard !Self.isComment(row) else { return leftOut.append(row.number) }
+      guard row.cells.count <= columns.fieldCount ?? .max else {
+        throw EntryFault(
+          "the row has more fields than the headings; put quotes round a value that holds the separator")
+      }
+      for (position, cell) in row.cells.enumerated() where !cell.isEmpty {
+        column = position
+        let heading = position < columns.headings.count ? columns.headings[position] : ""
+        try reader.read(cell, as: columns.role(of: position), heading: heading, thisYear: thisYear)
+        if let order = options.dateOrder,
+          reader.births.contains(where: { (order == .dayFirst ? $0.dayFirst : $0.monthFirst) == nil })
+        {
+          throw EntryFault("the date of birth is not in the order \(order.rawValue)")
+        }
+      }
+      column = nil
+      try reader.finish()
+      if open != nil, continues(row) {
+        try open!.absorb(reader)
+      } else if !reader.person.names.isEmpty {
+        close()
+        if reader.person.reference.isEmpty { reader.person.reference = "\(rowPrefix)\(row.number)" }
+        open = reader
+      } else if reader.births.isEmpty, reader.person.documents.isEmpty {
+        if row.cells.contains(where: { !ListText.tidy($0).isEmpty }) { leftOut.append(row.number) }
+      } else {
+        throw EntryFault("the row has a date of birth or a document, and no name")
+      }
+    } catch {
+      problems.append(BadFile.Problem(error.cause, at: table.place(row: row.number, column: column)))
+    }
+  }
+
+  /// Its reference, or all of its name, is merged with the row above.
+  private func continues(_ row: Table.Row) -> Bool {
+    guard !row.continued.isEmpty else { return false }
+    let named = row.cells.indices.filter { columns.role(of: $0).isName && !row[$0].isEmpty }
+    return row.continued.contains { columns.role(of: $0) == .reference }
+      || (!named.isEmpty && named.allSatisfy(row.continued.contains))
+  }
+
+  /// A subtitle, a total or a footnote, which often stands in the column of names.
+  private static func isComment(_ row: Table.Row) -> Bool {
+    guard let first = row.cells.first(where: { !$0.isEmpty }), !row.isBanner else { return true }
+    if first.utf8.count <= 16, ["total", "totaux", "المجموع"].contains(ListText.tidy(first).lowercased()) {
+      return true
+    }
+    guard row.cells.count(where: { !$0.isEmpty }) == 1 else { return false }
+    return first.hasPrefix("# ")
+      || ListText.words(of: String(first.prefix(24))).first.map(commentOpenings.contains) == true
+  }
+
+  private static let commentOpenings = Set(
+    ListText.words(
+      of:
+        "total source sources note nb page fin end généré generated exporté exported mise updated المجموع المصدر ملاحظة"
+    ))
+
+  private mutating func close() {
+    guard let reader = exchange(&open, with: nil) else { return }
+    people.append(reader.person)
+    people[people.count - 1].remarks = ListText.remarks(reader.remarks)
+    births.append(reader.births)
+  }
+
+  /// One date such as 16/04 shows the order of all, unless another shows the opposite.
+  private mutating func settleDates() {
+    let all = births.joined()
+    let (showsDayFirst, showsMonthFirst) = (
+      all.contains { $0.monthFirst == nil }, all.contains { $0.dayFirst == nil }
+    )
+    let order =
+      options.dateOrder ?? (showsDayFirst == showsMonthFirst ? nil : showsDayFirst ? .dayFirst : .monthFirst)
+    for (position, written) in births.enumerated() {
+      people[position].births = written.flatMap { $0.readings(order) }
+    }
+    if order == .monthFirst { notes.append("dates are read with the month first") }
+    if order == nil, case let count = all.count(where: { $0.readings(nil).count > 1 }), count > 0 {
+      notes.append(
+        "dates kept both ways, as the sheet does not show whether the day or the month comes first: \(count)")
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import Basics
+
+/// A sheet of a workbook, or a file of separated values, as text.
+package struct Table {
+  package struct Row {
+    /// As a spreadsheet shows it, from 1.
+    package let number: Int
+    /// Up to the last one that holds something.
+    package internal(set) var cells: [String] = []
+    /// In a text file, how many fields the row has, with the empty ones.
+    package internal(set) var fieldCount: Int?
+    /// The columns whose cell is merged with the one above, and repeats it.
+    package internal(set) var continued: [Int] = []
+    /// Its only cell is merged across several columns, as a title is.
+    package internal(set) var isBanner = false
+
+    package subscript(column: Int) -> String { column < cells.count ? cells[column] : "" }
+  }
+
+  /// Nil for a text file.
+  package let name: String?
+  package internal(set) var isHidden = false
+  /// Those that hold something, in order.
+  package internal(set) var rows: [Row] = []
+
+  package func place(row: Int, column: Int? = nil) -> String {
+    (name.map { "sheet \"\($0)\", " } ?? "") + "row \(row)"
+      + (column.map { ", column \(Self.letters(of: $0))" } ?? "")
+  }
+
+  /// A for 0, and AA for 26.
+  package static func letters(of column: Int) -> String {
+    (column < 26 ? "" : letters(of: column / 26 - 1)) + String(Unicode.Scalar(UInt8(0x41 + column % 26)))
+  }
+
+  package static func column(lettered letters: some Collection<UInt8>) -> Int? {
+    guard (1...3).contains(letters.count), letters.allSatisfy(\.isLetter) else { return nil }
+    return letters.reduce(0) { $0 * 26 + Int($1 | 0x20) - 0x60 } - 1
+  }
+}
+
+/// What one file may unfold to. A few bytes of a workbook can name a far cell, or repeat a long text.
+struct CellBudget {
+  static let (mostColumns, mostRows, mostCells, mostText) = (256, 300_000, 5_000_000, 128 << 20)
+
+  private var (rows, cells, text) = (0, 0, 0)
+
+  mutating func set(_ value: String, at column: Int, in row: inout Table.Row) throws {
+    guard !value.isEmpty else { return }
+    guard column < Self.mostColumns else { throw Self.over("\(Self.mostColumns) columns") }
+    if row.cells.isEmpty { rows += 1 }
+    guard rows <= Self.mostRows else { throw Self.over("\(Self.mostRows) rows") }
+    let gap = max(0, column + 1 - row.cells.count)
+    try spend(cells: max(1, gap), text: value.utf8.count)
+    row.cells += repeatElement("", count: gap)
+    row.cells[column] = value
+  }
+
+  mutating func spend(cells count: Int, text length: Int = 0) throws {
+    (cells, text) = (cells + count, text + length)
+    guard cells <= Self.mostCells else { throw Self.over("\(Self.mostCells) cells") }
+    guard text <= Self.mostText else { throw Self.over("\(Self.mostText >> 20) MiB of text") }
+  }
+
+  private static func over(_ limit: String) -> BadFile {
+    BadFile("it holds more than \(limit); split it, or remove what is not needed", kind: .tooLarge)
+  }
+}
