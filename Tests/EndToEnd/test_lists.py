@@ -26,7 +26,12 @@ def test_a_list_comes_into_force_by_its_entry_and_its_versions_stay(site):
     assert show(site) == {"edition": -1, "items": []}
     assert not load(site, as_csv(), "--dry-run")["changed"] and not site.entries()
     first = load(site, as_csv(), file="Interne 2026-03 (1).csv")
-    assert (first["name"], first["kind"], first["count"], first["changed"]) == ("interne", "sanctions", 3, True)
+    assert (first["name"], first["kind"], first["count"], first["changed"]) == (
+        "interne",
+        "sanctions",
+        3,
+        True,
+    )
     assert not load(site, as_csv(encoding="utf-16", delimiter="\t"))["changed"]
     assert load(site, UN, file="consolidated.xml")["name"] == "un"
     assert load(site, as_csv(), file="PPE.csv")["kind"] == "pep"
@@ -41,8 +46,13 @@ def test_a_list_comes_into_force_by_its_entry_and_its_versions_stay(site):
     assert counts(site) == {"interne": 3, "un": 1} and sealed_lines(site) == site.lines()
     assert [entry["type"] for entry in site.entries()] == ["list.imported"] * 4 + ["list.removed"]
     assert site.entries()[3]["data"] == {
-        "name": "interne", "kind": "sanctions", "version": second["version"], "count": 3,
-        "others": {"ppe": 2, "un": 1}, "previous_edition": 2}
+        "name": "interne",
+        "kind": "sanctions",
+        "version": second["version"],
+        "count": 3,
+        "others": {"ppe": 2, "un": 1},
+        "previous_edition": 2,
+    }
     assert [each["entry"] for each in show(site, "--history")["history"]] == [3, 2, 1, 0]
     assert show(site, "--people", first["version"][:12])["people"][2]["names"] == ["وهمي بن مثال الزربوطي"]
     stored = b"".join(bytes(piece) for piece, in site.sql("SELECT bytes FROM vitakyc.list_pieces"))
@@ -59,7 +69,9 @@ def test_a_list_of_several_pieces_reads_back_as_it_was_read(site):
 def test_a_refused_file_leaves_the_old_version_in_force(site):
     load(site, as_csv(crowd(50)))
     for rows, cause in [
-        ([], "nobody"), (crowd(39), "11 of the 50"), (crowd(50, start=40), "40 of the 50"),
+        ([], "nobody"),
+        (crowd(39), "11 of the 50"),
+        (crowd(50, start=40), "40 of the 50"),
         (crowd(50) + [["51", "Faux", "Jour", "31/02/1970"]], "row 52, column D"),
     ]:
         assert cause in load(site, as_csv(rows), status=1)["error"]
@@ -81,6 +93,7 @@ def test_the_doctor_warns_of_no_list_and_of_an_old_one(site):
     def examine(**options):
         report = json.loads(site.command("doctor", "--json", status=None, **options).stdout)
         return next(check for check in report["checks"] if check["name"] == "lists")
+
     assert examine()["result"] == "warn"
     load(site, as_csv(), "--kind", "pep")
     assert examine()["result"] == "warn"
@@ -99,9 +112,17 @@ def test_compliance_manages_lists_and_every_appliance_sees_them(site, new_applia
         refused(site.caller("core").request(method, path), 403, "E_CALLER_FORBIDDEN")
     assert not ok(officer.put(f"{LISTS}/own?dry_run=true", data=as_csv()))["changed"]
     report = ok(officer.put(f"{LISTS}/own?kind=pep&columns=ignored%3DDivers", data=as_csv(crowd(30))))
-    assert report["reading"]["sheets"][0]["columns"][5] == {"column": "F", "heading": "Divers", "role": "ignored"}
-    listed, = ok(other.get(f"{LISTS}?history=true"))["items"]
-    assert (listed["version"], listed["kind"], listed["imported_by"]) == (report["version"], "pep", "staff:amel")
+    assert report["reading"]["sheets"][0]["columns"][5] == {
+        "column": "F",
+        "heading": "Divers",
+        "role": "ignored",
+    }
+    (listed,) = ok(other.get(f"{LISTS}?history=true"))["items"]
+    assert (listed["version"], listed["kind"], listed["imported_by"]) == (
+        report["version"],
+        "pep",
+        "staff:amel",
+    )
 
     bad = as_csv([["1", "Secret", "Caché", "99/99/1970"]])
     assert "Secret" not in str(refused(officer.put(f"{LISTS}/own", data=bad), 422, field="row 2, column D"))
@@ -121,5 +142,6 @@ def test_an_appliance_takes_one_file_at_a_time(site):
         yield UN[:100]
         wait_for(lambda: officer.put(f"{LISTS}/b?dry_run=1", data=UN).status_code == 503, "a refusal")
         yield UN[100:]
+
     ok(officer.put(f"{LISTS}/a", data=slowly()))
     ok(officer.put(f"{LISTS}/b", data=UN))

@@ -39,8 +39,10 @@ def as_xlsx(*rows, arrange=lambda sheet: None):
 
 def crowd(count, start=0):
     """Rows that each have a name of their own."""
+
     def name(number):
         return "".join("bdfghjklmn"[int(digit)] + "a" for digit in str(number)).title()
+
     numbers = range(start, start + count)
     return [[str(n + 1), "Fictif", name(n), "16/04/1972", "Tunisienne", f"CIN {n:08}"] for n in numbers]
 

@@ -20,7 +20,9 @@ struct ListFileTests {
     try readList(text, options).people.map(\.names)
   }
 
-  private func names(_ bytes: Bytes) throws -> [[String]] { try ListFile(bytes, thisYear: 2026).people.map(\.names) }
+  private func names(_ bytes: Bytes) throws -> [[String]] {
+    try ListFile(bytes, thisYear: 2026).people.map(\.names)
+  }
 
   @Test(arguments: [
     "\u{FEFF}Réf;Prénom;Nom;CIN\r\n1;Spécimène;Zarbouti, fils;4815260\r\n2;وهمي;الزربوطي;\r\n;;;\r\n",
@@ -35,30 +37,47 @@ struct ListFileTests {
   }
 
   @Test func encodings() throws {
-    let (little, big) = (clean.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }, clean.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xFF)] })
-    for bytes in [little, big, [0xFF, 0xFE] + little, [0xFE, 0xFF] + big] { #expect(try names(bytes) == names(clean)) }
+    let (little, big) = (
+      clean.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] },
+      clean.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xFF)] }
+    )
+    for bytes in [little, big, [0xFF, 0xFE] + little, [0xFE, 0xFF] + big] {
+      #expect(try names(bytes) == names(clean))
+    }
     let french = "Nom\n".bytes + [0xC9] + "lo".bytes + [0xEF] + "se Essai\n".bytes
     let arabic = "Nom\nCr".bytes + [0xE9, 0xE9] + "e Essai\n".bytes + [0xE6, 0xE5, 0xE3, 0xED]
     #expect(try names(french) == [["Éloïse Essai"]])
     #expect(try names(arabic) == [["Créée Essai"], ["وهمي"]])
-    #expect(refusalOfList { try names(french + "Fictivé Essai".bytes) }.hasPrefix("line 2: this line is not UTF-8"))
+    #expect(
+      refusalOfList { try names(french + "Fictivé Essai".bytes) }.hasPrefix("line 2: this line is not UTF-8"))
     #expect(refusalOfList { try names("Nom\nFictiv".bytes + [0x82]) }.contains("DOS"))
   }
 
   @Test func namesArePutTogether() throws {
     #expect(try names("Nom\nZarbouti, Fictif\nEssai, Un") == [["Zarbouti, Fictif"], ["Essai, Un"]])
     #expect(try names("Surname;Name\nZarbouti;Fictif") == [["Fictif Zarbouti"]])
-    #expect(try names("Nom;Prénom;اللقب;الاسم\nZarbouti;Wahmi;الزربوطي;وهمي") == [["Wahmi Zarbouti", "وهمي الزربوطي"]])
+    #expect(
+      try names("Nom;Prénom;اللقب;الاسم\nZarbouti;Wahmi;الزربوطي;وهمي") == [
+        ["Wahmi Zarbouti", "وهمي الزربوطي"]
+      ])
     #expect(try names("Nom\nWahmi Zarbouti / وهمي الزربوطي") == [["Wahmi Zarbouti", "وهمي الزربوطي"]])
-    #expect(try names("Prénom;Nom;Nom de jeune fille\nFictive;Essai;Exemple") == [["Fictive Essai", "Fictive Exemple"]])
-    let person = try readList("Nom;Alias;Fonction\nEssai Un;Abou Essai, Abou Exemple / Lefictif;Maire").people[0]
+    #expect(
+      try names("Prénom;Nom;Nom de jeune fille\nFictive;Essai;Exemple") == [
+        ["Fictive Essai", "Fictive Exemple"]
+      ])
+    let person = try readList("Nom;Alias;Fonction\nEssai Un;Abou Essai, Abou Exemple / Lefictif;Maire")
+      .people[0]
     #expect(person.names == ["Essai Un", "Abou Essai", "Abou Exemple"] && person.weakAliases == ["Lefictif"])
     #expect(person.remarks == "Fonction : Maire" && person.reference == "2")
   }
 
   @Test func aSecondTableHasItsOwnColumns() throws {
-    let list = try readList("Prénom;Nom;CIN\nFictif;Essai;04815260\n\nCIN;Nom;Prénom\n11223344;Exemple;Fictive")
-    #expect(list.people.map { $0.names + $0.documents } == [["Fictif Essai", "04815260"], ["Fictive Exemple", "11223344"]])
+    let list = try readList(
+      "Prénom;Nom;CIN\nFictif;Essai;04815260\n\nCIN;Nom;Prénom\n11223344;Exemple;Fictive")
+    #expect(
+      list.people.map { $0.names + $0.documents } == [
+        ["Fictif Essai", "04815260"], ["Fictive Exemple", "11223344"],
+      ])
   }
 
   @Test func columnsCanBeNamed() throws {
@@ -81,8 +100,11 @@ struct ListFileTests {
     ("Nom;CIN\n#REF!;04815260", "row 2, column A: the cell holds a spreadsheet's error"),
     ("Nom;CIN;Pays\nA B;;TN\nC D;;TN\nE F;0481", "row 4: the file ends in the middle"),
     (" \n", "it is empty"), ("%PDF-1.4", "it is a PDF"), ("<!DOCTYPE html><html>", "it is a web page"),
-    ("<sdnList/>", "it is XML, but not the UN"), ("<CONSOLIDATED_LIST><INDIVIDUALS>", "line 1: it is cut short"),
-    ("<!DOCTYPE a [<!ENTITY b \"c\">]><CONSOLIDATED_LIST>&b;</CONSOLIDATED_LIST>", "line 1: it has a DOCTYPE"),
+    ("<sdnList/>", "it is XML, but not the UN"),
+    ("<CONSOLIDATED_LIST><INDIVIDUALS>", "line 1: it is cut short"),
+    (
+      "<!DOCTYPE a [<!ENTITY b \"c\">]><CONSOLIDATED_LIST>&b;</CONSOLIDATED_LIST>", "line 1: it has a DOCTYPE"
+    ),
     ("<CONSOLIDATED_LIST>" + "<a>".repeated(64), "line 1: it is nested"),
   ])
   func aRefusalNamesThePlaceAndTheCause(text: String, expected: String) {

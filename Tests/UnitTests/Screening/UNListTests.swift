@@ -40,7 +40,10 @@ struct UNListTests {
     #expect(person.weakAliases == ["Abu Wahm"] && person.nationalities == ["Tunisia", "Utopia"])
     #expect(person.birthText == "1969 1972-04-05 1978..1982 1960..1963 1973-11-01..1973-11-30")
     #expect(person.documents == ["Z123456"])
-    #expect(person.remarks == "Régime : Essai ; Inscription : 2015-07-01 ; Specimen ; Lieu de naissance : Nowhere, Utopia ; Invented & harmless.")
+    #expect(
+      person.remarks
+        == "Régime : Essai ; Inscription : 2015-07-01 ; Specimen ; Lieu de naissance : Nowhere, Utopia ; Invented & harmless."
+    )
     #expect(list.people.dropFirst() == [ListedPerson(reference: "2", names: ["KHAYALI"])])
     #expect(list.usualName == "un" && list.notes == ["entities left out, as only people are screened: 1"])
   }
@@ -54,16 +57,21 @@ struct UNListTests {
   @Test(.needsVectors) func theRealFilesLargestEntryIsTaken() throws {
     let elements = try #require(try Vectors.json("sanctions/un-consolidated-fields.json")["elements"].members)
     func children(of path: String) -> String {
-      elements.filter { $0.name.hasPrefix(path + "/") && !$0.name.dropFirst(path.count + 1).contains("/") }.map { element in
-        let name = element.name.dropFirst(path.count + 1)
-        let count = path.contains("/INDIVIDUAL/") || path.hasSuffix("/INDIVIDUAL") ? element.value["max_per_parent"].integer! : 1
-        return (0..<count).map { copy in
-          let text = String(Unicode.Scalar(UInt8(0x41 + copy))).repeated(element.value["max_len"].integer!)
-          return "<\(name)>\(text.isEmpty ? children(of: element.name).replacing(">A", with: ">\(copy)") : text)</\(name)>"
+      elements.filter { $0.name.hasPrefix(path + "/") && !$0.name.dropFirst(path.count + 1).contains("/") }
+        .map { element in
+          let name = element.name.dropFirst(path.count + 1)
+          let count =
+            path.contains("/INDIVIDUAL/") || path.hasSuffix("/INDIVIDUAL")
+            ? element.value["max_per_parent"].integer! : 1
+          return (0..<count).map { copy in
+            let text = String(Unicode.Scalar(UInt8(0x41 + copy))).repeated(element.value["max_len"].integer!)
+            return
+              "<\(name)>\(text.isEmpty ? children(of: element.name).replacing(">A", with: ">\(copy)") : text)</\(name)>"
+          }.joined()
         }.joined()
-      }.joined()
     }
-    let people = try readList("<CONSOLIDATED_LIST>\(children(of: "CONSOLIDATED_LIST"))</CONSOLIDATED_LIST>").people
+    let people = try readList("<CONSOLIDATED_LIST>\(children(of: "CONSOLIDATED_LIST"))</CONSOLIDATED_LIST>")
+      .people
     #expect(people.map(\.names.count) == [25] && people[0].nationalities.count == 3)
   }
 }
