@@ -138,6 +138,11 @@ paths:
       operationId: readStep
       tags: [Onboarding]
       summary: Read what a draft recorded for a step
+      parameters:
+        - name: earlier
+          in: query
+          description: With `true`, a step that was sent back gives what it held then, to fill a form with.
+          schema: {type: boolean}
       responses:
         "200":
           description: The step as it is kept, with typed text in its normal form.
@@ -363,9 +368,14 @@ paths:
         - {certificate: [core]}
       parameters:
         - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: product_code, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: risk, in: query, schema: {$ref: "#/components/schemas/RiskLevel"}}
+        - {name: awaiting_confirmation, in: query, schema: {type: boolean}}
+        - {name: from, in: query, description: Submitted at or after., schema: {type: string, format: date-time}}
+        - {name: to, in: query, description: Submitted before., schema: {type: string, format: date-time}}
         - {name: cursor, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
-      responses:
+      responses: &cases
         "200":
           description: One page.
           content:
@@ -376,6 +386,164 @@ paths:
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/CaseSummary"}}
                   next_cursor: {type: [string, "null"], description: Null on the last page.}
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/cases/search:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    post:
+      operationId: searchCases
+      tags: [Cases]
+      summary: Find the cases with a document number
+      description: The number is in a body, since proxies log addresses. Each search is audited, without it.
+      security: *caseReaders
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [document_number]
+              additionalProperties: false
+              properties:
+                document_number: {type: string, description: "Whole, and spelt any way that a customer may."}
+                cursor: {type: string}
+                limit: {type: integer, minimum: 1, maximum: 1000, default: 50}
+      responses: *cases
+
+  /kyc/v1/cases/{id}/decision:
+    parameters: &aboutCase
+      - $ref: "#/components/parameters/SessionId"
+      - $ref: "#/components/parameters/Tenant"
+    post:
+      operationId: decideCase
+      tags: [Cases]
+      summary: Approve or reject a case, or send steps back
+      description: |
+        Sending back takes effect at once. An approval or a rejection waits for its confirmation. It is 409 if
+        the case is not `in_review`, if a decision already waits, or if `version` is stale.
+      security:
+        - {certificate: [staff_gateway], staffToken: [agent]}
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+      parameters: *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [decision, reason]
+              additionalProperties: false
+              properties:
+                decision: {$ref: "#/components/schemas/DecisionKind"}
+                reason: {type: string, maxLength: 2000, description: For the bank alone.}
+                customer_reason:
+                  type: string
+                  description: A code from `/kyc/v1/customer-reasons`, `other` by default. Not for an approval.
+                steps:
+                  description: With `resubmit`, and only then. Consent cannot be sent back.
+                  type: array
+                  items: {$ref: "#/components/schemas/StepName"}
+                version: &seen {type: integer, minimum: 0, description: The case's `version` as it was read.}
+      responses: &decided
+        "200":
+          description: The case as it now stands.
+          content: {application/json: {schema: {$ref: "#/components/schemas/CaseSummary"}}}
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/cases/{id}/confirmation:
+    parameters: *aboutCase
+    post:
+      operationId: confirmDecision
+      tags: [Cases]
+      summary: Make a decision final, or give the case back to the agents
+      description: The person who decided gets 403.
+      security: [{certificate: [staff_gateway], staffToken: [supervisor]}]
+      parameters: *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [confirm]
+              additionalProperties: false
+              properties:
+                confirm: {type: boolean}
+                reason: {type: string, maxLength: 2000, description: For the bank alone.}
+                version: *seen
+      responses: *decided
+
+  /kyc/v1/customer-reasons:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: listCustomerReasons
+      tags: [Cases]
+      summary: What a customer may be told of a decision
+      security: *caseReaders
+      responses:
+        "200":
+          description: Each code, with its sentence in each locale.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [code, texts]
+                      properties:
+                        code: {type: string}
+                        texts: {type: object, additionalProperties: {type: string}}
+        default: *refused
+
+  /kyc/v1/feed:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: readFeed
+      tags: [Cases]
+      summary: Follow each change of status, and each later sanctions hit
+      description: Items come in commit order. A cursor from a history that a restore gave up is 409.
+      security: [{certificate: [core]}]
+      parameters:
+        - {name: cursor, in: query, description: The last `next_cursor`. Empty is the start., schema: {type: string}}
+        - name: wait
+          in: query
+          description: Seconds to wait for a first item.
+          schema: {type: integer, minimum: 0, maximum: 300, default: 0}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+      responses:
+        "200":
+          description: What followed the cursor.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor, more]
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [index, time, type, case, status, product_code]
+                      properties:
+                        index: {type: integer, description: The audit entry's.}
+                        time: {$ref: "#/components/schemas/Time"}
+                        type: {type: string, description: The audit entry's.}
+                        case: {$ref: "#/components/schemas/Id"}
+                        status:
+                          description: Null for `session.lost`, as is `product_code`.
+                          oneOf: [{$ref: "#/components/schemas/Status"}, {type: "null"}]
+                        product_code: {type: [string, "null"]}
+                  next_cursor: {type: string}
+                  more: {type: boolean, description: "The log goes on, so ask again at once."}
+        "409": *conflict
         "422": *invalid
         default: *refused
 
@@ -933,6 +1101,8 @@ components:
             text: {type: string}
         warnings: {$ref: "#/components/schemas/Warnings"}
         expires_at: {$ref: "#/components/schemas/Time", description: When it expires if it is still a draft.}
+        reason: {type: string, description: "Once rejected or sent back, the decision's `customer_reason`."}
+        reason_text: {type: string, description: That reason as a sentence in the session's locale.}
 
     ConsentStep:
       description: The audit entry holds the SHA-256 of the session's consent text.
@@ -1070,48 +1240,116 @@ components:
           description: RFC 3339, or a Unix time. One in the future or over 31 days old is replaced by the present.
         payload: {type: object}
 
+    RiskLevel: {enum: [LOW, STANDARD, HIGH, PROHIBITED]}
+    DecisionKind: {enum: [approve, reject, resubmit]}
     CaseSummary:
       type: object
-      required: [id, version, status, product_code, submitted_at]
-      properties:
+      required:
+        [id, version, status, product_code, submitted_at, risk_level, decision, awaiting_confirmation, decided_by,
+         confirmed_by, decision_at]
+      properties: &summary
         id: {$ref: "#/components/schemas/Id"}
         version: {type: integer, description: The number of audited changes so far.}
         status: {$ref: "#/components/schemas/Status"}
         product_code: {type: string}
         submitted_at: {$ref: "#/components/schemas/Time"}
+        risk_level: {oneOf: [{$ref: "#/components/schemas/RiskLevel"}, {type: "null"}]}
+        decision:
+          description: The one that awaits confirmation, or that gave the case its status.
+          oneOf: [{$ref: "#/components/schemas/DecisionKind"}, {type: "null"}]
+        awaiting_confirmation: {type: boolean}
+        decided_by: {type: [string, "null"], description: "A `sub`, or `system` for an automatic approval."}
+        confirmed_by: {type: [string, "null"]}
+        decision_at:
+          description: When it was made; once confirmed, when that was.
+          oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]
     Case:
       type: object
       required:
-        [id, version, status, product_code, submitted_at, sub, locale, warnings, identity, evidence, checks, risk,
-         decided_by, confirmed_by, decision_at]
+        [id, version, status, product_code, submitted_at, risk_level, decision, awaiting_confirmation, decided_by,
+         confirmed_by, decision_at, sub, locale, warnings, identity, earlier_identities, evidence, checks, risk,
+         checked_at, checked_against, decisions]
       properties:
-        id: {$ref: "#/components/schemas/Id"}
-        version: {type: integer, description: The number of audited changes so far.}
-        status: {$ref: "#/components/schemas/Status"}
-        product_code: {type: string}
-        submitted_at: {$ref: "#/components/schemas/Time"}
+        <<: *summary
         sub: {type: [string, "null"], description: The `sub` of the customer's token. Null once erased.}
         locale: {type: string}
         warnings: {$ref: "#/components/schemas/Warnings"}
         identity:
           description: Null once erased, or if the product has no identity step.
           oneOf: [{$ref: "#/components/schemas/IdentityStep"}, {type: "null"}]
+        earlier_identities:
+          description: What earlier submissions declared, oldest first.
+          type: array
+          items: {$ref: "#/components/schemas/IdentityStep"}
         evidence:
           type: array
           items:
             type: object
-            required: [id, step, media_type, size, sha256]
+            required: [id, step, media_type, size, sha256, superseded]
             properties:
               id: {$ref: "#/components/schemas/Id"}
               step: {$ref: "#/components/schemas/StepName"}
               media_type: {enum: [image/jpeg, image/png, image/heic, image/webp, application/pdf]}
               size: {type: integer}
               sha256: {$ref: "#/components/schemas/Sha256"}
-        checks: {type: array, maxItems: 0, description: "Empty: this version runs no checks."}
-        risk: {type: "null", description: This version does not score risk.}
-        decided_by: &undecided {type: "null", description: This version takes no decisions.}
-        confirmed_by: *undecided
-        decision_at: *undecided
+              superseded: {type: boolean, description: "It was submitted, then sent back or replaced."}
+        checks:
+          description: Empty until they have run on the latest submission. One that does not apply is left out.
+          type: array
+          items:
+            type: object
+            required: [name, result, code, reason]
+            properties:
+              name: {enum: [mrz, document, chip, sanctions, duplicate, velocity, device, face_match, liveness]}
+              result: {enum: [pass, fail, review, not_run]}
+              code: {type: string, description: The cause as a word for a program.}
+              reason: {type: string, description: The cause as a sentence in French.}
+              details: {description: "What the check compared, in a form that depends on it."}
+        risk:
+          type: [object, "null"]
+          required: [score, level, factors]
+          properties:
+            score: {type: integer, minimum: 0, maximum: 100}
+            level: {$ref: "#/components/schemas/RiskLevel"}
+            factors:
+              type: array
+              items:
+                type: object
+                required: [name, cause, points]
+                properties:
+                  name: {type: string, description: "A check's name, `product` or `nationality`."}
+                  cause: {type: string}
+                  points: {type: integer}
+        checked_at: {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
+        checked_against:
+          description: The version of the policy, of each list, and of the set of chip authorities.
+          type: [object, "null"]
+          required: [policy, lists]
+          properties:
+            policy: {type: string}
+            lists: {type: object, additionalProperties: {type: string}}
+            csca: {type: string}
+        decisions:
+          description: All that were made, oldest first.
+          type: array
+          items:
+            type: object
+            required: [decision, reason, by, at]
+            properties:
+              decision: {$ref: "#/components/schemas/DecisionKind"}
+              reason: {type: string}
+              customer_reason: {type: string}
+              steps: {type: array, items: {$ref: "#/components/schemas/StepName"}}
+              by: {type: string}
+              at: {$ref: "#/components/schemas/Time"}
+              confirmation:
+                type: object
+                required: [confirm, by, at]
+                properties:
+                  confirm: {type: boolean}
+                  reason: {type: string}
+                  by: {type: string}
+                  at: {$ref: "#/components/schemas/Time"}
 
     Receipt:
       type: object
@@ -1129,7 +1367,7 @@ components:
         status: {$ref: "#/components/schemas/Status"}
         reason:
           description: What started the clock. Null while it has not started.
-          enum: [abandoned, consent_withdrawn, relationship_ended, null]
+          enum: [abandoned, rejected, consent_withdrawn, relationship_ended, null]
         since: &timeOrNull {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
         held_since: *timeOrNull
         consent_withdrawn_at: *timeOrNull
@@ -1219,7 +1457,7 @@ components:
             required: [session, reason]
             properties:
               session: {$ref: "#/components/schemas/Id"}
-              reason: {enum: [abandoned, consent_withdrawn, relationship_ended]}
+              reason: {enum: [abandoned, rejected, consent_withdrawn, relationship_ended]}
         kept:
           description: Those no longer due at approval, as after a new hold. Null until the purge is completed.
           type: [array, "null"]

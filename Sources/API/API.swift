@@ -4,6 +4,7 @@ import Crypto
 import HTTP
 import Onboarding
 import Store
+import Synchronization
 import Systemd
 import TLS
 import Tokens
@@ -12,15 +13,20 @@ import Tokens
 /// refusal.
 package final class API: Service {
   /// What every loop uses, and a reload keeps.
-  package struct Shared: Sendable {
+  package final class Shared: Sendable {
     let store: Store
     let alerts: Alerts
     let journal: Journal
+    let checker: Checker
     let budgets = Budgets()
+    fileprivate let isStopping = Atomic(false)
 
-    package init(store: Store, alerts: Alerts, journal: Journal) {
-      (self.store, self.alerts, self.journal) = (store, alerts, journal)
+    package init(store: Store, alerts: Alerts, journal: Journal, checker: Checker) {
+      (self.store, self.alerts, self.journal, self.checker) = (store, alerts, journal, checker)
     }
+
+    /// Ends the long polls, which would otherwise hold a stop up.
+    package func stop() { isStopping.store(true, ordering: .relaxed) }
   }
 
   let settings: APISettings
@@ -30,6 +36,8 @@ package final class API: Service {
 
   var store: Store { shared.store }
   var alerts: Alerts { shared.alerts }
+  var checker: Checker { shared.checker }
+  var isStopping: Bool { shared.isStopping.load(ordering: .relaxed) }
   private var journal: Journal { shared.journal }
 
   private init(settings: APISettings, lane: Store.Lane, gate: Gate, shared: Shared) {

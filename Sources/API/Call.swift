@@ -22,6 +22,11 @@ struct Call {
     return applicant
   }
 
+  var staffMember: StaffMember {
+    guard case .staff(let member) = principal else { preconditionFailure("not a staff route") }
+    return member
+  }
+
   /// The customer's own session, or for any other caller the one that the path names.
   func sessionIfAny() async throws -> StoredSession? {
     guard case .customer(let applicant) = principal else {
@@ -64,6 +69,11 @@ struct Call {
     return Form(json)
   }
 
+  /// These parameters of the query, as text. One that is empty reads as absent.
+  func query(_ names: String...) -> Form {
+    Form(.object(names.map { JSON.Member($0, head.query($0).flatMap { $0.isEmpty ? nil : $0 }.json) }))
+  }
+
   /// The request's `Idempotency-Key`, if it has one. `request` is what must be the same in a repeat.
   func once(_ request: JSON) throws -> Idempotency? {
     guard let key = head.headers["idempotency-key"] else { return nil }
@@ -71,6 +81,13 @@ struct Call {
       throw Refusal(.malformed, field: "Idempotency-Key", "must be 1 to 255 characters")
     }
     return Idempotency(key: key, caller: principal.actor.description, path: head.path, request: request.bytes)
+  }
+}
+
+extension JSON {
+  /// A number from a query.
+  func asDigits(in range: ClosedRange<Int>) throws -> Int {
+    try (integer ?? string.flatMap { Int(digits: $0) }).json.asInteger(in: range)
   }
 }
 

@@ -3,6 +3,8 @@ import JSON
 
 package enum CheckName: String, CaseIterable, Sendable, JSONValue {
   case mrz, document, chip, sanctions, duplicate, velocity, device
+  case faceMatch = "face_match"
+  case liveness
 }
 
 /// What one check found. Staff and the core system see it, and the customer never does.

@@ -33,6 +33,7 @@ package struct Policy: Sendable {
   package var challengeLifetime = Duration.minutes(10)
   package var minimumAge = 18
   package var rootedDevices = RootedDevices.review
+  package var customerReasons = CustomerReasons()
   package var retention = RetentionPolicy()
   package var limits = Limits()
 

@@ -14,7 +14,7 @@ package struct RetentionPolicy: Sendable {
     switch reason {
     case .abandoned: now - abandoned
     case .consentWithdrawn: now - withdrawn
-    case .relationshipEnded: now.adding(years: -decidedYears)
+    case .rejected, .relationshipEnded: now.adding(years: -decidedYears)
     }
   }
 }
@@ -23,7 +23,7 @@ package struct RetentionPolicy: Sendable {
 /// it again.
 package struct Retention: Sendable, Equatable, JSONValue {
   package enum Reason: String, CaseIterable, Sendable, JSONValue {
-    case abandoned
+    case abandoned, rejected
     case consentWithdrawn = "consent_withdrawn"
     case relationshipEnded = "relationship_ended"
   }

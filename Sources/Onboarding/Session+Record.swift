@@ -16,6 +16,9 @@ extension Session {
       "consent": consentVersion, "document_type": document?.type, "document_number": document?.number,
       "steps": steps.map(\.record), "evidence": evidence.map(\.record),
       "challenges": challenges.map(\.record),
+      "phone": phone, "earlier_steps": earlierSteps.isEmpty ? nil : earlierSteps.map(\.record),
+      "assessments": assessments.isEmpty ? nil : assessments.map(\.record),
+      "decisions": decisions.isEmpty ? nil : decisions.map(\.record),
       "retention": retention == Retention() ? nil : retention,
     ]
   }
@@ -45,6 +48,10 @@ extension Session {
     steps = try record["steps"].asList(of: RecordedStep.init)
     evidence = try record["evidence"].asList(of: Evidence.init)
     challenges = try record["challenges"].asList(of: Challenge.init)
+    phone = record["phone"].string
+    earlierSteps = try record["earlier_steps"].asListIfAny(of: RecordedStep.init)
+    assessments = try record["assessments"].asListIfAny(of: Assessment.init)
+    decisions = try record["decisions"].asListIfAny(of: Decision.init)
   }
 }
 
@@ -96,8 +103,9 @@ extension Bool {
 }
 
 extension JSON {
-  fileprivate func asCount() throws -> Int { try asInteger(in: 0...Int.max) }
-  fileprivate func asTime() throws -> Timestamp { Timestamp(milliseconds: try asCount()) }
+  func asListIfAny<Item>(of read: Form.Reader<Item>) throws -> [Item] { isNull ? [] : try asList(of: read) }
+  func asCount() throws -> Int { try asInteger(in: 0...Int.max) }
+  func asTime() throws -> Timestamp { Timestamp(milliseconds: try asCount()) }
   fileprivate func asDigest() throws -> Digest {
     try Digest(base64: asString()).orInvalid("must be a digest")
   }

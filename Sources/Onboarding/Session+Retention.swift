@@ -61,13 +61,16 @@ extension Session {
     retention = loggedRetention ?? retention
     if let givenUp { retention.honour(givenUp) }
     if retention.purge != nil { return erased("session.restored") }
-    let ending: Status? = [.cancelled, .expired].first { $0 == loggedStatus }
+    let ending: Status? = [.cancelled, .expired, .approved, .rejected].first { $0 == loggedStatus }
+    // A decided session is a case, even if all that is left of it is a draft.
+    if ending == .approved || ending == .rejected { submittedAt = submittedAt ?? openedAt }
     return retentionChanged("session.restored", to: ending ?? status)
   }
 
   private mutating func erased(_ type: String) -> Act {
     (owner, device, riskContext, consentVersion, document) = ("", Device(), .null, nil, nil)
-    (steps, evidence, challenges) = ([], [], [])
+    (steps, earlierSteps, evidence, challenges) = ([], [], [], [])
+    (phone, assessments, decisions) = (nil, [], [])
     var act = retentionChanged(type, to: .erased)
     act.effect = .erase
     return act

@@ -36,11 +36,11 @@ extension Session {
     let outdated = stepsOutdated(by: input).filter { step($0) != nil }
     if !outdated.isEmpty { data["reset"] = outdated.json }
     if !input.uploads.isEmpty { data["uploads"] = input.uploads.map(\.id).json }
-    document = input.document ?? document
+    if input.name == .identity { (document, phone) = (input.document, input.content["phone"].string) }
 
     var act = changed("step.recorded", data)
     (act.attested, act.effect) = (content, .storeStep(input.name, content: content))
-    steps.removeAll { $0.name == input.name || outdated.contains($0.name) }
+    setAside([input.name] + outdated)
     steps.append(
       RecordedStep(
         name: input.name, contentHash: .sha256(content), version: version, round: round,
@@ -48,10 +48,16 @@ extension Session {
     return act
   }
 
+  /// What was once submitted is kept, so the bank can always show what it judged.
+  mutating func setAside(_ names: [StepName]) {
+    earlierSteps += steps.filter { names.contains($0.name) && $0.round < round }
+    steps.removeAll { names.contains($0.name) }
+  }
+
   /// Pictures and chip data belong to one document, and a liveness sequence to one selfie.
   private func stepsOutdated(by input: StepInput) -> [StepName] {
     if let document, let declared = input.document, declared != document { return [.document, .nfc] }
-    return input.name == .selfie && step(.selfie) != nil ? [.liveness] : []
+    return input.name == .selfie && latestStep(.selfie) != nil ? [.liveness] : []
   }
 
   /// What is kept as the consent: the very text, since the bank will change it.
@@ -101,6 +107,9 @@ extension Session {
       throw Refusal(
         .stateConflict, "The \(step.name.rawValue) step names this upload; replace it there first.")
     }
+    guard !earlierSteps.contains(where: { $0.uploads.contains(id) }) else {
+      throw Refusal(.stateConflict, "This upload was part of a submission, so the bank keeps it.")
+    }
     try requireRoomForChange(policy)
     evidence.removeAll { $0.id == id }
     var act = changed("upload.deleted", ["upload": id])
@@ -110,7 +119,17 @@ extension Session {
 
   /// The evidence that the steps name, in the product's order.
   package var namedEvidence: [(step: StepName, file: Evidence)] {
-    product.steps.compactMap(step).flatMap { step in
+    evidence(of: product.steps.compactMap(step))
+  }
+
+  /// The evidence of earlier submissions that no step names any more.
+  package var earlierEvidence: [(step: StepName, file: Evidence)] {
+    var shown = Set(steps.flatMap(\.uploads))
+    return evidence(of: earlierSteps).filter { shown.insert($0.file.id).inserted }
+  }
+
+  private func evidence(of steps: [RecordedStep]) -> [(step: StepName, file: Evidence)] {
+    steps.flatMap { step in
       evidence.filter { step.uploads.contains($0.id) }
         .sorted { step.uploads.firstIndex(of: $0.id)! < step.uploads.firstIndex(of: $1.id)! }
         .map { (step.name, $0) }

@@ -40,13 +40,23 @@ package struct Session: Sendable, Equatable {
   /// The bank's own verdict on the device and the network, from the token.
   package internal(set) var riskContext = JSON.null
   package internal(set) var steps: [RecordedStep] = []
+  /// Steps that were submitted and then sent back or replaced, oldest first.
+  package internal(set) var earlierSteps: [RecordedStep] = []
   package internal(set) var evidence: [Evidence] = []
+  package internal(set) var assessments: [Assessment] = []
+  package internal(set) var decisions: [Decision] = []
   package internal(set) var retention = Retention()
   var challenges: [Challenge] = []
   var consentVersion: String?
   var document: DeclaredDocument?
+  var phone: String?
 
   package func step(_ name: StepName) -> RecordedStep? { steps.first { $0.name == name } }
+  /// As it is now, or else as it was before it was sent back.
+  package func latestStep(_ name: StepName) -> RecordedStep? {
+    step(name) ?? earlierSteps.last { $0.name == name }
+  }
+
   package func evidence(_ upload: String) -> Evidence? { evidence.first { $0.id == upload } }
 
   package func state(of name: StepName) -> StepState {

@@ -48,7 +48,7 @@ struct Issuer {
   func customerToken(session: String, subject: String, product: String) -> String {
     sign([
       "sub": subject, "aud": "vitakyc:\(Bank.tenant)", "tenant_id": Bank.tenant, "kyc_session_id": session,
-      "product_code": product,
+      "product_code": product, "risk_context": ["channel": "demo", "device_risk": "low"] as JSON,
     ])
   }
 

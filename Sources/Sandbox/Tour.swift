@@ -15,7 +15,10 @@ struct Tour {
   func give() async throws -> String {
     let start = Timestamp.now
     Console.heading("A customer applies for a \(Bank.mainProduct), through nginx")
+    try await loadList()
     try await readCase(withFront: onboard())
+    Console.heading("The bank checks and decides")
+    try await showDecisions()
     Console.heading("What is refused")
     try await showRefusals()
     try await showLogIsAppendOnly()
@@ -57,12 +60,12 @@ struct Tour {
 
     let status = try await phone.call("POST", "\(sessionPath)/submit")["status"].string
     try expect(status == "submitted" || status == "in_review", "the session to be submitted")
-    Console.done("submitted", "the case now waits for a person to decide")
+    Console.done("submitted", "the session is now a case")
     return front
   }
 
   private func readCase(withFront front: String) async throws {
-    let core = Visitor(client: try await bank.authority.connect(to: bank.appliancePort, as: .core, on: loop))
+    let core = try await visitor(.core)
     let path = "/kyc/v1/cases/\(specimen.session)"
     let identity = try await core.call("GET", path)["identity"]
     try expect(
@@ -88,9 +91,14 @@ struct Tour {
     Console.done(title, "refused: \(status) \(code)")
   }
 
-  private func customer(tokenFrom issuer: Issuer? = nil) async throws -> Visitor {
+  func customer(
+    _ person: Specimen? = nil, product: String = Bank.mainProduct, tokenFrom issuer: Issuer? = nil
+  )
+    async throws -> Visitor
+  {
+    let person = person ?? specimen
     let token = (issuer ?? bank.issuer).customerToken(
-      session: specimen.session, subject: specimen.subject, product: Bank.mainProduct)
+      session: person.session, subject: person.subject, product: product)
     return Visitor(
       client: try await bank.authority.connect(to: bank.gatewayPort, as: nil, on: loop), token: token)
   }

@@ -27,9 +27,11 @@ package final class Store: Sendable {
     package let uploads: Uploads
     package let events: Events
     package let entries: LogReader
+    package let loop: EventLoop
 
     init(quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
       sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, on: loop)
+      self.loop = loop
       (uploads, events, entries) = (
         Uploads(pool: bulk, log: log), Events(pool: bulk, log: log), LogReader(pool: bulk)
       )

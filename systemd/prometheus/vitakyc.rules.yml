@@ -55,6 +55,16 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} refuses over one token a second as {{ $labels.code }}"}
 
+      - alert: VitaKYCChecksBehind
+        expr: vitakyc_oldest_unchecked_seconds > 60
+        labels: {severity: warning}
+        annotations: {summary: "A submission has waited over a minute for its checks"}
+
+      - alert: VitaKYCLaterHit
+        expr: increase(vitakyc_later_hits_total[1h]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A new list matches a customer or a case in review"}
+
       - alert: VitaKYCCertificateExpiring
         expr: vitakyc_expiry_days{what!="crl"} < 30
         labels: {severity: warning}

@@ -50,6 +50,8 @@ struct Access: Sendable {
   static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
   static let monitor = Access(callers: [.monitor])
   static let core = Access(callers: [.core])
+  static let decider = Access(callers: [.staffGateway], staffRoles: [.agent, .supervisor])
+  static let supervisor = Access(callers: [.staffGateway], staffRoles: [.supervisor])
   static let compliance = Access(callers: [.staffGateway], staffRoles: [.compliance])
   static let complianceOrCore = Access(callers: [.staffGateway, .core], staffRoles: [.compliance])
   static let logReader = Access(callers: [.staffGateway, .core], staffRoles: [.auditor, .compliance])

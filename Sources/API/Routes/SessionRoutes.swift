@@ -17,7 +17,9 @@ enum SessionRoutes {
       Route("GET", "\(base)/{id}/steps/{name}", .customer, readStep),
       Route("POST", "\(base)/{id}/challenges", .customer, challenge),
       Route("POST", "\(base)/{id}/submit", .customer) { call in
-        try await end(call) { try $0.submit(by: call.applicant, at: .now) }
+        let response = try await end(call) { try $0.submit(by: call.applicant, at: .now) }
+        call.api.checker.announce(call.applicant.sessionID)
+        return response
       },
       Route("POST", "\(base)/{id}/cancel", .customer) { try await end($0) { try $0.cancel(at: .now) } },
       Route("POST", "/kyc/v1/events", .customer, events),
@@ -82,7 +84,9 @@ enum SessionRoutes {
   private static func readStep(_ call: Call) async throws -> Response {
     let (stored, name) = (try await call.session(), try stepName(call))
     try stored.session.requireDraft()
-    guard let content = try await call.sessions.content(of: name, in: stored) else {
+    // So that a step that was sent back can be corrected, and need not be typed again.
+    let wantsEarlier = call.head.query("earlier") == "true"
+    guard let content = try await call.sessions.content(of: name, in: stored, orEarlier: wantsEarlier) else {
       throw Refusal(.notFound, "Nothing is recorded for this step.")
     }
     return .json(content)

@@ -1,9 +1,11 @@
 import API
 import Basics
+import Checks
 import EventLoop
 import Files
 import HTTP
 import JSON
+import Onboarding
 import Postgres
 import Store
 import Systemd
@@ -15,6 +17,8 @@ struct Configuration: Sendable {
   let listen: Endpoint
   let tls: TLSFiles
   let api: APISettings
+  let checks: CheckPolicy
+  let cscaFiles: [Path]
   let customerTokens: TokenSettings
   let staffTokens: StaffTokenSettings?
   let store: StoreSettings
@@ -37,7 +41,12 @@ struct Configuration: Sendable {
     let listen = root.form.required("listen", Self.endpoint)
     let tls = TLSFiles(root["tls"])
     let limits = root["limits"]
-    api = APISettings(root, limits: limits, tenant: tenant)
+    var api = APISettings(root, limits: limits, tenant: tenant)
+    let (checking, decisions) = (root["checks"], root["decisions"])
+    api.policy.customerReasons = CustomerReasons(decisions["customer_reasons"], locales: api.policy.locales)
+    self.api = api
+    checks = CheckPolicy(checks: checking, risk: root["risk"], decisions: decisions, onboarding: api.policy)
+    cscaFiles = checking.form.optional("csca_files") { try $0.asList(of: checking.path) } ?? []
     let customerTokens = TokenSettings(
       root["customer_tokens"], audience: "vitakyc:\(tenant)", lifetime: .minutes(30))
     staffTokens = StaffTokenSettings(root["staff_tokens"], tenant: tenant)

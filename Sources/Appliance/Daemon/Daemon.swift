@@ -15,6 +15,7 @@ final class Daemon: Sendable {
   let loops: [EventLoop]
   let store: Store
   let alerts: Alerts
+  let checker: Checker
   let server: Server<API>
   private let shared: API.Shared
   private let current: Mutex<Edition>
@@ -27,7 +28,8 @@ final class Daemon: Sendable {
     loops = [first] + (1..<EventLoop.availableCores).map { _ in EventLoop() }
     store = try configuration.openStore(on: loops)
     alerts = Alerts(log: store.log, journal: journal)
-    shared = API.Shared(store: store, alerts: alerts, journal: journal)
+    checker = Checker(edition.checks, store: store, alerts: alerts)
+    shared = API.Shared(store: store, alerts: alerts, journal: journal, checker: checker)
     server = Server(Self.setup(edition, shared), on: loops)
     current = Mutex(edition)
   }
@@ -59,6 +61,7 @@ final class Daemon: Sendable {
 
     ServiceManager.stopping()
     chores.vitals.noteStop()
+    shared.stop()
     journal.record(.info, "stopping", "finishing the requests in flight")
     let cut = await server.stop(grace: edition.configuration.stopGrace)
     for chore in running { chore.cancel() }
@@ -81,6 +84,7 @@ final class Daemon: Sendable {
       let next = try await offLoop { try self.edition.reread(journal: self.journal) }
       try await store.reconnect(with: next.configuration.store, on: loops[0])
       current.withLock { $0 = next }
+      checker.use(next.checks)
       await server.use(Self.setup(next, shared))
       journal.record(.info, "reloaded", "reloaded \(next.configuration.file)")
       return nil

@@ -2,6 +2,7 @@ import API
 import Basics
 import Crypto
 import Onboarding
+import Store
 import Systemd
 import TLS
 import Tokens
@@ -14,6 +15,7 @@ struct Edition: Sendable {
   let customers: TokenVerifier<Applicant>
   let staff: TokenVerifier<StaffMember>?
   let watchers: [KeySetWatcher]
+  let checks: CheckSettings
 
   /// Blocks on the disk.
   init(_ configuration: Configuration, journal: Journal) throws {
@@ -37,6 +39,7 @@ struct Edition: Sendable {
       }
     }
     context = try configuration.tlsContext()
+    checks = CheckSettings(policy: configuration.checks, trust: try configuration.chipTrust())
     (self.configuration, self.watchers) = (configuration, watchers)
   }
 

@@ -25,10 +25,32 @@ enum French {
   /// An entry's data, without what has its own column or means nothing to a reader.
   static func details(of entry: Entry) -> String {
     (entry.data.members ?? []).filter { !unshown.contains($0.name) && $0.value != .array([]) }.map { member in
-      let value = plain(member.value)
-      return "\(fields[member.name] ?? member.name) : \(values[member.name]?[value] ?? value)"
+      "\(fields[member.name] ?? member.name) : \(value(of: member))"
     }.joined(separator: ", ")
   }
+
+  private static func value(of member: JSON.Member) -> String {
+    let items: [String] =
+      switch member.name {
+      case "checks":
+        (member.value.members ?? []).map {
+          "\(checks[$0.name] ?? $0.name) \(results[plain($0.value)] ?? plain($0.value))"
+        }
+      case "lists": (member.value.members ?? []).map { "\($0.name) \(plain($0.value).prefix(12))" }
+      case "steps": member.value.strings.map { values["step"]?[$0] ?? $0 }
+      default: [values[member.name]?[plain(member.value)] ?? plain(member.value)]
+      }
+    return items.isEmpty ? "aucune" : items.joined(separator: " / ")
+  }
+
+  private static let checks = [
+    "mrz": "MRZ", "document": "pièce", "chip": "puce", "duplicate": "doublon", "velocity": "fréquence",
+    "device": "appareil", "face_match": "visage", "liveness": "preuve de vie",
+  ]
+
+  private static let results = [
+    "pass": "réussi", "review": "à examiner", "fail": "en échec", "not_run": "non effectué",
+  ]
 
   static func plain(_ value: JSON) -> String {
     value.string ?? value.bool.map { $0 ? "oui" : "non" } ?? value.array?.map(plain).joined(separator: " ")
@@ -49,6 +71,11 @@ enum French {
     "upload.deleted": "Pièce retirée",
     "challenge.issued": "Défi à usage unique émis", "case.viewed": "Consultation du dossier",
     "evidence.viewed": "Consultation d’une pièce", "case.decided": "Décision",
+    "case.confirmed": "Décision confirmée", "case.confirmation_refused": "Décision non confirmée",
+    "cases.searched": "Recherche par numéro de pièce", "checks.completed": "Contrôles effectués",
+    "checks.updated": "Filtrage effectué après le dépôt",
+    "sanctions.hit": "Correspondance avec une nouvelle liste",
+    "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
     "consent.withdrawn": "Retrait du consentement", "relationship.ended": "Fin de la relation d’affaires",
     "hold.placed": "Gel de l’effacement", "hold.released": "Levée du gel de l’effacement",
     "purge.proposed": "Purge proposée", "purge.approved": "Purge approuvée",
@@ -79,7 +106,11 @@ enum French {
     "upload": "pièce", "uploads": "pièces", "media_type": "format", "size": "octets", "kind": "nature",
     "skipped": "omise", "reset": "étapes à refaire", "reason": "motif", "count": "nombre", "summary": "cumul",
     "request_id": "requête", "from": "du", "to": "au", "zone": "fuseau", "last_change": "dernier changement",
-    "for_customer": "copie du client", "last_status": "dernier état",
+    "for_customer": "copie du client", "last_status": "dernier état", "decision": "décision",
+    "customer_reason": "motif donné au client", "steps": "étapes à refaire", "checks": "contrôles",
+    "risk": "risque", "policy": "politique", "lists": "listes", "csca": "autorités des puces",
+    "screened": "dossiers filtrés", "hits": "correspondances", "unreadable": "dossiers illisibles",
+    "cases": "dossiers", "content": "contenu",
   ]
 
   private static let values = [
@@ -87,6 +118,8 @@ enum French {
       "consent": "consentement", "identity": "identité", "document": "pièce d’identité", "nfc": "puce",
       "liveness": "preuve de vie", "proof_of_address": "justificatif de domicile",
     ],
+    "decision": ["approve": "accepter", "reject": "refuser", "resubmit": "faire compléter"],
+    "risk": ["LOW": "faible", "STANDARD": "ordinaire", "HIGH": "élevé", "PROHIBITED": "prohibé"],
     "kind": [
       "log": "journal entier", "period": "période", "case": "dossier", "liveness": "preuve de vie",
       "nfc": "puce",

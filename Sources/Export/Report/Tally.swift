@@ -16,7 +16,8 @@ struct Tally {
 
   mutating func add(_ entry: Entry) {
     byType[entry.type, default: 0] += 1
-    if let status = entry.status {
+    // A hit only repeats the status, for the feed.
+    if let status = entry.status, entry.type != "sanctions.hit" {
       byStatus[status, default: 0] += 1
       lastStatus = status
     }

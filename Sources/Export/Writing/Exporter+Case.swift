@@ -84,14 +84,24 @@ extension Exporter {
     case .step(let step):
       name = "\(ExportFile.caseFolder)/etapes/\(step.rawValue).json"
       try addReadableCopy(of: step, JSON(parsing: disclosure.content))
+    case .earlierStep(let step): name = Self.inHistory(step.rawValue, disclosure)
+    case .checks: name = Self.inHistory("controles", disclosure)
+    case .decision: name = Self.inHistory("decision", disclosure)
+    case .confirmation: name = Self.inHistory("confirmation", disclosure)
     case .evidence(let evidence): return try await write(evidence, of: stored)
     }
     try draft.add(name, disclosure.content)
     return name
   }
 
+  /// Numbered by their change, so that a file manager shows them in order.
+  private static func inHistory(_ what: String, _ disclosure: Disclosure) -> String {
+    "\(ExportFile.caseFolder)/historique/\(disclosure.change.padded(to: 4))-\(what).json"
+  }
+
   private func write(_ evidence: Evidence, of stored: StoredSession) async throws -> String {
-    let step = stored.session.namedEvidence.first { $0.file.id == evidence.id }?.step.rawValue ?? "autre"
+    let named = stored.session.namedEvidence + stored.session.earlierEvidence
+    let step = named.first { $0.file.id == evidence.id }?.step.rawValue ?? "autre"
     let name = "\(ExportFile.caseFolder)/pieces/\(step)-\(evidence.id).\(evidence.mediaType.fileExtension)"
     let file = try draft.open(name)
     try await store.lanes[0].uploads.read(evidence, in: stored) { try file.write($0) }

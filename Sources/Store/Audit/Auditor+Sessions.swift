@@ -63,6 +63,7 @@ extension Auditor {
   private mutating func checkContent(of stored: StoredSession) async throws {
     let lane = store.lanes[0]
     _ = try await report.noting(.cases) { try await lane.sessions.disclosures(of: stored) }
+    _ = try await report.noting(.cases) { try await lane.sessions.requireMarks(of: stored) }
     for file in readsEvidence ? stored.session.evidence : [] {
       report.files += 1
       _ = try await report.noting(.evidence) {

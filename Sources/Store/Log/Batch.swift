@@ -72,7 +72,7 @@ struct Batch {
           WITH ORDINALITY AS entries (line, type, session, position))
       \(storeSubtrees) \(rows.contains { $0.expected == nil } ? Self.openSessions : nil)
       \(rows.contains { $0.expected != nil } ? Self.changeSessions : nil)
-      \(storeSteps) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
+      \(storeSteps) \(storeMarks) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
       SELECT EXISTS (SELECT FROM head), (SELECT string_agg(id, ' ') FROM losers)
       """
   }
@@ -101,6 +101,7 @@ struct Batch {
       UPDATE vitakyc.sessions
       SET status = changes.status, expires_at = changes.expires_at, submitted_at = changes.submitted_at,
         retention_reason = changes.retention_reason, retention_start = changes.retention_start,
+        risk_level = changes.risk_level, awaits_confirmation = changes.awaits_confirmation,
         last_entry = changes.last_entry, record = changes.record, mac = changes.mac,
         owner_digest = changes.owner_digest,
         -- Only an erasure replaces the key. Otherwise it may have been wrapped again since it was read.
@@ -118,6 +119,19 @@ struct Batch {
           \(array: steps.map(\.session)), \(array: steps.map(\.name)), \(array: steps.map(\.round)),
           \(array: steps.map(\.sealed))) AS steps
         ON CONFLICT (session, name, round) DO UPDATE SET content = excluded.content)
+      """
+  }
+
+  private var storeMarks: SQL? {
+    let marks = writes.flatMap { write in write.marks.map { (digest: $0, row: write.session!) } }
+    guard !marks.isEmpty else { return nil }
+    return """
+      , marks AS (
+        INSERT INTO vitakyc.marks (digest, opened_at, session)
+        SELECT marks.* FROM head, unnest(
+          \(array: marks.map(\.digest)), \(array: marks.map(\.row.openedAt)), \(array: marks.map(\.row.id)))
+          AS marks
+        ON CONFLICT DO NOTHING)
       """
   }
 
@@ -139,7 +153,10 @@ struct Batch {
 
   private var eraseContent: SQL? {
     guard !erased.isEmpty else { return nil }
-    return ", erased AS (DELETE FROM vitakyc.steps USING head WHERE session = ANY(\(array: erased)))"
+    return """
+      , erased AS (DELETE FROM vitakyc.steps USING head WHERE session = ANY(\(array: erased)))
+      , unmarked AS (DELETE FROM vitakyc.marks USING head WHERE session = ANY(\(array: erased)))
+      """
   }
 
   private var keepReplies: SQL? {

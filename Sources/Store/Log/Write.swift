@@ -16,6 +16,8 @@ struct Write: Sendable {
   var step: Step?
   var keptUpload: String?
   var discardedUpload: String?
+  /// The digests of the marks that the session did not have before.
+  var marks: [Bytes] = []
   var erasesContent = false
   var reply: KeptReply?
   /// For a change to the lists: the edition that it was made from, which is its guard.

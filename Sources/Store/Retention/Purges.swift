@@ -138,22 +138,10 @@ package struct Purges: Sendable {
   private func erase(_ id: String, in purge: String, by actor: Actor) async throws -> Retention.Reason? {
     guard let stored = try await lane.sessions.find(id) else { return nil }
     let retention = try await lane.sessions.change(stored, by: actor) { session in
-      try await requireLatest(session)
+      try await lane.sessions.requireLatest(session)
       return session.erase(in: purge, policy: policy, at: .now)
     }.session.retention
     return retention.purge == purge ? retention.reason : nil
-  }
-
-  /// Erasure cannot be undone, so it is not left to `audit check` to find a row put back from before a hold.
-  private func requireLatest(_ session: Session) async throws {
-    var history = SessionHistory()
-    for line in try await lane.entries.lines(ofSession: session.id, below: .max) {
-      if let entry = Entry(line: line[...]) { history.add(entry) }
-    }
-    guard history.version != session.version || history.firstBreak != nil,
-      try await lane.sessions.read(session.id)?.session.version == session.version
-    else { return }
-    throw Tampering("the row of session \(session.id) was put back to an older version", session: session.id)
   }
 
   private func record(_ type: String, id: String, by actor: Actor, _ details: JSON) async throws -> Purge {

@@ -67,6 +67,8 @@ enum Migration1 {
       submitted_at timestamptz,
       retention_reason text,
       retention_start timestamptz,
+      risk_level text,
+      awaits_confirmation boolean NOT NULL,
       last_entry bigint NOT NULL,
       master_key text NOT NULL,
       wrapped_key bytea NOT NULL,
@@ -79,7 +81,23 @@ enum Migration1 {
     CREATE INDEX ON vitakyc.sessions (expires_at) WHERE expires_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE submitted_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (status, submitted_at, id) WHERE submitted_at IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (risk_level, submitted_at, id) WHERE risk_level IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE awaits_confirmation;
     \(refusing("DELETE OR TRUNCATE", on: "sessions"))
+
+    -- Keyed digests of a session's document number, phone, pictures and device, to find it by.
+    CREATE TABLE vitakyc.marks (
+      digest bytea,
+      opened_at timestamptz,
+      session text COLLATE "C",
+      PRIMARY KEY (digest, opened_at, session));
+    CREATE INDEX ON vitakyc.marks (session);
+
+    -- How far the cases have been held against the latest lists.
+    CREATE TABLE vitakyc.rescreening (
+      only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+      progress bytea NOT NULL,
+      claimed_until timestamptz NOT NULL);
 
     -- A draft overwrites its own round only, so what was once submitted stays.
     CREATE TABLE vitakyc.steps (

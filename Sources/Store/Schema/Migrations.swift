@@ -33,8 +33,8 @@ enum Migrations {
     ("SELECT, INSERT", ["audit_entries", "audit_subtrees"]),
     ("SELECT, UPDATE", ["audit_head"]),
     ("SELECT, INSERT, UPDATE", ["sessions", "usage", "appliances"]),
-    ("SELECT, INSERT, UPDATE", ["list_versions", "list_pieces"]),
-    ("SELECT, INSERT, DELETE", ["evidence", "events"]),
+    ("SELECT, INSERT, UPDATE", ["list_versions", "list_pieces", "rescreening"]),
+    ("SELECT, INSERT, DELETE", ["evidence", "events", "marks"]),
     ("SELECT, INSERT, UPDATE, DELETE", ["steps", "uploads", "replies"]),
   ].flatMap { privileges, tables in tables.map { ($0, privileges) } }
 

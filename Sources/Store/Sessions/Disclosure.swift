@@ -7,7 +7,10 @@ package struct Disclosure: Sendable {
   package enum Subject: Sendable {
     case owner
     case step(StepName)
+    /// Submitted, and then sent back or replaced.
+    case earlierStep(StepName)
     case evidence(Evidence)
+    case checks, decision, confirmation
   }
 
   package let subject: Subject
@@ -31,7 +34,17 @@ extension Sessions {
         parts.append((.step(step.name), content, step.version))
       }
     }
+    for (step, content) in try await zip(
+      session.earlierSteps, rawContents(of: session.earlierSteps, in: stored))
+    {
+      parts.append((.earlierStep(step.name), content, step.version))
+    }
     parts += session.evidence.map { (.evidence($0), $0.sha256.bytes, $0.version) }
+    parts += session.assessments.map { (.checks, $0.content.bytes, $0.version) }
+    parts += session.decisions.map { (.decision, $0.content.bytes, $0.version) }
+    parts += session.decisions.compactMap(\.confirmation).map {
+      (.confirmation, $0.content.bytes, $0.version)
+    }
     return parts.map {
       Disclosure(subject: $0, content: $1, change: $2, key: stored.key.digestKey(version: $2))
     }

@@ -24,13 +24,15 @@ struct SessionRow: Sendable, Equatable {
   /// Only while the retention clock runs.
   var retentionReason: String?
   var retentionStart: Timestamp?
+  var riskLevel: String?
+  var awaitsConfirmation = false
 
   static let columns: SQL = """
     id, status, product_code, owner_digest, owner_ordinal, opened_at, expires_at, submitted_at, last_entry,
-    master_key, wrapped_key, record, mac, retention_reason, retention_start
+    master_key, wrapped_key, record, mac, retention_reason, retention_start, risk_level, awaits_confirmation
     """
 
-  static let columnCount: Int32 = 15
+  static let columnCount: Int32 = 17
 
   /// One array for each of `columns`.
   static func arrays(_ rows: [SessionRow]) -> SQL {
@@ -39,7 +41,8 @@ struct SessionRow: Sendable, Equatable {
     \(array: rows.map(\.ownerDigest)), \(array: rows.map(\.ownerOrdinal)), \(array: rows.map(\.openedAt)),
     \(array: rows.map(\.expiresAt)), \(array: rows.map(\.submittedAt)), \(array: rows.map(\.lastEntry)),
     \(array: rows.map(\.masterKey)), \(array: rows.map(\.wrappedKey)), \(array: rows.map(\.record)),
-    \(array: rows.map(\.mac)), \(array: rows.map(\.retentionReason)), \(array: rows.map(\.retentionStart))
+    \(array: rows.map(\.mac)), \(array: rows.map(\.retentionReason)), \(array: rows.map(\.retentionStart)),
+    \(array: rows.map(\.riskLevel)), \(array: rows.map(\.awaitsConfirmation))
     """
   }
 
@@ -51,6 +54,9 @@ struct SessionRow: Sendable, Equatable {
     expiresAt = session.status.isDraft ? session.expiresAt : nil
     retentionStart = session.retention.runningSince
     retentionReason = retentionStart == nil ? nil : session.retention.reason?.rawValue
+    (riskLevel, awaitsConfirmation) = (
+      session.assessment?.risk.level.rawValue, session.pendingDecision != nil
+    )
   }
 
   func stamped(withEntry index: Int, keys: Keyring) -> SessionRow {
@@ -70,7 +76,8 @@ struct SessionRow: Sendable, Equatable {
       )
       .adding(openedAt.milliseconds).adding(expiresAt?.milliseconds ?? -1)
       .adding(submittedAt?.milliseconds ?? -1).adding(lastEntry ?? -1).adding(record)
-      .adding(retentionReason ?? "").adding(retentionStart?.milliseconds ?? -1))
+      .adding(retentionReason ?? "").adding(retentionStart?.milliseconds ?? -1)
+      .adding(riskLevel ?? "").adding(awaitsConfirmation ? 1 : 0))
   }
 }
 
@@ -81,6 +88,7 @@ extension SessionRow {
       id: row[0], status: row[1], productCode: row[2], ownerDigest: row[3], ownerOrdinal: row[4],
       openedAt: row[5],
       expiresAt: row[6], submittedAt: row[7], lastEntry: row[8], masterKey: row[9], wrappedKey: row[10],
-      record: row[11], mac: row[12], retentionReason: row[13], retentionStart: row[14])
+      record: row[11], mac: row[12], retentionReason: row[13], retentionStart: row[14],
+      riskLevel: row[15], awaitsConfirmation: row[16])
   }
 }

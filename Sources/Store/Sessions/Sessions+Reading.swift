@@ -1,14 +1,21 @@
+import AuditLog
 import Basics
 import Crypto
 import JSON
 import Onboarding
 import Postgres
 
-/// What hangs from a session, and lists of sessions.
+/// What hangs from a session.
 extension Sessions {
-  /// What a step recorded; nil if it is not recorded.
-  package func content(of name: StepName, in stored: StoredSession) async throws -> JSON? {
-    try await rawContent(of: name, in: stored).map { try JSON(parsing: $0) }
+  /// What a step recorded; nil if it is not recorded. `orEarlier` falls back on what it held when it was sent back.
+  package func content(of name: StepName, in stored: StoredSession, orEarlier: Bool = false) async throws
+    -> JSON?
+  {
+    if let content = try await rawContent(of: name, in: stored) { return try JSON(parsing: content) }
+    guard orEarlier, let earlier = stored.session.earlierSteps.last(where: { $0.name == name }) else {
+      return nil
+    }
+    return try await contents(of: [earlier], in: stored)[0]
   }
 
   /// The bytes that the step's audit entry vouches for.
@@ -22,55 +29,61 @@ extension Sessions {
         WHERE session = sessions.id AND name = \(name.rawValue) AND round = \(step.round))
       FROM vitakyc.sessions WHERE id = \(stored.id)
       """)
-    let sealed: Bytes? = try rows.first?[SessionRow.columnCount] ?? nil
-    let content = sealed.flatMap { stored.key.open($0, at: .step(name, round: step.round)) }
-    if let content, Digest.sha256(content) == step.contentHash { return content }
+    if let content = stored.open(try rows.first?[SessionRow.columnCount] ?? nil, as: step) { return content }
     if let current = try rows.first.map({ try StoredSession(SessionRow($0), keys: keys) }),
       current.session.version > stored.session.version
     {
       return try await rawContent(of: name, in: current)
     }
-    throw Tampering(
-      "the \(name.rawValue) step of session \(stored.id) is not what was recorded", session: stored.id)
+    throw stored.altered(name)
   }
 
-  /// Submitted sessions, oldest first. A forged row comes as its fault, so that it cannot hide the others.
-  package func cases(status: Session.Status?, after cursor: CaseCursor?, limit: Int) async throws
-    -> (cases: [Result<Session, Tampering>], next: CaseCursor?)
-  {
-    let start = cursor ?? CaseCursor(submittedAt: Timestamp(seconds: 0), id: "")
+  /// What these steps held when they were submitted. No draft writes over those rows.
+  package func contents(of steps: [RecordedStep], in stored: StoredSession) async throws -> [JSON] {
+    try await rawContents(of: steps, in: stored).map { try JSON(parsing: $0) }
+  }
+
+  func rawContents(of steps: [RecordedStep], in stored: StoredSession) async throws -> [Bytes] {
+    guard !steps.isEmpty else { return [] }
     let rows = try await pool.run(
       """
-      SELECT \(SessionRow.columns) FROM vitakyc.sessions
-      WHERE submitted_at IS NOT NULL AND (submitted_at, id) > (\(start.submittedAt), \(start.id))
-        \(status.map { "AND status = \($0.rawValue)" } as SQL?)
-      ORDER BY submitted_at, id LIMIT \(limit + 1)
-      """
-    ).map(SessionRow.init)
-    let cases: [Result<Session, Tampering>] = try rows.prefix(limit).map { row in
-      do { return .success(try StoredSession(row, keys: keys).session) } catch let fault as Tampering {
-        return .failure(fault)
-      }
+      SELECT (
+        SELECT content FROM vitakyc.steps
+        WHERE session = \(stored.id) AND name = wanted.name AND round = wanted.round)
+      FROM unnest(\(array: steps.map(\.name.rawValue)), \(array: steps.map(\.round)))
+        WITH ORDINALITY AS wanted (name, round, position)
+      ORDER BY position
+      """)
+    let contents = try zip(steps, rows).map { try stored.open($1[0], as: $0) }
+    guard let position = contents.firstIndex(of: nil) else { return contents.compactMap { $0 } }
+    guard try await read(stored.id)?.session.status != .erased else {
+      throw Unavailable("a session was erased as it was read")
     }
-    guard rows.count > limit, let time = rows[limit - 1].submittedAt else { return (cases, nil) }
-    return (cases, CaseCursor(submittedAt: time, id: rows[limit - 1].id))
+    throw stored.altered(steps[position].name)
+  }
+
+  /// A row put back to an older version passes its MAC, and `audit check` finds it later. What cannot be undone,
+  /// such as an erasure or a decision, asks the log first.
+  package func requireLatest(_ session: Session) async throws {
+    var history = SessionHistory()
+    for line in try await LogReader(pool: pool).lines(ofSession: session.id, below: .max) {
+      if let entry = Entry(line: line[...]) { history.add(entry) }
+    }
+    guard history.version != session.version || history.firstBreak != nil,
+      try await read(session.id)?.session.version == session.version
+    else { return }
+    throw Tampering("the row of session \(session.id) was put back to an older version", session: session.id)
   }
 }
 
-/// A place in the list of cases.
-package struct CaseCursor: Sendable, CustomStringConvertible {
-  let submittedAt: Timestamp
-  let id: String
+extension StoredSession {
+  /// Nil unless it is what the session vouches for.
+  func open(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
+    let content = sealed.flatMap { key.open($0, at: .step(step.name, round: step.round)) }
+    return content.flatMap { Digest.sha256($0) == step.contentHash ? $0 : nil }
+  }
 
-  package var description: String { "\(submittedAt.milliseconds).\(id)" }
-}
-
-extension CaseCursor {
-  package init?(_ text: String) {
-    let parts = text.split(separator: ".")
-    guard parts.count == 2, parts[0].count <= 14, let time = Int(digits: parts[0]),
-      String(parts[1]).isIdentifier()
-    else { return nil }
-    self.init(submittedAt: Timestamp(milliseconds: time), id: String(parts[1]))
+  func altered(_ name: StepName) -> Tampering {
+    Tampering("the \(name.rawValue) step of session \(id) is not what was recorded", session: id)
   }
 }

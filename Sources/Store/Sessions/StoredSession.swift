@@ -42,6 +42,9 @@ package struct StoredSession: Sendable {
       type: act.type, actor: actor, session: id, previous: previous, state: state, data: data)
 
     var write = Write(entry: entry, session: row)
+    if case let marks = changed.marks, !marks.isEmpty {
+      write.marks = Set(marks).subtracting(session.marks).map(keys.digest)
+    }
     switch act.effect {
     case .storeStep(let name, let content):
       let sealed = key.seal(content, at: .step(name, round: changed.round))

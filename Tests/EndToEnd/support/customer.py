@@ -5,6 +5,7 @@ import secrets
 
 from . import samples
 from .client import ok
+from .system import wait_for
 from .tokens import lifetime
 
 IDENTITY = {
@@ -139,10 +140,14 @@ class Customer:
         return self.complete("consent")
 
     def finish(self):
-        """Completes what is pending, and submits."""
+        """Completes what is pending, submits, and waits for the checks."""
         while pending := [name for name, state in self.states().items() if state == "pending"]:
             self.complete(pending[0])
         ok(self.post("submit"))
+        return self.checked()
+
+    def checked(self):
+        wait_for(lambda: self.session()["status"] != "submitted", "the checks")
         return self
 
     def onboard(self):

@@ -1,0 +1,78 @@
+import Basics
+import Documents
+import JSON
+import Onboarding
+import Screening
+
+/// Everything that a submission is held against, and so all that its audit entry must name.
+package struct Assessor: Sendable {
+  package let policy: CheckPolicy
+  private let trust: ChipTrust
+  private let screener: Screener
+
+  package init(policy: CheckPolicy, trust: ChipTrust, screener: Screener) {
+    (self.policy, self.trust, self.screener) = (policy, trust, screener)
+  }
+
+  package func assess(
+    _ submission: Submission, among others: [Session], attempts: Attempts, at now: Timestamp
+  )
+    -> Assessment
+  {
+    let session = submission.session
+    let findings: [Finding?] = [
+      MRZCheck.run(submission), DocumentCheck.run(submission, minimumAge: policy.minimumAge),
+      ChipCheck.run(submission, trusting: trust), screen(submission.identity),
+      DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
+      DeviceCheck.run(riskContext: session.riskContext, device: session.device),
+      Self.unseen(.faceMatch, of: .selfie, in: session), Self.unseen(.liveness, of: .liveness, in: session),
+    ]
+    return assessment(findings.compactMap { $0 }, of: session, submission.identity, at: now)
+  }
+
+  package func screen(_ identity: Identity?) -> Finding {
+    identity.map { SanctionsCheck.run($0, against: screener) }
+      ?? Finding(.sanctions, .notRun, code: "no_identity", "Ce produit ne demande pas d’identité à filtrer.")
+  }
+
+  /// The session's checks as they stand, with a later screening in place of the earlier one.
+  package func reassess(_ session: Session, _ identity: Identity, screening: Finding, at now: Timestamp)
+    -> Assessment
+  {
+    let others = session.assessment?.findings.filter { $0.name != .sanctions } ?? []
+    let findings = CheckName.allCases.compactMap { name in (others + [screening]).first { $0.name == name } }
+    return assessment(findings, of: session, identity, at: now)
+  }
+
+  package var listVersions: JSON { .object(screener.versions.map { JSON.Member($0.name, $0.version.json) }) }
+
+  private func assessment(
+    _ findings: [Finding], of session: Session, _ identity: Identity?, at now: Timestamp
+  )
+    -> Assessment
+  {
+    let basis: JSON = [
+      "policy": policy.version, "lists": listVersions, "csca": trust.count == 0 ? nil : trust.version,
+    ]
+    let risk = policy.risk(of: findings, product: session.productCode, nationality: identity?.nationality)
+    return Assessment(findings, risk: risk, basis: basis, at: now)
+  }
+
+  /// No program looks at faces, and the case must not read as if one had.
+  private static func unseen(_ check: CheckName, of step: StepName, in session: Session) -> Finding? {
+    session.step(step).map { _ in
+      Finding(
+        check, .notRun, code: "not_analysed", "Ces images ne sont pas analysées : à examiner par un agent.")
+    }
+  }
+}
+
+extension Session {
+  /// Whether a screening finds more than the bank was already shown about this submission.
+  package func isSurprised(by screening: Finding) -> Bool {
+    let earlier = assessments.filter { $0.round == round }.compactMap { $0.finding(.sanctions) }
+    let known = Set(earlier.flatMap { $0.details["matches"].strings })
+    let hasGrown = screening.result == .fail && earlier.allSatisfy { $0.result != .fail }
+    return hasGrown || !known.isSuperset(of: screening.details["matches"].strings)
+  }
+}

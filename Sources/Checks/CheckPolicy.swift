@@ -1,0 +1,96 @@
+import Basics
+import Crypto
+import JSON
+import Onboarding
+
+/// How the bank weighs what the checks find, and what it lets through without a person.
+package struct CheckPolicy: Sendable, Equatable {
+  /// What each result of a check adds to the score. A pass adds nothing.
+  package struct Points: Sendable, Equatable {
+    package var notRun = 5
+    package var review = 25
+    package var fail = 50
+
+    func of(_ result: Finding.Result) -> Int {
+      switch result {
+      case .pass: 0
+      case .notRun: notRun
+      case .review: review
+      case .fail: fail
+      }
+    }
+  }
+
+  package struct Velocity: Sendable, Equatable {
+    package var hours = 24
+    package var sessionsOfUser = 3
+    package var sessionsOfDevice = 3
+
+    package var window: Duration { .minutes(hours * 60) }
+  }
+
+  package var minimumAge = 18
+  package var velocity = Velocity()
+  package var productPoints: [String: Int] = [:]
+  /// By ISO 3166 two-letter code.
+  package var nationalityPoints: [String: Int] = [:]
+  /// Products whose clean, low-risk cases need no person.
+  package var automaticProducts: Set<String> = []
+  /// While one of these is `not_run`, a person decides.
+  package var requiredChecks = Set(CheckName.allCases)
+  private var points = [CheckName.sanctions: Points(notRun: 25, review: 50, fail: 100)]
+
+  package init() {}
+
+  package subscript(pointsOf check: CheckName) -> Points {
+    get { points[check] ?? Points() }
+    set { points[check] = newValue }
+  }
+
+  package func risk(of findings: [Finding], product: String, nationality: String?) -> Risk {
+    let standing = [
+      Risk.Factor("product", cause: product, points: productPoints[product] ?? 0),
+      nationality.map { Risk.Factor("nationality", cause: $0, points: nationalityPoints[$0] ?? 0) },
+    ]
+    return Risk(
+      findings.map {
+        Risk.Factor($0.name.rawValue, cause: $0.code, points: self[pointsOf: $0.name].of($0.result))
+      }
+        + standing.compactMap { $0 })
+  }
+
+  /// No weighting lets a doubt or a failure through.
+  package func approvesAutomatically(_ session: Session) -> Bool {
+    guard automaticProducts.contains(session.productCode), let assessment = session.assessment else {
+      return false
+    }
+    return assessment.risk.level == .low
+      && assessment.findings.allSatisfy {
+        $0.result == .pass || ($0.result == .notRun && !requiredChecks.contains($0.name))
+      }
+  }
+
+  /// The whole policy, for the audit log.
+  package var json: JSON {
+    func table(_ points: [String: Int]) -> JSON {
+      .object(points.keys.sorted().map { .init($0, points[$0].json) })
+    }
+    let checks = CheckName.allCases.map { name in
+      let points = self[pointsOf: name]
+      return JSON.Member(
+        name.rawValue, ["not_run": points.notRun, "review": points.review, "fail": points.fail])
+    }
+    let limits: JSON = [
+      "hours": velocity.hours, "user_sessions": velocity.sessionsOfUser,
+      "device_sessions": velocity.sessionsOfDevice,
+    ]
+    return [
+      "minimum_age": minimumAge, "velocity": limits, "points": JSON.object(checks),
+      "products": table(productPoints), "nationalities": table(nationalityPoints),
+      "automatic_products": automaticProducts.sorted(),
+      "required_checks": CheckName.allCases.filter(requiredChecks.contains),
+    ]
+  }
+
+  package var version: String { Digest.sha256(json.bytes).bytes.prefix(8).hex }
+}

@@ -1,0 +1,124 @@
+import Basics
+import Files
+import JSON
+
+/// The checks, the two people who decide, and what the core system hears.
+extension Tour {
+  private static let inventedList = """
+    Nom et prénom;Date de naissance;CIN
+    Mohamed Ben Youssef Ben Ali Fictivi;12/03/1984;*****417
+    Salma Bent Hédi Imaginari;1979;
+
+    """
+
+  func loadList() async throws {
+    let file = bank.layout.root / "invented-list.csv"
+    try file.createIfMissing { Self.inventedList }
+    try await bank.appliance.run(
+      "lists", "import", "\(file)", "--name", "invented", "--config", "\(bank.layout.configuration)")
+    Console.done("sanctions list", "two invented people, loaded from \(file.name)")
+  }
+
+  func showDecisions() async throws {
+    let core = try await visitor(.core)
+    let checks = try await checked(specimen.session, by: core)
+    let results = (checks["checks"].array ?? []).map {
+      "\($0["name"].string ?? "") \($0["result"].string ?? "")"
+    }
+    try expect(results.contains("sanctions pass"), "the specimen to be on no list")
+    Console.done("checks", results.joined(separator: ", "))
+    Console.done(
+      "risk", "\(checks["risk"]["level"].string ?? ""), \(checks["risk"]["score"].integer ?? 0) of 100")
+
+    try await decide(specimen.session, ["decision": "approve", "reason": "Pièces conformes."])
+    let alone = try await staff("demo-agent", "supervisor").call(
+      "POST", "/kyc/v1/cases/\(specimen.session)/confirmation", ["confirm": true], expecting: 403)
+    Console.done("decided", "approved by an agent, who may not confirm: 403 \(alone["code"].string ?? "")")
+    try await confirm(specimen.session, as: "approved")
+    Console.done("confirmed", "by a supervisor, so the account is approved")
+
+    let listed = try await showHit(core)
+    let expected = [
+      specimen.session: ["submitted", "in_review", "approved"],
+      listed: ["submitted", "in_review", "rejected"],
+    ]
+    try expect(
+      try await statuses(of: Set(expected.keys), heardBy: core) == expected,
+      "the feed to give each change once")
+    Console.done("feed", "core banking hears of each change once, in order")
+  }
+
+  /// Gives the id of the case.
+  private func showHit(_ core: Visitor) async throws -> String {
+    let person = Specimen()
+    let phone = try await customer(person, product: "COMPTE_BASIQUE")
+    let path = "/kyc/v1/sessions/\(person.session)"
+    let version = try await phone.call("PUT", path, expecting: 201)["consent"]["version"]
+    try await phone.call("PUT", "\(path)/steps/consent", ["version": version, "accepted": true])
+    var identity = person.identity
+    (identity["given_name"], identity["family_name"]) = ("Muhammad".json, "Fictivy".json)
+    identity["birth_date"] = "1984-03-12".json
+    identity["document_number"] = "\(Int.random(in: 0..<100_000).padded(to: 5))417".json
+    try await phone.call("PUT", "\(path)/steps/identity", identity)
+    try await phone.call("PUT", "\(path)/steps/document", ["front": try await phone.upload(person.front)])
+    try await phone.call("POST", "\(path)/submit")
+
+    let checks = try await checked(person.session, by: core)["checks"].array ?? []
+    let screening = checks.first { $0["name"].string == "sanctions" } ?? .null
+    try expect(screening["result"].string == "fail", "a listed person to fail the screening")
+    Console.done(
+      "sanctions hit", "a second customer, under another spelling: \(screening["reason"].string ?? "")")
+    try await decide(person.session, ["decision": "reject", "reason": "Personne inscrite sur la liste."])
+    try await confirm(person.session, as: "rejected")
+    let told = try await phone.call("GET", path)
+    try expect(!told.bytes.text.lowercased().contains("list"), "the customer to learn nothing of the list")
+    Console.done("rejected", "and told only: \(told["reason_text"].string ?? "")")
+    return person.session
+  }
+
+  private func checked(_ id: String, by core: Visitor) async throws -> JSON {
+    for _ in 0..<200 {
+      guard try await core.call("GET", "/kyc/v1/sessions/\(id)")["status"].string == "submitted" else {
+        break
+      }
+      await loop.sleep(for: .milliseconds(50))
+    }
+    let found = try await core.call("GET", "/kyc/v1/cases/\(id)")
+    try expect(found["status"].string == "in_review", "the checks to finish")
+    return found
+  }
+
+  private func decide(_ id: String, _ decision: JSON) async throws {
+    let answer = try await staff("demo-agent", "agent").call("POST", "/kyc/v1/cases/\(id)/decision", decision)
+    try expect(answer["status"].string == "in_review", "a decision to wait for its confirmation")
+  }
+
+  private func confirm(_ id: String, as status: String) async throws {
+    let answer = try await staff("demo-supervisor", "supervisor").call(
+      "POST", "/kyc/v1/cases/\(id)/confirmation", ["confirm": true])
+    try expect(answer["status"].string == status, "the case to be \(status)")
+  }
+
+  private func statuses(of cases: Set<String>, heardBy core: Visitor) async throws -> [String: [String]] {
+    var (heard, page): ([String: [String]], JSON) = ([:], ["more": true])
+    while page["more"].bool == true {
+      page = try await core.call("GET", "/kyc/v1/feed?cursor=\(page["next_cursor"].string ?? "")")
+      for item in page["items"].array ?? [] {
+        if let id = item["case"].string, cases.contains(id) {
+          heard[id, default: []] += item["status"].strings
+        }
+      }
+    }
+    return heard
+  }
+
+  private func staff(_ subject: String, _ role: String) async throws -> Visitor {
+    var member = try await visitor(.staffGateway)
+    member.token = bank.issuer.staffToken(subject: subject, roles: [role])
+    return member
+  }
+
+  func visitor(_ caller: Caller) async throws -> Visitor {
+    Visitor(client: try await bank.authority.connect(to: bank.appliancePort, as: caller, on: loop))
+  }
+}

@@ -1,0 +1,75 @@
+import AuditLog
+import Basics
+import Checks
+import Documents
+import EventLoop
+import JSON
+import Screening
+import Synchronization
+
+/// What the configuration says about the checks.
+package struct CheckSettings: Sendable {
+  let policy: CheckPolicy
+  let trust: ChipTrust
+
+  package init(policy: CheckPolicy, trust: ChipTrust) { (self.policy, self.trust) = (policy, trust) }
+}
+
+/// The policy and the lists in force. The database is asked each time, so no case is held against a list that
+/// another appliance has replaced; those who ask together share one look, and one building of the index.
+final class CheckGrounds: Sendable {
+  private typealias Indexed = (edition: Int, screener: Screener)
+
+  private final class Cache<Value: Sendable>: Sendable {
+    let value = Mutex<Value?>(nil)
+  }
+
+  private let settings: Mutex<CheckSettings>
+  private let lists: Batcher<Bool, Indexed>
+  private let adoptions: Batcher<CheckPolicy, Bool>
+
+  init(_ settings: CheckSettings, store: Store, on loop: EventLoop) {
+    self.settings = Mutex(settings)
+    let (indexed, adopted) = (Cache<Indexed>(), Cache<CheckPolicy>())
+    lists = Batcher(on: loop, batchSize: 4096, capacity: 4096) { askers in
+      let current = try await Self.index(store.lists, unless: indexed)
+      return askers.map { _ in current }
+    }
+    adoptions = Batcher(on: loop, batchSize: 4096, capacity: 4096) { policies in
+      for policy in policies where adopted.value.withLock({ $0 != policy }) {
+        try await Self.log(policy, in: store)
+        adopted.value.withLock { $0 = policy }
+      }
+      return policies.map { _ in true }
+    }
+  }
+
+  func use(_ new: CheckSettings) { settings.withLock { $0 = new } }
+
+  /// `edition` is that of the lists.
+  func current() async throws -> (edition: Int, assessor: Assessor) {
+    let ((edition, screener), settings) = (try await lists.submit(true), settings.withLock { $0 })
+    return (edition, Assessor(policy: settings.policy, trust: settings.trust, screener: screener))
+  }
+
+  /// An entry names a policy by its version, so the log must hold that policy first.
+  func adopt(_ policy: CheckPolicy) async throws { _ = try await adoptions.submit(policy) }
+
+  private static func index(_ lists: Lists, unless cache: Cache<Indexed>) async throws -> Indexed {
+    let edition = try await lists.edition()
+    if let known = cache.value.withLock({ $0 }), known.edition == edition { return known }
+    cache.value.withLock { $0 = nil }
+    let inForce = try await lists.inForce()
+    let built = (inForce.edition, try await offLoop { Screener(inForce.lists) })
+    cache.value.withLock { $0 = built }
+    return built
+  }
+
+  private static func log(_ policy: CheckPolicy, in store: Store) async throws {
+    let type = "policy.adopted"
+    let last = try await store.lanes[0].entries.lines(ofType: type, below: .max).last
+    guard last.flatMap({ Entry(line: $0[...]) })?.data["policy"].string != policy.version else { return }
+    try await store.log.append(
+      EntryDraft(type: type, actor: .system, data: ["policy": policy.version, "content": policy.json]))
+  }
+}

@@ -1,0 +1,62 @@
+import Basics
+import Checks
+import Crypto
+import Onboarding
+import Postgres
+
+extension Keyring {
+  func digest(of mark: Mark) -> Bytes {
+    Bytes(lookup.mac(Framed("mark").adding(mark.kind.rawValue).adding(mark.value)).bytes.prefix(16))
+  }
+}
+
+/// Finding sessions by what they share. A mark commits with the submission, so of two twins that are submitted at
+/// once, at least the later sees the other.
+extension Sessions {
+  /// Other customers' sessions with the same document, phone or picture: the latest, and the document's first.
+  func twins(of stored: StoredSession) async throws -> [Session] {
+    let digests = stored.session.marks.filter { $0.kind != .device }.map(keys.digest)
+    let rows = try await pool.run(
+      """
+      SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
+        SELECT session FROM unnest(\(array: digests)) WITH ORDINALITY AS own (digest, position), LATERAL (
+          SELECT session FROM vitakyc.marks
+          WHERE digest = own.digest
+            AND (SELECT owner_digest FROM vitakyc.sessions WHERE id = marks.session) <> \(stored.row.ownerDigest)
+          ORDER BY opened_at DESC LIMIT 10) AS found
+        GROUP BY session ORDER BY min(position) LIMIT 20))
+      ORDER BY opened_at DESC
+      """)
+    // A forged row is its own case's fault, and must not keep this one from being checked.
+    return try rows.map(SessionRow.init).compactMap { try? StoredSession($0, keys: keys).session }
+  }
+
+  /// This session, and those opened in the `window` before its submission.
+  func attempts(before stored: StoredSession, within window: Duration) async throws -> Attempts {
+    let since = (stored.session.submittedAt ?? .now) - window
+    let device = stored.session.device.fingerprint.map { keys.digest(of: Mark(.device, $0)) }
+    let row = try await pool.run(
+      """
+      SELECT
+        (SELECT count(*) FROM vitakyc.sessions
+          WHERE owner_digest = \(stored.row.ownerDigest) AND opened_at >= \(since) AND id <> \(stored.id)),
+        (SELECT count(*) FROM (SELECT FROM vitakyc.marks
+          WHERE digest = \(device) AND opened_at >= \(since) AND session <> \(stored.id) LIMIT 9999) AS recent)
+      """
+    ).only()
+    let (byUser, fromDevice): (Int, Int) = try (row[0], row[1])
+    return Attempts(byUser: byUser + 1, fromDevice: device.map { _ in fromDevice + 1 })
+  }
+
+  /// A mark that was deleted would hide a duplicate.
+  func requireMarks(of stored: StoredSession) async throws {
+    guard case let digests = Set(stored.session.marks.map(keys.digest)), !digests.isEmpty else { return }
+    let rows = try await pool.run(
+      "SELECT digest FROM vitakyc.marks WHERE session = \(stored.id) AND opened_at = \(stored.row.openedAt)")
+    guard try !digests.isSubset(of: rows.map { try $0[0] }),
+      try await read(stored.id)?.session.status != .erased
+    else { return }
+    throw Tampering(
+      "case \(stored.id) has lost a digest by which its duplicates are found", session: stored.id)
+  }
+}

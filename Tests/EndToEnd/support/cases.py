@@ -1,0 +1,74 @@
+"""Cases, as staff and the core system handle them."""
+import secrets
+
+from .client import ok
+
+CASES = "/kyc/v1/cases"
+
+
+def applicant(site, product="COMPTE_BASIQUE", *, sub=None, device=None, risk_context=None, **identity):
+    """A customer with an identity card and a number of their own, who has got as far as declaring it."""
+    customer = site.customer(product, sub=sub)
+    if risk_context is not None:
+        customer.http = customer.http.with_token(customer.token(risk_context=risk_context))
+    customer.begin()
+    if device:
+        ok(customer.open(device=device))
+    customer.identity = {
+        "document_type": "cin",
+        "document_number": f"{secrets.randbelow(10**8):08}",
+        **identity,
+    }
+    return customer.complete("identity", **customer.identity)
+
+
+def case_of(customer):
+    return ok(customer.site.caller("core").get(f"{CASES}/{customer.id}"))
+
+
+def check_of(customer, name):
+    return next(check for check in case_of(customer)["checks"] if check["name"] == name)
+
+
+def decide(customer, decision, *, by="amel", role="agent", headers=None, **more):
+    body = {"decision": decision, "reason": "Vu et vérifié.", **more}
+    return customer.site.staff(role, sub=by).post(f"{CASES}/{customer.id}/decision", body, headers=headers)
+
+
+def confirm(customer, answer=True, *, by="sami", role="supervisor", **more):
+    return customer.site.staff(role, sub=by).post(
+        f"{CASES}/{customer.id}/confirmation", {"confirm": answer, **more}
+    )
+
+
+def settle(customer, decision="approve", **more):
+    ok(decide(customer, decision, **more))
+    ok(confirm(customer))
+    return customer
+
+
+def load_list(site, rows, name="national"):
+    file = site.folder / f"{name}.csv"
+    file.write_text("Nom et prénom;Date de naissance\n" + "".join(f"{row}\n" for row in rows))
+    site.command("lists", "import", file, "--name", name)
+
+
+class FeedReader:
+    """A core system that follows the feed."""
+
+    def __init__(self, site):
+        self.site, self.cursor, self.items = site, "", []
+
+    def poll(self, query="", site=None):
+        page = ok((site or self.site).caller("core").get(f"/kyc/v1/feed?cursor={self.cursor}&{query}"))
+        self.cursor = page["next_cursor"]
+        self.items += page["items"]
+        return page
+
+    def catch_up(self, query=""):
+        while self.poll(query)["more"]:
+            pass
+        return self
+
+    def of(self, customer, field="status"):
+        return [item[field] for item in self.items if item["case"] == customer.id]

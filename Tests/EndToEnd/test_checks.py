@@ -1,0 +1,184 @@
+"""The checks that compare sessions, the risk that they add up to, and the running of them all."""
+import json
+import secrets
+
+import pytest
+
+from support import ok, samples, wait_for
+from support.cases import applicant, case_of, check_of, decide, load_list, settle
+
+LISTED = ["Mohamed Ben Ali Fictivi;12/03/1984"]
+
+
+@pytest.fixture(scope="module")
+def site(module_appliance):
+    return module_appliance()
+
+
+def outcome(customer, name):
+    check = check_of(customer, name)
+    return check["result"], check["code"]
+
+
+def test_a_case_shows_each_check_that_applies_and_what_its_risk_is_made_of(site):
+    customer = applicant(site, "COMPTE_COURANT").finish()
+    case = case_of(customer)
+    results = {check["name"]: check["result"] for check in case["checks"]}
+    assert results == {
+        "document": "pass",
+        "sanctions": "not_run",
+        "duplicate": "pass",
+        "velocity": "pass",
+        "device": "pass",
+        "face_match": "not_run",
+        "liveness": "not_run",
+    }
+    assert {factor["name"]: factor["points"] for factor in case["risk"]["factors"]} == {
+        "sanctions": 25,
+        "face_match": 5,
+        "liveness": 5,
+    }
+    assert (case["risk"]["score"], case["risk"]["level"], case["status"]) == (35, "STANDARD", "in_review")
+    [entry], [policy] = customer.entries("checks.completed"), site.entries("policy.adopted")
+    assert (entry["actor"], entry["data"]["checks"]) == ("system", results)
+    assert entry["data"]["policy"] == policy["data"]["policy"] == case["checked_against"]["policy"]
+    assert policy["index"] < entry["index"]
+    assert not {"checks", "risk"} & customer.session().keys()
+
+
+def test_the_same_document_under_another_customer_fails_until_that_case_is_closed(site):
+    first = applicant(site).finish()
+    own = applicant(site, sub=first.sub, **first.identity).finish()
+    assert outcome(own, "duplicate") == ("pass", "unique")
+    second = applicant(site, **first.identity).finish()
+    assert outcome(second, "duplicate") == ("fail", "same_document")
+    assert {link["case"] for link in check_of(second, "duplicate")["details"]["cases"]} == {first.id, own.id}
+    for customer in (first, own, second):
+        settle(customer, "reject")
+    assert outcome(applicant(site, **first.identity).finish(), "duplicate") == ("review", "same_document")
+
+
+def test_a_phone_or_a_picture_is_found_again_and_a_draft_is_not(site):
+    picture = samples.png()
+    applicant(site, phone="98 765 432")
+    first = applicant(site, phone="20 123 456")
+    first.complete("document", front=first.upload(picture)).finish()
+    assert outcome(applicant(site, phone="98 765 432").finish(), "duplicate") == ("pass", "unique")
+    assert outcome(applicant(site, phone="0021620123456").finish(), "duplicate") == ("review", "same_phone")
+    third = applicant(site, "COMPTE_COURANT")
+    third.complete("selfie", image=third.upload(picture)).finish()
+    assert outcome(third, "duplicate") == ("fail", "same_picture")
+
+
+def test_too_many_attempts_from_a_user_or_a_device_go_to_review(site):
+    sub, device = f"user:{secrets.token_hex(4)}", {"fingerprint": secrets.token_hex(8)}
+    for options, code in (({"sub": sub}, "user_attempts"), ({"device": device}, "device_attempts")):
+        for _ in range(2):
+            applicant(site, **options)
+        assert outcome(applicant(site, **options).finish(), "velocity") == ("pass", "usual")
+        assert outcome(applicant(site, **options).finish(), "velocity") == ("review", code)
+
+
+@pytest.mark.parametrize(
+    "context, rooted, expected",
+    [
+        ({"device_risk": "LOW", "attestation": "pass"}, False, ("pass", "trusted")),
+        ({"channel": "mobile-app"}, False, ("not_run", "no_verdict")),
+        ({"device_risk": "low"}, True, ("review", "rooted")),
+        ({"device_risk": "high"}, False, ("fail", "device_risk")),
+        ({"device_risk": "low", "attestation": "fail"}, True, ("fail", "attestation")),
+        ({"ip_risk": "medium"}, False, ("review", "ip_risk")),
+        ({"device_risk": 0.1}, False, ("review", "device_risk")),
+    ],
+)
+def test_the_banks_verdict_counts_and_the_phones_word_only_adds_doubt(site, context, rooted, expected):
+    assert (
+        outcome(applicant(site, risk_context=context, device={"rooted": rooted}).finish(), "device")
+        == expected
+    )
+
+
+def test_checks_that_a_crash_cut_short_are_made_once_by_the_next_appliance(new_appliance):
+    site = new_appliance()
+    customers = [applicant(site).complete("document") for _ in range(3)]
+    # The checks read this table, and a submission does not.
+    site.sql("REVOKE SELECT ON vitakyc.steps FROM " + site.database + "_daemon")
+    for customer in customers:
+        ok(customer.post("submit"))
+    site.wait_for_record("store.unavailable")
+    assert "still running" in decide(customers[0], "approve").json()["detail"]
+    site.kill().sql("GRANT SELECT ON vitakyc.steps TO " + site.database + "_daemon")
+    assert site.entries("checks.completed") == []
+    new_appliance(beside=site), new_appliance(beside=site)
+    wait_for(lambda: len(site.entries("checks.completed")) >= 3, "the checks")
+    assert sorted(entry["session"] for entry in site.entries("checks.completed")) == sorted(
+        c.id for c in customers
+    )
+
+
+def test_low_risk_is_approved_automatically_only_where_asked_and_when_every_required_check_ran(new_appliance):
+    site = new_appliance(
+        {
+            "products": {"RISQUE": {"steps": ["consent", "identity"]}},
+            "decisions": {"automatic_products": ["COMPTE_BASIQUE", "COMPTE_COURANT", "RISQUE"]},
+            "risk": {
+                "points": {"sanctions": {"not_run": 0}, "device": {"review": 0}},
+                "nationalities": {"TN": 1},
+                "products": {"RISQUE": 24},
+            },
+        }
+    )
+    unscreened = applicant(site).finish()
+    load_list(site, LISTED)
+    held = [
+        unscreened,
+        applicant(site, "COMPTE_COURANT").finish(),
+        applicant(site, "RISQUE").finish(),
+        applicant(site, device={"rooted": True}).finish(),
+    ]
+    clean = applicant(site).finish()
+    wait_for(lambda: clean.session()["status"] == "approved", "the approval")
+    assert (case_of(clean)["decided_by"], case_of(clean)["confirmed_by"]) == ("system", None)
+    assert [entry["actor"] for entry in site.entries("case.decided")] == ["system"]
+    assert [case_of(customer)["risk"]["level"] for customer in held] == ["LOW", "LOW", "STANDARD", "LOW"]
+
+    ok(decide(unscreened, "resubmit", steps=["document"]))
+    site.stop().configure({"decisions": {"required_checks": ["sanctions"]}}).start()
+    redone, unseen = unscreened.finish(), applicant(site, "COMPTE_COURANT").finish()
+    wait_for(lambda: unseen.session()["status"] == "approved", "the approval")
+    assert redone.session()["status"] == "in_review"
+    assert len({entry["data"]["policy"] for entry in site.entries("policy.adopted")}) == 2
+
+
+def test_a_deleted_digest_is_found_by_the_audit_and_an_erasure_leaves_none(new_appliance):
+    site = new_appliance()
+    erased, kept = (
+        applicant(site, phone="20123456", device={"fingerprint": "f"}).finish(),
+        applicant(site).finish(),
+    )
+    ok(site.caller("core").post(f"{erased.path}/consent-withdrawal"))
+    purge = ok(site.staff("compliance").post("/kyc/v1/purges"), 201)
+    ok(site.staff("compliance", sub="sami").post(f"/kyc/v1/purges/{purge['id']}/approval"))
+    assert site.sql("SELECT DISTINCT session FROM vitakyc.marks") == [(kept.id,)]
+    assert (case_of(erased)["checks"], case_of(erased)["risk"]) == ([], None)
+    site.command("audit", "check")
+    site.sql("DELETE FROM vitakyc.marks")
+    assert kept.id in json.dumps(site.command("audit", "check", status=1).stdout)
+
+
+@pytest.mark.parametrize(
+    "settings, words",
+    [
+        ({"risk": {"points": {"sanction": {"fail": 1}}}}, 'did you mean "sanctions"'),
+        ({"risk": {"points": {"mrz": {"fail": 101}}}}, "risk.points.mrz.fail"),
+        ({"risk": {"products": {"COMPTE_COURRANT": 5}}}, 'did you mean "COMPTE_COURANT"'),
+        ({"risk": {"nationalities": {"FRA": 5}}}, "two-letter"),
+        ({"decisions": {"automatic_products": ["X"]}}, "not among products"),
+        (
+            {"decisions": {"customer_reasons": {"late": {"fr": "Trop tard."}}}},
+            "customer_reasons.late.ar is required",
+        ),
+    ],
+)
+def test_a_bad_policy_is_named(new_appliance, settings, words):
+    assert words in new_appliance(settings, start=False).command("init", status=2).stderr
