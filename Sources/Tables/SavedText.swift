@@ -11,7 +11,10 @@ package struct SavedText {
     var text = decoded[...]
     while text.starts(with: [0xEF, 0xBB, 0xBF]) { text.removeFirst(3) }
     while text.last == 0x1A || text.last == 0 { text.removeLast() }
-    guard !text.contains(0) else { throw Self.binary }
+    if let nul = text.firstIndex(of: 0) {
+      throw BadFile(
+        "it holds a NUL character, so it is damaged or is not text", at: Self.place(of: nul, in: decoded))
+    }
     (utf8, self.encoding) = (text.count == decoded.count ? decoded : Bytes(text), encoding)
   }
 

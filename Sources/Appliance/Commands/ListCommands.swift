@@ -53,7 +53,7 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let lists = try invocation.configuration().openStore(forCommandOn: invocation.loop).lists
+    let lists = try await invocation.configuration().openStore(forCommandOn: invocation.loop).checkedLists()
     if let wanted = invocation["people"] {
       var found = try await lists.current()[wanted]
       if found == nil, wanted.count >= 8 {

@@ -52,6 +52,10 @@ struct BirthReader {
     while let token = rest.first {
       // After a date and a word, numbers belong to the place ("Cité 7 Novembre 1987"), unless they make a whole date.
       if let birth = try next(onlyWhole: isInPlace) {
+        // A misspelt month would leave only the year.
+        if hasStrayNumber, births.isEmpty, let span = birth.dayFirst, span.lowerBound != span.upperBound {
+          throw Self.unreadable
+        }
         if let last = births.last, previous == .to || (previous == .and && isBetween) {
           let ends = last.readings(nil) + birth.readings(nil)
           births[births.count - 1] = Self.same(ends.map(\.lowerBound).min()!...ends.map(\.upperBound).max()!)

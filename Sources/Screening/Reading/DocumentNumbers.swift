@@ -7,12 +7,7 @@ enum DocumentNumbers {
   /// From a column of CINs, or of any document. A number that may be a CIN without its zeros is kept both ways.
   static func inCell(_ cell: String, isCIN: Bool) throws(EntryFault) -> [String] {
     let bytes = cell.bytes[...]
-    guard !(bytes.holds("E+".bytes) || bytes.holds("e+".bytes)) || !bytes[0].isDigit else {
-      throw EntryFault(
-        "the spreadsheet has rounded this number, as in 4,82E+06; format the column as text and type it again"
-      )
-    }
-    return numbers(in: asNumber(bytes) ?? cell).flatMap { number in
+    return numbers(in: try asScientific(bytes) ?? asNumber(bytes) ?? cell).flatMap { number in
       guard let cin = asCIN(number), cin != number else { return [number] }
       return isCIN ? [cin] : [number, cin]
     }
@@ -23,12 +18,14 @@ enum DocumentNumbers {
     guard text.utf8.contains(where: \.isDigit) else { return [] }
     let words = spaced(text).split(separator: " ").map(String.init)
     return words.indices.compactMap { position in
-      let label = ListText.folded(words[position]).filter { $0 != "." }
+      let letters = words[position].unicodeScalars.prefix { ListText.isLetter($0) || $0 == "." }
+      let label = ListText.folded(String(letters)).filter { $0 != "." }
       let isCIN = cinLabels.contains(label)
       guard isCIN || passportLabels.contains(label) else { return nil }
-      let number = numbers(in: words[position...].dropFirst().prefix(8).joined(separator: " ")).first {
-        $0.utf8.count >= 6
-      }
+      let clause =
+        [String(words[position][letters.endIndex...])]
+        + words[(position + 1)...].prefix(8).prefix { $0 != ";" }
+      let number = numbers(in: clause.joined(separator: " ")).first { $0.utf8.count >= 6 }
       return number.map { isCIN ? asCIN($0) ?? $0 : $0 }
     }
   }
@@ -48,6 +45,22 @@ enum DocumentNumbers {
     let shown = bytes.count(where: \.isDigit)
     guard shown < 8, shown == bytes.count - (last - first + 1) else { return nil }
     return (bytes[..<first] + Bytes(repeating: mask, count: 8 - shown) + bytes[(last + 1)...]).text
+  }
+
+  /// A narrow column is saved as it is shown, and then the last digits may be gone.
+  private static func asScientific(_ bytes: ArraySlice<UInt8>) throws(EntryFault) -> String? {
+    let parts = bytes.split { $0 | 0x20 == .init(ascii: "e") }
+    guard parts.count == 2, let exponent = Int(parts[1].text),
+      parts[0].allSatisfy({ $0.isDigit || ",.".utf8.contains($0) }),
+      parts[1].first == .init(ascii: "+") || !parts[0].allSatisfy(\.isDigit)
+    else { return nil }
+    let digits = parts[0].filter(\.isDigit)
+    guard (0..<digits.count).contains(exponent), digits[(exponent + 1)...].allSatisfy({ $0 == 0x30 }) else {
+      throw EntryFault(
+        "the spreadsheet has rounded this number, as in 4,82E+06; format the column as text and type it again"
+      )
+    }
+    return digits[...exponent].text
   }
 
   /// The digits of a cell that was formatted as a quantity: `4,815,260` or `4815260.00`.

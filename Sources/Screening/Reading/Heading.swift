@@ -39,7 +39,7 @@ struct Heading {
       .part: "jour mois day month يوم شهر",
       .cin: "cin cni تعريف بتو",
       .document:
-        "document documents passeport passport passeports piece identite identity identification جواز هويه وثيقه",
+        "document documents passeport passport passeports piece identite identity identification identifiers جواز هويه وثيقه",
       .number:
         "n no num numero number nr id ref reference references ordre matricule code identifiant رقم عدد ع ر م رتبي مرجع معرف",
       .nationality: "nationalite nationalites nationality nationalities citizenship جنسيه",
@@ -102,7 +102,10 @@ struct Heading {
       let isCard =
         !Set(words).isDisjoint(with: ["carte", "national", "nationale"]) && has(.document, .number)
       let namesPassport = words.contains { $0.hasPrefix("pass") || $0 == "جواز" }
-      return (has(.cin) || isCard) && !namesPassport ? .cin : has(.document) ? .document : .reference
+      if has(.cin) || isCard, !namesPassport { return .cin }
+      // "ID" alone numbers the rows, and "ID number" is on a card.
+      let isIDNumber = words.contains("id") && words.count { Self.notion(of: $0) == .number } > 1
+      return has(.document) || isIDNumber ? .document : .reference
     }
     if isOnly(.nationality, .alias, .middle), has(.nationality) { return .nationality }
     guard isOnly(.name, .given, .middle, .family, .whole, .father, .alias, .nickname) else { return nil }

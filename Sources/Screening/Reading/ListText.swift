@@ -17,6 +17,8 @@ enum ListText {
         if let gap = exchange(&gap, with: nil), !kept.isEmpty { kept.append(UInt8(ascii: gap)) }
         if (0x660...0x669).contains(value) || (0x6F0...0x6F9).contains(value) {
           kept.append(0x30 + UInt8(value & 15))
+        } else if (0xFF01...0xFF5E).contains(value) {
+          kept.append(UInt8(value - 0xFEE0))
         } else {
           UTF8.encode(scalar) { kept.append($0) }
           mayCompose = mayCompose || (value >= 0x300 && !(0x600...0x64A).contains(value))
@@ -65,7 +67,7 @@ enum ListText {
   static func isPlaceholder(_ text: String) -> Bool {
     text.utf8.count <= 24
       && (text.unicodeScalars.allSatisfy("-–—_./0".unicodeScalars.contains)
-        || placeholders.contains(text.lowercased()))
+        || placeholders.contains(text.lowercased()) || text == "NaN" || text == "NaT")
   }
 
   private static let placeholders: Set<String> = [

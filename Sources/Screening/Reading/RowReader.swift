@@ -59,8 +59,16 @@ struct RowReader {
 
   /// Puts the names together, one for each script, and one for each family name where there are several.
   mutating func finish() throws(EntryFault) {
-    let pieces = parts.flatMap { role, text in
+    var pieces = parts.flatMap { role, text in
       Self.byScript(text).map { (role: role, isArabic: $0, text: $1) }
+    }
+    let (givenScripts, familyScripts) = (
+      Set(pieces.filter { $0.role == .given }.map(\.isArabic)),
+      Set(pieces.filter { $0.role == .family }.map(\.isArabic))
+    )
+    // A given name in one script and a family name in the other are still one name.
+    if !givenScripts.isEmpty, !familyScripts.isEmpty, givenScripts.isDisjoint(with: familyScripts) {
+      pieces = pieces.map { ($0.role, false, $0.text) }
     }
     var names = pieces.filter { $0.role == .name }.map(\.text)
     var built: [String] = []
@@ -75,7 +83,6 @@ struct RowReader {
       }
     }
     let isOneWord = built.map { !$0.utf8.contains(0x20) }
-    if isOneWord == [true, true], names.isEmpty { built = [built.joined(separator: " ")] }
     // A lone part beside a whole name is no name of its own.
     let hasLongName = !names.isEmpty || isOneWord.contains(false)
     names += built.filter { !hasLongName || $0.utf8.contains(0x20) }

@@ -102,14 +102,15 @@ struct SheetPeople {
       return true
     }
     guard row.cells.count(where: { !$0.isEmpty }) == 1 else { return false }
-    return first.hasPrefix("# ")
-      || ListText.words(of: String(first.prefix(24))).first.map(commentOpenings.contains) == true
+    if first.hasPrefix("# ") { return true }
+    return first.utf8.contains { $0.isDigit || $0 == .init(ascii: ":") }
+      && ListText.words(of: String(first.prefix(24))).first.map(commentOpenings.contains) == true
   }
 
   private static let commentOpenings = Set(
     ListText.words(
       of:
-        "total source sources note nb page fin end généré generated exporté exported mise updated المجموع المصدر ملاحظة"
+        "total source sources note nb page arrêtée généré generated exporté exported mise updated المجموع المصدر ملاحظة"
     ))
 
   private mutating func close() {

@@ -62,11 +62,17 @@ package struct Lists: Sendable {
 }
 
 extension Store {
+  /// For a command. Only the sealed folder can tell it that the whole database was put back.
+  package func checkedLists() async throws -> Lists {
+    try await sealer.readFolder()
+    return lists
+  }
+
   /// For a command, which must see its entry sealed.
   package func changingLists<Value>(isDryRun: Bool = false, _ change: (Lists) async throws -> Value)
     async throws -> Value
   {
-    isDryRun ? try await change(lists) : try await sealing { try await change(lists) }
+    isDryRun ? try await change(checkedLists()) : try await sealing { try await change(lists) }
   }
 }
 

@@ -65,6 +65,7 @@ struct ListFileTests {
       try names("Prénom;Nom;Nom de jeune fille\nFictive;Essai;Exemple") == [
         ["Fictive Essai", "Fictive Exemple"]
       ])
+    #expect(try names("Prénom;Nom\nWahmi Ben Essai;الزربوطي") == [["Wahmi Ben Essai الزربوطي"]])
     let person = try readList("Nom;Alias;Fonction\nEssai Un;Abou Essai, Abou Exemple / Lefictif;Maire")
       .people[0]
     #expect(person.names == ["Essai Un", "Abou Essai", "Abou Exemple"] && person.weakAliases == ["Lefictif"])

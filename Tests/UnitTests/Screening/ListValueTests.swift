@@ -69,6 +69,7 @@ struct ListValueTests {
     ("04 81 52 60", "04815260"),
     ("CIN n°04815260 du 12/03/2005", "04815260"), ("*****260", "*****260"), ("***260", "*****260"),
     ("04xxxx60", "04****60"), ("048…", "048*****"), ("04815260 / 11223344", "04815260 11223344"), ("N/A", ""),
+    ("4.815260E+06", "04815260"),
     ("********", ""), ("00000000", ""),
   ])
   func cins(cell: String, expected: String) throws {
@@ -100,7 +101,8 @@ struct ListValueTests {
     ("Surnom", "weak_alias"), ("تاريخ الولادة ومكانها", "birth"), ("Né(e) le", "birth"), ("D.O.B.", "birth"),
     ("N° C.I.N.", "cin"), ("Carte d'identité", "cin"), ("رقم بطاقة التعريف", "cin"),
     ("CIN / Passeport", "document"),
-    ("document_number", "document"), ("م/ع", "reference"), ("ID", "reference"), ("الجنسية", "nationality"),
+    ("document_number", "document"), ("م/ع", "reference"), ("ID", "reference"), ("ID number", "document"),
+    ("الجنسية", "nationality"),
     ("معطيات إضافية", "notes"), ("Lieu de naissance", ""), ("Nom de la mère", ""), ("Nom de la liste", ""),
     ("قرار وتاريخ الإدراج", ""), ("Date de délivrance CIN", ""), ("Type de document", ""),
     ("N° de téléphone", ""),
