@@ -11,7 +11,7 @@ enum Program {
   static let commands: [Command] = [
     .demo, .token, .serve, .initialise, .migrate, .doctor,
     .auditExport, .auditVerify, .auditCheck, .auditRestore, .auditLock,
-    .listsImport, .listsShow, .listsRemove,
+    .listsImport, .listsShow, .listsRemove, .listsScreen,
     .keysList, .keysRotate, .keysBackup, .keySetSync,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
     .inspectKeySet, .inspectMRZ, .inspectChip, .inspectList, .inspectRoutes, .manual, .completion,

@@ -43,7 +43,7 @@ extension Hit {
     }
   }
 
-  var details: JSON {
+  package var details: JSON {
     let name = explanation.map { name -> JSON in
       let words = name.words.prefix(6).map { word -> JSON in
         ["customer": word.customer.cut(to: 30), "listed": word.listed.cut(to: 30), "score": word.score]

@@ -2,6 +2,7 @@
 import datetime
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
@@ -38,6 +39,15 @@ def test_a_workbook_reads_like_the_csv(folder, monkeypatch):
     assert inspect(folder, book)["people"] == expected and len(expected) == 3
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 0)
     assert inspect(folder, repacked(book, force_zip64=True))["people"] == expected
+
+
+def test_a_workbook_that_libreoffice_made_from_a_csv(folder):
+    book = Path(__file__).parents[1] / "Fuzz/seeds/lists/libreoffice.xlsx"
+    assert facts(inspect(folder, book.read_bytes()))[2] == (
+        ["Éloïse D'Exemple", "La Fictive"],
+        [("1990-01-25", "1990-01-25")],
+        ["00815261"],
+    )
 
 
 @pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])

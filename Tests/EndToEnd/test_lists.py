@@ -80,6 +80,19 @@ def test_a_refused_file_leaves_the_old_version_in_force(site):
     assert load(site, as_csv([]), "--allow-shrinking")["changed"] and counts(site) == {"interne": 0}
 
 
+def test_a_name_can_be_tried(site):
+    assert "no list is in force" in site.command("lists", "screen", "Wahmi Zarbouti", status=2).stderr
+    load(site, as_csv())
+    found = site.command("lists", "screen", "Wahmi Zarbouti", "--born", "1990-06-01", "--json", status=1)
+    (hit,) = json.loads(found.stdout)["hits"]
+    assert (hit["list"], hit["reference"], hit["birth_date"]) == ("interne", "3", "within")
+    assert (
+        "document same"
+        in site.command("lists", "screen", "Autre Nom", "--document", "04815260", status=1).stdout
+    )
+    assert site.command("lists", "screen", "Personne Nullepart").stdout == "Hits in interne: 0.\n"
+
+
 def test_imports_at_once_all_take_effect(site):
     site.start()
     names = [f"list{number}" for number in range(6)]
