@@ -1,6 +1,7 @@
 """Workbooks as a spreadsheet library writes them, and archives that only look like one."""
 import datetime
 import io
+import struct
 import zipfile
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def in_sheet(change):
 def understated():
     content = bytearray(in_sheet(lambda part: part + b"<!---->" * 10_000))
     size = content.rindex(b"xl/worksheets/sheet1.xml") - 22
-    content[size : size + 4] = (100).to_bytes(4, "little")
+    struct.pack_into("<I", content, size, 100)
     return content
 
 

@@ -7,7 +7,8 @@ import Store
 
 extension Command {
   static let listsScreen = Command(
-    name: "lists screen", summary: "Try a name against the lists in force. A hit is a finding; nothing is logged.",
+    name: "lists screen",
+    summary: "Try a name against the lists in force. A hit is a finding; nothing is logged.",
     operands: ["NAME"],
     options: [
       .config, Option(name: "born", value: "YYYY-MM-DD", help: "the date of birth"),
@@ -30,7 +31,9 @@ extension Command {
 
 extension Invocation {
   fileprivate func subject() throws -> Subject {
-    guard (1...600).contains(operands[0].trimmed.utf8.count) else { throw Failure("NAME must be 1 to 600 bytes") }
+    guard (1...600).contains(operands[0].trimmed.utf8.count) else {
+      throw Failure("NAME must be 1 to 600 bytes")
+    }
     let birth = self["born"].map { CalendarDate($0) }
     if case .some(nil) = birth { throw Failure("--born must be a date, as YYYY-MM-DD") }
     let number = try self["document"].map { text in
@@ -52,6 +55,7 @@ extension Hit {
       explanation == nil ? "name different" : nil, birth == .unknown ? nil : "birth date \(birth.rawValue)",
       document == .unknown ? nil : "document \(document.rawValue)",
     ]
-    return (["\(name): \(isStrong ? "strong" : "possible"), score \(score)"] + grounds.compactMap { $0 }).joined(separator: ", ")
+    return (["\(name): \(isStrong ? "strong" : "possible"), score \(score)"] + grounds.compactMap { $0 })
+      .joined(separator: ", ")
   }
 }

@@ -74,7 +74,9 @@ package struct ListFile: Sendable {
     }
     guard problems.isEmpty else { throw BadFile(Array(problems.prefix(SheetPeople.mostProblems))) }
     guard !sheets.isEmpty else {
-      if tables.first?.rows.prefix(100).contains(where: { $0.cells.contains { $0.bytes[...].holds("???".bytes) } }) == true {
+      if tables.first?.rows.prefix(100).contains(where: {
+        $0.cells.contains { $0.bytes[...].holds("???".bytes) }
+      }) == true {
         throw BadFile("its letters were lost when it was saved; save the original as .xlsx or as CSV UTF-8")
       }
       throw BadFile(

@@ -100,7 +100,8 @@ struct ListFileTests {
     ("Nom;CIN\n04815260;Essai", "row 2, column A: the name has no letter"),
     ("Nom;CIN\n#REF!;04815260", "row 2, column A: the cell holds a spreadsheet's error"),
     ("Nom;CIN;Pays\nA B;;TN\nC D;;TN\nE F;0481", "row 4: the file ends in the middle"),
-    ("?????;?????\n????;????", "its letters were lost"), (" \n", "it is empty"), ("%PDF-1.4", "it is a PDF"), ("<!DOCTYPE html><html>", "it is a web page"),
+    ("?????;?????\n????;????", "its letters were lost"), (" \n", "it is empty"), ("%PDF-1.4", "it is a PDF"),
+    ("<!DOCTYPE html><html>", "it is a web page"),
     ("<sdnList/>", "it is XML, but not the UN"),
     ("<CONSOLIDATED_LIST><INDIVIDUALS>", "line 1: it is cut short"),
     (
