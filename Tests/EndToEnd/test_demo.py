@@ -23,14 +23,15 @@ def processes_in(folder):
 def test_once_then_again_in_the_same_folder(demo, folder):
     home = folder / "ma démo"
     tour = vitakyc("demo", "--dir", home, "--once").stdout
-    for shown in ("E_TENANT_MISMATCH", "E_AUTH_INVALID", "UPDATE", "audit verify"):
+    for shown in ("E_TENANT_MISMATCH", "E_AUTH_INVALID", "UPDATE", "audit verify", "confirmed", "sanctions hit"):
         assert shown in tour
     assert processes_in(folder) == []
     first = json.loads((home / "demo.json").read_text())
 
     with Demo(home) as again:
         assert again.audit_key == first["audit_key"] != demo.audit_key
-        assert len(again.entries("session.submitted")) == 2
+        assert len(again.entries("session.submitted")) == 4
+        assert len(again.entries("list.imported")) == 1
         assert "already" in vitakyc("demo", "--dir", home, "--once", status=2).stderr
 
         customer, pid = again.customer(gateway=again.internet).begin(), again.pid

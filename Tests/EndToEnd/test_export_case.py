@@ -58,7 +58,7 @@ def test_each_file_gives_the_digest_in_its_entry(case, export):
         key = bytes.fromhex(disclosure["key"])
         assert hmac.digest(key, content, "sha256").hex() == entry["data"]["digest"]
     steps = [name for name, state in case.states().items() if state == "completed"]
-    assert len(disclosures) == 1 + len(steps) + len(case.files)
+    assert len(disclosures) == len(["owner", *steps, *case.files, "checks"])
     assert (export / "dossier/titulaire.txt").read_text() == case.sub
 
 
@@ -78,7 +78,7 @@ def test_the_customers_copy_has_nothing_internal(case, export, folder):
     copy = Export.make(case.site, folder / "copy", "--case", case.id, "--for-customer")
     assert copy.verify()["scope"]["for_customer"]
     assert {entry["actor"] for entry in copy.entries()} == {"customer"}
-    assert copy.files() == export.files()
+    assert copy.files() == [name for name in export.files() if not name.endswith("-controles.json")]
 
     def leaks(export):
         text = export.report() + "".join(

@@ -169,7 +169,9 @@ def test_an_older_genuine_row_is_named(site, is_changed_later):
     put_back()
     assert customer.session()["status"] == "in_progress"
     if is_changed_later:
-        customer.finish()
+        ok(customer.complete("identity", "document").post("submit"))
+        site.wait_for_record("E_INTEGRITY", "put back")
+        assert customer.session()["status"] == "submitted"
     assert cases_at_fault(site) == {customer.id}
 
 
