@@ -75,6 +75,22 @@ def check_tree(ledger: Ledger, lines: list[bytes]) -> list[str]:
     return findings
 
 
+def check_follow_up(ledger: Ledger, entries: list[Entry]) -> list[str]:
+    """Each submission must be checked once, and the feed must have given both, once and in the log's order."""
+    findings, once = [], collections.Counter(ledger.identities.keys())
+    events = [entry for entry in entries if entry["type"] in ("session.submitted", "checks.completed")]
+    checked = collections.Counter(entry["session"] for entry in events if entry["type"] == "checks.completed")
+    if checked != once:
+        missing, extra = (once - checked).total(), (checked - once).total()
+        findings.append(f"Dossiers jamais contrôlés : {missing}. Contrôles en trop : {extra}.")
+    given = [(item["index"], item["type"], item["case"]) for item in ledger.feed]
+    if given != [(entry["index"], entry["type"], entry["session"]) for entry in events]:
+        findings.append(
+            "Le flux n’a pas donné chaque soumission et chaque contrôle une fois, dans l’ordre."
+        )
+    return findings
+
+
 def check_cases(bank: Bank, ledger: Ledger, entries: list[Entry]) -> list[str]:
     """Reads back each submitted case, and each of its files."""
     core, findings = Line(bank, bank.appliances[1], "core"), []
@@ -128,6 +144,7 @@ def check(bank: Bank, ledger: Ledger) -> Verdict:
     entries = [json.loads(line) for line in lines]
     verdict = count_writes(ledger, entries)
     verdict.findings += [f"Réponse inattendue : {surprise}" for surprise in ledger.surprises[:10]]
-    verdict.findings += check_tree(ledger, lines) + check_cases(bank, ledger, entries)
+    verdict.findings += check_tree(ledger, lines) + check_follow_up(ledger, entries)
+    verdict.findings += check_cases(bank, ledger, entries)
     verdict.findings += check_export(bank, lines) + audit_check(bank) + integrity_alerts(bank)
     return verdict

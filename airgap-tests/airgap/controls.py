@@ -6,6 +6,7 @@ import random
 
 from . import checker
 from .bank import Bank
+from .core import Core
 from .customer import Customer
 from .ledger import Ledger
 from .phone import Line
@@ -39,6 +40,19 @@ def altered_file(bank: Bank, chance: random.Random) -> bool:
     return len(checker.check_cases(bank, ledger, [])) == len(others) > 0
 
 
+def feed_item(bank: Bank, chance: random.Random) -> bool:
+    """The feed as the core system read it must pass, and must not with an item left out or repeated."""
+    customer = onboarded(bank, chance)
+    Core(bank, customer.ledger).catch_up()
+    own, logged = [item for item in customer.ledger.feed if item["case"] == customer.id], entries(
+        bank, customer
+    )
+    return [
+        bool(checker.check_follow_up(dataclasses.replace(customer.ledger, feed=feed), logged))
+        for feed in (own, own[1:], own + own[-1:])
+    ] == [False, True, True]
+
+
 def lost_write(bank: Bank, chance: random.Random) -> bool:
     """A failover to a standby that was away, and that the primary had stopped waiting for."""
     database = bank.database
@@ -53,6 +67,7 @@ def lost_write(bank: Bank, chance: random.Random) -> bool:
         [
             checker.count_writes(ledger, left).lost == ledger.writes,
             checker.check_tree(ledger, database.primary.log_lines()),
+            checker.check_follow_up(ledger, left),
             checker.check_cases(bank, ledger, left),
             checker.audit_check(bank),
             comes_true(lambda: checker.integrity_alerts(bank), 10),
@@ -61,4 +76,7 @@ def lost_write(bank: Bank, chance: random.Random) -> bool:
 
 
 def run(bank: Bank, chance: random.Random) -> dict[str, bool]:
-    return {control.__name__: control(bank, chance) for control in (doubled_write, altered_file, lost_write)}
+    return {
+        control.__name__: control(bank, chance)
+        for control in (doubled_write, altered_file, feed_item, lost_write)
+    }

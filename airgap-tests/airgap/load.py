@@ -1,13 +1,13 @@
 """The callers who go on without a pause, whatever happens."""
 
 import functools
-import itertools
 import random
 import threading
 import time
 from collections.abc import Callable
 
 from .bank import Bank
+from .core import Core
 from .customer import Customer
 from .ledger import Ledger
 from .phone import Line, Unexpected
@@ -15,20 +15,6 @@ from .phone import Line, Unexpected
 PHONES = [f"phone{number}" for number in range(1, 5)]
 APPLIANCES = ["appliance1", "appliance2"]
 OVER_THE_RADIO = ["gateway", *PHONES]
-
-
-class Core:
-    """The core banking system, which asks each appliance in turn for its checkpoint and for the feed."""
-
-    def __init__(self, bank: Bank, ledger: Ledger) -> None:
-        self.ledger, self.cursor = ledger, ""
-        self.lines = itertools.cycle([Line(bank, appliance, "core") for appliance in bank.appliances])
-
-    def poll(self) -> None:
-        line = next(self.lines)
-        if (checkpoint := line.attempt("GET", "/kyc/v1/audit/checkpoint", {})).status == 200:
-            self.ledger.checkpoints.add(checkpoint.body.decode())
-        time.sleep(0.1)
 
 
 class Load:
@@ -73,3 +59,4 @@ class Load:
         self.is_ending = True
         for thread in self.threads:
             thread.join()
+        self.core.catch_up()

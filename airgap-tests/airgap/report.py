@@ -20,6 +20,7 @@ CONTROLS = {
     "leak": "Une requête DNS et une connexion sortent d’une appliance",
     "doubled_write": "Une écriture est faite deux fois, et confirmée une seule",
     "altered_file": "Une pièce n’est pas celle que le client a envoyée",
+    "feed_item": "Un élément du flux est omis, ou répété",
     "lost_write": "Un dossier confirmé est perdu, par une bascule vers un secours en retard",
 }
 PHASES = {
@@ -97,7 +98,7 @@ def page(run: dict[str, Any]) -> str:
         remarks.append(f"Essai partiel. Scénarios non joués : {run['scenarios_left_out']}.")
     if run["faults_not_met"]:
         remarks.append(f"Pannes tentées mais non constatées, donc non comptées : {run['faults_not_met']}.")
-    totals = ("faults", "acknowledged", "lost", "surplus", "checkpoints", "cases", "files")
+    totals = ("faults", "acknowledged", "lost", "surplus", "checkpoints", "cases", "files", "feed_items")
     return Template(Path(__file__).with_name("report.html").read_text()).substitute(
         {**timeline(run), **{name: number(run[name]) for name in totals}},
         **{name: escape(str(run[name])) for name in ("version", "program_sha256", "seed", "cores", "result")},

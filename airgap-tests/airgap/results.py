@@ -3,7 +3,7 @@
 import datetime
 import os
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from statistics import median
 from typing import Any
@@ -47,6 +47,13 @@ def scenario(trials: list[Trial], ledger: Ledger, verdict: Verdict) -> dict[str,
         "hostile_requests": sum(trial.hostile_requests for trial in trials),
         "peak_memory_bytes": max(trial.peak_memory for trial in trials) or None,
     }
+
+
+def longest_wait_for_checks(ledger: Ledger) -> float:
+    moments = defaultdict(list)
+    for item in ledger.feed:
+        moments[item["case"]].append(datetime.datetime.fromisoformat(item["time"]).timestamp())
+    return max((times[-1] - times[0] for times in moments.values()), default=0)
 
 
 def timeline(trials: list[Trial], ledger: Ledger) -> dict[str, Any]:
@@ -93,6 +100,8 @@ def results(
         "surplus": verdict.surplus,
         "cases": len(ledger.identities),
         "files": len(ledger.files),
+        "feed_items": len(ledger.feed),
+        "longest_wait_for_checks_seconds": round(longest_wait_for_checks(ledger), 2),
         "checkpoints": len(ledger.receipts) + len(ledger.checkpoints),
         "findings": findings,
         "controls_caught": controls,
