@@ -76,7 +76,7 @@ def check_tree(ledger: Ledger, lines: list[bytes]) -> list[str]:
 
 
 def check_follow_up(ledger: Ledger, entries: list[Entry]) -> list[str]:
-    """Each submission must be checked once, and the feed must have given both, once and in the log's order."""
+    """Each submission must be checked once, and the feed must have given both, once and in order."""
     findings, once = [], collections.Counter(ledger.identities.keys())
     events = [entry for entry in entries if entry["type"] in ("session.submitted", "checks.completed")]
     checked = collections.Counter(entry["session"] for entry in events if entry["type"] == "checks.completed")
@@ -85,9 +85,7 @@ def check_follow_up(ledger: Ledger, entries: list[Entry]) -> list[str]:
         findings.append(f"Dossiers jamais contrôlés : {missing}. Contrôles en trop : {extra}.")
     given = [(item["index"], item["type"], item["case"]) for item in ledger.feed]
     if given != [(entry["index"], entry["type"], entry["session"]) for entry in events]:
-        findings.append(
-            "Le flux n’a pas donné chaque soumission et chaque contrôle une fois, dans l’ordre."
-        )
+        findings.append("Le flux n’a pas donné chaque soumission et chaque contrôle une fois, dans l’ordre.")
     return findings
 
 

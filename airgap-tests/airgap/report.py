@@ -43,9 +43,15 @@ def seconds(value: float, is_met: bool) -> str:
     return marked(f"{value:.1f}\u00a0s{'' if is_met else ' ✗'}".replace(".", ","), is_met)
 
 
-def table(headings: list[str], rows: list[list[str]]) -> str:
-    body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return f"<table><thead><tr>{''.join(f'<th>{text}</th>' for text in headings)}</tr></thead>{body}</table>"
+def row(cells: list[str], note: str = "") -> str:
+    """Its own group, so that a page never breaks between a row and its note."""
+    below = f'<tr><td colspan="{len(cells)}"><small>{escape(note)}</small></td></tr>' if note else ""
+    return f"<tbody><tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>{below}</tbody>"
+
+
+def table(headings: list[str], rows: list[str]) -> str:
+    head = "".join(f"<th>{text}</th>" for text in headings)
+    return f"<table><thead><tr>{head}</tr></thead>{''.join(rows)}</table>"
 
 
 def timeline(run: dict[str, Any]) -> dict[str, object]:
@@ -72,25 +78,26 @@ def packets(seen: dict[str, Any]) -> str:
     )
 
 
-def scenario(rank: int, each: dict[str, Any]) -> list[str]:
+def scenario(rank: int, each: dict[str, Any]) -> str:
     account = f"{each['action']} Preuve exigée\u00a0: {each['evidence']}."
     if each["peak_memory_bytes"]:
         requests, memory = number(each["hostile_requests"]), each["peak_memory_bytes"] >> 20
         account += f" {requests} requêtes\u00a0; mémoire\u00a0: {memory}\u00a0Mio au plus."
-    return [
-        f"{rank}. {escape(each['title'])}<br><small>{escape(account)}</small>",
+    cells = [
+        f"{rank}. {escape(each['title'])}",
         *(number(each[count]) for count in ("faults", "acknowledged", "lost")),
         seconds(each["longest_answer_seconds"], each["answer_met"]),
-        seconds(each["recovery_seconds"], each["recovery_met"])
-        + f"<br><small>visée {each['recovery_target_seconds']}\u00a0s</small>",
+        seconds(each["recovery_seconds"], each["recovery_met"]),
+        f"{each['recovery_target_seconds']}\u00a0s",
         marked(OUTCOMES[each["result"]][1], each["result"] == "pass"),
     ]
+    return row(cells, account)
 
 
 def page(run: dict[str, Any]) -> str:
-    phases = [[label, *map(packets, run["outbound"][key].values())] for key, label in PHASES.items()]
+    phases = [row([label, *map(packets, run["outbound"][key].values())]) for key, label in PHASES.items()]
     controls = [
-        [CONTROLS[name], marked("Détecté" if is_caught else "Non détecté", is_caught)]
+        row([CONTROLS[name], marked("Détecté" if is_caught else "Non détecté", is_caught)])
         for name, is_caught in run["controls_caught"].items()
     ]
     remarks = run["findings"][:20]
@@ -106,9 +113,9 @@ def page(run: dict[str, Any]) -> str:
         date=f"{datetime.fromisoformat(run['date']):%d/%m/%Y à %H:%M} UTC",
         outcome=OUTCOMES[run["result"]][0],
         remarks=f"<ul>{''.join(f'<li>{escape(each)}</li>' for each in remarks)}</ul>" if remarks else "",
-        packets=table(["Situation", "Paquets sortis, hors base", "Reçus par le faux Internet"], phases),
+        packets=table(["Situation", "Paquets sortis", "Reçus par le faux Internet"], phases),
         scenarios=table(
-            ["Scénario", "Pannes", "Confirmées", "Perdues", "Réponse", "Reprise", "Résultat"],
+            ["Scénario", "Pannes", "Confirmées", "Perdues", "Réponse", "Reprise", "Visée", "Résultat"],
             [scenario(rank, each) for rank, each in enumerate(run["scenarios"], 1)],
         ),
         controls=table(["Défaut provoqué", "Résultat"], controls),

@@ -79,6 +79,8 @@ def wait_for_gateway(bank: Bank) -> None:
     for meter in [Meter(bank, appliance, patches) for appliance in bank.appliances]:
         if not comes_true(meter.rise, PATIENCE):
             raise Unexpected("the gateway sends nothing to one of the appliances")
+    # Enough ordinary service to be seen on the timeline.
+    time.sleep(1)
 
 
 def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
