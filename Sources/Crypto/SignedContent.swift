@@ -28,10 +28,12 @@ package struct SignedContent: Sendable {
   private static func verifiedSigner(of message: OpaquePointer, type: String) -> Certificate? {
     let signers = CMS_get0_SignerInfos(message)
     // Each signer costs a verification, and the sender chooses how many there are.
-    guard (1...4).contains(signers_count(signers)),
-      CMS_verify(message, nil, nil, nil, nil, UInt32(CMS_NO_SIGNER_CERT_VERIFY | CMS_BINARY)) == 1
-    else { return nil }
+    guard (1...4).contains(signers_count(signers)) else { return nil }
     let first = signer_at(signers, 0)
+    findCertificate(of: first, in: message)
+    guard CMS_verify(message, nil, nil, nil, nil, UInt32(CMS_NO_SIGNER_CERT_VERIFY | CMS_BINARY)) == 1 else {
+      return nil
+    }
     var certificate: OpaquePointer?
     var digest: UnsafeMutablePointer<X509_ALGOR>?
     CMS_SignerInfo_get0_algs(first, nil, &certificate, &digest, nil)
@@ -46,6 +48,22 @@ package struct SignedContent: Sendable {
     }
     X509_up_ref(certificate)
     return Certificate(taking: certificate)
+  }
+
+  /// Malaysian passports name the certificate's issuer with its parts in another order, which OpenSSL takes
+  /// for another name.
+  private static func findCertificate(of signer: OpaquePointer?, in message: OpaquePointer) {
+    var issuer: OpaquePointer?
+    var serial: UnsafeMutablePointer<ASN1_INTEGER>?
+    guard CMS_SignerInfo_get0_signer_id(signer, nil, &issuer, &serial) == 1, issuer != nil else { return }
+    let carried = CMS_get1_certs(message)
+    defer { certificates_free_all(carried) }
+    let parts = describe(name: issuer).split(separator: ",").sorted()
+    let found = Certificate.all(sharing: carried).first {
+      ASN1_INTEGER_cmp(serial, X509_get0_serialNumber($0.handle)) == 0
+        && $0.issuer.split(separator: ",").sorted() == parts
+    }
+    if let found { CMS_SignerInfo_set1_signer_cert(signer, found.handle) }
   }
 }
 

@@ -118,7 +118,7 @@ extension UInt8 {
 
 extension Collection<UInt8> {
   fileprivate var field: String {
-    split(separator: .filler, omittingEmptySubsequences: false).map(\.text).joined(separator: " ").trimmed
+    drop { $0 == .filler }.reversed().drop { $0 == .filler }.reversed().text
   }
 
   fileprivate var checkDigit: UInt8 {

@@ -4,8 +4,6 @@ import Basics
 package struct MRZDate: Sendable, Equatable {
   package let text: String
 
-  package var isComplete: Bool { !text.utf8.contains(.filler) }
-
   /// Whether the parts that are known are those of this day.
   package func allows(_ date: CalendarDate) -> Bool {
     let digits = [date.year % 100, date.month, date.day].map { $0.padded(to: 2) }.joined()

@@ -3,7 +3,7 @@ import base64
 import datetime
 import shutil
 
-from support import Appliance, Demo
+from support import Appliance, Demo, passports
 from support.exports import Export
 from support.system import run, vitakyc
 
@@ -31,6 +31,24 @@ def certificates(folder):
     (folder / "base64").write_bytes(base64.b64encode((folder / "der").read_bytes()))
 
 
+def chips(folder):
+    folder.mkdir()
+    for kind in ("ec", "explicit", "rsa", "pss"):
+        passport = passports.Passport(passports.Signer(passports.Signer(kind=kind), kind=kind), active=kind)
+        (folder / f"sod-{kind}").write_bytes(passport.sod)
+        (folder / f"dg15-{kind}").write_bytes(passport.groups[15] + passport.answer(b"12345678"))
+    (folder / "dg1").write_bytes(passport.groups[1])
+
+
+def cscas(folder):
+    folder.mkdir()
+    csca = passports.Signer(kind="explicit")
+    listed = csca.master_list(csca, passports.Signer())
+    forms = {"pem": csca.pem, "ml": listed, "ldif": passports.ldif(listed), "crl": csca.revocation_list(csca)}
+    for name, content in forms.items():
+        (folder / name).write_bytes(content)
+
+
 def exports(site, folder):
     case = site.customer(product="COMPTE_BASIQUE").onboard()
     site.customer().begin()
@@ -55,6 +73,10 @@ def write(folder, targets):
     """Gives a folder that has one of seeds for each of these targets that needs it."""
     if "certificates" in targets:
         certificates(folder / "certificates")
+    if "chip" in targets:
+        chips(folder / "chip")
+    if "csca" in targets:
+        cscas(folder / "csca")
     if {"export", "segment"} & set(targets):
         with Demo(folder / "demo") as demo, Appliance(demo) as site:
             exports(site.start(), folder / "export")

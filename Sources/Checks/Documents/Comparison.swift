@@ -67,7 +67,7 @@ struct Comparison: JSONValue {
     switch field {
     case .documentType: return Self.type(of: zone, allows: identity.documentType) ? .same : .doubtful
     case .documentNumber:
-      return zone.documentNumber.filter { $0 != " " } == identity.documentNumber ? .same : .different
+      return zone.documentNumber.filter { $0 != "<" } == identity.documentNumber ? .same : .different
     case .familyName: return NameAgreement(identity, zone.name).family
     case .givenName: return NameAgreement(identity, zone.name).given
     case .birthDate:

@@ -5,11 +5,14 @@ import Glibc
 /// Each is a function in this folder, which may neither crash nor hang. Its seeds are in `../seeds/<name>`.
 private let targets: [String: @Sendable (Bytes) -> Void] = [
   "certificates": fuzzCertificates,
+  "chip": fuzzChip,
+  "csca": fuzzCSCA,
   "export": fuzzExport,
   "http": fuzzHTTP,
   "json": fuzzJSON,
   "lists": fuzzLists,
   "media": fuzzMedia,
+  "mrz": fuzzMRZ,
   "notes": fuzzNotes,
   "segment": fuzzSegment,
   "text": fuzzText,
