@@ -12,7 +12,7 @@ enum Program {
     .demo, .token, .serve, .initialise, .migrate, .doctor,
     .auditExport, .auditVerify, .auditCheck, .auditRestore, .auditLock,
     .listsImport, .listsShow, .listsRemove, .listsScreen,
-    .keysList, .keysRotate, .keysBackup, .keySetSync,
+    .keysList, .keysRotate, .keysBackup, .keySetSync, .relay,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
     .inspectKeySet, .inspectMRZ, .inspectChip, .inspectList, .inspectRoutes, .manual, .completion,
   ]

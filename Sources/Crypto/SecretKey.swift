@@ -19,7 +19,10 @@ package struct SecretKey: Sendable, CustomStringConvertible {
   package var description: String { "(secret key)" }
 
   /// HMAC-SHA256.
-  package func mac(_ message: Bytes) -> Digest {
+  package func mac(_ message: Bytes) -> Digest { Self.mac(message, under: bytes) }
+
+  /// For a secret that is shared with another system, and so may be of any length but zero.
+  package static func mac(_ message: Bytes, under bytes: Bytes) -> Digest {
     let context = thread_hmac_sha256()
     check(EVP_MAC_init(context, bytes, bytes.count, nil))
     check(EVP_MAC_update(context, message, message.count))

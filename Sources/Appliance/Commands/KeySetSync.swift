@@ -43,18 +43,13 @@ extension Command {
 /// Where an issuer publishes its key set.
 struct KeySetSource: Sendable {
   let url: String
-  var authorities = Path("/etc/ssl/certs/ca-certificates.crt")
-  private let endpoint: Endpoint
-  private let target: String
+  var authorities = HTTPSAddress.systemAuthorities
+  private let address: HTTPSAddress
 
   /// Only https: whoever can change these keys can be any customer.
   init?(url: String) {
-    let authority = url.dropFirst(8).prefix { $0 != "/" }
-    guard url.hasPrefix("https://"), url.utf8.allSatisfy({ (0x21...0x7E).contains($0) }),
-      !authority.contains("@"),
-      let endpoint = Endpoint(String(authority)) ?? Endpoint("\(authority):443")
-    else { return nil }
-    (self.url, self.endpoint, target) = (url, endpoint, "/" + url[authority.endIndex...].dropFirst())
+    guard let address = HTTPSAddress(url) else { return nil }
+    (self.url, self.address) = (url, address)
   }
 
   /// Follows no redirect.
@@ -63,21 +58,17 @@ struct KeySetSource: Sendable {
       throw Failure("\(authorities) holds no certificate")
     }
     let context = try TLSContext.client(identity: nil, authorities: roots)
-    var problems: [String] = []
-    for address in try endpoint.addresses() {
-      do {
-        let peer = Endpoint(host: address, port: endpoint.port)
-        let client = try await HTTPClient(to: peer, host: endpoint.host, context: context, on: loop)
+    do {
+      return try await address.connect(context, on: loop) { client in
         let reply = try await client.send(
-          "GET", target, headers: ["Accept": "application/json"], limit: 1 << 20)
+          "GET", address.target, headers: ["Accept": "application/json"], limit: 1 << 20)
         guard reply.status == 200, let text = String(savedFile: reply.body) else {
           throw Failure("it answered \(reply.status)")
         }
         return text
-      } catch {
-        problems.append("\(address): \(error)")
       }
+    } catch {
+      throw Failure("\(url) could not be fetched (\(error))")
     }
-    throw Failure("\(url) could not be fetched (\(problems.joined(separator: "; ")))")
   }
 }

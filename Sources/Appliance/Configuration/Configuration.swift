@@ -70,9 +70,7 @@ struct Configuration: Sendable {
 
     let problems = root.form.unknownFields + root.form.problems
     guard problems.isEmpty, let listen, let tls, let customerTokens, let store else {
-      throw Failure(
-        problems.map { "\(file): \($0.field.isEmpty ? "the file" : $0.field) \($0.reason)" }.joined(
-          separator: "\n"))
+      throw Failure(problems, in: file)
     }
     (self.listen, self.tls, self.customerTokens, self.store) = (listen, tls, customerTokens, store)
   }
@@ -87,7 +85,7 @@ struct Configuration: Sendable {
 
   /// Runs what reads the file that `key` names, and blames that key if it fails.
   func blaming<Value>(_ key: String, _ read: () throws -> Value) throws -> Value {
-    do { return try read() } catch { throw Failure("\(file): \(key): \(error)") }
+    try file.blaming(key, read)
   }
 
   private static func endpoint(_ value: JSON) throws -> Endpoint {

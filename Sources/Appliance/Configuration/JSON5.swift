@@ -14,6 +14,18 @@ extension Path {
     }
     return json
   }
+
+  /// Runs what depends on one key of this file, and blames that key if it fails.
+  func blaming<Value>(_ key: String, _ read: () throws -> Value) throws -> Value {
+    do { return try read() } catch { throw Failure("\(self): \(key): \(error)") }
+  }
+}
+
+extension Failure {
+  init(_ problems: [Form.Problem], in file: Path) {
+    let lines = problems.map { "\(file): \($0.field.isEmpty ? "the file" : $0.field) \($0.reason)" }
+    self.init(lines.joined(separator: "\n"))
+  }
 }
 
 private func decode(_ text: String) -> JSON? {
