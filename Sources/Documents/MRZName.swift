@@ -20,20 +20,27 @@ package struct MRZName: Sendable, Equatable {
     mayBeCut = field.suffix(2).contains { $0 != .filler }
   }
 
-  package func hasFamilyName(_ typed: String) -> Bool {
-    let words = family.split(separator: " ")
-    // A married name follows the birth name, as in `BEN SALAH EP TRABELSI`.
-    let birthName = words.prefix { !["EP", "EPSE", "EPOUSE", "VVE", "VEUVE"].contains($0) }
-    return Transliteration.spellings(of: typed).contains { spelling in
-      isPrinted(spelling, as: words) || birthName.joined() == spelling.joined()
+  /// The family name, and the birth name alone where a married one follows, as in `BEN SALAH EP TRABELSI`.
+  package var familyForms: [String] {
+    let words = family.split(separator: " ").prefix {
+      !["EP", "EPSE", "EPOUSE", "VVE", "VEUVE"].contains($0)
     }
+    return [family, words.joined(separator: " ")].filter { !$0.isEmpty }
   }
 
-  /// People often type only their first given names.
-  package func hasGivenNames(_ typed: String) -> Bool {
+  /// The first given name, the first two, and so on: people often type no more.
+  package var givenForms: [String] {
     let words = given.split(separator: " ")
-    return Transliteration.spellings(of: typed).contains { spelling in
-      isPrinted(spelling, as: words) || words.indices.contains { words[...$0].joined() == spelling.joined() }
+    return words.indices.map { words[...$0].joined(separator: " ") }
+  }
+
+  package func hasFamilyName(_ typed: String) -> Bool { matches(typed, family, orExactly: familyForms) }
+  package func hasGivenNames(_ typed: String) -> Bool { matches(typed, given, orExactly: givenForms) }
+
+  private func matches(_ typed: String, _ printed: String, orExactly forms: [String]) -> Bool {
+    Transliteration.spellings(of: typed).contains { spelling in
+      isPrinted(spelling, as: printed.split(separator: " "))
+        || forms.contains { $0.split(separator: " ").joined() == spelling.joined() }
     }
   }
 
