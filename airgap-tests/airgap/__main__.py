@@ -61,7 +61,9 @@ def arguments() -> argparse.Namespace:
 def inject_all(options: argparse.Namespace, bank: Bank, load: Load) -> Iterator[Trial]:
     """A fault that was not met is tried again. A finding ends the series: later ones may be its echo."""
     for round_number in range(1, options.rounds + 1):
-        due = RUPTURES if round_number == 1 else REPEATED
+        # In a new order each time, since what one fault leaves behind can matter to the next.
+        shuffled = random.Random(f"{options.seed} {round_number}").sample(REPEATED, len(REPEATED))
+        due = RUPTURES if round_number == 1 else shuffled
         for rupture in (each for each in due if each.name in (options.only or [each.name])):
             for attempt in range(3):
                 if round_number == 1:

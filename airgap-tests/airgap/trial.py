@@ -41,16 +41,26 @@ def steady_from(line: Line, since: float) -> float | None:
     return ends[-1] if len(ends) >= 4 else None
 
 
-def time_to_serve(scene: Scene, names: list[str], since: float, when: str) -> float:
+def last_misrouted(line: Line, since: float) -> float | None:
+    """When the last request that failed was sent. How long it then waited is held to the other target."""
+    if steady_from(line, since) is None:
+        return None
+    return max([since, *(attempt.start for attempt in line.ended_since(since) if attempt.failure)])
+
+
+def time_to_serve(scene: Scene, names: list[str], since: float, is_mended: bool) -> float:
     moments: dict[str, float | None] = {}
 
     def are_steady() -> bool:
-        moments.update({name: steady_from(scene.load.lines[name], since) for name in names})
+        for name in names:
+            measure = last_misrouted if name in OVER_THE_RADIO and not is_mended else steady_from
+            moments[name] = measure(scene.load.lines[name], since)
         return all(moments.values())
 
     if not comes_true(are_steady, PATIENCE):
         unserved = ", ".join(name for name, moment in moments.items() if not moment)
-        scene.findings.append(f"Aucun service en {PATIENCE} s {when}, pour {unserved}.")
+        when = "après" if is_mended else "pendant"
+        scene.findings.append(f"Aucun service en {PATIENCE} s {when} la panne, pour {unserved}.")
     return max((moment or time.monotonic() for moment in moments.values()), default=since) - since
 
 
@@ -93,11 +103,11 @@ def run_trial(rupture: Rupture, scene: Scene, round_number: int) -> Trial:
         # A gateway takes seconds to learn that an appliance is silent.
         served = [name for name in expected.served if name != "gateway"]
         served += OVER_THE_RADIO if is_long and "gateway" in expected.served else []
-        bypass = time_to_serve(scene, served, expected.since or injected, "pendant la panne")
+        bypass = time_to_serve(scene, served, expected.since or injected, is_mended=False)
         is_bypass_timed = expected.since is not None
     mended = time.monotonic()
     since = mended if is_bypass_timed else expected.since or mended
-    recovery = max(time_to_serve(scene, list(lines), since, "après la panne"), bypass * is_bypass_timed)
+    recovery = max(time_to_serve(scene, list(lines), since, is_mended=True), bypass * is_bypass_timed)
     end = time.monotonic()
 
     note_failures(rupture, scene, mended)
