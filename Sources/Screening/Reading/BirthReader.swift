@@ -78,7 +78,7 @@ struct BirthReader {
       default: break
       }
       previous = isInPlace ? .word : token
-      rest.removeFirst()
+      rest = rest.dropFirst()
     }
     if births.isEmpty, hasStrayNumber { throw Self.unreadable }
   }
