@@ -6,6 +6,7 @@ from support.lists import as_csv, as_xlsx
 from support.system import BINARY
 
 PEOPLE = 100_000
+TIME = ["/usr/bin/time", "--format", "%e %U %S %M"]
 HEADINGS = [
     "N°",
     "Prénom",
@@ -58,15 +59,16 @@ def main():
     files = {
         "CSV, Windows-1256": lambda: as_csv(people, HEADINGS, encoding="cp1256"),
         "XLSX, replacing it with one person fewer": lambda: as_xlsx(HEADINGS, *people[1:]),
-        "XML, replacing that": lambda: as_xml(people),
+        "XML, replacing all of that": lambda: as_xml(people),
     }
     with temporary_folder() as folder, Demo(folder / "demo") as demo, Appliance(demo) as site:
         site.init()
         for name, make in files.items():
             size = (folder / "list").write_bytes(make())
             command = [BINARY, "lists", "import", folder / "list", "--name", "large", "--config", site.config]
-            seconds, memory = run("/usr/bin/time", "--format", "%e %M", *command).stderr.split()
-            print(f"{name}: {size / 2**20:.0f} MiB, {seconds} s, {int(memory) / 1024:.0f} MiB at the peak")
+            wall, user, system, memory = map(float, run(*TIME, *command, "--allow-shrinking").stderr.split())
+            times = f"{wall:.1f} s, {user + system:.1f} s of CPU"
+            print(f"{name}: {size / 2**20:.0f} MiB, {times}, {memory / 1024:.0f} MiB at the peak")
 
 
 if __name__ == "__main__":
