@@ -30,7 +30,7 @@ def test_the_demo_is_healthy_and_says_what_a_bank_would_add(demo):
     others = {check["name"]: check["result"] for check in report["checks"] if check["result"] != "pass"}
     for name in ("disk", "expiry"):
         assert others.pop(name, "warn") == "warn"
-    assert others == {"crl": "warn", "key_backup": "warn", "standby": "warn", "lists": "warn"}
+    assert others == {"crl": "warn", "key_backup": "warn", "standby": "warn"}
 
 
 def server_certificate(issuer=None, **options):
