@@ -11,7 +11,7 @@ SCRIPTS := .ci/install .ci/run airgap-tests/run Sources/Web/lint $(addprefix sys
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all conformance airgap fuzz bench clean
+.PHONY: build demo install package lint format test test-all conformance airgap fuzz bench bench-screening clean
 
 build:
 	@.ci/install build
@@ -81,6 +81,11 @@ bench: build
 	@.ci/install test
 	VITAKYC_BENCH=1 $(RELEASE) --product Fill
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
+
+bench-screening:
+	@.ci/install build
+	VITAKYC_BENCH=1 $(RELEASE) --product ScreeningBench
+	.build/release/ScreeningBench $(BENCH)
 
 clean:
 	rm -rf .build

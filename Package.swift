@@ -70,7 +70,13 @@ let program: [Target] = [
 
 // One target, with a folder for each module, since every test target is linked anew at each change.
 let tests: [Target] = [
-  .testTarget(name: "UnitTests", dependencies: ["API", "AuditLog", "Export", "Files"], swiftSettings: strict)
+  // Shared by the unit tests and the screening benchmark.
+  .target(
+    name: "NameSamples", dependencies: ["Files", "Screening"], path: "Tests/NameSamples", exclude: ["names"],
+    swiftSettings: strict),
+  .testTarget(
+    name: "UnitTests", dependencies: ["API", "AuditLog", "Export", "Files", "NameSamples"],
+    swiftSettings: strict),
 ]
 
 // It has no `main` of its own, so it exists only in the build that `make fuzz` asks for.
@@ -88,7 +94,10 @@ let benchmarks: [Target] =
   ? []
   : [
     .executableTarget(
-      name: "Fill", dependencies: ["Store"], path: "Tests/Benchmarks/Fill", swiftSettings: strict)
+      name: "Fill", dependencies: ["Store"], path: "Tests/Benchmarks/Fill", swiftSettings: strict),
+    .executableTarget(
+      name: "ScreeningBench", dependencies: ["NameSamples"], path: "Tests/Benchmarks/Screening",
+      swiftSettings: strict),
   ]
 
 let package = Package(
