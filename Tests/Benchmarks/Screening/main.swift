@@ -1,4 +1,5 @@
 import Basics
+import Files
 import Glibc
 import NameSamples
 import Screening
@@ -12,9 +13,9 @@ func percent(_ part: Int, of whole: Int) -> String { "\(Double(part * 10_000 / w
 func milliseconds(_ time: Duration) -> String { "\((time / .microseconds(10)).rounded() / 100) ms" }
 func text(_ subject: Subject) -> String { "\(subject.names[0].given) / \(subject.names[0].family)" }
 
-func heapBytes() -> Int {
-  let heap = mallinfo2()
-  return heap.uordblks + heap.hblkhd
+func residentBytes() throws -> Int {
+  let pages = try Path("/proc/self/statm").read().text.split(separator: " ")[1]
+  return (Int(pages) ?? 0) * Int(getpagesize())
 }
 
 func times(_ subjects: [Subject], _ screener: Screener) -> String {
@@ -51,12 +52,12 @@ for (tunisian, otherArab, foreign) in mixes {
   var (count, whole, strong, alone, namesakes) = (0, 0, 0, 0, 0)
   print("\(tunisian) Tunisian, \(otherArab) other Arab and \(foreign) other entries")
   for draw in 0..<draws {
-    let start = heapBytes()
+    let start = try residentBytes()
     var population = Population(
       stock, tunisian: tunisian, otherArab: otherArab, foreign: foreign, seed: seed + draw)
-    let (list, before, began) = (population.list, heapBytes(), ContinuousClock.now)
+    let (list, before, began) = (population.list, try residentBytes(), ContinuousClock.now)
     let screener = Screener([list])
-    let (indexSize, buildTime) = (heapBytes() - before, began.duration(to: .now))
+    let (indexSize, buildTime) = (try residentBytes() - before, began.duration(to: .now))
     let customers = population.customers(1000)
     for customer in customers {
       let hits = screener.hits(for: customer.subject)
@@ -71,9 +72,11 @@ for (tunisian, otherArab, foreign) in mixes {
       }
     }
     guard draws == 1 else { continue }
-    print(
-      "  index \(indexSize >> 20) MiB, built in \(milliseconds(buildTime)); entries \((before - start) >> 20) MiB"
-    )
+    print("  index built in \(milliseconds(buildTime))")
+    // Only the first long list tells, since the next reuses its memory.
+    if foreign > 0 {
+      print("  resident: index \(indexSize >> 20) MiB, entries \((before - start) >> 20) MiB")
+    }
     print("  a customer:", times(customers.map(\.subject), screener))
     let hostile = [
       String(repeating: "a b ", count: 37), String(repeating: "x", count: 150),
