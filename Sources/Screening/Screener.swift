@@ -43,7 +43,7 @@ package struct Screener: Sendable {
       let text = [given, family].filter { !$0.isEmpty }.joined(separator: " ")
       for form in Name.forms(of: given, family: family) {
         let matches = NameSearch(form, in: index).matches(scoringAtLeast: Weighing.leastScore)
-        let rare = matches.isEmpty ? 0 : form.positions { !CommonNames.includes($0.word) }
+        let rare = matches.isEmpty ? 0 : form.positions { CommonNames.number(of: $0.word) == nil }
         for match in matches {
           let isCommon = match.pairs.count < 4 && match.pairs.allSatisfy { $0.ours & rare == 0 }
           consider(Int(match.entry.person), name: (text, form, match), isCommon: isCommon)

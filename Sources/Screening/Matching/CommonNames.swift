@@ -14,7 +14,19 @@ enum CommonNames {
   private static let words: [Word] = (given + " " + families).split(whereSeparator: \.isWhitespace)
     .flatMap { Name.forms(of: String($0)) }.flatMap(\.parts).map(\.word)
 
-  static func includes(_ word: Word) -> Bool {
-    words.contains { $0.difference(from: word)?.points ?? .max <= 6 }
+  private static let bySkeleton = Dictionary(grouping: words.indices) {
+    words[$0].skeletons.other
+  }.merging(Dictionary(grouping: words.indices) { words[$0].skeletons.main }) { Set($0 + $1).sorted() }
+
+  /// Two spellings of one name are seldom further apart than this, in points.
+  static let tolerance = 5
+
+  /// Which of them a word is a spelling of, if any.
+  static func number(of word: Word) -> UInt8? {
+    let skeletons = [word.main, word.other].compactMap { $0?.sounds.skeleton }
+    let scored = skeletons.flatMap { bySkeleton[$0] ?? [] }.map {
+      (points: words[$0].difference(from: word)?.points ?? .max, number: $0)
+    }
+    return scored.filter { $0.points <= tolerance }.min { $0 < $1 }.map { UInt8($0.number) }
   }
 }

@@ -1,7 +1,7 @@
 import Basics
 
 /// What a list's dates say of the customer's birth date, from the most telling to the least.
-package enum BirthEvidence: String, Sendable, Comparable, CaseIterable {
+package enum BirthEvidence: String, Sendable {
   case same
   /// The day and the month have changed places.
   case swapped
@@ -12,7 +12,11 @@ package enum BirthEvidence: String, Sendable, Comparable, CaseIterable {
   case unknown, different
 
   init(_ birth: CalendarDate, listed: [ClosedRange<CalendarDate>]) {
-    self = listed.lazy.map { Self(birth, span: $0) }.min() ?? .unknown
+    self = listed.isEmpty ? .unknown : .different
+    for span in listed {
+      let evidence = Self(birth, span: span)
+      if evidence.points > points { self = evidence }
+    }
   }
 
   private init(_ birth: CalendarDate, span: ClosedRange<CalendarDate>) {
@@ -32,8 +36,16 @@ package enum BirthEvidence: String, Sendable, Comparable, CaseIterable {
       } else { .different }
   }
 
-  package static func < (left: Self, right: Self) -> Bool {
-    allCases.firstIndex(of: left) ?? 0 < allCases.firstIndex(of: right) ?? 0
+  /// What it adds to a hit's score.
+  var points: Int {
+    switch self {
+    case .same: 25
+    case .swapped: 20
+    case .within: 15
+    case .near: 5
+    case .unknown: 0
+    case .different: -15
+    }
   }
 }
 
@@ -50,21 +62,23 @@ package enum DocumentEvidence: String, Sendable {
   static let shortestNumber = 6
 
   init(_ number: String, isCIN: Bool, listed: [String]) {
-    let (ours, mask) = (number.bytes, UInt8(ascii: "*"))
+    let (ours, mask) = (number.utf8, UInt8(ascii: "*"))
     self = .unknown
-    for theirs in listed.map(\.bytes) {
-      if theirs == ours, ours.count >= Self.shortestNumber {
+    for listedNumber in listed {
+      let theirs = listedNumber.utf8
+      if listedNumber == number, ours.count >= Self.shortestNumber {
         self = .same
         return
       }
-      // Whoever masks a number does not always count the stars, so both its ends are compared.
-      let (start, end) = (theirs.prefix { $0 != mask }, theirs.reversed().prefix { $0 != mask })
       let shown = theirs.count { $0 != mask }
-      let agrees =
-        theirs.count == ours.count
-        ? zip(ours, theirs).allSatisfy { $0 == $1 || $1 == mask }
-        : shown == start.count + end.count && shown < ours.count && ours.starts(with: start)
+      // Whoever masks a number does not always count the stars, so both its ends are compared.
+      func endsAgree() -> Bool {
+        let (start, end) = (theirs.prefix { $0 != mask }, theirs.reversed().prefix { $0 != mask })
+        return shown == start.count + end.count && shown < ours.count && ours.starts(with: start)
           && ours.reversed().starts(with: end)
+      }
+      let agrees =
+        theirs.count == ours.count ? zip(ours, theirs).allSatisfy { $0 == $1 || $1 == mask } : endsAgree()
       if agrees, shown >= 3, shown < theirs.count {
         self = .masked
       } else if !agrees, self == .unknown, isCIN, theirs.count == 8,

@@ -17,6 +17,8 @@ struct NameIndex {
   private(set) var words: [Word] = []
   /// Each word's two skeletons, apart from the words so that they stay in the processor's cache.
   private(set) var skeletons: [(main: Skeleton, other: Skeleton)] = []
+  /// Each word's number among the common names.
+  private(set) var commonNames: [UInt8?] = []
   private var wordsBySkeleton = SortedPairs([])
   /// The entries that hold each word, one word after another, and where each word's begin.
   private var uses: [UInt32] = []
@@ -36,9 +38,10 @@ struct NameIndex {
         }
       }
     }
-    skeletons = words.map { ($0.main.sounds.skeleton, ($0.other ?? $0.main).sounds.skeleton) }
+    skeletons = words.map(\.skeletons)
     wordsBySkeleton = SortedPairs(
       skeletons.enumerated().flatMap { word, both in Set([both.main, both.other]).map { ($0.bits, word) } })
+    commonNames = words.map(CommonNames.number)
     listUses()
   }
 
@@ -63,6 +66,8 @@ struct NameIndex {
       }
     }
   }
+
+  func word(_ position: Int, of entry: Entry) -> Int { Int(entryWords[Int(entry.firstWord) + position]) }
 
   func words(with skeleton: Skeleton) -> [Int] { wordsBySkeleton[skeleton.bits] }
 

@@ -24,7 +24,7 @@ struct NameShape {
 
   /// How well a listed name agrees with this customer's, out of 100.
   func score(_ pairs: [Aligner.Pair], against listed: NameShape) -> Int {
-    guard pairs.count > 1 || pairs.first?.ours == all || pairs.first?.theirs == listed.all else { return 0 }
+    guard pairs.count > 1 || pairs.first?.theirs == listed.all else { return 0 }
     var (ours, theirs, score): (Positions, Positions, Int) = (0, 0, 100)
     for pair in pairs {
       (ours, theirs) = (ours | pair.ours, theirs | pair.theirs)
@@ -37,7 +37,7 @@ struct NameShape {
     }
     // One word is too little to go on, unless it is all that both names have.
     if ours.nonzeroBitCount == 1, theirs.nonzeroBitCount == 1 {
-      return ours == all && theirs == listed.all ? score - 10 : theirs == listed.all ? score - 32 : 0
+      return score - (ours == all ? 10 : 32)
     }
     return score - pointsForUnpaired(all & ~ours & ~titles, listed.all & ~theirs & ~listed.titles, of: listed)
   }
@@ -46,11 +46,12 @@ struct NameShape {
     let (ourNames, theirNames) = (ours & ~fathers, theirs & ~listed.fathers)
     var points = 4 * ourNames.nonzeroBitCount + min(6, 3 * theirNames.nonzeroBitCount)
     points += (ours & fathers != 0 ? 1 : 0) + (theirs & listed.fathers != 0 ? 1 : 0)
-    if family != 0, family & ~ours == 0 { points += 24 }
+    if family != 0, family & ~ours == 0 { points += 28 }
     if all != family, all & ~family & ~ours == 0 { points += 30 }
     if ours & first != 0 { points += 6 }
     if theirs & listed.first != 0 { points += 10 }
-    if theirs & listed.last != 0 { points += 14 }
+    // Chokri Ben Ali is only the beginning of Chokri Ben Ali Trabelsi.
+    if theirs & listed.last != 0 { points += listed.fathers & ~theirs != 0 ? 24 : 14 }
     // A word that one name lacks is an omission. One on each side is a contradiction.
     if ourNames != 0, theirNames != 0 { points += 18 }
     if fathers != 0, fathers & ~ours == 0, listed.fathers != 0, listed.fathers & ~theirs == 0 { points += 18 }

@@ -19,11 +19,11 @@ struct Weighing {
     guard let nameScore else { return false }
     if document == .masked || birth == .same || birth == .swapped { return true }
     switch birth {
-    case .within: return nameScore >= 74
+    case .within: return nameScore >= 70
     // Someone under sanctions may give a false date, but a namesake is far likelier if the name is common.
     case .different:
       return nameScore >= 90 && kind == .sanctions && !isCommon && !isWeakAlias && document != .different
-    default: return nameScore >= (isWeakAlias ? 90 : 78)
+    default: return nameScore >= (isWeakAlias ? 90 : 75)
     }
   }
 
@@ -31,19 +31,11 @@ struct Weighing {
     if document == .same { return nameScore != nil || birth == .same }
     guard let nameScore, !isWeakAlias, document != .different else { return false }
     if document == .masked { return birth == .same || (nameScore >= Self.closeScore && birth != .different) }
-    return nameScore >= Self.closeScore && (birth == .same || (birth <= .within && !isCommon))
+    return nameScore >= Self.closeScore
+      && (birth == .same || ([.swapped, .within].contains(birth) && !isCommon))
   }
 
   var score: Int {
-    let forBirth =
-      switch birth {
-      case .same: 25
-      case .swapped: 20
-      case .within: 15
-      case .near: 5
-      case .unknown: 0
-      case .different: -15
-      }
     let forDocument =
       switch document {
       case .same: 40
@@ -51,6 +43,6 @@ struct Weighing {
       case .unknown: 0
       case .different: -10
       }
-    return min(100, (nameScore ?? 50) * 3 / 4 - (isWeakAlias ? 10 : 0) + forBirth + forDocument)
+    return min(100, (nameScore ?? 50) * 3 / 4 - (isWeakAlias ? 10 : 0) + birth.points + forDocument)
   }
 }

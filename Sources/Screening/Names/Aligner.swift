@@ -28,7 +28,7 @@ struct Aligner {
   /// `difference` takes one of our spans, then one of their words.
   @inline(__always)
   mutating func align(
-    count: Int, skeleton: (Int) -> Skeleton, word: (Int) -> Word,
+    count: Int, lineage: Positions, skeleton: (Int) -> Skeleton, word: (Int) -> Word,
     difference: (Int, Int) -> Word.Difference?
   ) {
     pairs.removeAll(keepingCapacity: true)
@@ -38,10 +38,10 @@ struct Aligner {
           add(Pair(ours: spans[span].positions, theirs: 1 << position, difference: difference))
         }
       }
-      guard position > 0 else { continue }
+      guard position > 0, lineage >> position & 1 == 0 else { continue }
       let (first, second) = (skeleton(position - 1), skeleton(position))
       for span in 0..<wordCount where spans[span].word.main.sounds.skeleton.joins(first, second) {
-        guard !word(position).main.isLineage,
+        guard
           let difference = spans[span].word.difference(from: word(position - 1).followed(by: word(position)))
         else { continue }
         add(Pair(ours: 1 << span, theirs: 3 << (position - 1), difference: difference))
@@ -51,8 +51,8 @@ struct Aligner {
   }
 
   private mutating func add(_ pair: Pair) {
-    // Joining is one liberty already, so it does not come with a wrong letter too.
-    if pair.isJoined, pair.difference.points > 10 { return }
+    // A short word vanishes in a long one for little more than a wrong letter.
+    if pair.isJoined, pair.difference.points > 15 { return }
     pairs.append(pair)
   }
 
@@ -76,5 +76,5 @@ struct Aligner {
 extension Aligner.Pair {
   fileprivate var isJoined: Bool { ours.nonzeroBitCount + theirs.nonzeroBitCount > 2 }
 
-  fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) - (isJoined ? 5 : 0) }
+  fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) - (isJoined ? 8 : 0) }
 }

@@ -16,7 +16,8 @@ enum Particle {
   case title
 
   init?(_ word: Letters) {
-    guard let particle = Self.all[word] else { return nil }
+    let endsInAbd = Self.abds.contains { word.suffix($0.count).elementsEqual($0) }
+    guard let particle = Self.all[word] ?? (endsInAbd ? .prefix : nil) else { return nil }
     self = particle
   }
 
@@ -24,7 +25,7 @@ enum Particle {
     let words: [(Particle, String)] = [
       (.article, "al el ul ed ad ud es as ech ash esh er ar ur ez az et at en ال"),
       (.lineage, "ben bin ibn bent bint binti bn ould wuld بن ابن بنت ولد"),
-      (.prefix, "abd abdel abdul abdal abdoul abdol abder abdur abdes abdus abden bou abou abu abo bel"),
+      (.prefix, "abd abdel abdul abdal abdoul abdol abder abdur abdes abdus abden bou bu abou abu abo bel"),
       (.prefix, "عبد بو ابو"),
       (.suffix, "din dine deen eddine eddin edine edin addin uddin uddine eldin aldin eldine eddeen uddeen"),
       (.suffix, "allah ullah ellah alla الدين الله"),
@@ -52,6 +53,7 @@ enum Particle {
     return word
   }
 
+  private static let abds = ["abd", "abdel", "abdul"].map { Letters($0.unicodeScalars) }
   private static let abbreviations = ["med", "mohd", "muhd", "mhd"].map { Letters($0.unicodeScalars) }
   private static let dinEndings = [("الدين", 2), ("ldin", 1), ("ldine", 1), ("ldeen", 1)].map {
     (Letters($0.0.unicodeScalars), $0.1)

@@ -1,6 +1,7 @@
 /// The first 16 sounds of a word, held inline because an index has hundreds of thousands.
 struct Pronunciation: Hashable {
   private static let capacity = 16
+  private static let firstSlip = 15
 
   private var codes = SIMD16<UInt8>()
   private(set) var skeleton = Skeleton()
@@ -36,10 +37,10 @@ struct Pronunciation: Hashable {
 
   /// The cheapest way to turn one into the other, by `Sound`'s costs; nil if that is over the limit.
   func distance(to other: Pronunciation, limit: Int) -> Int? {
-    if self == other { return 0 }
-    let (mine, theirs) = (omissions(fromArabic: other.isArabic), other.omissions(fromArabic: isArabic))
+    if codes == other.codes, length == other.length { return 0 }
+    let (mine, theirs) = (omissions(from: other), other.omissions(from: self))
     let exchanges = Sound.exchanges
-    // No cell passes 32 omissions of 12, so the cap keeps each within a byte.
+    // Keeps each cell within a byte.
     let cap = 100
     var (row, above, edge, wasOver) = (SIMD16<UInt8>(), SIMD16<UInt8>(), 0, false)
     var (aboveEdge, total) = (0, 0)
@@ -54,8 +55,9 @@ struct Pronunciation: Hashable {
       for column in 0..<other.count {
         let (theirCode, up) = (other.codes[column], Int(row[column]))
         var exchange = Int(exchanges[Int(code) << 8 | Int(theirCode)])
-        // A last vowel tells names apart: Hamdi and Hamda.
-        if line == count - 1, column == other.count - 1, exchange > 3 { exchange = Sound.slip }
+        // A last vowel tells names apart (Hamdi, Hamda), and a first letter is seldom mistyped (Rami, Sami).
+        if line == count - 1, column == other.count - 1, exchange > 3 { exchange = max(exchange, 8) }
+        if line == 0, column == 0, exchange == Sound.slip { exchange = Self.firstSlip }
         var cost = min(diagonal + exchange, up + omission, left + Int(theirs[column]))
         if line > 0, column > 0, code == other.codes[column - 1], codes[line - 1] == theirCode {
           cost = min(cost, (column > 1 ? Int(above[column - 2]) : aboveEdge) + Sound.slip)
@@ -72,7 +74,8 @@ struct Pronunciation: Hashable {
   }
 
   /// What leaving out each sound costs, which depends on where it stands.
-  private func omissions(fromArabic: Bool) -> SIMD16<UInt8> {
+  private func omissions(from other: Pronunciation) -> SIMD16<UInt8> {
+    let fromArabic = other.isArabic
     var costs = SIMD16<UInt8>(repeating: UInt8(Sound.slip))
     var previous: Sound?
     for position in 0..<count {
@@ -82,13 +85,15 @@ struct Pronunciation: Hashable {
       let (usual, isLast) = (sound.omission(fromArabic: fromArabic), position == count - 1)
       costs[position] =
         switch sound {
+        // The other word may have been cut short here.
+        case _ where other.count == Self.capacity && position > 10: min(usual, 2)
         case .breath: previous == .th || previous == .dh ? 1 : previous == .g ? 4 : 8
         case .h where isLast && !isArabic && previous?.isVowel == true: 2
         case .muteE: usual
         case .ain where !fromArabic: position == 0 || isLast ? 4 : usual
         // Samir is not Samira, nor Hamed Ahmed.
-        case _ where sound.isVowel && isLast: previous == .ain || previous == .a ? max(usual, 4) : 12
-        case _ where sound.isVowel && position == 0: max(usual, 5)
+        case _ where sound.isVowel && isLast: previous == .ain || previous == .a ? max(usual, 4) : 11
+        case _ where position == 0: sound.isVowel ? max(usual, 5) : UInt8(Self.firstSlip)
         default: usual
         }
     }
@@ -113,8 +118,10 @@ struct Skeleton: Hashable {
   }
 
   /// Whether this is the two end to end, with a consonant that they share written once or twice.
+  /// Five consonants are seldom nearly so by chance, so then one may differ.
   func joins(_ first: Skeleton, _ second: Skeleton) -> Bool {
-    bits == first.bits | second.bits << first.width
-      || bits == first.bits | second.bits << max(0, first.width - 4)
+    let whole = Skeleton(bits: first.bits | second.bits << first.width)
+    return self == whole || bits == first.bits | second.bits << max(0, first.width - 4)
+      || (width >= 20 && isNear(whole))
   }
 }

@@ -11,13 +11,15 @@ package enum Names {
   }
 
   /// Under what one wrong letter costs in the longest word.
-  private static let tolerance = 12
+  private static let tolerance = 10
 
   private static func areSame(_ first: [Word], _ second: [Word]) -> Bool {
     var aligner = Aligner(first)
     let spans = aligner.spans
     aligner.align(
-      count: second.count, skeleton: { second[$0].main.sounds.skeleton }, word: { second[$0] },
+      count: second.count,
+      lineage: second.indices.reduce(0) { second[$1].main.isLineage ? $0 | 1 << $1 : $0 },
+      skeleton: { second[$0].main.sounds.skeleton }, word: { second[$0] },
       difference: { spans[$0].word.difference(from: second[$1]) })
     let pairs = aligner.pairs.filter { $0.difference.points <= tolerance && !$0.difference.splitsOnLineage }
     return pairs.reduce(0) { $0 + $1.ours.nonzeroBitCount + $1.theirs.nonzeroBitCount }

@@ -3,6 +3,8 @@
 /// So the "th" of Fathi meets both the two letters of فتحي and the one of ثامر.
 enum Sound: UInt8, CaseIterable {
   case a, e, i, o, w, y, muteE
+  /// The "ou" of a last syllable, which Arabic writes: Mahmoud is not محمد.
+  case longO
   case alef, ya, waw, ain, taMarbuta, alefMaqsura
   case h, breath
   case b, p, f, v, t, th, d, dh, s, sh, z, j, g, k, q, l, m, n, r
@@ -38,7 +40,7 @@ enum Sound: UInt8, CaseIterable {
     case .a: fromArabic ? 0 : 3
     case .e: fromArabic ? 0 : 2
     case .i, .o: fromArabic ? 1 : 3
-    case .y, .w: 6
+    case .y, .w, .longO: 6
     case .alef: fromArabic ? 7 : 3
     case .ya, .waw: fromArabic ? 9 : 6
     case .ain: fromArabic ? 10 : 1
@@ -64,6 +66,7 @@ enum Sound: UInt8, CaseIterable {
     .a: [.e: 1, .i: 4, .o: 4, .muteE: 5],
     .e: [.i: 1, .o: 2, .y: 3, .muteE: 0],
     .i: [.o: 4, .y: 0, .muteE: 5],
+    .longO: [.o: 0, .w: 0, .waw: 0, .e: 5],
     .w: [.o: 0, .v: 2],
     .alef: [.a: 0, .e: 0, .i: 2, .o: 2, .muteE: 2, .taMarbuta: 2, .alefMaqsura: 1],
     .ya: [.i: 0, .y: 0, .e: 2, .alefMaqsura: 0],
@@ -74,7 +77,8 @@ enum Sound: UInt8, CaseIterable {
     .h: [.breath: 0],
     .b: [.p: 1],
     .f: [.v: 2],
-    .th: [.t: 0, .s: 3],
+    .th: [.t: 0, .s: 3, .dh: 2, .z: 4],
+    .d: [.z: 6],
     .dh: [.d: 0, .z: 2],
     .s: [.sh: 0, .z: 5],
     .g: [.j: 2, .q: 1, .k: 3],

@@ -46,14 +46,18 @@ enum Spelling {
   /// Abdel, Abdul, Abder and عبد ال all come down to the same three sounds.
   private static func withoutArticleAfterAbd(_ codes: [UInt8]) -> [UInt8] {
     func isVowel(_ code: UInt8) -> Bool { Sound(rawValue: code)?.isVowel == true }
-    guard codes.count > 5, isVowel(codes[0]), codes[1] == Sound.b.rawValue, codes[2] == Sound.d.rawValue
-    else { return codes }
-    let rest = codes[3...].drop { isVowel($0) && $0 != Sound.w.rawValue }
-    return Array(codes[..<3]) + (rest.first == Sound.l.rawValue ? rest.dropFirst() : rest)
+    let abd = codes.indices.dropFirst(2).dropLast(3).first {
+      isVowel(codes[$0 - 2]) && codes[$0 - 1] == Sound.b.rawValue && codes[$0] == Sound.d.rawValue
+    }
+    guard let abd else { return codes }
+    let rest = codes[(abd + 1)...].drop { isVowel($0) && $0 != Sound.w.rawValue }
+    return Array(codes[...abd]) + (rest.first == Sound.l.rawValue ? rest.dropFirst() : rest)
   }
 
   private static func arabic(_ word: Letters, at position: Int) -> [Sound]? {
-    word[position] == "ة" && position > 0 && word[position - 1] == "ا" ? [.t] : arabic[word[position]]
+    // The last letter of Allah is often not transcribed.
+    if position == word.count - 1, word.suffix(3) == ["ل", "ل", "ه"] { return [.taMarbuta] }
+    return word[position] == "ة" && position > 0 && word[position - 1] == "ا" ? [.t] : arabic[word[position]]
   }
 
   private static func latin(_ word: Letters, at position: Int) -> [Sound]? {
@@ -65,6 +69,9 @@ enum Spelling {
     switch letter(0) {
     case "e" where next == "e" && letter(2) != " ", "e" where previous == "e" && next != " ": return [.i]
     case "e" where next == " " && position > 2 && !isVowel(-1): return [.muteE]
+    case "o" where (next == "u" || next == "o") && position + 3 == word.count && !isVowel(2): return [.longO]
+    case "o" where previous == "o" && position + 2 == word.count && !isVowel(1): return []
+    case "u" where previous == "o" && position + 2 == word.count && !isVowel(1): return []
     case "y": return isVowel(1) ? [.y] : [.i]
     case "o" where next == "u" && isVowel(2), "u" where previous == "o" && isVowel(1): return [.w]
     case "u" where (previous == "g" || previous == "q") && (next == "e" || next == "i"): return []

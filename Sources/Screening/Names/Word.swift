@@ -9,7 +9,7 @@ struct Word: Hashable {
   /// How unlike two words are.
   struct Difference {
     /// The most that two spellings of one word may differ by.
-    static let limit = 26
+    static let limit = 32
 
     /// Points off a name's score of 100.
     let points: Int
@@ -42,6 +42,8 @@ struct Word: Hashable {
     }
   }
 
+  var skeletons: (main: Skeleton, other: Skeleton) { (main.sounds.skeleton, (other ?? main).sounds.skeleton) }
+
   func followed(by next: Word) -> Word {
     Word(main.sounds.followed(by: next.main.sounds), isLineage: main.isLineage)
   }
@@ -73,6 +75,6 @@ struct Word: Hashable {
   /// The points that one wrong letter costs: more in a short word, where it more often makes another name.
   private static func scale(_ first: Pronunciation, _ second: Pronunciation) -> Int {
     let length = max(first.count, second.count) + (first.isArabic && second.isArabic ? 1 : 0)
-    return max(13, 130 / (length + 2))
+    return min(20, max(13, 130 / (length + 2)))
   }
 }

@@ -18,9 +18,14 @@ func residentBytes() throws -> Int {
   return (Int(pages) ?? 0) * Int(getpagesize())
 }
 
-func times(_ subjects: [Subject], _ screener: Screener) -> String {
-  let times = subjects.map { subject in ContinuousClock().measure { _ = screener.hits(for: subject) } }
-    .sorted()
+/// Processor time, which other work on the machine disturbs less than it does the clock.
+func timed<Value>(_ work: () -> Value) -> (value: Value, time: Duration) {
+  let start = clock()
+  return (work(), .microseconds(clock() - start))
+}
+
+func summary(_ times: [Duration]) -> String {
+  let times = times.sorted()
   return
     "median \(milliseconds(times[times.count / 2])), p99 \(milliseconds(times[times.count * 99 / 100])), "
     + "slowest \(milliseconds(times[times.count - 1]))"
@@ -59,16 +64,18 @@ for (tunisian, otherArab, foreign) in mixes {
     let screener = Screener([list])
     let (indexSize, buildTime) = (try residentBytes() - before, began.duration(to: .now))
     let customers = population.customers(1000)
+    var times: [Duration] = []
     for customer in customers {
-      let hits = screener.hits(for: customer.subject)
+      let (hits, time) = timed { screener.hits(for: customer.subject) }
+      times.append(time)
       let byName = screener.hits(for: Subject(names: customer.subject.names))
       count += 1
       whole += hits.isEmpty ? 0 : 1
       strong += hits.first?.isStrong == true ? 1 : 0
       alone += byName.isEmpty ? 0 : 1
       namesakes += customer.hasNamesake ? 1 : 0
-      if isTuning, tunisian + otherArab == 150, draw < 5, !customer.hasNamesake, let hit = byName.first {
-        print("    \(text(customer.subject)) = \(hit.person.names[0]) \(hit.score * 4 / 3)", hits.count)
+      if isTuning, tunisian + otherArab == 150, draw < 2, !customer.hasNamesake, let hit = byName.first {
+        print("    \(text(customer.subject)) = \(hit.person.names[0]) \(hit.score * 4 / 3)")
       }
     }
     guard draws == 1 else { continue }
@@ -77,12 +84,14 @@ for (tunisian, otherArab, foreign) in mixes {
     if foreign > 0 {
       print("  resident: index \(indexSize >> 20) MiB, entries \((before - start) >> 20) MiB")
     }
-    print("  a customer:", times(customers.map(\.subject), screener))
+    print("  a customer:", summary(times))
     let hostile = [
       String(repeating: "a b ", count: 37), String(repeating: "x", count: 150),
       "Mohamed Ahmed Ali Youssef Salah Omar Hassen Houcine Abdallah Trabelsi",
     ]
-    print("  hostile names:", times(hostile.map { Subject(names: [($0, $0)]) }, screener))
+    print(
+      "  hostile names:",
+      summary(hostile.map { name in timed { screener.hits(for: Subject(names: [(name, name)])) }.time }))
   }
   print(
     "  flagged \(percent(whole, of: count)), strongly \(percent(strong, of: count)); by names alone",

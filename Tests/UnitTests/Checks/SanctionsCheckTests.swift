@@ -6,11 +6,13 @@ import Testing
 
 struct SanctionsCheckTests {
   private let (same, namesake, stranger) = (
-    ListedPerson("شكري بن علي الدريدي", born: "1985-03-07"), ListedPerson("Shukri Dridi"), ListedPerson("Sami Ayari")
+    ListedPerson("شكري بن علي الدريدي", born: "1985-03-07"), ListedPerson("Shukri Dridi"),
+    ListedPerson("Sami Ayari")
   )
 
   private func run(
-    sanctions: [ListedPerson]? = nil, pep: [ListedPerson]? = nil, _ changes: KeyValuePairs<String, any JSONValue> = [:]
+    sanctions: [ListedPerson]? = nil, pep: [ListedPerson]? = nil,
+    _ changes: KeyValuePairs<String, any JSONValue> = [:]
   ) throws -> Finding {
     let step: JSON = [
       "given_name": "Chokri", "family_name": "Dridi", "birth_date": "1985-03-07", "nationality": "TN",
@@ -33,7 +35,9 @@ struct SanctionsCheckTests {
       (run(sanctions: [stranger], ["pep": true]), .review, "pep_declared"),
       (run(sanctions: [same], ["pep": true]), .fail, "hit"),
     ]
-    for (finding, result, code) in outcomes { #expect(finding.result == result && finding.code == code, "\(code)") }
+    for (finding, result, code) in outcomes {
+      #expect(finding.result == result && finding.code == code, "\(code)")
+    }
   }
 
   @Test func aHitSaysWhy() throws {

@@ -37,7 +37,8 @@ struct NameTests {
   @Test func distanceIsSymmetricAndStoppingEarlyDoesNotChangeIt() {
     var random = Seeded(3)
     func word() -> Pronunciation {
-      Spelling.pronounce((0..<random.number(in: 0..<20)).map { _ in "aeouhstk".unicodeScalars.randomElement(using: &random)! })
+      Spelling.pronounce(
+        (0..<random.number(in: 0..<20)).map { _ in "aeouhstk".unicodeScalars.randomElement(using: &random)! })
     }
     for _ in 0..<1000 {
       let (first, second, limit) = (word(), word(), random.number(in: 0..<60))

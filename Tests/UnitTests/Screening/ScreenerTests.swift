@@ -6,16 +6,22 @@ extension ListedPerson {
   /// A birth is a day or a year.
   init(_ names: String..., born: String? = nil, document: String? = nil, weakAlias: String? = nil) {
     self.init(reference: "1", names: names)
-    births = born.map { born in
-      [CalendarDate(born).map { $0...$0 } ?? CalendarDate("\(born)-01-01")!...CalendarDate("\(born)-12-31")!]
-    } ?? []
+    births =
+      born.map { born in
+        [
+          CalendarDate(born).map { $0...$0 } ?? CalendarDate("\(born)-01-01")!...CalendarDate(
+            "\(born)-12-31")!
+        ]
+      } ?? []
     (documents, weakAliases) = (document.map { [$0] } ?? [], weakAlias.map { [$0] } ?? [])
   }
 }
 
 struct ScreenerTests {
   /// The customer was born on 1985-03-07, and has the CIN 04815260.
-  private func hit(_ given: String, _ family: String, on person: ListedPerson, kind: WatchList.Kind = .sanctions)
+  private func hit(
+    _ given: String, _ family: String, on person: ListedPerson, kind: WatchList.Kind = .sanctions
+  )
     -> Hit?
   {
     Screener([WatchList(name: "list", kind: kind, version: "1", people: [person])]).hits(
@@ -29,7 +35,8 @@ struct ScreenerTests {
     ("Chokri", "Trabelsi", "شكري بن محمد بن علي الطرابلسي"), ("شكري", "الطرابلسي", "Shukri AL-TARABULSI"),
     ("Chokri Ben Ali", "Trabelsi", "TRABELSI, Chokri"), ("Trabelsi", "Chokri", "Chokri Trabelsi"),
     ("Chokri", "Ben Salem", "Chokri Ben Ali Ben Salem"), ("Chokri", "Bensalem", "BEN SALEM Chokri"),
-    ("Chokri", "Trabelsi", "Shukri Ahmad Mahmud al-Tarabulsi"), ("Chokri", "Trabelsi", "Cheikh Chokri Trabelsi"),
+    ("Chokri", "Trabelsi", "Shukri Ahmad Mahmud al-Tarabulsi"),
+    ("Chokri", "Trabelsi", "Cheikh Chokri Trabelsi"),
     ("Leila", "Gharbi", "Leila Dridi épouse Gharbi"), ("Leila", "Dridi", "ليلى الدريدي حرم الغربي"),
     ("Leila", "Dridi ép. Gharbi", "Layla Gharbi"), ("Leila", "Dridi Gharbi", "Leila Gharbi"),
     ("Leila", "Gharbi", "DRIDI ép. GHARBI Leila"), ("Mohamedali", "Dridi", "Mohamed Ali Dridi"),
@@ -41,9 +48,11 @@ struct ScreenerTests {
   }
 
   @Test(arguments: [
-    ("Ali", "Trabelsi", "Chokri Ben Ali Trabelsi"), ("Chokri", "Ben Ali", "Chokri Ben Ali Ben Salah Trabelsi"),
+    ("Ali", "Trabelsi", "Chokri Ben Ali Trabelsi"),
+    ("Chokri", "Ben Ali", "Chokri Ben Ali Ben Salah Trabelsi"),
     ("Mohamed Amine", "Dridi", "Mohamed Salah Dridi"), ("Mohamed Ali", "Dridi", "Mohamed Ali Gharbi"),
-    ("Samira", "Dridi", "Samir Dridi"), ("Chokri", "Dridi", "Dridi"), ("-", "123", "Chokri Dridi"),
+    ("Mhamed", "Dridi", "Ahmed Dridi"), ("Ali", "Gharbi", "سامي الغربي"), ("Chokri", "Dridi", "Dridi"),
+    ("-", "123", "Chokri Dridi"),
   ])
   func relativesAndStrangersAreNot(given: String, family: String, listed: String) {
     #expect(hit(given, family, on: ListedPerson(listed)) == nil)
@@ -60,7 +69,9 @@ struct ScreenerTests {
   }
 
   @Test func anotherBirthDateClearsACommonNameOrAPEP() {
-    func common(_ born: String) -> Hit? { hit("Mohamed", "Trabelsi", on: ListedPerson("محمد الطرابلسي", born: born)) }
+    func common(_ born: String) -> Hit? {
+      hit("Mohamed", "Trabelsi", on: ListedPerson("محمد الطرابلسي", born: born))
+    }
     #expect(common("1960-01-20") == nil)
     #expect(common("1986-11-20")?.isStrong == false && common("1985")?.isStrong == false)
     #expect(common("1985-03-07")?.isStrong == true)

@@ -1,0 +1,54 @@
+/// How each listed word differs from each of the customer's. Worked out once, however many names hold it.
+struct WordMemo {
+  private static let (isKnown, splitFlag): (UInt32, UInt8) = (1 << 31, 128)
+
+  private let index: NameIndex
+  private let spans: [Word]
+  private let skeletons: [(main: Skeleton, other: Skeleton)]
+  private let commonNames: [UInt8?]
+  /// For each listed word, a bit for each span that it is like.
+  private var likes: [UInt32]
+  /// For each listed word and span, the points and `splitFlag`.
+  private var differences: [UInt8]
+
+  init(_ spans: [Word], in index: NameIndex) {
+    (self.index, self.spans) = (index, spans)
+    (skeletons, commonNames) = (spans.map(\.skeletons), spans.map(CommonNames.number))
+    likes = Array(repeating: 0, count: index.words.count)
+    differences = Array(repeating: 0, count: index.words.count * spans.count)
+  }
+
+  /// A bit for each span that the word is like.
+  mutating func spans(like word: Int) -> UInt32 {
+    if likes[word] == 0 { compare(word) }
+    return likes[word] & ~Self.isKnown
+  }
+
+  /// Only for a word that `spans(like:)` has seen.
+  func difference(_ span: Int, _ word: Int) -> Word.Difference? {
+    guard likes[word] >> span & 1 == 1 else { return nil }
+    let code = differences[word * spans.count + span]
+    return Word.Difference(points: Int(code & ~Self.splitFlag), splitsOnLineage: code >= Self.splitFlag)
+  }
+
+  private mutating func compare(_ word: Int) {
+    likes[word] = Self.isKnown
+    let theirs = index.skeletons[word]
+    for span in spans.indices {
+      let ours = skeletons[span]
+      guard
+        ours.main.isNear(theirs.main) || ours.main.isNear(theirs.other) || ours.other.isNear(theirs.main)
+          || ours.other.isNear(theirs.other), let found = spans[span].difference(from: index.words[word])
+      else { continue }
+      // Ahmed is a name of its own, not a slip for Mhamed.
+      if found.points > CommonNames.tolerance, let ours = commonNames[span],
+        let theirs = index.commonNames[word], ours != theirs
+      {
+        continue
+      }
+      likes[word] |= 1 << span
+      differences[word * spans.count + span] =
+        UInt8(found.points) | (found.splitsOnLineage ? Self.splitFlag : 0)
+    }
+  }
+}
