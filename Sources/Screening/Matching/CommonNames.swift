@@ -21,12 +21,14 @@ enum CommonNames {
   /// Two spellings of one name are seldom further apart than this, in points.
   static let tolerance = 5
 
-  /// Which of them a word is a spelling of, if any.
+  /// Which of them a word is a spelling of, if of one alone.
   static func number(of word: Word) -> UInt8? {
     let skeletons = [word.main, word.other].compactMap { $0?.sounds.skeleton }
     let scored = skeletons.flatMap { bySkeleton[$0] ?? [] }.map {
       (points: words[$0].difference(from: word)?.points ?? .max, number: $0)
     }
-    return scored.filter { $0.points <= tolerance }.min { $0 < $1 }.map { UInt8($0.number) }
+    guard let best = scored.min(by: <), best.points <= tolerance else { return nil }
+    let isAmbiguous = scored.contains { $0.points == best.points && $0.number != best.number }
+    return isAmbiguous ? nil : UInt8(best.number)
   }
 }

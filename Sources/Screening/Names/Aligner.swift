@@ -76,5 +76,6 @@ struct Aligner {
 extension Aligner.Pair {
   fileprivate var isJoined: Bool { ours.nonzeroBitCount + theirs.nonzeroBitCount > 2 }
 
-  fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) - (isJoined ? 8 : 0) }
+  /// Whole words come first, or Ali Kaabi would be spent on الكعبي alone.
+  fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) + (isJoined ? 1 : 0) }
 }

@@ -60,9 +60,9 @@ for (tunisian, otherArab, foreign) in mixes {
     let start = try residentBytes()
     var population = Population(
       stock, tunisian: tunisian, otherArab: otherArab, foreign: foreign, seed: seed + draw)
-    let (list, before, began) = (population.list, try residentBytes(), ContinuousClock.now)
-    let screener = Screener([list])
-    let (indexSize, buildTime) = (try residentBytes() - before, began.duration(to: .now))
+    let (list, before) = (population.list, try residentBytes())
+    let (screener, buildTime) = timed { Screener([list]) }
+    let indexSize = try residentBytes() - before
     let customers = population.customers(1000)
     var times: [Duration] = []
     for customer in customers {

@@ -5,10 +5,9 @@ import Screening
 import Testing
 
 struct SanctionsCheckTests {
-  private let (same, namesake, stranger) = (
-    ListedPerson("شكري بن علي الدريدي", born: "1985-03-07"), ListedPerson("Shukri Dridi"),
-    ListedPerson("Sami Ayari")
-  )
+  private let same = ListedPerson("شكري بن علي الدريدي", born: "1985-03-07")
+  private let namesake = ListedPerson("Shukri Dridi")
+  private let stranger = ListedPerson("Sami Ayari")
 
   private func run(
     sanctions: [ListedPerson]? = nil, pep: [ListedPerson]? = nil,

@@ -41,7 +41,9 @@ struct ScreenerTests {
     ("Leila", "Dridi ép. Gharbi", "Layla Gharbi"), ("Leila", "Dridi Gharbi", "Leila Gharbi"),
     ("Leila", "Gharbi", "DRIDI ép. GHARBI Leila"), ("Mohamedali", "Dridi", "Mohamed Ali Dridi"),
     ("Med Ali", "Dridi", "Mohamedali Dridi"), ("Chokri", "Trablesi", "Chokri Trabelsi"),
-    ("Chokri", "Trabelki", "Chokri Trabelsi"), ("C h o k r i", "Trabelsi", "Chokri Trabelsi"),
+    ("Chokri", "Trabelki", "Chokri Trabelsi"), ("Ali", "Kaabi", "علي الكعبي"),
+    ("Samiya", "Dridi", "Samiah Dridi"),
+    ("C h o k r i", "Trabelsi", "Chokri Trabelsi"),
   ])
   func aNameAloneIsAPossibleHit(given: String, family: String, listed: String) {
     #expect(hit(given, family, on: ListedPerson(listed))?.isStrong == false)
