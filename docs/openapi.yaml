@@ -1268,7 +1268,7 @@ components:
       required:
         [id, version, status, product_code, submitted_at, risk_level, decision, awaiting_confirmation, decided_by,
          confirmed_by, decision_at, sub, locale, warnings, identity, earlier_identities, evidence, checks, risk,
-         checked_at, checked_against, decisions]
+         checked_at, checked_against, decisions, earlier_checks]
       properties:
         <<: *summary
         sub: {type: [string, "null"], description: The `sub` of the customer's token. Null once erased.}
@@ -1293,7 +1293,7 @@ components:
               size: {type: integer}
               sha256: {$ref: "#/components/schemas/Sha256"}
               superseded: {type: boolean, description: "It was submitted, then sent back or replaced."}
-        checks:
+        checks: &checks
           description: Empty until they have run on the latest submission. One that does not apply is left out.
           type: array
           items:
@@ -1305,7 +1305,7 @@ components:
               code: {type: string, description: The cause as a word for a program.}
               reason: {type: string, description: The cause as a sentence in French.}
               details: {description: "What the check compared, in a form that depends on it."}
-        risk:
+        risk: &risk
           type: [object, "null"]
           required: [score, level, factors]
           properties:
@@ -1329,6 +1329,13 @@ components:
             policy: {type: string}
             lists: {type: object, additionalProperties: {type: string}}
             csca: {type: string}
+        earlier_checks:
+          description: Those of earlier submissions, and those that a later screening replaced. Oldest first.
+          type: array
+          items:
+            type: object
+            required: [checked_at, checks, risk]
+            properties: {checked_at: {$ref: "#/components/schemas/Time"}, checks: *checks, risk: *risk}
         decisions:
           description: All that were made, oldest first.
           type: array
@@ -1342,6 +1349,7 @@ components:
               steps: {type: array, items: {$ref: "#/components/schemas/StepName"}}
               by: {type: string}
               at: {$ref: "#/components/schemas/Time"}
+              lapsed: {const: true, description: A later hit or a restore voided it before it was confirmed.}
               confirmation:
                 type: object
                 required: [confirm, by, at]

@@ -15,14 +15,14 @@ package struct Assessor: Sendable {
   }
 
   package func assess(
-    _ submission: Submission, among others: [Session], attempts: Attempts, at now: Timestamp
+    _ submission: Submission, among others: [Session?], attempts: Attempts, at now: Timestamp
   )
     -> Assessment
   {
     let session = submission.session
     let findings: [Finding?] = [
       MRZCheck.run(submission), DocumentCheck.run(submission, minimumAge: policy.minimumAge),
-      ChipCheck.run(submission, trusting: trust), screen(submission.identity),
+      ChipCheck.run(submission, trusting: trust), Self.recalling(screen(submission.identity), in: session),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
       Self.unseen(.faceMatch, of: .selfie, in: session), Self.unseen(.liveness, of: .liveness, in: session),
@@ -40,7 +40,9 @@ package struct Assessor: Sendable {
     -> Assessment
   {
     let others = session.assessment?.findings.filter { $0.name != .sanctions } ?? []
-    let findings = CheckName.allCases.compactMap { name in (others + [screening]).first { $0.name == name } }
+    let findings = CheckName.allCases.compactMap { name in
+      (others + [Self.recalling(screening, in: session)]).first { $0.name == name }
+    }
     return assessment(findings, of: session, identity, at: now)
   }
 
@@ -56,6 +58,19 @@ package struct Assessor: Sendable {
     ]
     let risk = policy.risk(of: findings, product: session.productCode, nationality: identity?.nationality)
     return Assessment(findings, risk: risk, basis: basis, at: now)
+  }
+
+  /// A customer who was sent back could otherwise shed a hit by changing the spelling of their name.
+  private static func recalling(_ screening: Finding, in session: Session) -> Finding {
+    let earlier = session.assessments.filter { $0.round < session.round }.compactMap {
+      $0.finding(.sanctions)
+    }
+    guard screening.result < .review, let hit = earlier.last(where: { !$0.details["matches"].isNull }) else {
+      return screening
+    }
+    return Finding(
+      .sanctions, .review, code: "earlier_hit",
+      "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)")
   }
 
   /// No program looks at faces, and the case must not read as if one had.

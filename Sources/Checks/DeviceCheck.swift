@@ -3,35 +3,16 @@ import Onboarding
 
 /// The bank's own verdicts on the device and its address, from the token. The phone's word only adds doubt.
 package enum DeviceCheck {
-  private static let verdicts = [
-    (field: "attestation", subject: "L’attestation de l’appareil"),
-    (field: "device_risk", subject: "Le risque lié à l’appareil"),
-    (field: "ip_risk", subject: "Le risque lié à l’adresse IP"),
-  ]
-
-  private static let meanings: [String: (result: Finding.Result, words: String)] = [
-    "low": (.pass, "est faible"), "medium": (.review, "est moyen"), "high": (.fail, "est élevé"),
-    "pass": (.pass, "a réussi"), "fail": (.fail, "a échoué"),
-  ]
-
   package static func run(riskContext: JSON, device: Device) -> Finding {
     var details: JSON = ["rooted": device.wasRooted]
     var notes: [(result: Finding.Result, code: String, sentence: String)] = []
-    for (field, subject) in verdicts where !riskContext[field].isNull {
-      let word = riskContext[field].string?.lowercased() ?? ""
-      let meaning = (field == "attestation") == ["pass", "fail"].contains(word) ? meanings[word] : nil
-      details[field] = (meaning == nil ? "unknown" : word).json
-      notes.append(
-        (
-          meaning?.result ?? .review, field,
-          "\(subject) \(meaning?.words ?? "a une valeur inconnue") selon la banque."
-        ))
+    for verdict in BankVerdict.allCases {
+      guard let result = verdict.result(in: riskContext) else { continue }
+      details[verdict.rawValue] = result.json
+      notes.append((result, verdict.rawValue, sentence(on: verdict, result)))
     }
     if device.wasRooted { notes.append((.review, "rooted", "Le téléphone se déclare rooté ou débridé.")) }
-    let worst = [Finding.Result.fail, .review, .pass].lazy.compactMap { result in
-      notes.first { $0.result == result }
-    }.first
-    guard let worst else {
+    guard let worst = notes.max(by: { $0.result < $1.result }) else {
       return Finding(
         .device, .notRun, code: "no_verdict", "Le jeton de la banque ne dit rien de l’appareil.",
         details: details)
@@ -39,5 +20,15 @@ package enum DeviceCheck {
     return Finding(
       .device, worst.result, code: worst.result == .pass ? "trusted" : worst.code,
       notes.map(\.sentence).joined(separator: " "), details: details)
+  }
+
+  private static func sentence(on verdict: BankVerdict, _ result: Finding.Result) -> String {
+    let level = result == .pass ? "faible" : result == .fail ? "élevé" : "moyen ou indéterminé"
+    let outcome = result == .pass ? "a réussi" : result == .fail ? "a échoué" : "est indéterminée"
+    return switch verdict {
+    case .attestation: "Selon la banque, l’attestation de l’appareil \(outcome)."
+    case .deviceRisk: "Selon la banque, le risque lié à l’appareil est \(level)."
+    case .ipRisk: "Selon la banque, le risque lié à l’adresse IP est \(level)."
+    }
   }
 }

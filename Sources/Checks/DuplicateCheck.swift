@@ -3,13 +3,18 @@ import Onboarding
 
 /// The same document, phone or picture under another customer.
 package enum DuplicateCheck {
-  /// `others` are the sessions that a look-up pointed to. Each one's own record must agree.
-  package static func run(_ session: Session, among others: [Session]) -> Finding {
+  /// `others` are the sessions that a look-up pointed to, and each one's own record must agree. Nil stands for
+  /// one that could not be read.
+  package static func run(_ session: Session, among others: [Session?]) -> Finding {
     let own = Set(session.marks.filter { $0.kind != .device })
-    let links = others.filter { !$0.owner.isExactly(session.owner) }.compactMap { other in
-      var shared = Set(own.intersection(other.marks).map(\.kind))
-      if other.documentType != session.documentType { shared.remove(.document) }
+    let links = others.compactMap { $0 }.filter { !$0.owner.isExactly(session.owner) }.compactMap { other in
+      let shared = own.intersection(other.marks).map(\.kind)
       return shared.isEmpty ? nil : (other: other, shared: Mark.Kind.allCases.filter(shared.contains))
+    }
+    if links.isEmpty, others.contains(nil) {
+      return Finding(
+        .duplicate, .review, code: "unreadable",
+        "Un dossier qui semble lié à celui-ci est altéré et illisible.")
     }
     guard !links.isEmpty else {
       return Finding(
@@ -18,8 +23,12 @@ package enum DuplicateCheck {
     let kinds = [Mark.Kind.document, .picture, .phone].filter { kind in
       links.contains { $0.shared.contains(kind) }
     }
-    // A family shares a phone, and someone who was turned down may come back under a new login.
-    let isGrave = links.contains { $0.shared != [.phone] && !closed.contains($0.other.status) }
+    // A family shares a phone, two kinds of document may share a number, and someone who was turned down may
+    // come back under a new login.
+    let isGrave = links.contains { other, shared in
+      let isSameDocument = shared.contains(.document) && other.documentType == session.documentType
+      return (isSameDocument || shared.contains(.picture)) && !closed.contains(other.status)
+    }
     let cases: [JSON] = links.map {
       ["case": $0.other.id, "status": $0.other.status, "shared": $0.shared.map(\.rawValue)]
     }

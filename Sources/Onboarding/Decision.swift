@@ -33,6 +33,7 @@ package struct Decision: Sendable, Equatable {
   package internal(set) var version = 0
   package internal(set) var round = 0
   package internal(set) var confirmation: Confirmation?
+  package internal(set) var hasLapsed = false
 
   /// What its audit entry vouches for.
   package var content: JSON {
@@ -86,6 +87,7 @@ extension Decision {
   var record: JSON {
     [
       "content": content, "by": author, "at": time.milliseconds, "version": version, "round": round,
+      "lapsed": hasLapsed ? true : nil,
       "confirmation": confirmation.map {
         ["content": $0.content, "by": $0.author, "at": $0.time.milliseconds, "version": $0.version] as JSON
       },
@@ -99,6 +101,7 @@ extension Decision {
       customerReason: content["customer_reason"].string,
       steps: content["steps"].asListIfAny { try $0.asChoice(StepName.self) }, author: record["by"].string,
       time: record["at"].asTime(), version: record["version"].asCount(), round: record["round"].asCount())
+    hasLapsed = record["lapsed"].bool ?? false
     guard !answer.isNull else { return }
     confirmation = try Confirmation(
       isGiven: answer["content"]["confirm"].asBool(), reason: answer["content"]["reason"].string,

@@ -10,10 +10,14 @@ package enum CheckName: String, CaseIterable, Sendable, JSONValue {
 /// What one check found. Staff and the core system see it, and the customer never does.
 package struct Finding: Sendable, Equatable, JSONValue {
   /// From the best to the worst.
-  package enum Result: String, CaseIterable, Sendable, JSONValue {
+  package enum Result: String, CaseIterable, Comparable, Sendable, JSONValue {
     case pass
     case notRun = "not_run"
     case review, fail
+
+    package static func < (left: Self, right: Self) -> Bool {
+      allCases.firstIndex(of: left)! < allCases.firstIndex(of: right)!
+    }
   }
 
   package let name: CheckName

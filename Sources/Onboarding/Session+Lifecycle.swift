@@ -73,7 +73,7 @@ extension Session {
       throw Refusal(
         .stateConflict, "Steps are missing: \(missing.joined(separator: ", ")).", problems: problems)
     }
-    if !applicant.riskContext.isNull { riskContext = applicant.riskContext }
+    take(riskContext: applicant.riskContext)
     (submittedAt, round, challenges) = (now, round + 1, [])
     return statusChanged("session.submitted", to: .submitted)
   }
@@ -109,7 +109,7 @@ extension Session {
       platform: reported.platform ?? device.platform, osVersion: reported.osVersion ?? device.osVersion,
       hasNFC: reported.hasNFC ?? device.hasNFC, wasRooted: reported.wasRooted || device.wasRooted,
       fingerprint: consentVersion == nil ? nil : reported.fingerprint ?? device.fingerprint)
-    if !applicant.riskContext.isNull { riskContext = applicant.riskContext }
+    take(riskContext: applicant.riskContext)
   }
 
   package func requireDraft() throws(Refusal) {

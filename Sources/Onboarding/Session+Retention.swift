@@ -57,6 +57,7 @@ extension Session {
     givenUp: Retention?
   ) -> Act {
     version = max(version, logged)
+    voidPendingDecision()
     guard status != .erased else { return retentionChanged("session.restored", to: .erased) }
     retention = loggedRetention ?? retention
     if let givenUp { retention.honour(givenUp) }

@@ -6,12 +6,13 @@ extension Session {
   /// The checks of the latest submission, once they have run.
   package var assessment: Assessment? { assessments.last.flatMap { $0.round == round ? $0 : nil } }
 
-  /// It lapses if a new list has a hit before anyone confirms it, since it was made without knowing.
   package var pendingDecision: Decision? {
-    guard status == .inReview, let last = decisions.last, last.needsConfirmation,
-      last.version > assessment?.version ?? 0
-    else { return nil }
-    return last
+    decisions.last.flatMap { status == .inReview && $0.needsConfirmation && !$0.hasLapsed ? $0 : nil }
+  }
+
+  /// For when it was made without knowing something: a later hit, or what a restore has lost.
+  mutating func voidPendingDecision() {
+    if pendingDecision != nil { decisions[decisions.count - 1].hasLapsed = true }
   }
 
   /// The decision that waits for its confirmation, or that gave the case its status.
@@ -40,13 +41,18 @@ extension Session {
   /// The status stays: what to do about an open account is the bank's to decide.
   package mutating func noteHit(_ assessment: Assessment) -> Act? {
     guard isScreenedAgain else { return nil }
+    voidPendingDecision()
     return keep(assessment, in: statusChanged("sanctions.hit", to: status))
   }
 
-  /// A case that was checked with no list to hold it against, and that nobody has decided on that footing.
-  package func lacksScreening(_ screening: Finding) -> Bool {
-    status == .inReview && pendingDecision == nil && assessment?.finding(.sanctions)?.result == .notRun
-      && screening.result != .notRun
+  /// A case in review that had no list to be held against, and now has.
+  package func lacks(_ screening: Finding) -> Bool {
+    guard status == .inReview, let assessment, let earlier = assessment.finding(.sanctions) else {
+      return false
+    }
+    return screening.result != .notRun
+      && (earlier.result == .notRun
+        || (assessment.basis["lists"] == [:] && earlier.code == screening.code && earlier != screening))
   }
 
   package mutating func updateChecks(_ assessment: Assessment) -> Act {
@@ -58,7 +64,8 @@ extension Session {
     (new.version, new.round) = (version, round)
     assessments.append(new)
     act.data["checks"] = .object(new.findings.map { JSON.Member($0.name.rawValue, $0.result.json) })
-    (act.data["risk"], act.data["score"]) = (new.risk.level.json, new.risk.score.json)
+    // Not the score: with the policy, it would give away the points of a nationality.
+    act.data["risk"] = new.risk.level.json
     for member in new.basis.members ?? [] { act.data[member.name] = member.value }
     act.attested = new.content.bytes
     return act

@@ -98,6 +98,22 @@ def test_the_banks_verdict_counts_and_the_phones_word_only_adds_doubt(site, cont
     )
 
 
+def test_a_bad_verdict_outlives_a_later_token(site):
+    customer = applicant(site, risk_context={"attestation": "fail"})
+    customer.http = customer.http.with_token(customer.token(risk_context={"attestation": "pass"}))
+    assert outcome(customer.finish(), "device") == ("fail", "attestation")
+
+
+def test_neither_another_type_of_document_nor_a_forged_twin_passes_for_unique(new_appliance):
+    site = new_appliance()
+    first = applicant(site).finish()
+    permit = applicant(site, **{**first.identity, "document_type": "residence_permit"}).finish()
+    assert outcome(permit, "duplicate") == ("review", "same_document")
+    site.sql("UPDATE vitakyc.sessions SET mac = sha256(mac)")
+    assert outcome(applicant(site, **first.identity).finish(), "duplicate") == ("review", "unreadable")
+    site.wait_for_record("E_INTEGRITY", first.id)
+
+
 def test_checks_that_a_crash_cut_short_are_made_once_by_the_next_appliance(new_appliance):
     site = new_appliance()
     customers = [applicant(site).complete("document") for _ in range(3)]

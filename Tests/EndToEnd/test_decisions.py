@@ -134,8 +134,10 @@ def test_a_draft_cannot_be_decided(customer):
     refused(decide(customer, "approve"), 404)
 
 
-def test_the_customer_is_told_the_banks_sentence_and_nothing_of_the_agents(demo, case):
+def test_the_customer_is_told_the_banks_sentence_and_nothing_of_the_agents(demo):
+    case = applicant(demo)
     ok(case.open(locale="ar"))
+    case.finish()
     ok(decide(case, "reject", reason="Soupçon de fraude", customer_reason="document_expired"))
     assert "reason" not in case.session()
     ok(confirm(case))
@@ -144,10 +146,7 @@ def test_the_customer_is_told_the_banks_sentence_and_nothing_of_the_agents(demo,
         for item in ok(demo.staff("agent").get("/kyc/v1/customer-reasons"))["items"]
     }
     told = case.session()
-    assert (told["reason"], told["reason_text"]) == (
-        "document_expired",
-        texts["document_expired"][told["locale"]],
-    )
+    assert (told["reason"], told["reason_text"]) == ("document_expired", texts["document_expired"]["ar"])
     assert "fraude" not in json.dumps(told) + "".join(demo.lines(case.id)) + demo.log_file.read_text()
     assert ok(demo.caller("core").get(f"{case.path}/retention"))["reason"] == "rejected"
 

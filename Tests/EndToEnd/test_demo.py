@@ -23,7 +23,7 @@ def processes_in(folder):
 def test_once_then_again_in_the_same_folder(demo, folder):
     home = folder / "ma démo"
     tour = vitakyc("demo", "--dir", home, "--once").stdout
-    for shown in ("E_TENANT_MISMATCH", "E_AUTH_INVALID", "UPDATE", "audit verify", "confirmed", "sanctions hit"):
+    for shown in ("E_TENANT_MISMATCH", "E_AUTH_INVALID", "UPDATE", "audit verify", "confirmed", "Fictivi"):
         assert shown in tour
     assert processes_in(folder) == []
     first = json.loads((home / "demo.json").read_text())

@@ -76,7 +76,8 @@ def test_only_its_owner_can_read_a_case(export):
 
 def test_the_customers_copy_has_nothing_internal(case, export, folder):
     copy = Export.make(case.site, folder / "copy", "--case", case.id, "--for-customer")
-    assert copy.verify()["scope"]["for_customer"]
+    scope = copy.verify()["scope"]
+    assert (scope["for_customer"], scope["last_change"]) == (True, copy.entries()[-1]["index"])
     assert {entry["actor"] for entry in copy.entries()} == {"customer"}
     assert copy.files() == [name for name in export.files() if not name.endswith("-controles.json")]
 

@@ -73,13 +73,58 @@ def test_a_hit_voids_a_decision_that_waits_and_a_first_list_screens_the_queue(ne
     settle(listed, "reject")
 
 
-def test_a_forged_row_or_progress_does_not_hide_the_other_cases(new_appliance):
+def test_a_forged_row_hides_no_other_case_and_is_screened_once_it_is_mended(new_appliance):
     site = new_appliance()
     rescreen(site, [STRANGER])
     forged, listed = (settle(applicant(site, **DECLARED).finish()) for _ in range(2))
     site.sql("UPDATE vitakyc.sessions SET status = 'rejected' WHERE id = %s", forged.id)
-    site.sql("UPDATE vitakyc.rescreening SET claimed_until = now() + interval '1 year'")
+    site.sql("UPDATE vitakyc.rescreening SET progress = 'done', claimed_until = now() + interval '1 year'")
+    wait_for(lambda: len(site.entries("rescreening.completed")) == 2, "the pass to be made again")
     report = rescreen(site, [STRANGER, LISTED])
     assert (report["hits"], report["unreadable"]) == (1, 1)
     assert len(listed.entries("sanctions.hit")) == 1
     site.wait_for_record("E_INTEGRITY", forged.id)
+    site.sql("UPDATE vitakyc.sessions SET status = 'approved' WHERE id = %s", forged.id)
+    wait_for(lambda: forged.entries("sanctions.hit"), "the hit")
+
+
+def test_a_confirmation_does_not_get_ahead_of_the_pass(new_appliance):
+    site = new_appliance()
+    rescreen(site, [STRANGER])
+    listed = applicant(site, **DECLARED).finish()
+    ok(decide(listed, "approve"))
+    site.sql(f"REVOKE UPDATE ON vitakyc.rescreening FROM {site.database}_daemon")
+    load_list(site, [STRANGER, LISTED])
+    refused(confirm(listed), 409)
+    assert (len(listed.entries("sanctions.hit")), len(site.entries("rescreening.completed"))) == (1, 1)
+    assert case_of(listed)["decisions"][0]["lapsed"]
+
+
+def test_a_list_that_changes_during_a_pass_still_reaches_every_case(new_appliance):
+    site = new_appliance()
+    first, last = (site.customer("COMPTE_BASIQUE", session=name).begin() for name in ("a", "z"))
+    for customer in (first, last):
+        customer.complete("identity", **DECLARED).finish()
+    for number in range(250):
+        ok(site.customer(session=f"m{number}").open(), 201)
+    # The first pass stops after one page, since it cannot log its end.
+    site.sql("ALTER TABLE vitakyc.audit_entries ADD CONSTRAINT stop CHECK (type <> 'rescreening.completed')")
+    load_list(site, [STRANGER])
+    site.wait_for_record("store.unavailable")
+    site.stop().sql("ALTER TABLE vitakyc.audit_entries DROP CONSTRAINT stop")
+    site.sql("UPDATE vitakyc.rescreening SET claimed_until = now()")
+    load_list(site, [STRANGER, LISTED])
+    site.start()
+    report = wait_for(lambda: site.entries("rescreening.completed"), "the rescreening")[0]["data"]
+    assert (report["screened"], report["hits"]) == (2, 2)
+    assert [entry["session"] for entry in site.entries("sanctions.hit")] == ["z", "a"]
+
+
+def test_a_hit_is_not_shed_by_another_name_after_being_sent_back(new_appliance):
+    site = new_appliance()
+    rescreen(site, [LISTED])
+    listed = applicant(site, **DECLARED).finish()
+    ok(decide(listed, "resubmit", steps=["document"]))
+    listed.complete("identity", **{**listed.identity, "given_name": "Karim", "family_name": "Autre"}).finish()
+    assert check_of(listed, "sanctions")["code"] == "earlier_hit"
+    assert [earlier["risk"]["level"] for earlier in case_of(listed)["earlier_checks"]] == ["PROHIBITED"]

@@ -60,6 +60,12 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "A submission has waited over a minute for its checks"}
 
+      - alert: VitaKYCRescreeningStalled
+        expr: vitakyc_rescreening == 1
+        for: 6h
+        labels: {severity: warning}
+        annotations: {summary: "The cases have not all been held against the latest lists"}
+
       - alert: VitaKYCLaterHit
         expr: increase(vitakyc_later_hits_total[1h]) > 0
         labels: {severity: warning}

@@ -26,6 +26,9 @@ extension Session {
       "identity": identities.last, "earlier_identities": Array(identities.dropLast()), "evidence": files,
       "checks": assessment?.findings ?? [], "risk": assessment?.risk, "checked_at": assessment?.time,
       "checked_against": assessment?.basis, "decisions": decisions.map(\.view),
+      "earlier_checks": assessments.dropLast(assessment == nil ? 0 : 1).map {
+        ["checked_at": $0.time, "checks": $0.findings, "risk": $0.risk] as JSON
+      },
     ])
     return .object([summary, details].flatMap { $0.members ?? [] })
   }
@@ -46,6 +49,7 @@ extension Decision {
   fileprivate var view: JSON {
     var view = content
     (view["by"], view["at"]) = (decider.json, time.json)
+    if hasLapsed { view["lapsed"] = true.json }
     view["confirmation"] =
       confirmation.map {
         ["confirm": $0.isGiven, "reason": $0.reason, "by": $0.author, "at": $0.time] as JSON

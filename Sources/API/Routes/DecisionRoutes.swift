@@ -45,7 +45,8 @@ enum DecisionRoutes {
   private static func apply(_ call: Call, _ form: Form, _ rule: (inout Session) throws -> Act) async throws
     -> Response
   {
-    let (once, stored) = (try call.once(form.value), try await call.submittedSession())
+    let once = try call.once(form.value)
+    let stored = try await call.api.checker.screenIfStale(call.submittedSession(), on: call.api.lane)
     let answer = try await call.sessions.change(stored, by: call.principal.actor, once: once) { session in
       try await call.sessions.requireLatest(session)
       return try rule(&session)

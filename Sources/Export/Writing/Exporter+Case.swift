@@ -20,7 +20,8 @@ extension Exporter {
       throw Failure.finding("the database has no case \(id.quoted)")
     }
     for _ in 0..<Self.attempts {
-      let scope = CaseScope(id: id, lastChange: stored.lastEntry, isForCustomer: forCustomer)
+      let lastChange = forCustomer ? try await lastOwnChange(of: id) : stored.lastEntry
+      let scope = CaseScope(id: id, lastChange: lastChange, isForCustomer: forCustomer)
       let view: LogView
       do { view = try await record(.caseFile(scope)) } catch let fault as Tampering {
         throw Failure.finding(
@@ -47,7 +48,7 @@ extension Exporter {
       }
       return (line: line, entry: entry)
     }
-    guard all.last(where: \.entry.isChange)?.entry.index == scope.lastChange else {
+    guard all.last(where: \.entry.isChange)?.entry.index == stored.lastEntry else {
       throw Failure.finding("the row of case \(scope.id) is not the one that its last change left")
     }
     let shown = all.filter { !scope.isForCustomer || Self.isCustomers($0.entry) }
@@ -70,6 +71,12 @@ extension Exporter {
     try await view.surround(
       shown.map { $0.entry.index..<$0.entry.index + 1 }, witnesses: [], kept, in: &proof)
     return try finish(proof, of: view)
+  }
+
+  /// A customer who saw the case's true last change move could guess at a hit or a hold.
+  private func lastOwnChange(of id: String) async throws -> Int {
+    let entries = try await store.lanes[0].entries.lines(ofSession: id, below: .max)
+    return entries.compactMap { Entry(line: $0[...]) }.last(where: Self.isCustomers)?.index ?? 0
   }
 
   private static func isCustomers(_ entry: Entry) -> Bool {

@@ -34,7 +34,14 @@ extension CaseCursor {
 }
 
 extension Sessions {
-  /// Submitted sessions, oldest first. A forged row comes as its fault, so that it cannot hide the others.
+  /// A forged row comes as its fault, so that it cannot hide the others.
+  func examine(_ row: SessionRow) throws -> Result<StoredSession, Tampering> {
+    do { return .success(try StoredSession(row, keys: keys)) } catch let fault as Tampering {
+      return .failure(fault)
+    }
+  }
+
+  /// Submitted sessions, oldest first.
   package func cases(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws
     -> (cases: [Result<StoredSession, Tampering>], next: CaseCursor?)
   {
@@ -58,14 +65,10 @@ extension Sessions {
       ORDER BY submitted_at, id LIMIT \(limit + 1)
       """
     ).map(SessionRow.init)
-    let cases: [Result<StoredSession, Tampering>] = try rows.prefix(limit).compactMap { row in
-      do {
-        let stored = try StoredSession(row, keys: keys)
-        // A number that was corrected since leaves its mark behind.
-        return mark.map(stored.session.marks.contains) == false ? nil : .success(stored)
-      } catch let fault as Tampering {
-        return .failure(fault)
-      }
+    let cases = try rows.prefix(limit).map(examine).filter { found in
+      // A number that was corrected since leaves its mark behind.
+      guard let mark, case .success(let stored) = found else { return true }
+      return stored.session.marks.contains(mark)
     }
     guard rows.count > limit, let time = rows[limit - 1].submittedAt else { return (cases, nil) }
     return (cases, CaseCursor(submittedAt: time, id: rows[limit - 1].id))

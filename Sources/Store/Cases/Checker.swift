@@ -89,7 +89,9 @@ package final class Checker: Sendable {
     let steps = [.identity, .document, .nfc].compactMap(stored.session.step)
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
     let submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
-    let twins = try await sessions.twins(of: stored)
+    let found = try await sessions.twins(of: stored)
+    await alerts.genuine(found)
+    let twins = found.map { try? $0.get().session }
     let attempts = try await sessions.attempts(before: stored, within: assessor.policy.velocity.window)
     return try await offLoop { assessor.assess(submission, among: twins, attempts: attempts, at: .now) }
   }
@@ -97,6 +99,7 @@ package final class Checker: Sendable {
 
 extension Alerts {
   /// Reports the rows that are forged, and gives the others.
+  @discardableResult
   package func genuine(_ rows: [Result<StoredSession, Tampering>]) async -> [StoredSession] {
     for case .failure(let fault) in rows { await report(fault, repeatedly: true) }
     return rows.compactMap { try? $0.get() }

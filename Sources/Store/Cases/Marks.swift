@@ -14,7 +14,7 @@ extension Keyring {
 /// once, at least the later sees the other.
 extension Sessions {
   /// Other customers' sessions with the same document, phone or picture: the latest, and the document's first.
-  func twins(of stored: StoredSession) async throws -> [Session] {
+  func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
     let digests = stored.session.marks.filter { $0.kind != .device }.map(keys.digest)
     let rows = try await pool.run(
       """
@@ -27,8 +27,7 @@ extension Sessions {
         GROUP BY session ORDER BY min(position) LIMIT 20))
       ORDER BY opened_at DESC
       """)
-    // A forged row is its own case's fault, and must not keep this one from being checked.
-    return try rows.map(SessionRow.init).compactMap { try? StoredSession($0, keys: keys).session }
+    return try rows.map { try examine(SessionRow($0)) }
   }
 
   /// This session, and those opened in the `window` before its submission.

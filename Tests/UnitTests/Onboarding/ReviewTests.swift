@@ -56,6 +56,15 @@ struct ReviewTests {
     #expect(customer.status { try $0.record(.identity, Customer.identity) } == 409)
   }
 
+  @Test func aRestoreVoidsADecisionThatWasWaiting() throws {
+    var customer = try Customer.inReview()
+    try customer.decide(.approve)
+    try customer.apply { session, _ in
+      session.restore(toVersion: 30, status: .inReview, retention: nil, givenUp: nil)
+    }
+    #expect(customer.status { try $0.confirm() } == 409)
+  }
+
   /// Whatever is tried in whatever order, two people stand behind an ending, and nothing submitted is dropped.
   @Test(arguments: 0..<40) func anyOrderOfActsKeepsTheRules(seed: Int) throws {
     var (random, customer) = (Seeded(UInt64(seed)), try Customer.inReview())
