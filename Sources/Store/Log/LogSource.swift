@@ -69,9 +69,11 @@ package struct LogView: Sendable {
     async throws
   {
     (self.source, self.checkpoint, self.signer) = (source, checkpoint, signer)
-    rotations = try await source.lines(ofType: KeyChange.entryType, below: size).compactMap {
+    let all = try await source.lines(ofType: KeyChange.entryType, below: size).compactMap {
       Entry(line: $0[...])?.data["statement"].string.flatMap(Rotation.init)
     }
+    // The chain ends at the signer, even if that key has been retired since the checkpoint.
+    rotations = Array(all.prefix { $0.old != signer.verifier })
   }
 
   package var key: VerifierKey { signer.verifier }
