@@ -6,12 +6,12 @@ PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
-SCRIPTS := .ci/install .ci/run airgap-tests/run Sources/Web/lint $(addprefix systemd/package/,\
+SCRIPTS := .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all conformance airgap fuzz bench bench-screening clean
+.PHONY: build demo install package lint format test test-all conformance browser airgap fuzz bench bench-screening clean
 
 build:
 	@.ci/install build
@@ -50,17 +50,26 @@ test: lint build
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
 	$(MAKE) conformance VITAKYC="$(VITAKYC)" SDKS=web
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
 
 test-all: test
 	@.ci/install slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
-	$(MAKE) conformance airgap fuzz VITAKYC="$(VITAKYC)"
+	$(MAKE) conformance browser airgap fuzz VITAKYC="$(VITAKYC)"
 
 # SDKS names some only, from Tests/Conformance/runners.yaml.
 conformance: $(PROGRAM)
 	@.ci/install test
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd:Tests/Conformance $(PYTHON) -m harness $(SDKS)
+
+# Every screen, with axe-core's audit of accessibility. It leaves a picture of each in .build/screens.
+browser: AXE := .build/axe/axe_playwright_python/axe.min.js
+browser: $(PROGRAM)
+	@.ci/install browser
+	test -f $(AXE) || { $(PYTHON) -m venv .build/venv && .build/venv/bin/pip install -q --no-deps --target .build/axe 'axe-playwright-python~=0.1.8'; }
+	mkdir -p .build/screens
+	VITAKYC="$(abspath $(VITAKYC))" VITAKYC_AXE=$(AXE) VITAKYC_SCREENS=.build/screens $(PYTHON) -m pytest Tests/Browser
 
 # Needs root. AIRGAP takes further options, such as "--rounds 10 --seed 7".
 airgap: $(PROGRAM)

@@ -42,6 +42,12 @@ let platform: [Target] = [
   target("Metrics", uses: "Basics"),
 ]
 
+// The pages for browsers, in TypeScript. The plugin builds them into the program.
+let pages: [Target] = [
+  .plugin(name: "WebBundler", capability: .buildTool(), path: "Sources/WebBundler"),
+  .target(name: "Web", dependencies: ["Files"], swiftSettings: strict, plugins: ["WebBundler"]),
+]
+
 // Knows nothing of sockets, SQL or the clock.
 let rules: [Target] = [
   target("AuditLog", uses: "Crypto", "JSON"),
@@ -60,7 +66,8 @@ let edges: [Target] = [
 ]
 
 let program: [Target] = [
-  .executableTarget(name: "Appliance", dependencies: ["API", "Export", "Sandbox"], swiftSettings: strict),
+  .executableTarget(
+    name: "Appliance", dependencies: ["API", "Export", "Sandbox", "Web"], swiftSettings: strict),
   // Drives the appliance from outside, so it imports none of it.
   .target(
     name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes"],
@@ -103,5 +110,5 @@ let benchmarks: [Target] =
 let package = Package(
   name: "VitaKYC",
   products: [.executable(name: "vitakyc", targets: ["Appliance"])],
-  targets: libraries + platform + rules + edges + program + tests + fuzzing + benchmarks
+  targets: libraries + platform + pages + rules + edges + program + tests + fuzzing + benchmarks
 )

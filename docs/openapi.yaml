@@ -42,6 +42,7 @@ tags:
       [tus 1.0](https://tus.io/protocols/resumable-upload), with the creation, checksum, expiration and
       termination extensions. An upload belongs to the session in the token. A client that cannot send `HEAD`,
       `PATCH` or `DELETE` sends `POST` with `X-HTTP-Method-Override`.
+  - {name: Pages, description: "The Web SDK and its page. They need no token, and are the same for everybody."}
   - {name: Cases, description: What staff and the core banking system read. A case is a submitted session.}
   - {name: Proofs, description: What lets others hold the bank to its audit log.}
   - {name: Retention, description: "When a session may be erased, legal holds, and the purges that erase."}
@@ -851,6 +852,51 @@ paths:
     head: {<<: *readiness, operationId: checkReadinessByHead}
     options: {<<: *readiness, operationId: checkReadinessByOptions}
 
+  /kyc/start:
+    get: &startPage
+      operationId: readStartPage
+      tags: [Pages]
+      summary: Open the journey from an SMS or QR link
+      description: The page's script reads the query. The appliance does not.
+      security: *anyCustomer
+      parameters:
+        - {name: t, in: query, description: A customer's token., schema: {type: string}}
+        - {name: lang, in: query, description: The language to start in., schema: {type: string}}
+      responses:
+        "200":
+          description: The page.
+          content: {text/html: {schema: {type: string}}}
+        "304": &unchanged {description: It is as `If-None-Match` has it.}
+        "404": *notFound
+        default: *refused
+    head: {<<: *startPage, operationId: readStartPageByHead}
+
+  /kyc/web/v2/{file}:
+    parameters:
+      - {name: file, in: path, required: true, schema: {type: string}, example: vitakyc.min.js}
+    get: &webFile
+      operationId: readWebFile
+      tags: [Pages]
+      summary: Read the Web SDK, or a file that goes with it
+      security: *anyCustomer
+      responses:
+        "200":
+          description: The file. Scripts and styles are compressed if `Accept-Encoding` allows gzip.
+          content:
+            text/javascript: {}
+            text/css: {}
+            text/plain: {}
+            application/json: {schema: {type: object}}
+            application/manifest+json: {schema: {type: object}}
+            image/svg+xml: {}
+            image/png: {}
+            image/jpeg: {}
+            image/webp: {}
+        "304": *unchanged
+        "404": *notFound
+        default: *refused
+    head: {<<: *webFile, operationId: readWebFileByHead}
+
   /metrics:
     get:
       operationId: readMetrics
@@ -1044,7 +1090,21 @@ components:
           description: The oldest version served, by platform.
           type: object
           additionalProperties: {type: string}
+        minimum_age: {type: integer}
         theme: {type: object, description: The bank's `theme` setting as it was written.}
+        web:
+          description: The bank's `web` settings, for the journey.
+          type: object
+          properties:
+            refresh_url: {type: string}
+            resume_url: {type: string}
+            redirect_url: {type: string}
+            support_url: {type: string}
+            logo: {type: boolean, description: There is one at `/kyc/web/v2/logo`.}
+            languages:
+              description: The locales that have a file at `/kyc/web/v2/texts.<locale>.json`.
+              type: array
+              items: {type: string}
         limits:
           type: object
           properties:

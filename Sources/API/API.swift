@@ -108,7 +108,7 @@ package final class API: Service {
     }
     if isTus { response.headers.add("Tus-Resumable", UploadRoutes.version) }
     if isTus, response.status == 412 { response.headers.add("Tus-Version", UploadRoutes.version) }
-    response.headers.add("Cache-Control", "no-store")
+    if response.headers["Cache-Control"] == nil { response.headers.add("Cache-Control", "no-store") }
     response.headers.add("X-Content-Type-Options", "nosniff")
     let route = match?.route.name ?? "none"
     APIMetrics.requests.add(to: route, String(response.status))

@@ -12,6 +12,7 @@ package struct APISettings: Sendable {
   /// By platform, with `default` for the rest.
   package var minimumSDK: [String: Version] = ["default": Version("2.0.0")!]
   package var theme: JSON = [:]
+  package var web = WebSite()
   package var policy = Policy()
 
   package init(tenant: String) { self.tenant = tenant }

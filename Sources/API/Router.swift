@@ -38,7 +38,7 @@ struct Route: Sendable {
 package enum Router {
   static let routes =
     SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
-    + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all
+    + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
 
   package static var operations: [(method: String, path: String)] { routes.map { ($0.method, $0.template) } }
 

@@ -26,7 +26,8 @@ struct ResponseWriter {
       output += "Connection: keep-alive\r\n".utf8
     }
     func endHead(length: Int) {
-      output += (response.status == 204 ? "\r\n" : "Content-Length: \(length)\r\n\r\n").utf8
+      output +=
+        (response.status == 204 || response.status == 304 ? "\r\n" : "Content-Length: \(length)\r\n\r\n").utf8
     }
 
     let (stream, hasBody) = (stream, request?.method != "HEAD")

@@ -20,6 +20,11 @@ struct Advice {
     let certificate = core.certificate.description.replacing(":", with: "\\:").quoted
     return """
 
+      Open an account in your browser, from the link that a customer gets by SMS
+        \(bank.webOrigin)\(Website(issuer: bank.issuer).link())
+        The browser warns that it does not know the sandbox's CA: go on past that.
+        For a new customer each time: \(bank.webOrigin)/bank/open
+
       Try next, in another terminal
         # Get a customer's token, and open a session with it
         TOKEN=$(\(program) demo token --dir \(layout.root.quoted) --session \(newSession))
@@ -47,7 +52,7 @@ struct Advice {
       # Verify the export yourself; nothing needs to be running
       \(verify(bank.layout.exportOfTour))
 
-      # Start this bank again and keep it up; it then prints curl lines to try
+      # Start this bank again and keep it up; it then prints a link for your browser, and curl lines to try
       \(program) demo --dir \(bank.layout.root.quoted)
 
       # Get a customer's token for it

@@ -6,6 +6,7 @@ extension Appliance {
     for (locale, text) in Self.consentTexts {
       try (layout.consent / "\(locale).txt").createIfMissing { text + "\n" }
     }
+    try layout.logo.createIfMissing { Website.logo }
     try layout.configuration.createIfMissing { Self.configuration }
   }
 
@@ -53,6 +54,15 @@ extension Appliance {
       locales: ["fr", "ar", "en"],
       default_locale: "fr",
       minimum_sdk: { default: "2.0.0" },
+
+      theme: { name: { fr: "Banque X", ar: "البنك X", en: "Banque X" }, primary_color: "#0b5394" },
+      // The sandbox's own site is under /bank/.
+      web: {
+        logo: "logo.svg",
+        refresh_url: "/bank/token",
+        resume_url: "/bank/open?session={session}",
+        redirect_url: "/bank/",
+      },
 
       // Give changed texts a new version.
       consent: {

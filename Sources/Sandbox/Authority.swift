@@ -67,6 +67,15 @@ struct Authority {
     }
   }
 
+  /// For the bank's site, which nginx reaches as it does the appliance.
+  func serverContext() throws -> TLSContext {
+    guard let identity = Pair("appliance", in: folder).identity else {
+      throw Failure("the appliance's certificate in \(folder) cannot be read")
+    }
+    return try .server(
+      identity: identity, trusting: Trust(authorities: [root.certificate]), allowsTLS12: true)
+  }
+
   /// With no caller it shows no certificate, like a customer's phone.
   func connect(to port: Int, as caller: Caller?, on loop: EventLoop) async throws -> HTTPClient {
     let identity = caller.flatMap { files(of: $0).identity }

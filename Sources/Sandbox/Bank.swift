@@ -22,6 +22,7 @@ struct Bank {
   private let adminURL: String
 
   var gatewayURL: String { "https://localhost:\(gatewayPort)/kyc" }
+  var webOrigin: String { "https://\(Self.webHost):\(gatewayPort)" }
   var staffURL: String { "https://localhost:\(staffPort)/kyc" }
   var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
 
@@ -45,7 +46,9 @@ struct Bank {
     appliancePort = try await appliance.start(among: services, trusting: authority)
     Console.done("appliance", "127.0.0.1:\(appliancePort), for listed certificates only")
 
-    (gatewayPort, staffPort) = try await gateway.start(before: appliancePort, among: services)
+    let website = try Website(issuer: issuer).start(with: authority, on: services.loop)
+    (gatewayPort, staffPort) = try await gateway.start(
+      before: appliancePort, website: website, among: services)
     Console.done(
       "nginx", "127.0.0.1:\(gatewayPort), and \(staffPort) for staff, with mutual TLS to the appliance")
   }
@@ -59,6 +62,7 @@ struct Bank {
     return [
       "tenant_id": Self.tenant, "issuer": Issuer.name,
       "gateway_url": gatewayURL, "staff_url": staffURL, "appliance_url": applianceURL,
+      "web_url": "\(webOrigin)/bank/open",
       "ca_cert": "\(authority.files.certificate)", "ca_key": "\(authority.files.key)",
       "callers": JSON.object(callers),
       "token_key": "\(issuer.keyFile)", "token_kid": issuer.keyID, "jwks_file": "\(issuer.keySetFile)",

@@ -17,9 +17,13 @@ struct Gateway {
   }
 
   /// Gives the ports on which it listens.
-  func start(before appliancePort: Int, among services: Services) async throws -> (public: Int, staff: Int) {
+  func start(before appliancePort: Int, website: Int, among services: Services) async throws -> (
+    public: Int, staff: Int
+  ) {
     try file.createIfMissing { Self.configuration }
     for (name, content) in Self.sharedFiles { try (layout.nginx / name).replace(with: content, mode: 0o644) }
+    let site = "location /bank/ { proxy_pass https://127.0.0.1:\(website); }\n"
+    try (layout.nginx / "website.conf").replace(with: site.bytes, mode: 0o644)
     let staff = PortSetting(file: file, pattern: /# Staff\s+listen\s+[\d.]+:(\d+)/)
     try PortSetting(file: file, pattern: /server\s+127\.0\.0\.1:(\d+)/).write(appliancePort)
     // Root's workers would become `nobody`, who may not be able to reach the folder.
@@ -95,7 +99,7 @@ struct Gateway {
         proxy_ssl_name localhost;
 
         include proxy.conf;
-        include \(name).conf;
+        include \(name).conf;\(caller == .gateway ? "\n    include website.conf;" : "")
         # A bank keeps these two off the internet.
         location ~ ^/(healthz|readyz)$ { proxy_pass https://vitakyc_\(name); }
       }

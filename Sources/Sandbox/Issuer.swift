@@ -52,6 +52,21 @@ struct Issuer {
     ])
   }
 
+  /// The same session always gets the same owner, so a second token resumes it.
+  static func owner(of session: String) -> String { "user:\(Digest.sha256(session.bytes).hex.prefix(12))" }
+
+  /// A new token for the same customer and session, if this issuer signed the old one under a week ago.
+  func renewed(_ token: Substring) -> String? {
+    let parts = token.split(separator: ".").compactMap { Base64.url.decode($0.utf8) }
+    guard parts.count == 3, let end = token.lastIndex(of: "."),
+      key.publicKey.verify(parts[2], of: Bytes(token[..<end].utf8), .rsaPKCS1SHA256),
+      let claims = try? JSON(parsing: parts[1]), let expiry = claims["exp"].integer,
+      expiry > Timestamp.now.seconds - 7 * 86_400, let session = claims["kyc_session_id"].string,
+      let subject = claims["sub"].string, let product = claims["product_code"].string
+    else { return nil }
+    return customerToken(session: session, subject: subject, product: product)
+  }
+
   func staffToken(subject: String, roles: [String]) -> String {
     sign(["sub": subject, "aud": "vitakyc-staff:\(Bank.tenant)", "roles": roles])
   }
@@ -93,7 +108,6 @@ package func demoToken(
   }
   let session = session ?? "ksn_demo"
   guard session.isIdentifier() else { throw Failure("--session takes 1 to 64 letters, digits, _ and -") }
-  // The same session always gets the same owner, so a second token resumes it.
-  let subject = subject ?? "user:\(Digest.sha256(session.bytes).hex.prefix(12))"
+  let subject = subject ?? Issuer.owner(of: session)
   return issuer.customerToken(session: session, subject: subject, product: product ?? Bank.mainProduct)
 }

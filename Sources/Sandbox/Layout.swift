@@ -13,6 +13,7 @@ struct Layout {
   var keys: Path { root / "keys" }
   var sealed: Path { root / "sealed" }
   var consent: Path { root / "consent" }
+  var logo: Path { root / "logo.svg" }
   var pki: Path { root / "pki" }
   var issuer: Path { root / "issuer" }
   var passwords: Path { root / "passwords" }
@@ -29,7 +30,7 @@ struct Layout {
   private var reserved: [Path] {
     [
       manifest, configuration, pidFile, keys, sealed, consent, pki, issuer, passwords, postgres, nginx, logs,
-      tour,
+      tour, logo,
     ]
   }
 

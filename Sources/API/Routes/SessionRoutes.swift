@@ -34,7 +34,8 @@ enum SessionRoutes {
     }
     return .json([
       "tenant_id": settings.tenant, "locales": policy.locales, "default_locale": policy.defaultLocale,
-      "minimum_sdk": JSON.object(minimums), "theme": settings.theme,
+      "minimum_sdk": JSON.object(minimums), "theme": settings.theme, "web": settings.web.view,
+      "minimum_age": policy.minimumAge,
       "limits": JSON.object(Limits.named.map { JSON.Member($0, policy.limits[keyPath: $1].json) }),
     ])
   }

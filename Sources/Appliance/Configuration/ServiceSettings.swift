@@ -18,6 +18,7 @@ extension APISettings {
       }
     }
     policy = Policy(root, limits: limits)
+    web = WebSite(root["web"], for: self)
   }
 
   private static func prefix(_ value: JSON) throws -> String {

@@ -70,6 +70,11 @@ export class Client {
     return flow;
   }
 
+  /** Known as soon as there has been a token, even if the session could not be opened. */
+  get sessionId(): string | undefined {
+    return this.api?.tokens.owner?.kyc_session_id;
+  }
+
   /** Tries again now, rather than at the end of the current wait. */
   networkReturned(): void {
     this.api?.wake();

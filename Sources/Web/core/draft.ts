@@ -27,6 +27,8 @@ export class Draft {
   /** An interface's own unfinished work, such as a half-filled form. */
   notes: Fields = {};
   private isWiped = false;
+  private lastSave = Promise.resolve();
+  private nextSave?: Promise<void>;
 
   private constructor(
     private readonly storage: Storage,
@@ -37,9 +39,15 @@ export class Draft {
     return Object.assign(new Draft(storage, clock), parseObject<Partial<Draft>>(await storage.get("draft")));
   }
 
-  async save(): Promise<void> {
-    const { session, config, outbox, answers, notes } = this;
-    await this.keep("draft", jsonBytes({ session, config, outbox, answers, notes }));
+  /** Calls made during a write share the next one, so that typing never runs ahead of a slow disk. */
+  save(): Promise<void> {
+    if (this.nextSave) return this.nextSave;
+    const write = () => {
+      this.nextSave = undefined;
+      const { session, config, outbox, answers, notes } = this;
+      return this.keep("draft", jsonBytes({ session, config, outbox, answers, notes }));
+    };
+    return (this.lastSave = this.nextSave = this.lastSave.then(write, write));
   }
 
   /** Without bytes, it deletes. */

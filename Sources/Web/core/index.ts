@@ -1,4 +1,5 @@
 // The headless SDK. It uses nothing but ECMAScript, which this folder's tsconfig.json enforces.
+export { Api } from "./api";
 export { Client } from "./client";
 export type { Files, StepState } from "./draft";
 export { asKycError, KycError } from "./errors";

@@ -37,6 +37,7 @@ export interface BankConfig {
   tenant_id: string;
   locales: string[];
   default_locale: string;
+  minimum_age?: number;
   theme: Theme;
   limits: { upload_bytes: number; events_per_request: number };
   web?: {

@@ -97,13 +97,16 @@ export class Onboarding {
     await this.courier.run();
   }
 
-  /** What was recorded for a step, from the phone if it is there. */
+  /** What was recorded for a step: as the appliance has it, or else as the phone does. */
   async read(step: StepName): Promise<Fields | undefined> {
-    if (!this.draft.answers[step] && this.draft.state(step) === "completed") {
-      this.draft.answers[step] = await this.call<Fields>("GET", `steps/${step}`);
-      await this.draft.save();
+    const { draft } = this;
+    const held = draft.answers[step];
+    if (!this.isOffline && draft.state(step) === "completed") {
+      const stored = await this.api.json<Fields>("GET", `${this.path}/steps/${step}`).catch(() => held);
+      if (draft.answers[step] === held) draft.answers[step] = stored;
+      await draft.save();
     }
-    return this.draft.answers[step];
+    return draft.answers[step];
   }
 
   /** Needs the network, and the appliance must have the consent. */

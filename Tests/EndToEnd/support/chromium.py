@@ -10,12 +10,12 @@ from .system import tool
 
 
 @contextlib.contextmanager
-def chromium(*trusted, arguments=()):
+def chromium(*trusted, arguments=(), logs=()):
     """It accepts the keys of the `trusted` identities, as if their CA were installed."""
     keys = ",".join(pki.pin(identity).removeprefix("sha256/") for identity in trusted)
     options = webdriver.ChromeOptions()
     options.binary_location = tool("chromium")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.set_capability("goog:loggingPrefs", {log: "ALL" for log in logs})
     for argument in (
         "--headless=new",
         "--disable-gpu",

@@ -1,0 +1,46 @@
+import { h } from "../ui/dom";
+import { draw } from "./pictures";
+import type { Subject } from "./quality";
+
+/** Width over height of the viewfinder. A photo holds only what the viewfinder showed. */
+const shapes = { card: 4 / 3, face: 7 / 8, page: 7 / 8 };
+
+export class Camera {
+  readonly video = h("video", { playsinline: true, "aria-hidden": "true", tabindex: -1 });
+  private stream?: MediaStream;
+  private isStopped = false;
+
+  constructor(private readonly subject: Subject) {}
+
+  /** `absent` also covers a camera that another app holds. */
+  async start(): Promise<"ready" | "refused" | "absent"> {
+    const isFace = this.subject === "face";
+    const [width, height] = isFace ? [1280, 960] : [2560, 1440];
+    try {
+      const video = { facingMode: isFace ? "user" : "environment", width, height };
+      this.stream = await navigator.mediaDevices.getUserMedia({ video, audio: false });
+      // The customer may have moved on while the browser was asking.
+      if (this.isStopped) this.stop();
+      Object.assign(this.video, { muted: true, srcObject: this.stream });
+      await this.video.play().catch(() => undefined);
+      return "ready";
+    } catch (error) {
+      return ["NotAllowedError", "SecurityError"].includes((error as Error).name) ? "refused" : "absent";
+    }
+  }
+
+  get isLive(): boolean {
+    const track = this.stream?.getVideoTracks()[0];
+    return track?.readyState === "live" && !track.muted && this.video.readyState >= 2;
+  }
+
+  /** As the lens sees it: only the preview of a face is mirrored. `zoom` keeps the middle. */
+  frame(longest: number, zoom = 1): HTMLCanvasElement {
+    return draw(this.video, longest, shapes[this.subject], zoom);
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    for (const track of this.stream?.getTracks() ?? []) track.stop();
+  }
+}

@@ -1,0 +1,231 @@
+import {
+  Api,
+  asKycError,
+  Client,
+  type KycError,
+  type KycResult,
+  type Onboarding,
+  type Options,
+  type Platform,
+  type StepName,
+  type Theme,
+} from "../core";
+import { tell } from "../core/events";
+import { pause } from "../ui/dom";
+import { Brand } from "./brand";
+import { chip } from "./chip";
+import { consent } from "./consent";
+import { ending, leaving, offline, problem, sentBack, waiting } from "./endings";
+import { identity } from "./identity";
+import { liveness } from "./liveness";
+import { photos } from "./photos";
+import { review } from "./review";
+import { Shell, type View } from "./shell";
+
+export type Outcome = KycResult & {
+  /** From the appliance's configuration, never from the link. */
+  redirectUrl?: string;
+  /** For `cancelled`: the customer only put it off, and the draft is kept. */
+  isResumable?: boolean;
+};
+
+export interface JourneyOptions extends Options {
+  productCode?: string;
+  theme?: Theme;
+  /** The journey is all there is on the page, so it sets its title and language and follows the Back button. */
+  ownsPage?: boolean;
+  /** Called when the customer leaves the last screen. */
+  onComplete?: (outcome: Outcome) => void;
+  /** Called as soon as the token is of no more use. */
+  onEnded?: () => void;
+  onLanguage?: (locale: string) => void;
+  /** Where an app can open the system's settings for the camera. */
+  openSettings?: () => void;
+}
+
+/** Called again when the language changes, so it keeps its own state outside. */
+export type Screen = (journey: Journey) => View;
+
+const screens: Record<StepName, Screen> = {
+  consent,
+  identity,
+  document: photos("document"),
+  nfc: chip,
+  selfie: photos("selfie"),
+  liveness,
+  proof_of_address: photos("proof_of_address"),
+};
+
+/** Decides which screen is shown. */
+export class Journey {
+  readonly brand: Brand;
+  readonly shell: Shell;
+  private opened?: Onboarding;
+  private client?: Client;
+  private screen: Screen = waiting("loading");
+  private view?: View;
+  private cleanups: (() => void)[] = [];
+  private wanted: string;
+  private isOver = false;
+
+  constructor(
+    readonly options: JourneyOptions,
+    private readonly platform: Platform,
+  ) {
+    this.wanted = options.locale ?? navigator.language;
+    this.brand = new Brand(new Api(options, platform), options.theme);
+    this.shell = new Shell(this.brand, !!options.ownsPage);
+    addEventListener("online", () => this.wake());
+    document.addEventListener("visibilitychange", () => document.hidden || this.wake());
+    if (options.ownsPage) addEventListener("popstate", () => this.view?.back?.());
+  }
+
+  get flow(): Onboarding {
+    return this.opened as Onboarding;
+  }
+
+  get t() {
+    return this.brand.t;
+  }
+
+  /** Also the way to try again after a failure. */
+  async start(): Promise<void> {
+    this.close();
+    this.isOver = false;
+    await this.brand.speak(this.wanted);
+    this.show(waiting("loading"));
+    await this.attempt(async () => {
+      const onWarning = (code: string) => {
+        if (code === "W_OFFLINE" && !this.opened) this.show(offline);
+        this.options.onWarning?.(code);
+      };
+      this.client = await Client.configure(
+        { ...this.options, locale: this.wanted, onWarning },
+        this.platform,
+      );
+      const flow = (this.opened = await this.client.open(this.options.productCode));
+      this.brand.config = flow.config;
+      this.show(waiting("loading"));
+      await this.dress(flow.read("identity"));
+      flow.listeners.add(() => this.changed());
+      if (flow.failure) throw flow.failure;
+      if (flow.session.status === "needs_resubmission" && flow.nextStep) this.show(sentBack);
+      else this.advance();
+    });
+  }
+
+  show(screen: Screen): void {
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
+    const view = (this.view = (this.screen = screen)(this));
+    if (view.step && view.step !== "review") this.flow.report.started(view.step);
+    if (view.back && this.options.ownsPage && !history.state) history.pushState("journey", "");
+    this.shell.draw(view, {
+      flow: this.opened,
+      changeLanguage: (locale) => void this.changeLanguage(locale),
+      leave: view.step && (() => this.show(leaving(screen))),
+    });
+  }
+
+  /** To whatever the customer has to do next. */
+  advance(): void {
+    const { result, nextStep } = this.flow;
+    if (result) this.end(ending(result));
+    else this.show(nextStep ? screens[nextStep] : review);
+  }
+
+  revisit(step: StepName): void {
+    this.show(screens[step]);
+  }
+
+  /** The way back to the step before this one. Consent, once given, is not asked again. */
+  backFrom(step: StepName | "review"): (() => void) | undefined {
+    const names = this.flow.session.steps.map(({ name }) => name);
+    const earlier = names.slice(1, step === "review" ? undefined : names.indexOf(step));
+    const previous = earlier.filter((name) => this.flow.draft.state(name) !== "skipped").pop();
+    return previous && (() => this.revisit(previous));
+  }
+
+  /** Gives the appliance a moment to refuse a step while the customer is still on it, then goes on. */
+  async advanceOnceSent(): Promise<void> {
+    const { flow } = this;
+    const isShown = this.whileShown();
+    if (!flow.isOffline) await Promise.race([flow.sync().catch(() => undefined), pause(1500)]);
+    if (isShown()) this.advance();
+  }
+
+  async attempt(work: () => Promise<unknown>): Promise<void> {
+    await work().catch((error) => this.fail(asKycError(error)));
+  }
+
+  /** Runs `cleanup` when the screen goes, and gives the way to ask whether it is still there. */
+  whileShown(cleanup?: () => void): () => boolean {
+    let isShown = true;
+    this.cleanups.push(() => {
+      isShown = false;
+      cleanup?.();
+    });
+    return () => isShown;
+  }
+
+  /** Runs `update` now, and at each change of the flow for as long as the screen is shown. */
+  watch(update: () => void): void {
+    const { listeners } = this.flow;
+    listeners.add(update);
+    this.whileShown(() => listeners.delete(update));
+    update();
+  }
+
+  complete(outcome: Outcome): void {
+    tell(this.options.onComplete, { ...outcome, redirectUrl: this.brand.config?.web?.redirect_url });
+  }
+
+  wake(): void {
+    this.client?.networkReturned();
+  }
+
+  close(): void {
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
+    this.opened?.close();
+    this.client?.close();
+    this.opened = undefined;
+  }
+
+  private end(screen: Screen): void {
+    this.isOver = true;
+    this.options.onEnded?.();
+    this.show(screen);
+  }
+
+  private changed(): void {
+    this.shell.update(this.flow);
+    if (this.isOver) return;
+    if (this.flow.failure) void this.fail(this.flow.failure);
+    else if (this.flow.result) this.advance();
+  }
+
+  private async fail(error: KycError): Promise<void> {
+    if (this.isOver) return;
+    this.isOver = true;
+    if (!this.brand.config)
+      await Promise.race([this.brand.fetchConfig().then(() => this.dress()), pause(4000)]);
+    const screen = problem(error, this.client?.sessionId);
+    if (["E_AUTH_INVALID", "E_USER_MISMATCH"].includes(error.code)) this.end(screen);
+    else this.show(screen);
+  }
+
+  /** A slow logo must not hold up the first screen. */
+  private async dress(also?: Promise<unknown>): Promise<void> {
+    void this.brand.fetchLogo(this.opened).then(() => this.shell.update(this.opened));
+    await Promise.race([Promise.all([this.brand.speak(this.wanted, this.opened), also]), pause(4000)]);
+  }
+
+  private async changeLanguage(locale: string): Promise<void> {
+    this.wanted = locale;
+    this.options.onLanguage?.(locale);
+    // The consent text and a decision's reason come in the session's language.
+    if (!this.isOver) this.opened?.greet(locale).catch(() => undefined);
+    await this.brand.speak(locale, this.opened);
+    this.show(this.screen);
+    this.shell.root.querySelector("select")?.focus();
+  }
+}

@@ -1,0 +1,140 @@
+// Two frames for each turn that the appliance asks for: facing the camera, then turned.
+import { jpeg, type Picture, sample } from "../capture/pictures";
+import { movement, type Sample } from "../capture/quality";
+import type { Challenge } from "../core";
+import { button, fill, h, pause, say } from "../ui/dom";
+import { icon, iconList, notice } from "../ui/icons";
+import { waiting } from "./endings";
+import type { Journey, Screen } from "./journey";
+import type { TextKey } from "./texts";
+import { cameraRefused, filePicker, viewfinder } from "./viewfinder";
+
+/** By a timer; by a button, for whoever needs more time; or from files, where there is no camera. */
+type Pace = "timed" | "button" | "files";
+const frameSide = 640;
+
+export const liveness: Screen = (journey) =>
+  introduction(journey.flow.refusals.has("liveness") ? "liveness.late" : undefined)(journey);
+
+function introduction(mishap?: TextKey): Screen {
+  return (journey) => {
+    const { flow, t } = journey;
+    const begin = (pace: Pace) => () =>
+      journey.attempt(async () => {
+        journey.show(waiting("liveness.preparing", "liveness"));
+        const isShown = journey.whileShown();
+        const challenge = await flow.challenge("liveness");
+        if (isShown()) journey.show(poses(challenge, pace, mishap === "liveness.still"));
+      });
+    return {
+      name: "liveness",
+      step: "liveness",
+      title: t("liveness.title"),
+      lead: t("liveness.lead"),
+      back: journey.backFrom("liveness"),
+      body: [
+        mishap && notice("warning", t(mishap)),
+        iconList([
+          ["face", t("liveness.hold")],
+          ["redo", t("liveness.turn")],
+          ["clock", t("liveness.stay")],
+        ]),
+      ],
+      actions: [
+        button(t("liveness.start"), begin("timed")),
+        button(t("liveness.slow"), begin("button"), "secondary"),
+        flow.draft.state("liveness") !== "pending" &&
+          !mishap &&
+          button(t("keep"), () => journey.advance(), "link"),
+      ],
+    };
+  };
+}
+
+function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
+  const asked = (challenge.actions ?? []).flatMap((turn) => ["centre", turn] as const);
+  const pictures: Picture[] = [];
+
+  return (journey) => {
+    const { flow, t } = journey;
+    const isShown = journey.whileShown(() => document.removeEventListener("visibilitychange", interrupt));
+    const finder =
+      pace !== "files" &&
+      viewfinder(journey, "face", (why) => {
+        const byFiles = poses(challenge, "files", wasStill);
+        if (why === "refused") cameraRefused(journey, "liveness", liveness, byFiles);
+        else journey.show(byFiles);
+      });
+    const order = h("p", { class: "vk-order", "aria-live": "assertive" });
+    const arrow = h("div", "vk-arrow");
+    const count = h("p", "vk-count");
+
+    function interrupt() {
+      if (!isShown()) return;
+      flow.report.livenessInterrupted();
+      journey.show(introduction("liveness.interrupted"));
+    }
+    function ask() {
+      const pose = asked[pictures.length] ?? "centre";
+      say(order, t(`pose.${(arrow.dataset.pose = pose)}`));
+      say(
+        count,
+        t("liveness.count", { position: Math.min(pictures.length + 1, asked.length), count: asked.length }),
+      );
+      fill(arrow, pose !== "centre" && icon("arrow"));
+    }
+    async function add(picture: Picture) {
+      if (!isShown() || pictures.length === asked.length) return;
+      if (pictures.push(picture) < asked.length) ask();
+      else await finish(journey, challenge, pictures, wasStill);
+    }
+    async function take() {
+      if (!finder || !finder.camera.isLive) return;
+      const canvas = finder.camera.frame(frameSide);
+      // With the head turned, the customer cannot see the screen.
+      navigator.vibrate?.(60);
+      await add({ canvas, bytes: await jpeg(canvas) });
+    }
+    async function run() {
+      while (isShown() && finder && !finder.camera.isLive) await pause(100);
+      await pause(800);
+      while (isShown() && pictures.length < asked.length) {
+        await pause(asked[pictures.length] === "centre" ? 1500 : 2000);
+        if (finder && finder.camera.isLive) await take();
+        else interrupt();
+      }
+    }
+
+    // Choosing a file leaves the page too, and is no interruption.
+    if (finder) document.addEventListener("visibilitychange", interrupt);
+    if (pace === "timed") void run();
+    ask();
+    const stage = finder ? finder.element : h("div", "vk-placeholder", icon("face"));
+    stage.append(arrow);
+    return {
+      name: "poses",
+      step: "liveness",
+      title: t("liveness.follow"),
+      back: () => journey.show(liveness),
+      body: [order, stage, count],
+      actions: [
+        pace === "button" && button([icon("camera"), t("camera.take")], take),
+        pace === "files" && filePicker(journey, "face", frameSide, "primary", add),
+      ],
+    };
+  };
+}
+
+/** A picture that never changed is worth one more try, which spares the customer being sent back days later. */
+async function finish(journey: Journey, { challenge }: Challenge, pictures: Picture[], wasStill: boolean) {
+  const samples = pictures.map(({ canvas }): Sample | undefined => canvas && sample(canvas));
+  const turns = samples.flatMap((turned, index) => {
+    const facing = samples[index - 1];
+    return index % 2 === 1 ? [!turned || !facing || movement(facing, turned) > 0.01] : [];
+  });
+  const score = turns.filter(Boolean).length / turns.length;
+  journey.flow.report.liveness(score >= 0.5, score);
+  if (score < 0.5 && !wasStill) return journey.show(introduction("liveness.still"));
+  await journey.flow.record("liveness", { challenge }, { frames: pictures.map(({ bytes }) => bytes) });
+  journey.advance();
+}

@@ -1,0 +1,123 @@
+import { KycError, type StepName } from "../core";
+import { button, type Child, fill, h, say } from "../ui/dom";
+import { icon } from "../ui/icons";
+import { displayName, formatDate } from "../ui/language";
+import { optionalTexts } from "./identity-rules";
+import type { Journey, Screen } from "./journey";
+import { shotsOf } from "./photos";
+import type { TextKey } from "./texts";
+
+export const review: Screen = (journey) => {
+  const { flow, t } = journey;
+  const isShown = journey.whileShown();
+  const steps = flow.session.steps
+    .map(({ name }) => name)
+    .filter((name) => name !== "consent" && flow.draft.state(name) !== "skipped");
+  // A step that was still on its way can be refused while this screen is up.
+  journey.watch(() => flow.nextStep && setTimeout(() => isShown() && journey.advance()));
+  return {
+    name: "review",
+    step: "review",
+    title: t("review.title"),
+    lead: t("review.lead"),
+    back: journey.backFrom("review"),
+    body: [steps.map((step) => card(journey, step)), uploadProgress(journey)],
+    actions: [
+      button(t("review.submit"), () => submit(journey)),
+      h("p", "vk-assurance", icon("lock"), t("review.private")),
+    ],
+  };
+};
+
+function card(journey: Journey, step: StepName): Child {
+  const { flow, t } = journey;
+  const state = h("span", "vk-state");
+  journey.watch(() => {
+    const key = flow.draft.state(step) !== "queued" ? "sent" : flow.isOffline ? "waiting" : "sending";
+    if (state.dataset.state !== key) fill(state, icon(key === "sent" ? "check" : "clock"), t(`state.${key}`));
+    state.dataset.state = key;
+  });
+  const edit = button(t("review.edit"), () => journey.revisit(step), "link");
+  edit.setAttribute("aria-label", `${t("review.edit")}, ${t(`step.${step}`)}`);
+  const content = step === "identity" ? declared(journey) : thumbnails(journey, step);
+  return h(
+    "section",
+    "vk-card",
+    h("div", "vk-card-head", h("div", {}, h("h2", {}, t(`step.${step}`)), state), edit),
+    content,
+  );
+}
+
+function declared({ flow, t, brand }: Journey): Child {
+  const body = flow.draft.answers.identity as Record<string, string> | undefined;
+  if (!body) return undefined;
+  const rows: [TextKey, unknown][] = [
+    ["field.given_name", body.given_name],
+    ["field.family_name", body.family_name],
+    ["field.birth_date", formatDate(body.birth_date ?? "", brand.locale)],
+    ["field.nationality", displayName("region", body.nationality ?? "", brand.locale)],
+    [`choice.${body.document_type}` as TextKey, body.document_number],
+    ...optionalTexts.map((name): [TextKey, unknown] => [`field.${name}`, body[name]]),
+    ["review.pep", body.pep !== undefined && t(body.pep ? "choice.yes" : "choice.no")],
+  ];
+  const row = (label: string, value: string) =>
+    h("div", {}, h("dt", {}, label), h("dd", {}, h("bdi", {}, value)));
+  return h(
+    "dl",
+    {},
+    rows.map(([key, value]) => !!value && row(t(key), String(value))),
+  );
+}
+
+function thumbnails(journey: Journey, step: StepName): Child {
+  if (step !== "document" && step !== "selfie" && step !== "proof_of_address") return undefined;
+  const images = shotsOf(journey, step).map(({ field, name }) => {
+    const image = h("img", { alt: journey.t(`${name}.title`), hidden: true });
+    journey.whileShown(() => URL.revokeObjectURL(image.src));
+    void journey.flow.draft.kept(`thumbnail.${field}`).then((bytes) => {
+      if (bytes) Object.assign(image, { src: URL.createObjectURL(new Blob([bytes])), hidden: false });
+    });
+    return image;
+  });
+  return h("div", "vk-thumbnails", images);
+}
+
+/** Hidden while no file is waiting. */
+function uploadProgress(journey: Journey): Child {
+  const { flow, t } = journey;
+  const [bar, label] = [h("progress", { max: 100 }), h("span")];
+  const element = h("label", "vk-upload", label, bar);
+  // A step leaves the outbox once it is sent, and the bar must not start again each time.
+  const seen = new Set<{ size: number; sent: number }>();
+  journey.watch(() => {
+    const waiting = flow.draft.outbox.flatMap((job) => job.files);
+    for (const file of waiting) seen.add(file);
+    const total = (field: "size" | "sent") => [...seen].reduce((sum, file) => sum + file[field], 0);
+    element.hidden = waiting.length === 0;
+    bar.value = Math.floor((100 * total("sent")) / (total("size") || 1));
+    say(label, t("review.upload", { percent: bar.value }));
+  });
+  return element;
+}
+
+const sending: Screen = (journey) => ({
+  name: "sending",
+  emblem: ["spinner", "brand"],
+  title: journey.t("sending.title"),
+  lead: journey.t("sending.lead"),
+  body: uploadProgress(journey),
+});
+
+function submit(journey: Journey): Promise<void> {
+  const { flow } = journey;
+  journey.show(sending);
+  return journey.attempt(async () => {
+    await flow.submit().catch(async (error) => {
+      if (!(error instanceof KycError && error.isAboutContent)) throw error;
+      // Another device may have changed the session.
+      await flow.greet(journey.brand.locale);
+      if (!flow.nextStep && !flow.result) throw error;
+    });
+    journey.advance();
+  });
+}

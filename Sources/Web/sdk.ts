@@ -1,0 +1,78 @@
+// What `window.VitaKYC` offers.
+import { browser } from "./browser/platform";
+import { linkTokens, savedToken } from "./browser/tokens";
+import { Api, Client, KycError, type Platform, type Transport } from "./core";
+import { Journey, type JourneyOptions } from "./journey/journey";
+import { fill } from "./ui/dom";
+import { installStyles } from "./ui/theme";
+
+export { bridge, reply } from "./browser/bridge";
+export { sdkVersion as version } from "./core";
+
+/** Set by the build. */
+declare const STYLES: string;
+declare const STYLES_INTEGRITY: string;
+
+export interface InitOptions extends Partial<JourneyOptions> {
+  sessionToken?: string | null;
+  transport?: Transport;
+  /** What a native SDK knows better than its web view. */
+  device?: Partial<Pick<Platform, "name" | "osVersion" | "isRooted">>;
+}
+
+const servedFrom = (document.currentScript as HTMLScriptElement | null)?.src.split("/web/v2/")[0];
+let configured: { options: JourneyOptions; platform: Platform } | undefined;
+let journey: Journey | undefined;
+let hasStyles = false;
+
+export function init(given: InitOptions = {}): void {
+  const locked = configured?.options.tenantId;
+  if (locked && given.tenantId !== locked)
+    throw new KycError("E_TENANT_LOCKED", "This page serves another tenant.");
+  const platform = { ...browser, ...given.device, transport: given.transport ?? browser.transport };
+  const apiBase = new URL(given.apiBase ?? (servedFrom || "/kyc"), location.href).href.replace(/\/+$/, "");
+  const options: JourneyOptions = { sessionProvider: async () => "", ...given, apiBase };
+  if (given.sessionToken || !given.sessionProvider) {
+    options.sessionProvider = linkTokens(
+      new Api(options, platform),
+      given.sessionToken ?? undefined,
+      given.sessionProvider,
+    );
+    options.onEnded = savedToken.forget;
+  }
+  configured = { options, platform };
+}
+
+function settings() {
+  if (!configured) throw new KycError("E_STATE_CONFLICT", "Call VitaKYC.init first.");
+  return configured;
+}
+
+/** Shows the journey in place of the element's content. */
+export function mount(target: string | Element): void {
+  const { options, platform } = settings();
+  const element = typeof target === "string" ? document.querySelector(target) : target;
+  if (!element) throw new KycError("E_INVALID_INPUT", `The page has no element ${target}.`);
+  unmount();
+  if (!hasStyles)
+    installStyles(STYLES, { href: `${options.apiBase}/web/v2/vitakyc.min.css`, integrity: STYLES_INTEGRITY });
+  hasStyles = true;
+  journey = new Journey(options, platform);
+  fill(element, journey.shell.root);
+  void journey.start();
+}
+
+/** Releases the camera and stops sending. The draft is kept. */
+export function unmount(): void {
+  journey?.close();
+  journey?.shell.root.remove();
+  journey = undefined;
+}
+
+/** The flow without its screens, for a bank that draws its own. */
+export async function open() {
+  const { options, platform } = settings();
+  const client = await Client.configure(options, platform);
+  addEventListener("online", () => client.networkReturned());
+  return client.open(options.productCode);
+}

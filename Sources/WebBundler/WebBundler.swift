@@ -1,0 +1,25 @@
+import Foundation
+import PackagePlugin
+
+/// Builds `Sources/Web` into the program, so that it serves the same pages from wherever it is run.
+@main
+struct WebBundler: BuildToolPlugin {
+  func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {
+    let (files, folder) = (FileManager.default, target.directoryURL)
+    let inputs = try files.subpathsOfDirectory(atPath: folder.path).map { folder.appending(path: $0) }
+    let searched = ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin:/bin"
+    // It is an argument, so that installing esbuild later makes the command run again.
+    let hasBundler = searched.split(separator: ":").contains {
+      files.isExecutableFile(atPath: "\($0)/esbuild")
+    }
+    let output = context.pluginWorkDirectoryURL.appending(path: "Embedded.swift")
+    return [
+      .buildCommand(
+        displayName: hasBundler
+          ? "Bundling the web pages" : "Leaving the web pages out: esbuild is not installed",
+        executable: folder.appending(path: "embed"), arguments: [output.path, hasBundler ? "all" : "none"],
+        environment: ["PATH": searched], inputFiles: inputs.filter { !$0.hasDirectoryPath },
+        outputFiles: [output])
+    ]
+  }
+}

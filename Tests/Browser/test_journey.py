@@ -1,0 +1,87 @@
+"""The whole journey, from the link to the receipt."""
+import pytest
+
+from phone import BIRTH, FORM
+from support import vitakyc, wait_for
+from support.link import Fault
+
+
+@pytest.mark.parametrize(
+    "locale, direction, number", [("fr", "ltr", "04 81 52 60"), ("ar", "rtl", "٠٤٨١٥٢٦٠")]
+)
+def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
+    new_phone, folder, locale, direction, number
+):
+    phone = new_phone(locale=locale)
+    phone.camera.point_at("front")
+    phone.open_link(query="&redirectUrl=/elsewhere&redirect_url=/elsewhere").shows("consent")
+    assert phone.driver.current_url == f"{phone.origin}/kyc/start"
+    assert phone.run("return [document.documentElement.lang, document.dir]") == [locale, direction]
+    phone.reads(phone.customer.session()["consent"]["text"]).accept()
+
+    # A half-filled form outlives a reload.
+    phone.shows("identity").type(**{**FORM, "document_number": number, "family_name": "Ben Saïd <b>"})
+    phone.result("navigator.serviceWorker.ready.then(() => true)")
+    phone.reload()
+    phone.shows("identity").type(**BIRTH, phone="20 123 456").press("continue")
+
+    # With no network, the page still opens, and has kept the front of the card.
+    phone.reads("hint.good").network(False)
+    phone.photograph("front", then="back").shows("back")
+    phone.reload()
+    phone.reads("offline.banner").photograph("back", then="face").shows("selfie", "selfie-offline")
+    stored = phone.stored()
+    assert len(stored) > 50_000
+    assert not [clear for clear in ("JFIF", "04815260", "Essai", phone.customer.id) if clear in stored]
+    assert phone.customer.states()["document"] == "pending"
+
+    # The network returns badly, and the token has expired meanwhile.
+    phone.expire_token()
+    phone.link.faults.append(Fault("cut", "PATCH", after=20_000))
+    phone.network(True)
+    phone.photograph("selfie", then="moving face").shows("liveness")
+    if locale == "fr":
+        phone.press("liveness.start").reads("Tournez la tête").shows("poses")
+    else:
+        phone.pose_slowly()
+    phone.reads("Ben Saïd <b>").shows("review").press("review.submit")
+    phone.reads("receipt.download").shows("submitted")
+
+    case = phone.case()
+    declared = [
+        case["identity"][field] for field in ("document_number", "birth_date", "phone", "family_name")
+    ]
+    assert declared == ["04815260", "1991-07-04", "+21620123456", "Ben Saïd <b>"]
+    assert [file["step"] for file in case["evidence"]] == ["document"] * 2 + ["selfie"] + ["liveness"] * 8
+    assert [each.status for each in phone.link.seen("POST /bank/token")] == [200]
+    assert len(phone.customer.entries("upload.completed")) == 11
+    assert phone.find("a.vk-primary").get_attribute("href") == f"{phone.origin}/bank/"
+
+    phone.driver.execute_cdp_cmd(
+        "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)}
+    )
+    phone.press("receipt.download")
+    receipt = folder / f"{phone.customer.id}.json"
+    wait_for(receipt.exists, "the receipt")
+    vitakyc("audit", "verify", receipt, "--key", phone.customer.site.audit_key)
+
+    assert len(phone.stored()) < 200 and phone.run("return sessionStorage.length") == 0
+    cached = phone.result(
+        "caches.keys().then(([name]) => caches.open(name)).then((cache) => cache.keys())"
+        ".then((requests) => requests.map(({url}) => url.replace(/v=\\w+$/, '')))"
+    )
+    files = ["start", "web/v2/vitakyc.min.css", "web/v2/vitakyc.min.js?"]
+    assert sorted(cached) == [f"{phone.origin}/kyc/{file}" for file in files]
+    wait_for(lambda: phone.events("session.submitted"), "the last event")
+    completed = {event["step_name"] for event in phone.events("step.completed")}
+    assert completed == {"consent", "identity", "document", "selfie", "liveness"}
+
+
+def test_the_demos_own_link_opens_the_journey(new_phone, demo):
+    phone = new_phone()
+    wait_for(lambda: "/kyc/start" in demo.output.read_text(), "the end of the tour")
+    [link] = [word for word in demo.output.read_text().split() if "/kyc/start?t=" in word]
+    assert link.startswith(f"https://kyc.localhost:{demo.gateway_port}/")
+    phone.open_link(link.partition("?t=")[2]).reads("Banque X").accept().shows("identity")
+    phone.driver.get(f"{phone.origin}/bank/")
+    phone.press("Ouvrir un compte basique").reads("Étape 1 sur 4")
