@@ -40,6 +40,12 @@ export function init(given: InitOptions = {}): void {
     );
     options.onEnded = savedToken.forget;
   }
+  const address = new URL(location.href);
+  if (given.sessionToken && address.searchParams.get("t") === given.sessionToken) {
+    savedToken.set(given.sessionToken);
+    address.searchParams.delete("t");
+    history.replaceState(history.state, "", address.href);
+  }
   configured = { options, platform };
 }
 

@@ -45,6 +45,7 @@ class Phone:
     def __init__(self, camera, link, customer, locale):
         self.camera, self.driver, self.link, self.customer = camera, camera.driver, link, customer
         self.origin, self.token = f"https://localhost:{link.port}", customer.token()
+        self.meanwhile = lambda: time.sleep(0.1)
         self.speak(locale)
 
     def __enter__(self):
@@ -55,13 +56,14 @@ class Phone:
     def __exit__(self, *_):
         """No test may break the CSP, raise an error in the page, or reach another origin."""
         self.driver.get("about:blank")
-        assert not [each for each in self.driver.get_log("browser") if each["source"] != "network"]
+        console = self.driver.get_log("browser")
         events = [json.loads(each["message"])["message"] for each in self.driver.get_log("performance")]
         urls = [
             each["params"]["request"]["url"]
             for each in events
             if each["method"] == "Network.requestWillBeSent"
         ]
+        assert not [each for each in console if each["source"] != "network"]
         assert urls and not [
             url for url in urls if not url.startswith((self.origin + "/", "blob:", "data:", "chrome"))
         ]
@@ -113,7 +115,7 @@ class Phone:
         deadline = time.monotonic() + 30
         while not (found := probe()):
             assert time.monotonic() < deadline, f"no {what}; the screen reads {self.text!r}"
-            time.sleep(0.1)
+            self.meanwhile()
         return found
 
     def reads(self, key):

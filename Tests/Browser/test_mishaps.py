@@ -174,7 +174,7 @@ def test_bad_links_and_leaving(new_phone, locale):
     phone = new_phone(locale=locale)
     phone.link.faults.append(Fault("drop", "/v1/", times=1000))
     phone.open_link().shows("offline").link.faults.clear()
-    phone.press("retry").shows("consent")
+    phone.shows("consent")
     phone.open_link(phone.token[:-9]).shows("invalid")
     phone.open_link(phone.customer.token(sub="user:other")).shows("stranger")
     phone.open_link(phone.customer.token(**lifetime(-900_000, -899_000))).shows("later", "later-demo")

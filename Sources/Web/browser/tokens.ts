@@ -1,4 +1,4 @@
-import type { Api, BankConfig } from "../core";
+import type { Api, BankConfig, Options } from "../core";
 import { parseObject } from "../core/text";
 import { transport } from "./transport";
 
@@ -29,9 +29,8 @@ export function linkTokens(
   api: Api,
   first: string | undefined,
   renew?: () => Promise<string>,
-): () => Promise<string> {
+): Options["sessionProvider"] {
   let token = first || savedToken.get();
-  let isUnused = !!token;
 
   async function refresh(): Promise<string> {
     const path = (await api.json<BankConfig>("GET", "v1/config", { isPublic: true })).web?.refresh_url;
@@ -43,9 +42,8 @@ export function linkTokens(
     return (reply.status === 200 && parseObject<{ token?: string }>(reply.body)?.token) || "";
   }
 
-  return async () => {
-    const next = isUnused ? token : await (renew ?? refresh)();
-    isUnused = false;
+  return async (expired) => {
+    const next = token && token !== expired ? token : await (renew ?? refresh)();
     if (next) savedToken.set((token = next));
     return next ?? "";
   };

@@ -58,7 +58,12 @@ export class Events {
 
   /** One attempt. Events never hold up an onboarding, and their failures make no events. */
   flush(): Promise<void> {
-    this.sending = this.sending.then(() => this.sendAll()).catch(() => this.flushIn(15_000));
+    this.sending = this.sending
+      .then(() => this.sendAll())
+      .catch((error) => {
+        // A refused token would only raise alerts.
+        if (!(error instanceof KycError)) this.flushIn(15_000);
+      });
     return this.sending;
   }
 

@@ -77,8 +77,8 @@ export interface Options {
   /** May be left out where the appliance knows the page's host. */
   tenantId?: string;
   apiBase: string;
-  /** Called at the start, and whenever the token has expired. */
-  sessionProvider: () => Promise<string>;
+  /** Called at the start, and with the old token whenever it has expired. */
+  sessionProvider: (expired?: string) => Promise<string>;
   /** The `sub` of whoever is signed in to the bank's app. A token for anybody else is refused. */
   currentUser?: string;
   locale?: string;

@@ -97,12 +97,15 @@ export class Onboarding {
     await this.courier.run();
   }
 
-  /** What was recorded for a step: as the appliance has it, or else as the phone does. */
+  /** What was recorded for a step: as the appliance has it, even if sent back, or else as the phone does. */
   async read(step: StepName): Promise<Fields | undefined> {
     const { draft } = this;
     const held = draft.answers[step];
-    if (!this.isOffline && draft.state(step) === "completed") {
-      const stored = await this.api.json<Fields>("GET", `${this.path}/steps/${step}`).catch(() => held);
+    const isSentBack = this.session.status === "needs_resubmission" && draft.state(step) === "pending";
+    if (!this.isOffline && (isSentBack || draft.state(step) === "completed")) {
+      const stored = await this.api
+        .json<Fields>("GET", `${this.path}/steps/${step}?earlier=true`)
+        .catch(() => held);
       if (draft.answers[step] === held) draft.answers[step] = stored;
       await draft.save();
     }
@@ -161,9 +164,11 @@ export class Onboarding {
 
   private call<Value>(method: string, action: string, json?: Fields): Promise<Value> {
     const headers = method === "POST" ? { "Idempotency-Key": randomId(this.platform.clock) } : undefined;
-    return this.api.retrying(action.split("/")[0] ?? action, () =>
-      this.api.json<Value>(method, `${this.path}/${action}`, { json, headers }),
-    );
+    const attempt = () => this.api.json<Value>(method, `${this.path}/${action}`, { json, headers });
+    return this.api.retrying(action, attempt).catch((error: KycError) => {
+      if (!error.isAboutContent) this.halt(error);
+      throw error;
+    });
   }
 
   private halt(error: KycError): void {

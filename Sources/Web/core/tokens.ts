@@ -11,6 +11,7 @@ export interface Owner {
 export class Tokens {
   owner?: Owner;
   private token?: Promise<string>;
+  private expired?: string;
 
   constructor(private readonly options: Options) {}
 
@@ -26,11 +27,13 @@ export class Tokens {
   /** Forgets an expired token, unless another request has already replaced it. */
   async discard(expired: string): Promise<void> {
     const held = this.token;
-    if ((await held?.catch(() => undefined)) === expired && this.token === held) this.token = undefined;
+    if ((await held?.catch(() => undefined)) === expired && this.token === held) {
+      [this.token, this.expired] = [undefined, expired];
+    }
   }
 
   private async ask(): Promise<string> {
-    const token = (await this.options.sessionProvider())?.trim();
+    const token = (await this.options.sessionProvider(this.expired))?.trim();
     if (!token) throw new KycError("E_SESSION_EXPIRED", "The bank gave no token.");
     const claims = parseObject<Partial<Owner>>(fromBase64(token.split(".")[1] ?? ""));
     const { sub, kyc_session_id } = claims ?? {};

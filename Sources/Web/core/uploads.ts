@@ -65,6 +65,8 @@ export async function upload(
           onProgress: (sent) => report(start + sent),
         })
         .catch((error) => {
+          // What left the phone may not have arrived.
+          report(start);
           // A request that we gave up on may have gone on writing, so ask again where the upload stands.
           const isStale = error instanceof KycError && error.status === 409 && ++conflicts < 4;
           throw isStale ? new Error("The offset has moved.") : error;

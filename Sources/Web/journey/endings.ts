@@ -37,7 +37,7 @@ function support({ t, brand }: Journey): Child {
 /** It comes in the session's language, which may be about to change. */
 function reason(journey: Journey): Child {
   const text = h("p", { class: "vk-panel vk-reason", dir: "auto" });
-  journey.watch(() => fill(text, journey.flow.session.reason_text));
+  journey.watch(() => (fill(text, journey.flow.session.reason_text).lang = journey.flow.session.locale));
   return text;
 }
 

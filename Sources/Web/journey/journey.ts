@@ -67,6 +67,7 @@ export class Journey {
   private cleanups: (() => void)[] = [];
   private wanted: string;
   private isOver = false;
+  private isClosed = false;
 
   constructor(
     readonly options: JourneyOptions,
@@ -91,7 +92,7 @@ export class Journey {
   /** Also the way to try again after a failure. */
   async start(): Promise<void> {
     this.close();
-    this.isOver = false;
+    this.isOver = this.isClosed = false;
     await this.brand.speak(this.wanted);
     this.show(waiting("loading"));
     await this.attempt(async () => {
@@ -104,6 +105,7 @@ export class Journey {
         this.platform,
       );
       const flow = (this.opened = await this.client.open(this.options.productCode));
+      if (this.isClosed) return this.close();
       this.brand.config = flow.config;
       this.show(waiting("loading"));
       await this.dress(flow.read("identity"));
@@ -115,6 +117,7 @@ export class Journey {
   }
 
   show(screen: Screen): void {
+    if (this.isClosed) return;
     for (const cleanup of this.cleanups.splice(0)) cleanup();
     const view = (this.view = (this.screen = screen)(this));
     if (view.step && view.step !== "review") this.flow.report.started(view.step);
@@ -184,6 +187,7 @@ export class Journey {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const cleanup of this.cleanups.splice(0)) cleanup();
     this.opened?.close();
     this.client?.close();

@@ -71,14 +71,21 @@ function aim(shot: Shot, hasCamera = true): Screen {
       name: shot.name,
       step,
       title: t(`${shot.name}.title`),
-      lead: t(finder ? `${shot.name}.lead` : "camera.absent"),
+      lead: t(`${shot.name}.lead`),
       back:
         shot.name === "back"
           ? () => journey.show(aim(shotsOf(journey, step)[0], hasCamera))
           : journey.backFrom(step),
       body: [
         refusal && notice("danger", t(reasons[refusal] ?? "photo.refused")),
-        finder ? finder.element : h("div", "vk-placeholder", icon(subject === "page" ? "file" : subject)),
+        finder
+          ? finder.element
+          : h(
+              "div",
+              "vk-placeholder",
+              icon(subject === "page" ? "file" : subject),
+              h("p", {}, t("camera.absent")),
+            ),
       ],
       actions: [
         finder && button([icon("camera"), t("camera.take")], take),
@@ -121,10 +128,11 @@ function confirm(shot: Shot, picture: Picture, flaw: Flaw | undefined, again: Sc
 /** The front is stored at once, so that a reload before the back does not ask for it again. */
 async function keep(journey: Journey, shot: Shot, { bytes, canvas }: Picture): Promise<void> {
   const { draft } = journey.flow;
-  await draft.keep(`thumbnail.${shot.field}`, canvas && (await jpeg(draw(canvas, 240))));
+  const thumbnail = canvas && (await jpeg(draw(canvas, 240)));
   const files: Files = { [shot.field]: bytes };
   if (shot.name === "front") {
     await draft.keep("front", bytes);
+    await draft.keep("front.thumbnail", thumbnail);
     draft.notes.front = documentName(journey);
     await draft.save();
     return journey.revisit("document");
@@ -134,7 +142,9 @@ async function keep(journey: Journey, shot: Shot, { bytes, canvas }: Picture): P
     delete draft.notes.front;
     if (!front) return journey.revisit("document");
     files.front = front;
+    await draft.keep("thumbnail.front", await draft.kept("front.thumbnail"));
   }
+  await draft.keep(`thumbnail.${shot.field}`, thumbnail);
   await journey.flow.record(shot.step, {}, files);
   if (shot.name === "back") await draft.keep("front");
   journey.advance();

@@ -94,7 +94,7 @@ function uploadProgress(journey: Journey): Child {
     for (const file of waiting) seen.add(file);
     const total = (field: "size" | "sent") => [...seen].reduce((sum, file) => sum + file[field], 0);
     element.hidden = waiting.length === 0;
-    bar.value = Math.floor((100 * total("sent")) / (total("size") || 1));
+    bar.value = Math.floor((99 * total("sent")) / (total("size") || 1));
     say(label, t("review.upload", { percent: bar.value }));
   });
   return element;

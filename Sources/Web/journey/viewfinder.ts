@@ -26,7 +26,8 @@ export function viewfinder(
     isStarting = true;
     const state = await camera.start();
     isStarting = false;
-    if (state !== "ready" && isShown()) unavailable(state);
+    if (state === "ready") say(hint, "");
+    else if (isShown()) unavailable(state);
   }
   const timer = setInterval(() => {
     if (!camera.isLive) return;

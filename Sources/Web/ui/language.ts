@@ -28,7 +28,9 @@ const known: Record<string, Intl.DisplayNames> = {};
 export function formatDate(date: string, locale: string, withTime = false): string {
   const language = baseLanguage(locale);
   const tag = { ar: "ar-TN", en: "en-GB" }[language] ?? language;
-  const time = withTime ? ({ hour: "2-digit", minute: "2-digit" } as const) : { timeZone: "UTC" };
+  const time = withTime
+    ? ({ hour: "2-digit", minute: "2-digit", hour12: false } as const)
+    : { timeZone: "UTC" };
   return new Date(date).toLocaleString(`${tag}-u-nu-latn`, {
     day: "numeric",
     month: "long",

@@ -1,0 +1,116 @@
+"""The examples of docs/integration.md, as they are printed."""
+import base64
+import json
+import time
+
+import jwt
+import pytest
+
+from phone import BIRTH, FORM
+from runbook import Runbook
+from support import IDENTITY, ok, samples
+from support.customer import CHIP
+
+GUIDE = Runbook("integration.md")
+SCRIPT = "/kyc/web/v2/vitakyc.min.js"
+
+
+def serve(phone, html, query=""):
+    head = '<!doctype html><html lang="fr"><meta charset="utf-8"><link rel="icon" href="data:,">'
+    page = ("text/html", (head + html).encode())
+    phone.link.pages.update({"/page": page, f"/page{query}": page})
+    phone.driver.get(f"{phone.origin}/page{query}")
+    return phone
+
+
+def test_the_banks_link_opens_the_journey_and_is_renewed_for_a_day(new_phone, demo):
+    bank, key = {}, (demo.signer.key, demo.signer.kid)
+    for heading in ("Minting a token and a link", "Renewing a token"):
+        exec(GUIDE.blocks(heading, "python")[0], bank)
+    phone, application = new_phone(locale="en"), bank["new_application"]("user:5f3a7b2c", "COMPTE_BASIQUE")
+    link = bank["start_link"](phone.origin, application, *key, "en")
+    assert 700 < len(link) < 900
+    phone.driver.get(link)
+    phone.accept().shows("identity")
+
+    claims = jwt.decode(link.partition("?t=")[2].partition("&")[0], options={"verify_signature": False})
+    expired = demo.signer.sign({**claims, "exp": int(time.time()) - 100})
+    status, body = bank["refresh"](f"Bearer {expired}", *key)
+    assert status == 200
+    ok(demo.internet.with_token(body["token"]).get(f"/kyc/v1/sessions/{application['kyc_session_id']}"))
+    for refused in (expired[:-5], demo.signer.sign({**claims, "link_until": int(time.time()) - 1})):
+        assert bank["refresh"](f"Bearer {refused}", *key) == (401, {})
+
+
+def test_the_banks_own_page(new_phone, demo):
+    phone = new_phone(settings={"web_hosts": ["localhost"], "web": {"redirect_url": "/merci"}})
+    phone.link.pages["/merci"] = ("text/html", b"Merci !")
+    phone.customer.begin().complete("identity", "document", "nfc", "selfie", "liveness")
+    integrity = demo.internet.get(f"{SCRIPT}.sri").text.strip()
+    html = GUIDE.blocks("In the bank's own page", "html")[0].replace("INTEGRITY", integrity)
+    serve(phone, html, f"?t={phone.token}").reads("review.title")
+    assert phone.driver.current_url == f"{phone.origin}/page"
+    phone.press("review.submit").press("finish").reads("Merci !")
+    assert not any("x-tenant-id" in each.headers for each in phone.link.exchanges)
+
+
+def test_the_banks_own_screens(new_phone):
+    phone, photo = new_phone("COMPTE_BASIQUE"), samples.png()
+    example = GUIDE.blocks("With the bank's own screens", "js")[0]
+    serve(phone, f'<script src="{SCRIPT}"></script><script>{example}</script>')
+    blob = f"new Blob([new Uint8Array({list(photo)})])"
+    result = phone.result(f"onboard(async () => '{phone.token}', {json.dumps(IDENTITY)}, {blob})")
+    assert (result["type"], result["sessionId"]) == ("submitted", phone.customer.id)
+    assert phone.case()["evidence"][0]["size"] == len(photo)
+
+
+class App:
+    """Stands for a native SDK around its web view."""
+
+    def __init__(self, phone, demo):
+        self.phone, self.demo, self.told, self.error = phone, demo, [], None
+        script = demo.internet.get(SCRIPT).text
+        html = GUIDE.blocks("In an app's web view", "html")[0].replace("SCRIPT", script)
+        serve(phone, f"<script>sent = []; post = (message) => sent.push(message)</script>{html}")
+        phone.meanwhile = self.answer_all
+
+    def answer_all(self):
+        for message in map(json.loads, self.phone.run("return sent.splice(0)")):
+            if "id" in message:
+                self.phone.run("VitaKYC.reply(...arguments)", message["id"], self.answer(message))
+            else:
+                self.told.append(message)
+
+    def answer(self, message):
+        if message["type"] != "request":
+            return {"token": self.phone.token, "chip": CHIP}
+        if self.error:
+            return {"error": self.error}
+        url, body = message["url"].replace(self.phone.origin, self.demo.internet.origin), message.get(
+            "body", ""
+        )
+        reply = self.demo.internet.pool.request(
+            message["method"], url, headers=message["headers"], data=base64.b64decode(body)
+        )
+        content = base64.b64encode(reply.content).decode()
+        return {"status": reply.status_code, "headers": dict(reply.headers), "body": content}
+
+
+@pytest.mark.slow
+def test_an_apps_web_view_sends_nothing_itself(new_phone, demo):
+    phone = new_phone()
+    phone.camera.point_at("front")
+    app = App(phone, demo)
+    phone.accept().shows("identity", "identity-in-app").find("[value=passport]").click()
+    phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
+    phone.shows("chip", "chip-in-app").press("chip.read").reads("selfie.title")
+    phone.until(lambda: phone.customer.states()["nfc"] == "completed", "chip data")
+
+    app.error = "E_PINNING_FAIL"
+    phone.photograph("selfie").shows("insecure")
+    app.error = None
+    phone.press("retry").reads("liveness.title").press("leave").press("finish")
+    [result] = phone.until(lambda: [each["result"] for each in app.told if "result" in each], "result")
+    assert (result["type"], result["isResumable"]) == ("cancelled", True)
+    phone.until(lambda: phone.customer.states()["selfie"] == "completed", "selfie")
+    assert phone.link.exchanges == []
