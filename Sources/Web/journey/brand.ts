@@ -12,11 +12,11 @@ export class Brand {
 
   constructor(
     private readonly api: Api,
-    private readonly ownTheme?: Theme,
+    private readonly given: { theme?: Theme; firstTheme?: Theme },
   ) {}
 
   get theme(): Theme {
-    return { ...this.config?.theme, ...this.ownTheme };
+    return { ...(this.config?.theme ?? this.given.firstTheme), ...this.given.theme };
   }
 
   get name(): string {

@@ -1,5 +1,6 @@
 import { button, fill, h } from "../ui/dom";
 import { notice } from "../ui/icons";
+import { exit } from "./endings";
 import type { Screen } from "./journey";
 
 /** Shown only where the app supplies a reader, or where the product needs a chip that this browser cannot read. */
@@ -14,8 +15,16 @@ export const chip: Screen = (journey) => {
   );
   const isShown = journey.whileShown();
   const common = { name: "chip", step: "nfc", back: journey.backFrom("nfc") } as const;
-  if (!chipReader)
-    return { ...common, emblem: ["chip", "warning"], title: t("chip.app_title"), lead: t("chip.app_lead") };
+  if (!chipReader) {
+    const actions = exit(journey, { type: "cancelled", isResumable: true });
+    return {
+      ...common,
+      emblem: ["chip", "warning"],
+      title: t("chip.app_title"),
+      lead: t("chip.app_lead"),
+      actions,
+    };
+  }
 
   const record = async (body: Record<string, unknown>) => {
     await flow.record("nfc", body);

@@ -24,7 +24,7 @@ function link(label: Child, href: string | undefined, kind: string): Child {
 }
 
 /** Hands the outcome to the app, or on our own page leads back to the bank. */
-function exit(journey: Journey, outcome: Outcome, kind = "primary"): Child {
+export function exit(journey: Journey, outcome: Outcome, kind = "primary"): Child {
   return journey.options.onComplete
     ? button(journey.t("finish"), () => journey.complete(outcome), kind)
     : link(journey.t("return"), journey.brand.config?.web?.redirect_url, kind);
@@ -75,8 +75,9 @@ export function leaving(from: Screen): Screen {
       title: t("cancel.title"),
       lead: t("cancel.lead"),
       actions: [
-        button(t("leave.stay"), stay),
+        // Not where the last tap was, so that a double tap cancels nothing.
         button(t("leave.cancel"), () => journey.attempt(cancel), "destructive"),
+        button(t("leave.stay"), stay),
       ],
     });
     return {

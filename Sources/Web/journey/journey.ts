@@ -32,6 +32,8 @@ export type Outcome = KycResult & {
 export interface JourneyOptions extends Options {
   productCode?: string;
   theme?: Theme;
+  /** Until the appliance has answered. */
+  firstTheme?: Theme;
   /** The journey is all there is on the page, so it sets its title and language and follows the Back button. */
   ownsPage?: boolean;
   /** Called when the customer leaves the last screen. */
@@ -74,7 +76,7 @@ export class Journey {
     private readonly platform: Platform,
   ) {
     this.wanted = options.locale ?? navigator.language;
-    this.brand = new Brand(new Api(options, platform), options.theme);
+    this.brand = new Brand(new Api(options, platform), options);
     this.shell = new Shell(this.brand, !!options.ownsPage);
     addEventListener("online", () => this.wake());
     document.addEventListener("visibilitychange", () => document.hidden || this.wake());

@@ -40,6 +40,7 @@ export class Shell {
     private readonly brand: Brand,
     private readonly ownsPage: boolean,
   ) {
+    if (ownsPage) document.body.style.margin = "0";
     this.main = h(ownsPage ? "main" : "div", "vk-main");
     this.root = h(
       "div",

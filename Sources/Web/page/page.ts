@@ -18,6 +18,10 @@ export function startPage(prefix: string, tenantId?: string): void {
     sessionToken: linkQuery.get("t"),
     locale: language.get(),
     onLanguage: language.set,
+    firstTheme: {
+      name: document.title,
+      primary_color: document.querySelector<HTMLMetaElement>("[name=theme-color]")?.content,
+    },
     ownsPage: true,
   });
   mount("#kyc-root");
