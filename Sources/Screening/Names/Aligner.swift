@@ -10,7 +10,7 @@ struct Aligner {
   }
 
   /// Each of our words, then each two in a row as one.
-  let spans: [(positions: Positions, word: Word)]
+  let spans: [(positions: Positions, word: Word, limit: Int)]
   private let wordCount: Int
   /// What the last `align` found. Kept here so that thousands of names share one buffer.
   private(set) var pairs: [Pair] = []
@@ -18,9 +18,13 @@ struct Aligner {
   init(_ words: [Word]) {
     wordCount = words.count
     spans =
-      words.indices.map { (1 << $0, words[$0]) }
+      words.indices.map { (1 << $0, words[$0], Word.Difference.limit) }
       + words.indices.dropLast().filter { !words[$0 + 1].main.isLineage }.map {
-        (3 << $0, words[$0].followed(by: words[$0 + 1]))
+        let (first, second) = (words[$0], words[$0 + 1])
+        return (
+          3 << $0, first.followed(by: second),
+          Self.limit(joining: first.skeletons.main, second.skeletons.main)
+        )
       }
   }
 
@@ -34,26 +38,27 @@ struct Aligner {
     pairs.removeAll(keepingCapacity: true)
     for position in 0..<count {
       for span in spans.indices {
-        if let difference = difference(span, position) {
-          add(Pair(ours: spans[span].positions, theirs: 1 << position, difference: difference))
+        guard let difference = difference(span, position), difference.points <= spans[span].limit else {
+          continue
         }
+        pairs.append(Pair(ours: spans[span].positions, theirs: 1 << position, difference: difference))
       }
       guard position > 0, lineage >> position & 1 == 0 else { continue }
       let (first, second) = (skeleton(position - 1), skeleton(position))
       for span in 0..<wordCount where spans[span].word.main.sounds.skeleton.joins(first, second) {
         guard
-          let difference = spans[span].word.difference(from: word(position - 1).followed(by: word(position)))
+          let difference = spans[span].word.difference(from: word(position - 1).followed(by: word(position))),
+          difference.points <= Self.limit(joining: first, second)
         else { continue }
-        add(Pair(ours: 1 << span, theirs: 3 << (position - 1), difference: difference))
+        pairs.append(Pair(ours: 1 << span, theirs: 3 << (position - 1), difference: difference))
       }
     }
     if pairs.count > 1 { keepBest() }
   }
 
-  private mutating func add(_ pair: Pair) {
-    // A short word vanishes in a long one for little more than a wrong letter.
-    if pair.isJoined, pair.difference.points > 15 { return }
-    pairs.append(pair)
+  /// A word of one consonant vanishes in a long one for little more than a wrong letter.
+  private static func limit(joining first: Skeleton, _ second: Skeleton) -> Int {
+    min(first.count, second.count) < 2 ? 15 : 25
   }
 
   /// Takes the closest pair, then the closest among the words left, and so on.

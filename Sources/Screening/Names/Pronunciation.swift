@@ -107,6 +107,8 @@ struct Skeleton: Hashable {
 
   private var width: Int { (35 - bits.leadingZeroBitCount) & ~3 }
 
+  var count: Int { width / 4 }
+
   fileprivate mutating func append(_ family: UInt32) { bits |= family << width }
 
   /// Whether one consonant added, dropped, changed or swapped with the next gives the other.
@@ -118,10 +120,10 @@ struct Skeleton: Hashable {
   }
 
   /// Whether this is the two end to end, with a consonant that they share written once or twice.
-  /// Five consonants are seldom nearly so by chance, so then one may differ.
+  /// Two words of two consonants or more are seldom nearly so by chance, so then one may differ.
   func joins(_ first: Skeleton, _ second: Skeleton) -> Bool {
     let whole = Skeleton(bits: first.bits | second.bits << first.width)
     return self == whole || bits == first.bits | second.bits << max(0, first.width - 4)
-      || (width >= 20 && isNear(whole))
+      || ((count >= 5 || min(first.count, second.count) >= 2) && isNear(whole))
   }
 }
