@@ -19,7 +19,12 @@ enum CommonNames {
   }.merging(Dictionary(grouping: words.indices) { words[$0].skeletons.main }) { Set($0 + $1).sorted() }
 
   /// Two spellings of one name are seldom further apart than this, in points.
-  static let tolerance = 5
+  private static let tolerance = 5
+
+  /// Ahmed is a name of its own, not a slip for Mhamed. It takes each word's `number`.
+  static func areDistinct(_ first: UInt8?, _ second: UInt8?, _ difference: Word.Difference) -> Bool {
+    first != nil && second != nil && first != second && difference.points > tolerance
+  }
 
   /// Which of them a word is a spelling of, if of one alone.
   static func number(of word: Word) -> UInt8? {

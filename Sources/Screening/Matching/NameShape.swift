@@ -53,7 +53,7 @@ struct NameShape {
     // Chokri Ben Ali is only the beginning of Chokri Ben Ali Trabelsi.
     if theirs & listed.last != 0 { points += listed.fathers & ~theirs != 0 ? 24 : 14 }
     // A word that one name lacks is an omission. One on each side is a contradiction.
-    if ourNames != 0, theirNames != 0 { points += 18 }
+    if ourNames != 0, theirNames != 0 { points += 19 }
     if fathers != 0, fathers & ~ours == 0, listed.fathers != 0, listed.fathers & ~theirs == 0 { points += 18 }
     return points
   }

@@ -40,12 +40,7 @@ struct WordMemo {
         ours.main.isNear(theirs.main) || ours.main.isNear(theirs.other) || ours.other.isNear(theirs.main)
           || ours.other.isNear(theirs.other), let found = spans[span].difference(from: index.words[word])
       else { continue }
-      // Ahmed is a name of its own, not a slip for Mhamed.
-      if found.points > CommonNames.tolerance, let ours = commonNames[span],
-        let theirs = index.commonNames[word], ours != theirs
-      {
-        continue
-      }
+      if CommonNames.areDistinct(commonNames[span], index.commonNames[word], found) { continue }
       likes[word] |= 1 << span
       differences[word * spans.count + span] =
         UInt8(found.points) | (found.splitsOnLineage ? Self.splitFlag : 0)

@@ -20,7 +20,12 @@ package enum Names {
       count: second.count,
       lineage: second.indices.reduce(0) { second[$1].main.isLineage ? $0 | 1 << $1 : $0 },
       skeleton: { second[$0].main.sounds.skeleton }, word: { second[$0] },
-      difference: { spans[$0].word.difference(from: second[$1]) })
+      difference: { span, position in
+        let (ours, theirs) = (spans[span].word, second[position])
+        return ours.difference(from: theirs).flatMap {
+          CommonNames.areDistinct(CommonNames.number(of: ours), CommonNames.number(of: theirs), $0) ? nil : $0
+        }
+      })
     let pairs = aligner.pairs.filter { $0.difference.points <= tolerance && !$0.difference.splitsOnLineage }
     return pairs.reduce(0) { $0 + $1.ours.nonzeroBitCount + $1.theirs.nonzeroBitCount }
       == first.count + second.count
