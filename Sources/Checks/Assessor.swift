@@ -20,9 +20,11 @@ package struct Assessor: Sendable {
     -> Assessment
   {
     let session = submission.session
+    let (mrz, chip) = (MRZCheck.run(submission), ChipCheck.run(submission, trusting: trust))
+    let screening = screen(submission.identity, beside: [mrz, chip].compactMap { $0 })
     let findings: [Finding?] = [
-      MRZCheck.run(submission), DocumentCheck.run(submission, minimumAge: policy.minimumAge),
-      ChipCheck.run(submission, trusting: trust), Self.recalling(screen(submission.identity), in: session),
+      mrz, DocumentCheck.run(submission, minimumAge: policy.minimumAge), chip,
+      Self.recalling(screening, in: session),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
       Self.unseen(.faceMatch, of: .selfie, in: session), Self.unseen(.liveness, of: .liveness, in: session),
@@ -30,8 +32,8 @@ package struct Assessor: Sendable {
     return assessment(findings.compactMap { $0 }, of: session, submission.identity, at: now)
   }
 
-  package func screen(_ identity: Identity?) -> Finding {
-    identity.map { SanctionsCheck.run($0, against: screener) }
+  package func screen(_ identity: Identity?, beside findings: [Finding]) -> Finding {
+    identity.map { SanctionsCheck.run($0, beside: findings, against: screener) }
       ?? Finding(.sanctions, .notRun, code: "no_identity", "Ce produit ne demande pas d’identité à filtrer.")
   }
 
@@ -65,12 +67,15 @@ package struct Assessor: Sendable {
     let earlier = session.assessments.filter { $0.round < session.round }.compactMap {
       $0.finding(.sanctions)
     }
-    guard screening.result < .review, let hit = earlier.last(where: { !$0.details["matches"].isNull }) else {
+    guard screening.details["matches"].isNull,
+      let hit = earlier.last(where: { !$0.details["matches"].isNull })
+    else {
       return screening
     }
     return Finding(
       .sanctions, .review, code: "earlier_hit",
-      "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)")
+      "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)"
+        + (screening.result == .review ? " \(screening.reason)" : ""))
   }
 
   /// No program looks at faces, and the case must not read as if one had.
@@ -88,6 +93,9 @@ extension Session {
     let earlier = assessments.filter { $0.round == round }.compactMap { $0.finding(.sanctions) }
     let known = Set(earlier.flatMap { $0.details["matches"].strings })
     let hasGrown = screening.result == .fail && earlier.allSatisfy { $0.result != .fail }
-    return hasGrown || !known.isSuperset(of: screening.details["matches"].strings)
+    let (matches, count) = (screening.details["matches"].strings, screening.details["count"].integer ?? 0)
+    // Only the best matches are kept, so a newcomer behind them shows in the count alone.
+    let hasMore = count > matches.count && earlier.allSatisfy { ($0.details["count"].integer ?? 0) < count }
+    return hasGrown || hasMore || !known.isSuperset(of: matches)
   }
 }

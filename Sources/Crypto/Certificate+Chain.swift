@@ -41,6 +41,13 @@ extension PublicKey {
   package var pin: String { "sha256/\(Digest.sha256(written { i2d_PUBKEY_bio($0, handle) }).base64)" }
 }
 
+/// A customer's chip can supply the name, so failing to print it must not stop the process.
 func describe(name: OpaquePointer?) -> String {
-  written { X509_NAME_print_ex($0, name, 0, READABLE_NAME) + 1 }.text
+  var isPrinted = false
+  let text = written { sink in
+    isPrinted = X509_NAME_print_ex(sink, name, 0, READABLE_NAME) >= 0
+    return 1
+  }.text
+  if !isPrinted { ERR_clear_error() }
+  return isPrinted ? text : "(unreadable name)"
 }

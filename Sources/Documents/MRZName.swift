@@ -48,9 +48,23 @@ package struct MRZName: Sendable, Equatable {
   package func isUndivided(given typedGiven: String, family typedFamily: String) -> Bool {
     guard given.isEmpty || family.isEmpty else { return false }
     let words = (family + given).split(separator: " ")
-    return ["\(typedGiven) \(typedFamily)", "\(typedFamily) \(typedGiven)", typedFamily, typedGiven]
-      .flatMap(Transliteration.spellings).contains { isPrinted($0, as: words) }
+    func isWhole(_ typed: String) -> Bool {
+      Transliteration.spellings(of: typed).contains { isPrinted($0, as: words) }
+    }
+    return isWhole("\(typedGiven) \(typedFamily)") || isWhole("\(typedFamily) \(typedGiven)")
+      || (isWhole(typedFamily) && (isWhole(typedGiven) || Self.isPlaceholder(typedGiven)))
+      || (isWhole(typedGiven) && Self.isPlaceholder(typedFamily))
   }
+
+  /// What someone with a single name puts in the other field.
+  private static func isPlaceholder(_ typed: String) -> Bool {
+    placeholders.contains(typed.withoutMarksOrCase.filter(\.isLetter))
+  }
+
+  private static let placeholders: Set<String> = [
+    "", "x", "xx", "xxx", "na", "fnu", "lnu", "nfn", "nln", "none", "aucun", "neant", "sans", "sansnom",
+    "sansprenom",
+  ]
 
   /// Spaces do not count: `Ben Saïd` is also printed `BENSAID`. To fit, an issuer may shorten any word, down
   /// to its initial, and leave out the last ones.

@@ -41,7 +41,7 @@ package struct Screener: Sendable {
     }
     for (given, family) in subject.names {
       let text = [given, family].filter { !$0.isEmpty }.joined(separator: " ")
-      for form in Name.forms(of: given, family: family) {
+      for form in Name.customerForms(given: given, family: family) {
         let matches = NameSearch(form, in: index).matches(scoringAtLeast: Weighing.leastScore)
         let rare = matches.isEmpty ? 0 : form.positions { CommonNames.number(of: $0.word) == nil }
         for match in matches {

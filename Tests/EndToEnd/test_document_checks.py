@@ -4,6 +4,7 @@ import base64
 import pytest
 
 from support import ok, pki, temporary_folder, vector, wait_for
+from support.cases import load_list
 from support.der import number_bytes, tagged
 from support.passports import HOLDER, Passport, Signer, mrz
 
@@ -83,6 +84,7 @@ def test_a_genuine_passport_passes_all_three(site):
         ({"family_name": "Martin"}, "fail identity_mismatch"),
         ({"family_name": "Éloïse", "given_name": "D'Exemple"}, "review identity_doubtful"),
         ({"nationality": "DZ"}, "review identity_doubtful"),
+        ({"printed": mrz("DEXEMPLE")}, "review identity_doubtful"),
         ({"document_type": "residence_permit"}, "review identity_doubtful"),
         ({"printed": mrz(birth="91<<<<")}, "pass consistent"),
         ({"printed": mrz(birth="<<<<<<")}, "review identity_doubtful"),
@@ -220,3 +222,16 @@ def test_a_public_specimen_is_intact_and_never_passes(site):
         document_number="C11T002JM",
     )
     assert (verdict(found["chip"]), verdict(found["document"])) == ("review unknown_issuer", "fail expired")
+
+
+def test_the_names_on_the_document_are_screened_at_once_and_later(site):
+    def found(**steps):
+        return checks(site, **steps)["sanctions"]
+
+    assert found(printed=mrz("ZARBOUTI<<WAHMI"))["code"] == "no_list"
+    assert found(chip=Passport(SIGNER, name="FICTIVI<<SALMA").step)["code"] == "no_list"
+    load_list(site, ["Wahmi Zarbouti;1991-07-04", "Salma Fictivi;1991-07-04"])
+    wait_for(lambda: len(site.entries("sanctions.hit")) == 2, "the rescreening")
+    assert verdict(found()) == "pass clear"
+    assert verdict(found(printed=mrz("ZARBOUTI<<WAHMI"))) == "fail hit"
+    assert verdict(found(chip=Passport(SIGNER, name="FICTIVI<<SALMA").step)) == "fail hit"

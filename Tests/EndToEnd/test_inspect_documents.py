@@ -163,6 +163,20 @@ def test_a_folder_with_no_sod_could_not_be_inspected(folder):
     assert "EF_SOD.bin" in vitakyc("inspect", "chip", folder, status=2).stderr
 
 
+def test_a_sod_without_dg1_verifies_no_identity(chip):
+    for group in ("DG1", "DG2", "DG15"):
+        (chip / f"{group}.bin").unlink()
+        assert "no DG1.bin" in inspect("chip", chip, status=1)["error"]
+
+
+@pytest.mark.parametrize("tag", [0x03, 0x07, 0x0C, 0x12, 0x1C, 0x1E, 0x30])
+def test_a_name_that_is_no_text_still_gives_a_report(chip, tag):
+    sod = (chip / "EF_SOD.bin").read_bytes()
+    before, name, after = sod.rpartition(b"\x0c\x0dSpecimen CSCA")
+    written(chip / "EF_SOD.bin", before + bytes([tag, 13, 0]) + b"\xff" * 12 + after)
+    assert name and inspect("chip", chip, status=1)["signature_valid"] is False
+
+
 def test_cscas_load_from_each_kind_of_file(csca, chip, folder):
     other = Signer(country="DE", kind="explicit")
     bundle, listed = written(folder / "bundle", other.pem + csca.pem), other.master_list(other, csca)
@@ -197,6 +211,8 @@ def test_a_wrong_csca_file_is_named_with_its_cause(csca, chip, folder):
         file = written(folder / "received.ml", content)
         message = vitakyc("inspect", "chip", chip, "--csca", file, status=1).stderr
         assert "received.ml" in message and told in message
+    report = inspect("chip", chip, "--csca", file, status=1)
+    assert (report["signature_valid"], report["trusted"]) == (True, False) and told in report["error"]
 
 
 def test_a_signer_is_trusted_only_in_its_time_country_and_role(csca, folder):

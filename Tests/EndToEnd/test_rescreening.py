@@ -128,3 +128,7 @@ def test_a_hit_is_not_shed_by_another_name_after_being_sent_back(new_appliance):
     listed.complete("identity", **{**listed.identity, "given_name": "Karim", "family_name": "Autre"}).finish()
     assert check_of(listed, "sanctions")["code"] == "earlier_hit"
     assert [earlier["risk"]["level"] for earlier in case_of(listed)["earlier_checks"]] == ["PROHIBITED"]
+    ok(decide(listed, "resubmit", steps=["document"]))
+    listed.complete("identity", **{**listed.identity, "given_name": "M", "family_name": "F"}).finish()
+    check = check_of(listed, "sanctions")
+    assert check["code"] == "earlier_hit" and "aucun mot à comparer" in check["reason"]

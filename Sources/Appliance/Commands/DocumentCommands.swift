@@ -36,8 +36,15 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let files = try invocation["csca"].map { [(name: $0, bytes: try Path($0).read(limit: 256 << 20))] }
-    let trust = try ChipTrust(files: files ?? [])
+    var (trust, problem) = (try ChipTrust(files: []), Failure?.none)
+    do {
+      if let file = invocation["csca"] {
+        trust = try ChipTrust(files: [(name: file, bytes: Path(file).read(limit: 256 << 20))])
+      }
+    } catch let failure as Failure where failure.kind == .finding {
+      // The chip's own signature can still be reported.
+      problem = failure
+    }
     let chip: ChipFolder
     do {
       chip = try ChipFolder(Path(invocation.operands[0]), trusting: trust)
@@ -47,8 +54,14 @@ extension Command {
         or: "\(failure)")
       throw Reported()
     }
-    invocation.report(chip.json, or: String(table(chip.rows).dropLast()))
-    guard chip.isIntact, files == nil || chip.standing == .trusted else { throw Reported() }
+    if problem == nil, !chip.groups.contains(where: { $0.number == 1 }) {
+      problem = Failure.finding("\(invocation.operands[0]) holds no DG1.bin, so no identity was verified")
+    }
+    var report = chip.json
+    if let problem { report["error"] = "\(problem)".json }
+    invocation.report(report, or: String(table(chip.rows).dropLast()))
+    if let problem { throw problem }
+    guard chip.isIntact, invocation["csca"] == nil || chip.standing == .trusted else { throw Reported() }
   }
 }
 

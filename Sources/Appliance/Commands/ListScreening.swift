@@ -43,7 +43,8 @@ extension Invocation {
       return number
     }
     return Subject(
-      names: [(operands[0].trimmed, "")], birthDate: birth ?? nil, documentNumber: number,
+      names: LatinName.spellings(given: operands[0].trimmed, family: ""), birthDate: birth ?? nil,
+      documentNumber: number,
       documentIsCIN: number.map { $0.count == 8 && $0.utf8.allSatisfy(\.isDigit) } ?? false)
   }
 }

@@ -62,6 +62,15 @@ struct Comparison: JSONValue {
     return rows.json
   }
 
+  /// The names of the printed MRZ and of the chip, read back from a finding that holds a comparison.
+  static func documentNames(in finding: Finding) -> [(given: String, family: String)] {
+    let rows = finding.details["fields"].array ?? []
+    func row(_ field: Field) -> JSON { rows.first { $0["field"].string == field.rawValue } ?? .null }
+    return ["mrz", "chip"].compactMap { source in
+      row(.familyName)[source].string.map { (given: row(.givenName)[source].string ?? "", family: $0) }
+    }
+  }
+
   private func declared(_ field: Field) -> Agreement? {
     guard let identity, let zone = chip ?? printed else { return nil }
     switch field {

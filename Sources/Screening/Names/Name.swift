@@ -42,8 +42,16 @@ struct Name {
     }
     let (before, after) = (parts[..<marriage], parts[marriage...])
     // With the family names first, the given name is at the far end.
-    return marriage == 1
+    let apart =
+      marriage == 1
       ? [Name(before + after.dropFirst()), Name(after)] : [Name(before), Name(before.dropLast() + after)]
+    // Taken apart, "Fatma épouse Trabelsi" would be two lone words.
+    return apart + [Name(parts)]
+  }
+
+  /// A form asks for two names, so whoever has only one types it twice.
+  static func customerForms(given: String, family: String) -> [Name] {
+    forms(of: given, family: family) + (Names.areSame(given, family) ? forms(of: family) : [])
   }
 
   /// The words, and how many come before "épouse" or the like.

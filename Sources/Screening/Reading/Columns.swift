@@ -49,6 +49,16 @@ package struct Columns: Sendable {
     if let row = options.headingRow {
       self = candidates.first { $0.headingRow == row } ?? Columns()
     } else if let first {
+      // A table above, with a single known heading, is told from a title by the names under it.
+      let start = (0..<first).first { above in
+        candidates[above].rating > 0
+          && rows[above + 1..<first].contains { !candidates[above].strangers(in: $0).isEmpty }
+      }
+      if let start {
+        throw BadFile(
+          "this row and row \(rows[first].number) both look like headings, with names between them; "
+            + "say which row holds the first headings", at: table.place(row: rows[start].number))
+      }
       self = candidates[first...].prefix(2).max { $0.rating < $1.rating }!
     } else if options.columns.contains(where: { $0.role.isName && $0.letter != nil }) {
       throw BadFile("no heading is recognised, so say which row holds the headings, or 0 if none does")
@@ -71,6 +81,17 @@ package struct Columns: Sendable {
   package var read: [(column: Int, heading: String, role: ColumnRole)] {
     roles.indices.map { ($0, headings[$0], roles[$0]) }.filter { !$1.isEmpty || $2 != .remarks }
   }
+
+  var nameColumns: [Int] { roles.indices.filter { roles[$0].isName } }
+
+  /// What a row holds in the columns of names, other than headings.
+  func strangers(in row: Table.Row) -> [String] {
+    nameColumns.filter { row[$0] != headings[$0] }.map { ListText.tidy(row[$0]) }
+      .filter { !$0.isEmpty && Heading($0).role == nil }
+  }
+
+  /// Two headings such as "Nom" and "CIN". A person's row may well hold "no remarks" or "other".
+  var isUnmistakable: Bool { roles.count { $0.isName || $0 == .birth || $0 == .cin } > 1 }
 
   func role(of column: Int) -> ColumnRole { column < roles.count ? roles[column] : .remarks }
 }

@@ -114,6 +114,8 @@ struct Heading {
       return has(.name, .given, .family) || !words.contains { $0.hasPrefix("autre") || $0 == "other" }
         ? .alias : .notes
     }
+    // Alone, the Arabic for "whole" is the name Kamel.
+    if words == ["كامل"] || words == ["الكامل"] { return nil }
     if has(.father) { return .middle }
     if has(.whole) || (has(.given) && has(.family)) { return .name }
     return has(.given) ? .given : has(.family) ? .family : has(.middle) ? .middle : .name

@@ -12,6 +12,7 @@ struct SheetPeople {
   /// The last person, whom the next row may continue.
   private var open: RowReader?
   private var leftOut: [Int] = []
+  private var doubtful: [Int] = []
   private let table: Table
   private let options: ListOptions
   private let thisYear: Int
@@ -29,25 +30,51 @@ struct SheetPeople {
     }
     close()
     settleDates()
-    guard !leftOut.isEmpty else { return }
-    let rows =
-      leftOut.prefix(10).map(String.init).joined(separator: ", ")
-      + (leftOut.count > 10 ? " and \(leftOut.count - 10) more" : "")
-    notes.append("rows left out, as they name nobody: \(rows)")
+    let above = table.rows.prefix { $0.number < columns.headingRow ?? 0 }
+    // A few rows of one cell are a title.
+    if above.count > 5 || above.contains(where: { $0.cells.count { !$0.isEmpty } > 1 }) {
+      note("rows left out, as they are above the headings", above.map(\.number))
+    }
+    note("rows where new headings change the columns", layouts.dropFirst().compactMap(\.headingRow))
+    note("rows read as people, though they look like headings", doubtful)
+    note("rows left out, as they name nobody", leftOut)
+  }
+
+  private mutating func note(_ what: String, _ rows: [Int]) {
+    guard !rows.isEmpty else { return }
+    let more = rows.count > 10 ? " and \(rows.count - 10) more" : ""
+    notes.append("\(what): \(rows.prefix(10).map(String.init).joined(separator: ", "))\(more)")
   }
 
   /// Headings come again on each printed page, in a second language, or over a second table.
   private mutating func takeHeadings(from row: Table.Row) -> Bool {
     guard let name = columns.roles.firstIndex(where: \.isName) else { return false }
-    if !row[name].isEmpty, row[name] == columns.headings[name] { return true }
-    guard !row.cells.contains(where: { $0.utf8.contains(where: \.isDigit) }),
-      row.cells.lazy.filter({ !$0.isEmpty }).prefix(2).contains(where: { Heading($0).role != nil }),
-      case let new = Columns(row, named: options.columns), new.rating >= min(2, max(1, columns.rating))
-    else { return false }
-    if new.roles != columns.roles, row.number > (columns.headingRow ?? 0) + 1, layouts.count < 100 {
+    let startsAlike = !row[name].isEmpty && row[name] == columns.headings[name]
+    guard startsAlike || Self.mayBeHeadings(row), case let new = Columns(row, named: options.columns),
+      new.rating >= min(2, max(1, columns.rating))
+    else { return startsAlike }
+    if startsAlike {
+      // Columns that were named by letter, or by two rows of headings, are not known from this row alone.
+      let isRepeat = row.cells.indices.allSatisfy {
+        $0 < columns.headings.count && columns.headings[$0].hasSuffix(new.headings[$0])
+      }
+      if isRepeat || (new.rating < columns.rating && new.nameColumns == columns.nameColumns) { return true }
+    } else if !new.isUnmistakable, !columns.strangers(in: row).isEmpty {
+      doubtful.append(row.number)
+      return false
+    }
+    guard new.roles != columns.roles, row.number > (columns.headingRow ?? 0) + 1 else { return true }
+    if layouts.count < 100 {
       layouts.append(new)
+    } else {
+      problems.append(BadFile.Problem("the sheet has over 100 tables", at: table.place(row: row.number)))
     }
     return true
+  }
+
+  private static func mayBeHeadings(_ row: Table.Row) -> Bool {
+    !row.cells.contains { $0.utf8.contains(where: \.isDigit) }
+      && row.cells.lazy.filter { !$0.isEmpty }.prefix(2).contains { Heading($0).role != nil }
   }
 
   private mutating func read(_ row: Table.Row) {

@@ -20,7 +20,8 @@ extension Checker {
   func screen(_ stored: StoredSession, as identity: Identity, by assessor: Assessor) async throws
     -> (result: StoredSession, isHit: Bool)
   {
-    let screening = try await offLoop { assessor.screen(identity) }
+    let findings = stored.session.assessment?.findings ?? []
+    let screening = try await offLoop { assessor.screen(identity, beside: findings) }
     guard stored.session.isSurprised(by: screening) || stored.session.lacks(screening) else {
       return (stored, false)
     }

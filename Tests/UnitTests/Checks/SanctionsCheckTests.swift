@@ -56,6 +56,42 @@ struct SanctionsCheckTests {
     #expect(finding.code == "possible_hit")
   }
 
+  @Test(arguments: [
+    ("Иван", "Петров", "Ivan Petrov"), ("Иван", "Петров", "Иван Петров"),
+    ("Νίκος", "Παπαδόπουλος", "Nikos Papadopoulos"), ("W\u{430}hmi", "Zarbouti", "Wahmi Zarbouti"),
+    ("\u{421}\u{41D}OKRI", "DR\u{399}DI", "Chokri Dridi"),
+  ])
+  func otherAlphabetsAreRead(given: String, family: String, listed: String) throws {
+    let person = ListedPerson(listed, born: "1985-03-07")
+    #expect(try run(sanctions: [person], ["given_name": given, "family_name": family]).code == "hit")
+  }
+
+  @Test(arguments: [
+    ("W\u{430}hmi", "Zarbouti", "mixed_scripts"), ("W\u{200D}\u{430}", "Zarbouti", "mixed_scripts"),
+    ("小明", "王", "unreadable_name"), (".", ".", "no_name"), ("W", "Z", "no_name"), ("12", "34", "no_name"),
+    ("W.", "Zarbouti", "no_name"), ("و", "ز", "no_name"), ("Иван", "Петров", "clear"),
+    ("Éloïse", "D’Exemple-Weiß", "clear"), ("Nguyễn", "Işık", "clear"), ("مُحَمَّد", "بن سعيـد", "clear"),
+    ("Li", "Ben Ali", "clear"),
+  ])
+  func onlyANameThatWasComparedIsClear(given: String, family: String, code: String) throws {
+    let finding = try run(sanctions: [stranger], ["given_name": given, "family_name": family])
+    #expect(finding.code == code && finding.result == (code == "clear" ? .pass : .review))
+  }
+
+  @Test func aMatchBehindThoseThatAreKeptIsNew() throws {
+    func screening(_ count: Int) throws -> Finding {
+      try run(sanctions: (0..<count).map { ListedPerson("Chokri Dridi", document: "Z\($0)") })
+    }
+    let (first, second) = (try screening(51), try screening(52))
+    var customer = try Customer()
+    try customer.recordEveryStep()
+    try customer.submit()
+    let assessment = Assessment([first], risk: Risk([]), basis: ["policy": "p"], at: .noon)
+    try customer.apply { session, _ in session.completeChecks(assessment) }
+    #expect(first.details["matches"] == second.details["matches"])
+    #expect(customer.session.isSurprised(by: second) && !customer.session.isSurprised(by: first))
+  }
+
   @Test func aFindingStaysSmall() throws {
     let people = (1900..<1980).map { year in
       var person = ListedPerson("Chokri Dridi", "ش".repeated(999), born: "\(year)", document: "04815260")

@@ -74,6 +74,13 @@ struct MRZTests {
     #expect(!name.isUndivided(given: "Satriya", family: "Wijaya"))
   }
 
+  @Test(arguments: [("Sudarpa", true), ("-", true), ("FNU", true), ("Anybody", false), ("وهمي", false)])
+  func aSingleNameLeavesNoRoomForAnother(other: String, agrees: Bool) throws {
+    let name = try Self.name("SUDARPA")
+    #expect(name.isUndivided(given: other, family: "Sudarpa") == agrees)
+    #expect(name.isUndivided(given: "Sudarpa", family: other) == agrees)
+  }
+
   @Test func aDatesCenturyFollowsFromItsRole() throws {
     let mrz = try MRZ("P<UTOEXEMPLE" + "<".repeated(32) + "ZX48152604UTO3307049F3302185<<<<<<<<<<<<<<<0")
     let today = CalendarDate(inUTC: .noon)

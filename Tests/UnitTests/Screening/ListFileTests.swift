@@ -81,6 +81,33 @@ struct ListFileTests {
       ])
   }
 
+  @Test(arguments: ["Nom et prénom", "Nom"])
+  func aTableAboveTheBestHeadingsIsNotLost(heading: String) throws {
+    let text = "\(heading);Motif\nWahmi Zarbouti;Fraude\nNom;Prénom;CIN\nExemple;Fictive;11223344\n"
+    #expect(refusalOfList { try names(text) }.hasPrefix("row 1: this row and row 3 both look like headings"))
+    let list = try readList(text, ["headings": "1"])
+    #expect(list.people.map(\.names) == [["Wahmi Zarbouti"], ["Fictive Exemple"]])
+    #expect(list.notes == ["rows where new headings change the columns: 3"])
+  }
+
+  @Test func rowsUnderNoKnownHeadingAreReported() throws {
+    let list = try readList("Intéressé;Motif\nWahmi Zarbouti;Fraude\nNom;Prénom\nExemple;Fictive\n")
+    #expect(list.notes == ["rows left out, as they are above the headings: 1, 2"])
+  }
+
+  @Test func aPersonIsNotTakenForHeadings() throws {
+    let list = try readList(
+      "Prénom;Nom;Observations\nUn;Essai;\nكامل;الطرابلسي;لا ملاحظات\nFirst;Essai;Voir notes\nTrois;Essai;\n"
+    )
+    #expect(list.people.flatMap(\.names) == ["Un Essai", "كامل الطرابلسي", "First Essai", "Trois Essai"])
+    #expect(list.notes == ["rows read as people, though they look like headings: 4"])
+    #expect(try names("Nom;Motif\nكامل;لا ملاحظات\nEssai Un;\n") == [["كامل"], ["Essai Un"]])
+    #expect(
+      try names("Nom;Prénom\nEssai;Un\nMotif;Nom;Prénom\nFraude;Essai;Deux\n") == [
+        ["Un Essai"], ["Deux Essai"],
+      ])
+  }
+
   @Test func columnsCanBeNamed() throws {
     let text = "Intéressé;Code\nEssai Un;4815260"
     #expect(refusalOfList { try names(text) }.contains("heading for names"))

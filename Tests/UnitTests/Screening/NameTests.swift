@@ -51,6 +51,6 @@ struct NameTests {
   @Test(arguments: ["a b ".repeated(40), "ab ".repeated(50), "ben ".repeated(40), "ep ab ".repeated(30)])
   func aHostileNameIsFewWordsInFewForms(text: String) {
     let forms = Name.forms(of: text, family: text)
-    #expect((1...2).contains(forms.count) && forms.allSatisfy { $0.parts.count <= Name.wordLimit })
+    #expect((1...3).contains(forms.count) && forms.allSatisfy { $0.parts.count <= Name.wordLimit })
   }
 }

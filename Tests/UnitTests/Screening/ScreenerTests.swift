@@ -43,7 +43,8 @@ struct ScreenerTests {
     ("Med Ali", "Dridi", "Mohamedali Dridi"), ("Chokri", "Trablesi", "Chokri Trabelsi"),
     ("Chokri", "Trabelki", "Chokri Trabelsi"), ("Ali", "Kaabi", "علي الكعبي"),
     ("Samiya", "Dridi", "Samiah Dridi"),
-    ("C h o k r i", "Trabelsi", "Chokri Trabelsi"),
+    ("C h o k r i", "Trabelsi", "Chokri Trabelsi"), ("Wahmi", "Ep Zarbouti", "Wahmi Zarbouti"),
+    ("Zarbouti", "Zarbouti", "Zarbouti"),
   ])
   func aNameAloneIsAPossibleHit(given: String, family: String, listed: String) {
     #expect(hit(given, family, on: ListedPerson(listed))?.isStrong == false)
@@ -68,6 +69,11 @@ struct ScreenerTests {
   func aRareNameIsAHitWhateverTheDate(born: String, birth: BirthEvidence, isStrong: Bool) {
     let hit = hit("Chokri", "Zemzemi", on: ListedPerson("Shukri al-Zamzami", born: born))
     #expect(hit?.birth == birth && hit?.isStrong == isStrong)
+  }
+
+  @Test(arguments: ["Fatma épouse Trabelsi", "فاطمة حرم الطرابلسي"])
+  func aMarriedNameNeedsNoMaidenName(listed: String) {
+    #expect(hit("Fatma", "Trabelsi", on: ListedPerson(listed, born: "1985-03-07"))?.isStrong == true)
   }
 
   @Test func anotherBirthDateClearsACommonNameOrAPEP() {
