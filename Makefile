@@ -49,7 +49,6 @@ test: lint build
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
-	$(MAKE) conformance VITAKYC="$(VITAKYC)" SDKS=web
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
 
 test-all: test

@@ -77,11 +77,21 @@ def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
     assert completed == {"consent", "identity", "document", "selfie", "liveness"}
 
 
+@pytest.mark.slow
 def test_the_demos_own_link_opens_the_journey(new_phone, demo):
     phone = new_phone()
     wait_for(lambda: "/kyc/start" in demo.output.read_text(), "the end of the tour")
     [link] = [word for word in demo.output.read_text().split() if "/kyc/start?t=" in word]
     assert link.startswith(f"https://kyc.localhost:{demo.gateway_port}/")
-    phone.open_link(link.partition("?t=")[2]).reads("Banque X").accept().shows("identity")
+    phone.origin = link.partition("/kyc/start")[0]
+    phone.allow_camera("granted")
+    phone.camera.point_at("front")
+    phone.driver.get(link + "&lang=fr")
+    # The warning about the sandbox's CA, passed as the demo says to.
+    phone.find("#details-button").click()
+    phone.find("#proceed-link").click()
+    phone.reads("Banque X").accept().shows("identity").type(**FORM, **BIRTH).press("continue").reads(
+        "hint.good"
+    )
     phone.driver.get(f"{phone.origin}/bank/")
     phone.press("Ouvrir un compte basique").reads("Étape 1 sur 4")

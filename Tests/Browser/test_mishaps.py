@@ -205,3 +205,8 @@ def test_a_bank_adds_a_language_and_a_pale_colour(new_phone, folder):
     start = phone.find(".vk-primary")
     colours = [start.value_of_css_property(name) for name in ("background-color", "color")]
     assert colours == ["rgba(255, 204, 0, 1)", "rgba(0, 0, 0, 1)"]
+
+
+def test_the_page_can_be_installed(new_phone):
+    phone = new_phone().open_link().shows("consent")
+    assert phone.driver.execute_cdp_cmd("Page.getInstallabilityErrors", {})["installabilityErrors"] == []

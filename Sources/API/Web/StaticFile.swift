@@ -4,7 +4,7 @@ import HTTP
 
 /// A file for browsers, held in memory, with the headers that confine it.
 package struct StaticFile: Sendable {
-  private let mediaType: String
+  let mediaType: String
   private let content: Bytes
   private let gzipped: Bytes?
   private let version: String

@@ -35,17 +35,18 @@ package struct WebSite: Sendable {
       "prefix": prefix, "tenant": settings.tenant, "locale": locale, "name": name,
       "color": color ?? "#0b5394",
     ]
+    let homeIcon = branding.icon ?? StaticFile(icon, named: "icon.svg", filling: values)
     let manifest: JSON = [
       "name": name, "short_name": name, "lang": locale, "display": "standalone",
       "start_url": "\(prefix)/start",
       "scope": "\(prefix)/start", "theme_color": values["color"], "background_color": "#ffffff",
-      "icons": [["src": "icon", "sizes": "any"] as JSON],
+      "icons": [["src": "icon", "sizes": "any", "type": homeIcon.mediaType] as JSON],
     ]
     start = StaticFile(page, named: "start.html", filling: values)
     files = StaticFile.all(in: "web", of: built)
     files["manifest.webmanifest"] = StaticFile(manifest.bytes, named: "manifest.webmanifest")
     files["logo"] = branding.logo
-    files["icon"] = branding.icon ?? StaticFile(icon, named: "icon.svg", filling: values)
+    files["icon"] = homeIcon
     for (locale, texts) in branding.languages {
       files["texts.\(locale).json"] = StaticFile(texts.bytes, named: "texts.json")
     }

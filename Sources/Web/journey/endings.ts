@@ -109,7 +109,7 @@ export function ending(result: KycResult): Screen {
         name,
         emblem: [emblem, "warning"],
         title: t(`${name}.title`),
-        lead: t(`${name}.lead`),
+        lead: body && flow.session.reason_text ? undefined : t(`${name}.lead`),
         body,
         actions,
       };
