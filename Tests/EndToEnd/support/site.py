@@ -16,7 +16,7 @@ def sql(url, statement, *parameters):
         connection.autocommit = True
         with connection.cursor() as cursor:
             cursor.execute(statement, parameters or None)
-            return cursor.fetchall() if cursor.description else None
+            return None if cursor.description is None else cursor.fetchall()
 
 
 class Site:
