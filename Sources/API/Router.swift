@@ -1,7 +1,7 @@
 import Basics
 import HTTP
 
-struct Route: Sendable {
+final class Route: Sendable {
   typealias Handler = @Sendable (Call) async throws -> Response
 
   let method: String
@@ -11,27 +11,22 @@ struct Route: Sendable {
   let name: String
   let access: Access
   let handler: Handler
-  private let segments: [Bytes]
+  /// Nil stands for a parameter.
+  fileprivate let segments: [String?]
 
   init(_ method: String, _ template: String, _ access: Access, _ handler: @escaping Handler) {
     (self.method, self.template, self.access, self.handler) = (method, template, access, handler)
     name = "\(method) \(template)"
-    segments = template.bytes.split(separator: .init(ascii: "/")).map(Bytes.init)
+    segments = template.split(separator: "/").map { $0.first == "{" ? nil : String($0) }
   }
 
-  /// The values of the template's `{...}` segments, if the path fits it.
-  fileprivate func parameters(in path: [ArraySlice<UInt8>]) -> [String]? {
-    guard path.count == segments.count else { return nil }
-    var parameters: [String] = []
+  /// The values of the template's `{...}` segments, if a path of as many segments fits it.
+  fileprivate func parameters(in path: [String]) -> [String]? {
     // From the end, where paths differ soonest.
     for position in path.indices.reversed() {
-      if segments[position][0] == .init(ascii: "{") {
-        parameters.insert(path[position].text, at: 0)
-      } else if !segments[position].elementsEqual(path[position]) {
-        return nil
-      }
+      if let word = segments[position], word != path[position] { return nil }
     }
-    return parameters
+    return path.indices.compactMap { segments[$0] == nil ? path[$0] : nil }
   }
 }
 
@@ -40,11 +35,15 @@ package enum Router {
     SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
 
+  private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)
+
   package static var operations: [(method: String, path: String)] { routes.map { ($0.method, $0.template) } }
 
   /// Every route at this path, whatever its method.
   static func routes(at path: String) -> [(route: Route, parameters: [String])] {
-    let segments = path.bytes.split(separator: .init(ascii: "/"))
-    return routes.compactMap { route in route.parameters(in: segments).map { (route, $0) } }
+    let segments = path.bytes.split(separator: .init(ascii: "/")).map { $0.text }
+    return routesByDepth[segments.count, default: []].compactMap { route in
+      route.parameters(in: segments).map { (route, $0) }
+    }
   }
 }

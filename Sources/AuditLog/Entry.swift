@@ -68,8 +68,7 @@ package struct Entry: Sendable {
   /// The index that a line opens with, read without parsing the rest: a verifier does this a million times.
   package static func index(of line: ArraySlice<UInt8>) -> Int? {
     guard line.starts(with: opening) else { return nil }
-    let digits = line.dropFirst(opening.count).prefix(while: \.isDigit)
-    return (1...18).contains(digits.count) ? digits.reduce(0) { $0 * 10 + Int($1 - 0x30) } : nil
+    return line.dropFirst(opening.count).prefix(while: \.isDigit).decimalValue
   }
 
   private static let opening = "{\"index\":".bytes

@@ -1,4 +1,4 @@
-package typealias Bytes = [UInt8]
+@usableFromInline package typealias Bytes = [UInt8]
 
 extension String {
   package var bytes: Bytes { Bytes(utf8) }
@@ -10,7 +10,10 @@ extension String {
   }
 
   /// Compares bytes. `==` would also accept another Unicode spelling of the same text.
-  package func isExactly(_ other: String) -> Bool { utf8.elementsEqual(other.utf8) }
+  package func isExactly(_ other: String) -> Bool {
+    var (mine, theirs) = (self, other)
+    return mine.withUTF8 { mine in theirs.withUTF8 { mine.elementsEqual($0) } }
+  }
 }
 
 extension StringProtocol {
@@ -68,12 +71,19 @@ extension Bytes {
     }
   }
 
+  @inlinable package mutating func append(text: consuming String) { text.withUTF8 { append(contentsOf: $0) } }
+
   @inlinable package mutating func append(bigEndian number: some FixedWidthInteger) {
     Swift.withUnsafeBytes(of: number.bigEndian) { append(contentsOf: $0) }
   }
 }
 
 extension ArraySlice<UInt8> {
+  /// The value of 1 to 18 decimal digits, and nil for anything else.
+  package var decimalValue: Int? {
+    (1...18).contains(count) && allSatisfy(\.isDigit) ? reduce(0) { $0 * 10 + Int($1 - 0x30) } : nil
+  }
+
   /// As `contains`, whose generic search is too slow for millions of lines.
   package func holds(_ part: Bytes) -> Bool {
     guard let first = part.first else { return true }

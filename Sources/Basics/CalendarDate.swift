@@ -14,10 +14,11 @@ package struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvert
 
   /// Nil for another spelling, and for a day that does not exist.
   package init?(_ text: String) {
-    let parts = text.utf8.split(separator: .init(ascii: "-"), omittingEmptySubsequences: false)
-    let numbers = parts.compactMap { Int(digits: Substring($0)) }
-    guard parts.map(\.count) == [4, 2, 2], numbers.count == 3 else { return nil }
-    self.init(year: numbers[0], month: numbers[1], day: numbers[2])
+    guard case let bytes = text.bytes, bytes.count == 10, bytes[4] == .init(ascii: "-"), bytes[7] == bytes[4],
+      let year = bytes[..<4].decimalValue, let month = bytes[5..<7].decimalValue,
+      let day = bytes[8...].decimalValue
+    else { return nil }
+    self.init(year: year, month: month, day: day)
   }
 
   /// Nil for a day that does not exist.

@@ -4,7 +4,7 @@ package struct Framed: Sendable {
 
   /// `purpose` keeps what was made for one use from passing for another.
   package init(_ purpose: String) {
-    bytes.reserveCapacity(128)
+    bytes.reserveCapacity(160)
     self = adding(purpose)
   }
 
@@ -16,7 +16,7 @@ package struct Framed: Sendable {
 
   package consuming func adding(_ value: String) -> Framed {
     bytes.append(bigEndian: UInt32(value.utf8.count))
-    bytes += value.utf8
+    bytes.append(text: value)
     return self
   }
 

@@ -35,9 +35,7 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
   package init?(_ text: String) {
     let bytes = text.bytes
     func number(at start: Int, below limit: Int) -> Int? {
-      guard start + 2 <= bytes.count, let value = Int(digits: bytes[start..<start + 2].text) else {
-        return nil
-      }
+      guard start + 2 <= bytes.count, let value = bytes[start..<start + 2].decimalValue else { return nil }
       return value < limit ? value : nil
     }
     guard bytes.count >= 20, let date = CalendarDate(bytes[..<10].text), "Tt ".utf8.contains(bytes[10]),

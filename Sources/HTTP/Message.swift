@@ -2,15 +2,21 @@ import Basics
 
 /// Header fields in order, with names in lower case on the way in.
 package struct Headers: Sendable, ExpressibleByDictionaryLiteral {
-  package private(set) var fields: [(name: String, value: String)]
+  package private(set) var fields: [(name: String, value: String)] = []
 
-  package init(dictionaryLiteral fields: (String, String)...) { self.fields = fields }
+  package init(dictionaryLiteral fields: (String, String)...) {
+    guard !fields.isEmpty else { return }
+    reserve(fields.count + 4)
+    for (name, value) in fields { add(name, value) }
+  }
+
+  mutating func reserve(_ count: Int) { fields.reserveCapacity(count) }
 
   /// A repeated field reads as one list, as HTTP defines, so a second value can never hide behind the first.
   package subscript(name: String) -> String? {
     var joined: String?
-    for field in fields where field.name == name {
-      joined = joined.map { "\($0), \(field.value)" } ?? field.value
+    for position in fields.indices where fields[position].name == name {
+      joined = joined.map { "\($0), \(fields[position].value)" } ?? fields[position].value
     }
     return joined
   }
@@ -19,11 +25,11 @@ package struct Headers: Sendable, ExpressibleByDictionaryLiteral {
 
   func write(to output: inout Bytes) {
     for (name, value) in fields {
-      output += name.utf8
-      output += ": ".utf8
+      output.append(text: name)
+      output.append(text: ": ")
       // A line break in a value would start another field.
-      output += (value.utf8.contains { $0 < 0x20 } ? value.utf8.filter { $0 >= 0x20 }.text : value).utf8
-      output += "\r\n".utf8
+      output.append(text: value.utf8.contains { $0 < 0x20 } ? value.utf8.filter { $0 >= 0x20 }.text : value)
+      output.append(text: "\r\n")
     }
   }
 }

@@ -53,7 +53,9 @@ final class Parser {
   private func endField() {
     guard isInValue else { return }
     while value.last == 0x20 || value.last == 0x09 { value.removeLast() }
-    for position in name.indices where name[position].isLetter { name[position] |= 0x20 }
+    name.withUnsafeMutableBufferPointer { name in
+      for position in name.indices where name[position].isLetter { name[position] |= 0x20 }
+    }
     head.headers.add(name.text, value.text)
     name.removeAll(keepingCapacity: true)
     value.removeAll(keepingCapacity: true)
@@ -83,14 +85,15 @@ final class Parser {
 
   /// A path has one spelling, so a check on its prefix sees the same path as the router.
   private static func mergingSlashes(in path: ArraySlice<UInt8>) -> Bytes {
+    guard path.holds("//".bytes) else { return Bytes(path) }
     var merged = Bytes()
-    merged.reserveCapacity(path.count)
     for byte in path where byte != .init(ascii: "/") || merged.last != byte { merged.append(byte) }
     return merged
   }
 
   private func begin() {
     (head, isInValue) = (Head(), false)
+    head.headers.reserve(12)
     target.removeAll(keepingCapacity: true)
     name.removeAll(keepingCapacity: true)
     value.removeAll(keepingCapacity: true)

@@ -19,7 +19,11 @@ package enum JSON: Sendable, Equatable {
 
   /// A member of an object; `null` where there is none. Setting `null` removes it.
   package subscript(name: String) -> JSON {
-    get { members?.first { $0.name == name }?.value ?? .null }
+    get {
+      guard case .object(let members) = self else { return .null }
+      for position in members.indices where members[position].name == name { return members[position].value }
+      return .null
+    }
     set {
       var members = exchange(&self, with: .null).members ?? []
       if newValue.isNull {
@@ -59,6 +63,14 @@ extension JSON: ExpressibleByDictionaryLiteral {
       let value = value.json
       if !value.isNull { kept.append(Member(name, value)) }
     }
+    self = .object(kept)
+  }
+
+  /// The same at half the cost, for the few objects that every request makes.
+  package init(members: KeyValuePairs<String, JSON>) {
+    var kept: [Member] = []
+    kept.reserveCapacity(members.count)
+    for (name, value) in members where !value.isNull { kept.append(Member(name, value)) }
     self = .object(kept)
   }
 }

@@ -3,70 +3,98 @@ import Basics
 extension JSON {
   /// Compact UTF-8 on one line.
   package var bytes: Bytes {
-    var output = Bytes()
-    output.reserveCapacity(960)
-    write(to: &output, level: nil)
-    return output
+    var writer = Writer()
+    writer.write(self, level: nil)
+    return writer.bytes
   }
 
   /// Indented text for people, ending in a newline.
   package var pretty: String {
-    var output = Bytes()
-    write(to: &output, level: 0)
-    return output.text + "\n"
+    var writer = Writer()
+    writer.write(self, level: 0)
+    return writer.bytes.text + "\n"
   }
+}
 
-  private func write(to output: inout Bytes, level: Int?) {
-    switch self {
-    case .null: output += "null".utf8
-    case .bool(let value): output += (value ? "true" : "false").utf8
-    case .integer(let value): output += String(value).utf8
-    case .real(let value): output += String(value).utf8
-    case .string(let value): Self.write(value, to: &output)
-    case .array(let items):
-      Self.write(items, between: ("[", "]"), to: &output, level: level) { $0.write(to: &$1, level: $2) }
-    case .object(let members):
-      Self.write(members, between: ("{", "}"), to: &output, level: level) { member, output, level in
-        Self.write(member.name, to: &output)
-        output.append(.init(ascii: ":"))
-        if level != nil { output.append(.init(ascii: " ")) }
-        member.value.write(to: &output, level: level)
-      }
-    }
-  }
+/// It has a buffer of its own, since an array's checks on each small append cost more than the writing.
+private struct Writer: ~Copyable {
+  private var buffer = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 1024)
+  private var count = 0
 
-  private static func write<Item>(
-    _ items: [Item], between brackets: (Unicode.Scalar, Unicode.Scalar), to output: inout Bytes, level: Int?,
-    each write: (Item, inout Bytes, Int?) -> Void
-  ) {
-    func breakLine(_ level: Int?) {
-      if let level { output += [.newline] + repeatElement(.init(ascii: " "), count: level * 2) }
-    }
+  deinit { buffer.deallocate() }
+
+  var bytes: Bytes { Bytes(buffer[..<count]) }
+
+  mutating func write(_ value: borrowing JSON, level: Int?) {
     let inner = level.map { $0 + 1 }
-    output.append(.init(ascii: brackets.0))
-    for (position, item) in items.enumerated() {
-      if position > 0 { output.append(.init(ascii: ",")) }
-      breakLine(inner)
-      write(item, &output, inner)
+    switch value {
+    case .null: put(word: "null")
+    case .bool(let value): put(word: value ? "true" : "false")
+    case .integer(let value): put(word: String(value))
+    case .real(let value): put(word: String(value))
+    case .string(let value): put(quoted: value)
+    case .array(let items):
+      put("[")
+      for position in items.indices {
+        startItem(position, level: inner)
+        write(items[position], level: inner)
+      }
+      if !items.isEmpty { breakLine(level) }
+      put("]")
+    case .object(let members):
+      put("{")
+      for position in members.indices {
+        startItem(position, level: inner)
+        put(quoted: members[position].name)
+        put(":")
+        if level != nil { put(" ") }
+        write(members[position].value, level: inner)
+      }
+      if !members.isEmpty { breakLine(level) }
+      put("}")
     }
-    if !items.isEmpty { breakLine(level) }
-    output.append(.init(ascii: brackets.1))
   }
 
-  private static func write(_ text: String, to output: inout Bytes) {
-    let (quote, backslash) = (UInt8(ascii: "\""), UInt8(ascii: "\\"))
-    var text = text
-    output.append(quote)
+  private mutating func startItem(_ position: Int, level: Int?) {
+    if position > 0 { put(",") }
+    breakLine(level)
+  }
+
+  private mutating func breakLine(_ level: Int?) {
+    if let level { put(word: "\n" + String(repeating: "  ", count: level)) }
+  }
+
+  private mutating func put(quoted text: consuming String) {
+    put("\"")
     text.withUTF8 { bytes in
       var start = 0
-      for (position, byte) in bytes.enumerated() where byte < 0x20 || byte == quote || byte == backslash {
-        output += bytes[start..<position]
-        output +=
-          byte == .newline ? "\\n".bytes : byte < 0x20 ? "\\u00\([byte].hex)".bytes : [backslash, byte]
-        start = position + 1
+      for end in bytes.indices where bytes[end] < 0x20 || bytes[end] == 0x22 || bytes[end] == 0x5C {
+        put(bytes[start..<end])
+        let byte = bytes[end]
+        put(word: byte == .newline ? "\\n" : byte < 0x20 ? "\\u00\([byte].hex)" : "\\\([byte].text)")
+        start = end + 1
       }
-      output += bytes[start...]
+      put(bytes[start...])
     }
-    output.append(quote)
+    put("\"")
+  }
+
+  private mutating func put(word: consuming String) { word.withUTF8 { put($0[...]) } }
+
+  private mutating func put(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) {
+    while count + bytes.count > buffer.count { grow() }
+    count = buffer[count...].initialize(fromContentsOf: UnsafeBufferPointer(rebasing: bytes))
+  }
+
+  @inline(__always) private mutating func put(_ mark: Unicode.Scalar) {
+    if count == buffer.count { grow() }
+    buffer[count] = UInt8(truncatingIfNeeded: mark.value)
+    count += 1
+  }
+
+  private mutating func grow() {
+    let larger = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 2 * buffer.count)
+    _ = larger.initialize(fromContentsOf: buffer[..<count])
+    exchange(&buffer, with: larger).deallocate()
   }
 }

@@ -5,22 +5,23 @@ import JSON
 /// A session as it is stored. Every later release must read what is written here: add fields, never rename one.
 extension Session {
   package var record: JSON {
-    [
-      "id": id, "owner": owner, "status": status, "version": version, "round": round,
-      "product": productCode, "plan": product.steps, "requires_chip": product.requiresChip.ifTrue,
-      "opened": openedAt.milliseconds, "expires": expiresAt.milliseconds,
-      "submitted": submittedAt?.milliseconds,
-      "locale": locale, "locale_fell_back": localeFellBack.ifTrue,
-      "platform": device.platform, "os": device.osVersion, "nfc": device.hasNFC,
-      "rooted": device.wasRooted.ifTrue, "fingerprint": device.fingerprint, "risk_context": riskContext,
-      "consent": consentVersion, "document_type": document?.type, "document_number": document?.number,
-      "steps": steps.map(\.record), "evidence": evidence.map(\.record),
-      "challenges": challenges.map(\.record),
-      "phone": phone, "earlier_steps": earlierSteps.isEmpty ? nil : earlierSteps.map(\.record),
-      "assessments": assessments.isEmpty ? nil : assessments.map(\.record),
-      "decisions": decisions.isEmpty ? nil : decisions.map(\.record),
-      "retention": retention == Retention() ? nil : retention,
-    ]
+    JSON(members: [
+      "id": id.json, "owner": owner.json, "status": status.json, "version": version.json, "round": round.json,
+      "product": productCode.json, "plan": .array(product.steps.map(\.rawValue.json)),
+      "requires_chip": product.requiresChip.ifTrue,
+      "opened": openedAt.milliseconds.json, "expires": expiresAt.milliseconds.json,
+      "submitted": (submittedAt?.milliseconds).json,
+      "locale": locale.json, "locale_fell_back": localeFellBack.ifTrue,
+      "platform": device.platform.json, "os": device.osVersion.json, "nfc": device.hasNFC.json,
+      "rooted": device.wasRooted.ifTrue, "fingerprint": device.fingerprint.json, "risk_context": riskContext,
+      "consent": consentVersion.json, "document_type": (document?.type).json,
+      "document_number": (document?.number).json,
+      "steps": .array(steps.map(\.record)), "evidence": .array(evidence.map(\.record)),
+      "challenges": .array(challenges.map(\.record)),
+      "phone": phone.json, "earlier_steps": earlierSteps.map(\.record).ifAny,
+      "assessments": assessments.map(\.record).ifAny, "decisions": decisions.map(\.record).ifAny,
+      "retention": retention == Retention() ? .null : retention.json,
+    ])
   }
 
   package init(record: JSON) throws {
@@ -57,10 +58,11 @@ extension Session {
 
 extension RecordedStep {
   fileprivate var record: JSON {
-    [
-      "name": name, "sha256": contentHash.base64, "version": version, "round": round,
-      "uploads": uploads.isEmpty ? nil : uploads, "skipped": isSkipped.ifTrue, "challenge": challenge?.record,
-    ]
+    JSON(members: [
+      "name": name.json, "sha256": contentHash.base64.json, "version": version.json, "round": round.json,
+      "uploads": uploads.map(\.json).ifAny, "skipped": isSkipped.ifTrue,
+      "challenge": challenge?.record ?? .null,
+    ])
   }
 
   fileprivate init(record: JSON) throws {
@@ -99,7 +101,11 @@ extension Challenge {
 }
 
 extension Bool {
-  fileprivate var ifTrue: Bool? { self ? true : nil }
+  fileprivate var ifTrue: JSON { self ? .bool(true) : .null }
+}
+
+extension [JSON] {
+  fileprivate var ifAny: JSON { isEmpty ? .null : .array(self) }
 }
 
 extension JSON {

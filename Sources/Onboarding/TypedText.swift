@@ -63,7 +63,7 @@ package enum TypedText {
   static func code(_ text: String) -> String {
     guard text.utf8.count <= 256 else { return "" }
     if text.utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) {
-      return text.bytes.filter { $0 != 0x20 }.map { $0.isLetter ? $0 & ~0x20 : $0 }.text
+      return text.bytes.filter { $0 != 0x20 }.text.uppercased()
     }
     var code = String.UnicodeScalarView()
     for scalar in text.unicodeScalars {
@@ -94,23 +94,30 @@ package enum TypedText {
   package static func phone(_ text: String) throws -> String {
     var typed = code(text)
     if typed.utf8.contains(.init(ascii: "(")) { typed.replace("(0)", with: "") }
-    typed = typed.bytes.filter { !"-./()".utf8.contains($0) }.text
-    let digits: Substring =
-      if typed.hasPrefix("+") { typed.dropFirst() } else if typed.hasPrefix("00") {
-        typed.dropFirst(2)
-      } else if typed.count == 8 { "216" + typed[...] } else if typed.hasPrefix("216") { typed[...] } else {
-        ""
-      }
-    let lengths = digits.hasPrefix("216") ? 11...11 : 7...15
-    guard lengths.contains(digits.count), digits.utf8.allSatisfy(\.isDigit), !digits.hasPrefix("0") else {
+    var digits = typed.bytes.filter { !"-./()".utf8.contains($0) }
+    if digits.first == .init(ascii: "+") || digits.starts(with: "00".utf8) {
+      digits.removeFirst(digits.first == .init(ascii: "+") ? 1 : 2)
+    } else if digits.count == 8 {
+      digits = "216".bytes + digits
+    } else if !digits.starts(with: "216".utf8) {
+      digits = []
+    }
+    let lengths = digits.starts(with: "216".utf8) ? 11...11 : 7...15
+    guard lengths.contains(digits.count), digits.allSatisfy(\.isDigit), digits.first != .init(ascii: "0")
+    else {
       throw Form.Invalid("must be 8 digits, or an international number starting with +")
     }
-    return "+" + digits
+    return "+" + digits.text
   }
 }
 
 extension [ArraySlice<Unicode.Scalar>] {
   fileprivate func joinedText(_ separator: String) -> String {
-    map { String(String.UnicodeScalarView($0)) }.joined(separator: separator)
+    var text = Bytes()
+    for word in self {
+      if !text.isEmpty { text.append(text: separator) }
+      for scalar in word { UTF8.encode(scalar) { text.append($0) } }
+    }
+    return text.text
   }
 }

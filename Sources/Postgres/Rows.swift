@@ -50,25 +50,27 @@ package final class Rows: RandomAccessCollection, @unchecked Sendable {
   }
 }
 
-package struct Row: Sendable {
+@usableFromInline package struct Row: Sendable {
   let rows: Rows
   let position: Int32
 
   /// Throws rather than trusts: whoever runs the database can change a column's type or make it null.
-  package subscript<Value: SQLValue>(column: Int32) -> Value {
+  @inlinable package subscript<Value: SQLValue>(column: Int32) -> Value {
     get throws {
-      let isNull = column >= PQnfields(rows.handle) || PQgetisnull(rows.handle, position, column) == 1
-      let bytes =
-        isNull
-        ? nil
-        : UnsafeRawBufferPointer(
-          start: PQgetvalue(rows.handle, position, column),
-          count: Int(PQgetlength(rows.handle, position, column)))
-      defer { withExtendedLifetime(rows) {} }
-      guard let value = Value(sql: bytes) else {
-        throw DatabaseError("column \(column) of a result does not hold a value of type \(Value.self)")
-      }
+      defer { withExtendedLifetime(self) {} }
+      guard let value = Value(sql: bytes(in: column)) else { throw Self.misfit(column, Value.self) }
       return value
     }
+  }
+
+  @usableFromInline func bytes(in column: Int32) -> UnsafeRawBufferPointer? {
+    guard column < PQnfields(rows.handle), PQgetisnull(rows.handle, position, column) == 0 else { return nil }
+    return UnsafeRawBufferPointer(
+      start: PQgetvalue(rows.handle, position, column), count: Int(PQgetlength(rows.handle, position, column))
+    )
+  }
+
+  @usableFromInline static func misfit(_ column: Int32, _ type: Any.Type) -> any Error {
+    DatabaseError("column \(column) of a result does not hold a value of type \(type)")
   }
 }

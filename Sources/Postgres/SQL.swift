@@ -15,9 +15,10 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
   package mutating func appendLiteral(_ literal: String) { pieces[pieces.count - 1] += literal }
 
   package mutating func appendInterpolation<Value: SQLValue>(_ value: Value?) {
+    guard let value, !value.isNull else { return bind((Value.sqlType.scalar, nil)) }
     var encoded = Bytes()
     value.encode(into: &encoded)
-    bind((Value.sqlType.scalar, value.isNull ? nil : encoded))
+    bind((Value.sqlType.scalar, encoded))
   }
 
   /// A list, bound as one array. A list of bytes is `bytea`, hence the label.
@@ -25,15 +26,24 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     var encoded = Bytes()
     encoded.reserveCapacity(20 + 40 * values.count)
     for word in [1, 1, Value.sqlType.scalar, UInt32(values.count), 1] { encoded.append(bigEndian: word) }
-    for value in values {
+    for position in values.indices {
       encoded.append(bigEndian: Int32(-1))
-      guard !value.isNull else { continue }
+      guard !values[position].isNull else { continue }
       let start = encoded.count
-      value.encode(into: &encoded)
+      values[position].encode(into: &encoded)
       let length = encoded.count - start
       for place in 0..<4 { encoded[start - 1 - place] = UInt8(truncatingIfNeeded: length >> (8 * place)) }
     }
     bind((Value.sqlType.array, encoded))
+  }
+
+  /// One column of `SELECT a, b, ...`, which gives a row for each value. PostgreSQL starts that faster than an
+  /// `unnest` in `FROM`, and a lone row needs no array at all.
+  package mutating func appendInterpolation<Value: SQLValue>(column values: [Value]) {
+    guard values.count != 1 else { return appendInterpolation(values[0]) }
+    appendLiteral("unnest(")
+    appendInterpolation(array: values)
+    appendLiteral(")")
   }
 
   /// A part of a statement, with its own parameters.
@@ -53,8 +63,8 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     var text = Bytes()
     text.reserveCapacity(pieces.reduce(0) { $0 + $1.utf8.count + 4 })
     for (number, piece) in pieces.enumerated() {
-      if number > 0 { text += "$\(number)".utf8 }
-      text += piece.utf8
+      if number > 0 { text.append(text: "$\(number)") }
+      text.append(text: piece)
     }
     return text.text
   }

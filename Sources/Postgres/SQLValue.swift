@@ -1,7 +1,8 @@
 import Basics
 
-/// A value in PostgreSQL's binary format.
-package protocol SQLValue {
+/// A value in PostgreSQL's binary format. Its code is open to other modules, where generic code would otherwise
+/// look its types up again for each column.
+@usableFromInline package protocol SQLValue {
   static var sqlType: (scalar: UInt32, array: UInt32) { get }
   var isNull: Bool { get }
   func encode(into output: inout Bytes)
@@ -10,46 +11,46 @@ package protocol SQLValue {
 }
 
 extension SQLValue {
-  package var isNull: Bool { false }
+  @inlinable package var isNull: Bool { false }
 }
 
 extension Int: SQLValue {
-  package static var sqlType: (scalar: UInt32, array: UInt32) { (20, 1016) }
-  package func encode(into output: inout Bytes) { output.append(bigEndian: Int64(self)) }
+  @inlinable package static var sqlType: (scalar: UInt32, array: UInt32) { (20, 1016) }
+  @inlinable package func encode(into output: inout Bytes) { output.append(bigEndian: Int64(self)) }
 
-  package init?(sql bytes: UnsafeRawBufferPointer?) {
+  @inlinable package init?(sql bytes: UnsafeRawBufferPointer?) {
     guard let bytes, bytes.count == 8 || bytes.count == 4 else { return nil }
     self = bytes.count == 8 ? bytes.bigEndianValue : Int(Int32(truncatingIfNeeded: bytes.bigEndianValue))
   }
 }
 
 extension Bool: SQLValue {
-  package static var sqlType: (scalar: UInt32, array: UInt32) { (16, 1000) }
-  package func encode(into output: inout Bytes) { output.append(self ? 1 : 0) }
+  @inlinable package static var sqlType: (scalar: UInt32, array: UInt32) { (16, 1000) }
+  @inlinable package func encode(into output: inout Bytes) { output.append(self ? 1 : 0) }
 
-  package init?(sql bytes: UnsafeRawBufferPointer?) {
+  @inlinable package init?(sql bytes: UnsafeRawBufferPointer?) {
     guard let bytes, bytes.count == 1 else { return nil }
     self = bytes[0] != 0
   }
 }
 
 extension String: SQLValue {
-  package static var sqlType: (scalar: UInt32, array: UInt32) { (25, 1009) }
-  package func encode(into output: inout Bytes) { output += utf8 }
+  @inlinable package static var sqlType: (scalar: UInt32, array: UInt32) { (25, 1009) }
+  @inlinable package func encode(into output: inout Bytes) { output.append(text: self) }
 
-  package init?(sql bytes: UnsafeRawBufferPointer?) {
+  @inlinable package init?(sql bytes: UnsafeRawBufferPointer?) {
     guard let bytes else { return nil }
     self = bytes.text
   }
 }
 
 extension Bytes: SQLValue {
-  package static var sqlType: (scalar: UInt32, array: UInt32) { (17, 1001) }
-  package func encode(into output: inout Bytes) {
+  @inlinable package static var sqlType: (scalar: UInt32, array: UInt32) { (17, 1001) }
+  @inlinable package func encode(into output: inout Bytes) {
     if output.isEmpty { output = self } else { output += self }
   }
 
-  package init?(sql bytes: UnsafeRawBufferPointer?) {
+  @inlinable package init?(sql bytes: UnsafeRawBufferPointer?) {
     guard let bytes else { return nil }
     self.init(bytes)
   }
@@ -69,11 +70,11 @@ extension Timestamp: SQLValue {
 }
 
 extension Optional: SQLValue where Wrapped: SQLValue {
-  package static var sqlType: (scalar: UInt32, array: UInt32) { Wrapped.sqlType }
-  package var isNull: Bool { if case .none = self { true } else { false } }
-  package func encode(into output: inout Bytes) { self?.encode(into: &output) }
+  @inlinable package static var sqlType: (scalar: UInt32, array: UInt32) { Wrapped.sqlType }
+  @inlinable package var isNull: Bool { if case .none = self { true } else { false } }
+  @inlinable package func encode(into output: inout Bytes) { self?.encode(into: &output) }
 
-  package init?(sql bytes: UnsafeRawBufferPointer?) {
+  @inlinable package init?(sql bytes: UnsafeRawBufferPointer?) {
     guard bytes != nil else {
       self = .none
       return

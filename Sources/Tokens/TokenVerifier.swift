@@ -2,46 +2,46 @@ import Basics
 import Crypto
 import Synchronization
 
+/// The tokens that one key set has signed. It is not generic, so that its table's code is specialized.
+private final class KnownTokens: Sendable {
+  typealias Known = (claims: Claims, bearer: any Sendable)
+
+  let keys: KeySet
+  private let tokens = Mutex(BoundedCache<Digest, Known>(capacity: 16_384))
+
+  init(signedBy keys: KeySet) { self.keys = keys }
+
+  func find(_ digest: Digest) -> Known? { tokens.withLock { $0.value(for: digest) } }
+  func add(_ token: Known, as digest: Digest) { tokens.withLock { $0.insert(token, for: digest) } }
+}
+
 /// Verifies one kind of token, and remembers the result: a signature costs more than the rest of a request.
 package final class TokenVerifier<Bearer: Sendable>: Sendable {
   /// Reads the claims that are ours, and refuses a token that lacks them.
   package typealias Reader = @Sendable (Claims) throws(TokenError) -> Bearer
 
-  private struct State {
-    var keys: KeySet
-    var generation = 0
-    var verified = BoundedCache<Digest, (claims: Claims, bearer: Bearer)>(capacity: 16_384)
-  }
-
   private let policy: TokenPolicy
   private let read: Reader
-  private let state: Mutex<State>
+  private let known: Mutex<KnownTokens>
 
   package init(policy: TokenPolicy, keys: KeySet, read: @escaping Reader) {
     (self.policy, self.read) = (policy, read)
-    state = Mutex(State(keys: keys))
+    known = Mutex(KnownTokens(signedBy: keys))
   }
 
   /// Forgets every token, so that a key taken out of the set stops working at once.
-  package func use(_ keys: KeySet) {
-    state.withLock { $0 = State(keys: keys, generation: $0.generation + 1) }
-  }
+  package func use(_ keys: KeySet) { known.withLock { $0 = KnownTokens(signedBy: keys) } }
 
   package func verify(_ token: Bytes, at now: Timestamp) throws(TokenError) -> Bearer {
-    let digest = Digest.sha256(token)
-    let (known, keys, generation) = state.withLock {
-      ($0.verified.value(for: digest), $0.keys, $0.generation)
+    let (digest, known) = (Digest.sha256(token), known.withLock { $0 })
+    if let found = known.find(digest), let bearer = found.bearer as? Bearer {
+      try policy.checkTime(of: found.claims, at: now)
+      return bearer
     }
-    if let known {
-      try policy.checkTime(of: known.claims, at: now)
-      return known.bearer
-    }
-    let claims = try policy.claims(of: token, signedBy: keys)
+    let claims = try policy.claims(of: token, signedBy: known.keys)
     let bearer = try read(claims)
     try policy.checkTime(of: claims, at: now)
-    state.withLock {
-      if $0.generation == generation { $0.verified.insert((claims.timesOnly, bearer), for: digest) }
-    }
+    known.add((claims.timesOnly, bearer), as: digest)
     return bearer
   }
 }

@@ -106,6 +106,20 @@ def test_a_retry_wins_over_a_patch_that_hangs_and_fences_it(customer, upload, he
     assert customer.stored(upload).content == PICTURE
 
 
+def test_staged_bytes_that_a_database_crash_lost_leave_no_hole(unmetered, customer, upload):
+    with start_patch(customer, upload, PICTURE[:300_000], checksum(PICTURE)) as patch:
+        wait_for(lambda: unmetered.sql("SELECT 1 FROM vitakyc.evidence WHERE upload = %s", upload), "a chunk")
+        assert customer.offset(upload) == 0
+        unmetered.sql(
+            "DELETE FROM vitakyc.evidence WHERE upload = %s;"
+            " UPDATE vitakyc.uploads SET staged = 0 WHERE id = %s", upload, upload)
+        patch.send(PICTURE[300_000:])
+        assert patch.reply().status_code == 409
+    assert customer.offset(upload) == 0
+    ok(resume(customer, upload), 204)
+    assert customer.stored(upload).content == PICTURE
+
+
 @pytest.mark.parametrize("algorithm", ["sha1", "sha256"])
 def test_a_wrong_checksum_is_460_and_stores_nothing(customer, upload, algorithm):
     start, rest = PICTURE[:1000], PICTURE[1000:]

@@ -12,7 +12,11 @@ final class Budgets: Sendable {
 
     fileprivate init(_ budgets: Budgets, key: String) { (self.budgets, self.key) = (budgets, key) }
 
-    deinit { budgets.inFlight.withLock { $0[key] = $0[key] == 1 ? nil : $0[key]! - 1 } }
+    deinit {
+      budgets.inFlight.withLock {
+        if let count = $0.removeValue(forKey: key), count > 1 { $0[key] = count - 1 }
+      }
+    }
   }
 
   private let origin = Deadline.now

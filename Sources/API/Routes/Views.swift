@@ -5,15 +5,20 @@ import Onboarding
 /// What a customer is shown. It never holds a check, a risk or a member of staff.
 extension Session {
   func view(_ policy: Policy) -> JSON {
-    [
-      "id": id, "status": status, "product_code": productCode, "locale": locale,
-      "steps": product.steps.enumerated().map { ["name": $1, "index": $0, "state": state(of: $1)] as JSON },
-      "consent": ["version": policy.consentVersion, "text": policy.consentText(in: locale)] as JSON,
-      "warnings": warnings, "expires_at": expiresAt, "reason": customerReason,
-      "reason_text": customerReason.map {
-        policy.customerReasons.text(of: $0, in: locale, policy.defaultLocale)
-      },
-    ]
+    let steps = product.steps.enumerated().map {
+      JSON(members: ["name": $1.rawValue.json, "index": $0.json, "state": state(of: $1).rawValue.json])
+    }
+    let consent = JSON(members: [
+      "version": policy.consentVersion.json, "text": policy.consentText(in: locale).json,
+    ])
+    let reasonText = customerReason.map {
+      policy.customerReasons.text(of: $0, in: locale, policy.defaultLocale)
+    }
+    return JSON(members: [
+      "id": id.json, "status": status.json, "product_code": productCode.json, "locale": locale.json,
+      "steps": .array(steps), "consent": consent, "warnings": warnings.json, "expires_at": expiresAt.json,
+      "reason": customerReason.json, "reason_text": reasonText.json,
+    ])
   }
 }
 

@@ -50,9 +50,8 @@ struct Batch {
       }
     }
     return """
-      WITH changes AS (
-        SELECT * FROM unnest(\(array: rows.map(\.expected)), \(SessionRow.arrays(rows.map(\.row))))
-          AS changes (expected, \(SessionRow.columns))),
+      WITH changes (expected, \(SessionRow.columns)) AS (
+        SELECT \(column: rows.map(\.expected)), \(SessionRow.values(of: rows.map(\.row)))),
       losers AS (
         SELECT id FROM changes
         WHERE expected IS DISTINCT FROM (SELECT last_entry FROM vitakyc.sessions WHERE id = changes.id)
@@ -66,10 +65,9 @@ struct Batch {
         RETURNING 1),
       entries AS (
         INSERT INTO vitakyc.audit_entries (index, line, type, session)
-        SELECT \(previous.size) + position - 1, line, type, session
-        FROM head, unnest(
-          \(array: lines.map(\.text)), \(array: writes.map(\.entry.type)), \(array: writes.map(\.entry.session)))
-          WITH ORDINALITY AS entries (line, type, session, position))
+        SELECT \(column: Array(previous.size..<head.size)), \(column: lines.map(\.text)),
+          \(column: writes.map(\.entry.type)), \(column: writes.map(\.entry.session))
+        FROM head)
       \(storeSubtrees) \(rows.contains { $0.expected == nil } ? Self.openSessions : nil)
       \(rows.contains { $0.expected != nil } ? Self.changeSessions : nil)
       \(storeSteps) \(storeMarks) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
@@ -115,9 +113,9 @@ struct Batch {
     return """
       , steps AS (
         INSERT INTO vitakyc.steps (session, name, round, content)
-        SELECT steps.* FROM head, unnest(
-          \(array: steps.map(\.session)), \(array: steps.map(\.name)), \(array: steps.map(\.round)),
-          \(array: steps.map(\.sealed))) AS steps
+        SELECT \(column: steps.map(\.session)), \(column: steps.map(\.name)), \(column: steps.map(\.round)),
+          \(column: steps.map(\.sealed))
+        FROM head
         ON CONFLICT (session, name, round) DO UPDATE SET content = excluded.content)
       """
   }

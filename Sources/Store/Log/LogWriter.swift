@@ -7,7 +7,7 @@ import Postgres
 /// entry is ever unsigned, and it takes another head only with proof that the log has only grown.
 actor LogWriter {
   enum Job: Sendable {
-    case write(Write)
+    indirect case write(Write)
     case changeKey(KeyChange)
     /// Commit even if there is nothing to write.
     case confirm

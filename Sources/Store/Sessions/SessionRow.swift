@@ -34,15 +34,15 @@ struct SessionRow: Sendable, Equatable {
 
   static let columnCount: Int32 = 17
 
-  /// One array for each of `columns`.
-  static func arrays(_ rows: [SessionRow]) -> SQL {
+  /// One `SELECT` column for each of `columns`.
+  static func values(of rows: [SessionRow]) -> SQL {
     """
-    \(array: rows.map(\.id)), \(array: rows.map(\.status)), \(array: rows.map(\.productCode)),
-    \(array: rows.map(\.ownerDigest)), \(array: rows.map(\.ownerOrdinal)), \(array: rows.map(\.openedAt)),
-    \(array: rows.map(\.expiresAt)), \(array: rows.map(\.submittedAt)), \(array: rows.map(\.lastEntry)),
-    \(array: rows.map(\.masterKey)), \(array: rows.map(\.wrappedKey)), \(array: rows.map(\.record)),
-    \(array: rows.map(\.mac)), \(array: rows.map(\.retentionReason)), \(array: rows.map(\.retentionStart)),
-    \(array: rows.map(\.riskLevel)), \(array: rows.map(\.awaitsConfirmation))
+    \(column: rows.map(\.id)), \(column: rows.map(\.status)), \(column: rows.map(\.productCode)),
+    \(column: rows.map(\.ownerDigest)), \(column: rows.map(\.ownerOrdinal)), \(column: rows.map(\.openedAt)),
+    \(column: rows.map(\.expiresAt)), \(column: rows.map(\.submittedAt)), \(column: rows.map(\.lastEntry)),
+    \(column: rows.map(\.masterKey)), \(column: rows.map(\.wrappedKey)), \(column: rows.map(\.record)),
+    \(column: rows.map(\.mac)), \(column: rows.map(\.retentionReason)), \(column: rows.map(\.retentionStart)),
+    \(column: rows.map(\.riskLevel)), \(column: rows.map(\.awaitsConfirmation))
     """
   }
 

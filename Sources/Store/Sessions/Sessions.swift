@@ -15,14 +15,14 @@ package struct Sessions: Sendable {
   let log: Log
   let keys: Keyring
   private let opened: OpenedRows
-  private let reads: Batcher<String, SessionRow?>
+  private let reads: Batcher<String, Row?>
 
   init(pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
     (self.pool, self.log, self.keys, self.opened) = (pool, log, keys, opened)
     reads = Batcher(on: loop, batchSize: 256, capacity: 4096) { ids in
       let rows = try await pool.run(
         "SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY(\(array: ids))")
-      let found = Dictionary(try rows.map(SessionRow.init).map { ($0.id, $0) }) { first, _ in first }
+      let found = Dictionary(try rows.map { (try $0[0] as String, $0) }) { first, _ in first }
       return ids.map { found[$0] }
     }
   }
@@ -35,7 +35,7 @@ package struct Sessions: Sendable {
   }
 
   func read(_ id: String) async throws -> StoredSession? {
-    try await reads.submit(id).map(opened.open)
+    try await reads.submit(id).map { try opened.open(SessionRow($0)) }
   }
 
   /// Nil if another request opened this session, or another of its owner's, first: look again.

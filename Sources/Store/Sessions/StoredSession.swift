@@ -5,10 +5,14 @@ import JSON
 import Onboarding
 
 /// A session with its key, from a row that has been authenticated.
-package struct StoredSession: Sendable {
+package final class StoredSession: Sendable {
   package let session: Session
   let row: SessionRow
   let key: SessionKey
+
+  init(session: Session, row: SessionRow, key: SessionKey) {
+    (self.session, self.row, self.key) = (session, row, key)
+  }
 
   package var id: String { session.id }
   /// The index of the entry that last changed it.
@@ -59,7 +63,7 @@ package struct StoredSession: Sendable {
 }
 
 extension StoredSession {
-  init(_ row: SessionRow, keys: Keyring) throws {
+  convenience init(_ row: SessionRow, keys: Keyring) throws {
     func fault(_ what: String) -> Tampering {
       // The id may itself be forged, and goes into an alert.
       let id = row.id.isIdentifier() ? row.id : "?"
@@ -76,7 +80,9 @@ extension StoredSession {
   }
 
   /// A session that is not in the database yet.
-  init(new session: Session, ownerDigest: Bytes, ordinal: Int, masterKey: String, keys: Keyring) throws {
+  convenience init(new session: Session, ownerDigest: Bytes, ordinal: Int, masterKey: String, keys: Keyring)
+    throws
+  {
     let key = SessionKey(session: session.id)
     let row = SessionRow(
       id: session.id, productCode: session.productCode, ownerDigest: ownerDigest, ownerOrdinal: ordinal,
