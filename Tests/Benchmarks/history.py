@@ -67,7 +67,7 @@ def verify(rig):
 
 @contextlib.contextmanager
 def small_and_large(rig, sessions=1_000_000):
-    """Two logs that begin with 10,000 entries of the day before yesterday. The second has a long history since."""
+    """Two logs that begin with 10,000 entries made two days ago. The second has a long history since."""
     [library] = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
     past = {**os.environ, "LD_PRELOAD": str(library), "FAKETIME": "-2d", "DONT_FAKE_MONOTONIC": "1"}
     with rig.appliance() as small, rig.appliance() as large:
@@ -76,7 +76,8 @@ def small_and_large(rig, sessions=1_000_000):
             site.audit_key = json.loads(site.command("init", "--json", env=past).stdout)["audit_key"]
             fill(site, 1000, env=past)
         rig.restart()
-        fill(large, sessions)
+        with rig.without("fsync", "full_page_writes", "autovacuum"):
+            fill(large, sessions)
         # Autovacuum would have done this over the years.
         large.sql("VACUUM ANALYZE")
         rig.sql("CHECKPOINT")
@@ -115,6 +116,8 @@ def milliseconds_to_export_first_day(site):
 
 
 def measure_growth(rig, small, large):
+    assert rig.sql("SHOW fsync") == [("on",)]
+
     def side_by_side(work, run, unit, **target):
         runs = rig.interleaved(small=lambda: run(small), large=lambda: run(large))
         compare(work, runs["large"], "A small log", runs["small"], unit, **target)

@@ -51,7 +51,7 @@ def go_tool(name):
 
 
 class Rig(Site):
-    """It stands in for the demo that the tests' appliances lean on, without a daemon of its own to share the cores."""
+    """It stands in for the demo that the tests' appliances lean on, and runs no daemon of its own."""
 
     tenant, issuer = "TN-BANQUEX", "https://auth.banquex.example"
 
@@ -79,6 +79,16 @@ class Rig(Site):
     def restart(self, **options):
         log = self.cluster.folder / "log"
         self.cluster.program("pg_ctl", "restart", "-D", self.cluster.folder, "-l", log, **options)
+
+    @contextlib.contextmanager
+    def without(self, *settings):
+        """For what is prepared and not measured."""
+        for name in settings:
+            self.cluster.set(name, "off")
+        yield
+        for name in settings:
+            self.cluster.set(name, "on")
+        os.sync()
 
     @contextlib.contextmanager
     def appliance(self, *, beside=None, port=None):

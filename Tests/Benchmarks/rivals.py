@@ -72,7 +72,7 @@ def pgbench(url, script, clients, seconds):
 
 
 def insert_files(url, content, connections, count):
-    """Gives files a second. It calls libpq itself, to send the bytes in binary: psycopg2 would send them as hex."""
+    """Gives files a second. It calls libpq itself, since psycopg2 would send the bytes as hex."""
     libpq = ctypes.CDLL("libpq.so.5")
     libpq.PQconnectdb.restype = libpq.PQexecParams.restype = ctypes.c_void_p
     values, lengths, is_binary = (

@@ -6,7 +6,7 @@ import subprocess
 from rig import SESSIONS, go_tool
 from support import wait_for
 from support.system import free_port, is_listening
-from table import compare, field, figure, show
+from table import compare, show
 
 
 class Relay:
@@ -68,19 +68,17 @@ def network(rig):
 
 
 def crowd(rig, work, site, tokens, usual):
+    """One run of each, since opening thousands of connections takes longer than a run."""
+
     def run(connections):
         return rig.write(
-            "step", [site], tokens, connections=connections, seconds=2 * rig.seconds, may_shed=True
+            "step", [site], tokens, connections=connections, seconds=3 * rig.seconds, may_shed=True
         )
 
-    # Opening thousands of connections takes longer than a run, so there is one round.
-    calm, crowded = [run(usual)], [run(4000)]
-    compare(work, field(crowded, "rate"), f"{usual} connections", field(calm, "rate"), "/s")
-    [shed], [count] = field(crowded, "shed"), field(crowded, "count")
-    show(
-        "Its answers",
-        f"{shed / (shed + count):.0%} are 503; p99 of the rest {figure(field(crowded, 'p99'), ' ms')}",
-    )
+    calm, crowded = run(usual), run(4000)
+    compare(work, [crowded["rate"]], f"{usual} connections", [calm["rate"]], "/s")
+    share = crowded["shed"] / (crowded["shed"] + crowded["count"])
+    show("Its answers", f"{share:.0%} are 503; p99 of the rest {crowded['p99']:,.0f} ms")
 
 
 def overload(rig):
@@ -88,6 +86,7 @@ def overload(rig):
         tokens = rig.tokens(SESSIONS)
         rig.begin(first.start(), tokens)
         with appliances(rig, first, [relay.port]) as [slow]:
-            slow.caller("core").get("/kyc/v1/audit/checkpoint")
-            crowd(rig, "Record a step, 4,000 connections, 100 ms from the database", slow, tokens, 1024)
+            # Its connections to the database are opened, and its statements prepared.
+            rig.load("step", [slow.port], tokens, connections=256, seconds=6, may_shed=True)
+            crowd(rig, "Record a step, 4,000 connections, 100 ms from the database", slow, tokens, 768)
         crowd(rig, "Record a step, 4,000 connections", first, tokens, 64)

@@ -16,7 +16,8 @@ import Store
   private static let atOnce = 512
 
   static func main() async throws {
-    let words = Array(CommandLine.arguments.dropFirst())
+    // Under libfaketime, `CommandLine` is empty.
+    let words = try Path("/proc/self/cmdline").read().split(separator: 0).dropFirst().map(\.text)
     guard words.count == 6, let database = DatabaseAddress(words[1]), let sessions = Int(words[4]),
       let entries = Int(words[5])
     else { throw Failure("usage: Fill TENANT DATABASE_URL KEYS_FOLDER SEALED_FOLDER SESSIONS ENTRIES_EACH") }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"flag"
 	"log"
+	"math/rand"
 	"os"
 	"os/signal"
 	"sort"
@@ -56,7 +57,29 @@ func readCustomers() (customers []customer) {
 		id, token, _ := strings.Cut(line, " ")
 		customers = append(customers, customer{"/kyc/v1/sessions/" + id, token})
 	}
+	// In the order that they were opened in, the rows of one batch would be neighbours, as real ones are not.
+	rand.Seed(time.Now().UnixNano())
+	rand.Shuffle(len(customers), func(a, b int) { customers[a], customers[b] = customers[b], customers[a] })
 	return customers
+}
+
+// Each connection asks something at once, since the appliance closes one that is silent for its first ten seconds.
+func connect(anyone customer) []*link {
+	const dialers = 4
+	config, servers, links := configuration(), strings.Split(*addresses, ","), make([]*link, *connections)
+	var group sync.WaitGroup
+	for first := 0; first < dialers; first++ {
+		group.Add(1)
+		go func(position int) {
+			defer group.Done()
+			for ; position < len(links); position += dialers {
+				links[position] = dial(servers[position%len(servers)], config)
+				must(links[position].ask(200, "GET", "/kyc/v1/config", anyone, "", nil))
+			}
+		}(first)
+	}
+	group.Wait()
+	return links
 }
 
 type tally struct {
@@ -98,13 +121,8 @@ func main() {
 	if *pictureFile != "" {
 		picture = must(os.ReadFile(*pictureFile))
 	}
-	customers, config, servers := readCustomers(), configuration(), strings.Split(*addresses, ",")
-	links := make([]*link, *connections)
-	for position := range links {
-		links[position] = dial(servers[position%len(servers)], config)
-		// The appliance closes a connection that has asked nothing within ten seconds.
-		must(links[position].ask(200, "GET", "/kyc/v1/config", customers[0], "", nil))
-	}
+	customers := readCustomers()
+	links := connect(customers[0])
 
 	var done tally
 	var turn atomic.Int64
