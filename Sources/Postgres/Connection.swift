@@ -81,6 +81,11 @@ package final class Connection: @unchecked Sendable {
   /// `ahead`, the statement and `behind` go out together, and cost one round trip.
   func run(_ statement: SQL, then behind: [SQL]) async throws -> Rows {
     let (ahead, deadline) = (Swift.exchange(&ahead, with: []), Deadline.after(timeout))
+    // A statement with optional parts has many spellings, and the server keeps a plan for each.
+    if prepared?.count ?? 0 >= 128 {
+      try await run(script: "DEALLOCATE ALL", until: deadline)
+      prepared = [:]
+    }
     var flight: [(text: String, name: String?, parameters: [SQL.Parameter])] = []
     for statement in ahead + [statement] + behind {
       let (text, parameters) = (statement.text, statement.parameters)

@@ -21,17 +21,23 @@ final class Budgets: Sendable {
 
   private let origin = Deadline.now
   /// One number for each key: when its budget will be full again.
-  private let fullAt = Mutex(BoundedCache<String, Duration>(capacity: 65_536))
+  private let spending = Mutex(
+    (fullAt: BoundedCache<String, Duration>(capacity: 65_536), agedAt: Duration.zero))
   private let inFlight = Mutex<[String: Int]>([:])
 
   /// Nil if the request may go on; else how long to wait.
   func delay(for key: String, within limits: Limits, at time: Deadline = .now) -> Duration? {
     let (now, cost) = (time - origin, Duration.seconds(1) / limits.requestsPerSecond)
     let allowance = cost * limits.requestBurst
-    return fullAt.withLock { fullAt in
-      let next = max(fullAt.value(for: key) ?? now, now) + cost
+    return spending.withLock { spending in
+      // A budget left alone for its allowance is full, as that of an unknown key is.
+      if now - spending.agedAt >= allowance {
+        spending.fullAt.age()
+        spending.agedAt = now
+      }
+      let next = max(spending.fullAt.value(for: key) ?? now, now) + cost
       guard next - now <= allowance else { return next - now - allowance }
-      fullAt.insert(next, for: key)
+      spending.fullAt.insert(next, for: key)
       return nil
     }
   }
