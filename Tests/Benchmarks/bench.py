@@ -13,6 +13,7 @@ from support import temporary_folder
 USUAL = [
     speed.reads,
     speed.writes,
+    speed.cold,
     speed.latency,
     speed.uploads,
     history.verify,

@@ -9,7 +9,7 @@ from pathlib import Path
 from rig import SESSIONS, go_tool, output_of
 from support import temporary_folder, wait_for
 from support.system import BINARY
-from table import compare, memory
+from table import compare, field, memory
 
 ENTRIES_EACH = 10
 
@@ -29,11 +29,11 @@ def fill(site, sessions, **options):
 
 
 def timed(*command):
-    """Gives the seconds, the peak memory in bytes, and the output."""
     with temporary_folder() as folder:
         start = time.monotonic()
-        output = output_of("/usr/bin/time", "--format=%M", f"--output={folder}/peak", *command)
-        return time.monotonic() - start, int((folder / "peak").read_text()) * 1024, output
+        output = output_of("/usr/bin/time", "--format=%M %U %S", f"--output={folder}/usage", *command)
+        seconds, (kilobytes, *cpu) = time.monotonic() - start, (folder / "usage").read_text().split()
+    return {"seconds": seconds, "cpu": sum(map(float, cpu)), "peak": int(kilobytes) * 1024, "output": output}
 
 
 @contextlib.contextmanager
@@ -52,12 +52,16 @@ def measure_verifiers(rig, export, key):
         ours=lambda: timed(BINARY, "audit", "verify", export, "--key", key, "--json"),
         theirs=lambda: timed(peer, export, key),
     )
-    size = int(runs["theirs"][0][2])
-    assert all(json.loads(report)["valid"] for _, _, report in runs["ours"])
-    ours, theirs = ([size / seconds for seconds, _, _ in runs[name]] for name in ("ours", "theirs"))
-    version = output_of("go", "env", "GOVERSION").strip()
-    compare(f"`audit verify`, {size:,} entries", ours, f"tlog, {version}", theirs, "/s", at_least=1.5)
-    memory("Its peak memory", max(peak for _, peak, _ in runs["ours"]), under=50)
+    ours, theirs, size = runs["ours"], runs["theirs"], int(runs["theirs"][0]["output"])
+    assert all(json.loads(report)["valid"] for report in field(ours, "output"))
+    name = f"tlog, {output_of('go', 'env', 'GOVERSION').strip()}"
+
+    def rates(results):
+        return [size / seconds for seconds in field(results, "seconds")]
+
+    compare(f"`audit verify`, {size:,} entries", rates(ours), name, rates(theirs), "/s", at_least=1.5)
+    compare("Its CPU time", field(ours, "cpu"), name, field(theirs, "cpu"), " s")
+    memory("Its peak memory", max(field(ours, "peak")), under=50)
 
 
 def verify(rig):
@@ -98,7 +102,7 @@ def milliseconds_to_export_first_day(site):
     # The day is Tunis's, an hour ahead.
     day = (datetime.datetime.fromisoformat(json.loads(line)["time"]) + datetime.timedelta(hours=1)).date()
     with temporary_folder() as folder:
-        seconds, _, _ = timed(
+        run = timed(
             BINARY,
             "audit",
             "export",
@@ -112,7 +116,7 @@ def milliseconds_to_export_first_day(site):
             day,
         )
         assert len((folder / "day/entries.jsonl").read_bytes().splitlines()) >= 10_000
-    return seconds * 1000
+    return run["seconds"] * 1000
 
 
 def measure_growth(rig, small, large):
@@ -125,7 +129,9 @@ def measure_growth(rig, small, large):
     [[sessions, entries]] = large.sql(
         "SELECT (SELECT count(*) FROM vitakyc.sessions), max(index) + 1 FROM vitakyc.audit_entries"
     )
-    side_by_side(f"Start on {sessions:,} sessions and {entries:,} entries", milliseconds_to_start, " ms")
+    side_by_side(
+        f"Start on {sessions:,} sessions and {entries:,} entries", milliseconds_to_start, " ms", at_most=2
+    )
     tokens, submitters = rig.tokens(SESSIONS), rig.tokens(64)
     for site in (small, large):
         rig.write("onboard", [site], submitters, picture=rig.picture(4096), count=64)
@@ -134,8 +140,8 @@ def measure_growth(rig, small, large):
     def receipt(site):
         return rig.load("receipt", [site.port], submitters, connections=1, count=256)["p50"]
 
-    side_by_side("A receipt there", receipt, " ms")
-    side_by_side("A day's export there", milliseconds_to_export_first_day, " ms")
+    side_by_side("A receipt there", receipt, " ms", at_most=2)
+    side_by_side("A day's export there", milliseconds_to_export_first_day, " ms", at_most=2)
     side_by_side(
         "Record a step there",
         lambda site: rig.write("step", [site], tokens, seconds=rig.seconds)["rate"],

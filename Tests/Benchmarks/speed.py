@@ -1,23 +1,42 @@
 """Requests, beside their peers."""
+import time
+
 import rivals
 from rig import MIB, SESSIONS
-from support import ok
+from support import ok, wait_for
 from support.gateways import Gateway
-from table import compare, field, figure, show
+from table import compare, field, show
+
+
+def compare_reads(rig, work, site, tokens, **target):
+    reply = site.caller("core").get(f"/kyc/v1/sessions/{tokens.read_text().split()[0]}")
+    ok(reply)
+    with rivals.haproxy(rig, reply.content) as port:
+        runs = rig.interleaved(
+            ours=lambda: rig.load("read", [site.port], tokens, seconds=rig.seconds)["rate"],
+            theirs=lambda: rig.load("read-any", [port], tokens, seconds=rig.seconds)["rate"],
+        )
+    compare(work, runs["ours"], "HAProxy", runs["theirs"], "/s", **target)
 
 
 def reads(rig):
     with rig.appliance() as site:
         tokens = rig.tokens(SESSIONS)
         rig.begin(site.start(), tokens)
-        reply = site.caller("core").get(f"/kyc/v1/sessions/{tokens.read_text().split()[0]}")
-        ok(reply)
-        with rivals.haproxy(rig, reply.content) as port:
-            runs = rig.interleaved(
-                ours=lambda: rig.load("read", [site.port], tokens, seconds=rig.seconds)["rate"],
-                theirs=lambda: rig.load("read", [port], tokens, seconds=rig.seconds)["rate"],
-            )
-    compare("Read a session, 64 connections", runs["ours"], "HAProxy", runs["theirs"], "/s", at_least=1)
+        compare_reads(rig, "Read a session, 64 connections", site, tokens, at_least=1)
+
+
+def cold(rig):
+    """Takes in turn more sessions than the appliance remembers rows or tokens for."""
+    with rig.appliance() as site, rivals.bare_database(rig) as url:
+        tokens = rig.tokens(17_000)
+        rig.begin(site.start(), tokens)
+        compare_reads(rig, "Read, 17,000 sessions", site, tokens)
+        runs = rig.interleaved(
+            ours=lambda: rig.write("step", [site], tokens, seconds=rig.seconds)["rate"],
+            theirs=lambda: rivals.pgbench(url, "unprotected", 64, rig.seconds)["rate"],
+        )
+    compare("Record a step, 17,000 sessions", runs["ours"], "Unprotected SQL", runs["theirs"], "/s")
 
 
 def against_sql(rig, clients, scripts):
@@ -56,7 +75,7 @@ def uploads(rig):
         rig.begin(site.start(), tokens)
 
         def megabytes_a_second(files_a_second):
-            # Each run pays for its own WAL and pages, and leaves none to be written under the next.
+            # Outside the clock, so both rates are a burst's: the WAL is on disk, and the pages follow later.
             rig.sql("CHECKPOINT")
             return files_a_second * 5 * MIB / 1e6
 
@@ -70,21 +89,24 @@ def uploads(rig):
 
 
 def onboardings(rig):
-    picture, count = rig.picture(2 * MIB), 16 * rig.seconds
+    """One long run, to have enough of them for a p99. Its clock stops once the last is checked."""
+    picture, count = rig.picture(2 * MIB), 20 * rig.seconds * rig.rounds
     with rig.appliance() as site, Gateway("nginx", [site.start(), site]) as nginx:
-        runs = rig.interleaved(
-            ours=lambda: rig.write(
-                "onboard",
-                [site],
-                rig.tokens(count),
-                ports=[nginx.port],
-                picture=picture,
-                connections=8,
-                count=count,
-            )
+        run = rig.write(
+            "onboard",
+            [site],
+            rig.tokens(count),
+            ports=[nginx.port],
+            picture=picture,
+            connections=8,
+            count=count,
         )
-    rate, p50, p99 = (field(runs["ours"], name) for name in ("rate", "p50", "p99"))
+        submitted = time.monotonic()
+        wait_for(
+            lambda: not site.sql("SELECT id FROM vitakyc.sessions WHERE status = 'submitted'"), "checks", 120
+        )
+        rate = count / (run["seconds"] + time.monotonic() - submitted)
     show(
-        "Whole onboardings through nginx, 8 at once",
-        f"{figure(rate, '/s')}; p50 {figure(p50, ' ms')}; p99 {figure(p99, ' ms')}",
+        f"{count} whole onboardings through nginx, 8 at once",
+        f"{rate:.1f}/s; p50 {run['p50']:,.0f} ms; p99 {run['p99']:,.0f} ms",
     )

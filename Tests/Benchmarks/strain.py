@@ -76,9 +76,10 @@ def crowd(rig, work, site, tokens, usual):
         )
 
     calm, crowded = run(usual), run(4000)
-    compare(work, [crowded["rate"]], f"{usual} connections", [calm["rate"]], "/s")
+    compare(work, [crowded["rate"]], f"{usual} connections", [calm["rate"]], "/s", at_least=0.7)
     share = crowded["shed"] / (crowded["shed"] + crowded["count"])
     show("Its answers", f"{share:.0%} are 503; p99 of the rest {crowded['p99']:,.0f} ms")
+    return share
 
 
 def overload(rig):
@@ -88,5 +89,6 @@ def overload(rig):
         with appliances(rig, first, [relay.port]) as [slow]:
             # Its connections to the database are opened, and its statements prepared.
             rig.load("step", [slow.port], tokens, connections=256, seconds=6, may_shed=True)
-            crowd(rig, "Record a step, 4,000 connections, 100 ms from the database", slow, tokens, 768)
+            work = "Record a step, 4,000 connections, 100 ms from the database"
+            assert crowd(rig, work, slow, tokens, 768), "an overloaded appliance shed nothing"
         crowd(rig, "Record a step, 4,000 connections", first, tokens, 64)

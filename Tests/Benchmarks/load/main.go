@@ -1,7 +1,7 @@
 // Command load repeats one kind of work over kept TLS connections, each waiting for its answer before it asks
 // again, and prints what it counted as JSON.
 //
-//	load [OPTIONS] begin|read|step|upload|onboard|receipt
+//	load [OPTIONS] begin|read|read-any|step|upload|onboard|receipt
 package main
 
 import (

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -14,8 +15,10 @@ var picture []byte
 
 var works = map[string]func(*link, customer) error{
 	"begin": begin, "step": declare, "onboard": onboard,
-	"read":    func(l *link, who customer) error { return get(l, who, "") },
-	"receipt": func(l *link, who customer) error { return get(l, who, "/receipt") },
+	"read":    func(l *link, who customer) error { return get(l, who, "", path.Base(who.session)) },
+	"receipt": func(l *link, who customer) error { return get(l, who, "/receipt", path.Base(who.session)) },
+	// For a peer that gives every customer the same session.
+	"read-any": func(l *link, who customer) error { return get(l, who, "", "ksn_") },
 	"upload": func(l *link, who customer) error {
 		_, err := upload(l, who)
 		return err
@@ -24,8 +27,11 @@ var works = map[string]func(*link, customer) error{
 
 const jsonBody = "Content-Type: application/json\r\n"
 
-func get(l *link, who customer, suffix string) error {
-	_, err := l.ask(200, "GET", who.session+suffix, who, "", nil)
+func get(l *link, who customer, suffix, expected string) error {
+	answer, err := l.ask(200, "GET", who.session+suffix, who, "", nil)
+	if err == nil && !bytes.Contains(answer, []byte(expected)) {
+		return fmt.Errorf("the answer does not name %s: %s", expected, answer)
+	}
 	return err
 }
 
