@@ -23,9 +23,9 @@ package struct Rescreener: Sendable {
     // Read before the lists, so that it is never from later ones than ours.
     let stored: Bytes? = try await sessions.pool.run("SELECT progress FROM vitakyc.rescreening").first?[0]
     let (edition, assessor) = try await checker.grounds.current()
-    guard edition >= 0 else { return false }
     var progress = RescreeningProgress(stored, for: edition, keys: sessions.keys)
-    StoreMetrics.rescreening.set(progress.isDone ? 0 : 1)
+    StoreMetrics.rescreening.set(edition < 0 || progress.isDone ? 0 : 1)
+    guard edition >= 0 else { return false }
     guard !progress.isDone || !progress.owed.isEmpty, try await claim(from: stored) else { return false }
     try sessions.log.requireRunning()
 
