@@ -48,7 +48,7 @@ test: lint build
 	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
 
 test-all: test
