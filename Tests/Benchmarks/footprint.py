@@ -22,12 +22,20 @@ def memory(rig):
         readers = rig.start_load("read", [site.port], tokens, connections=1000, pause="1s")
         try:
             wait_for(lambda: open_connections(site) >= 1000, "the connections", 60)
-            rig.write("upload", [site], tokens, picture=rig.picture(50 * MIB), connections=100, count=100)
+            picture = rig.picture(50 * MIB)
+            uploads = rig.write(
+                "upload", [site], tokens, picture=picture, connections=100, count=100, may_shed=True
+            )
         finally:
             readers.terminate()
-        result_of(readers)
+        reads = result_of(readers, may_shed=True)
+        assert uploads["count"] == 100
         peak = memory_of(site.pid, "VmHWM")
     table.memory("Peak memory, 1,000 connections and 100 uploads of 50 MiB", peak, under=200)
+    table.show(
+        "Its 503s",
+        f"{uploads['shed']} to uploads, which resumed; {reads['shed']} to {reads['count']:,} reads",
+    )
 
 
 def soak(rig):

@@ -23,9 +23,9 @@ SERVER = {"shared_buffers": "512MB", "max_wal_size": "8GB", "min_wal_size": "2GB
 
 
 def output_of(*command, **options):
-    return subprocess.run(
-        list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, **options
-    ).stdout
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert result.returncode == 0, f"{command[0]} ended with {result.returncode}\n{result.stderr}"
+    return result.stdout
 
 
 def result_of(generator, may_shed=False):

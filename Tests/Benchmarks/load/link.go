@@ -13,11 +13,13 @@ import (
 // A link speaks just enough HTTP/1.1. It shares its cores with what it measures, and net/http would cost more
 // than the servers do.
 type link struct {
+	redial     func() *link
 	connection *tls.Conn
 	reader     *bufio.Reader
 	request    []byte
 	body       []byte
 	location   string
+	offset     int
 }
 
 type unavailable time.Duration
@@ -26,7 +28,8 @@ func (unavailable) Error() string { return "503" }
 
 func dial(address string, config *tls.Config) *link {
 	connection := must(tls.Dial("tcp", address, config))
-	return &link{connection: connection, reader: bufio.NewReader(connection)}
+	redial := func() *link { return dial(address, config) }
+	return &link{redial: redial, connection: connection, reader: bufio.NewReader(connection)}
 }
 
 // ask gives the body of the answer, which lasts until the next question.
@@ -43,10 +46,11 @@ func (l *link) ask(wanted int, method, path string, who customer, headers string
 		must(l.connection.Write(append(l.request, body...)))
 	} else {
 		must(l.connection.Write(l.request))
-		must(l.connection.Write(body))
+		// A refusal can come before the body's end, and close the connection. It is still there to be read.
+		l.connection.Write(body)
 	}
 
-	switch status, retryAfter := l.readAnswer(); {
+	switch status, retryAfter := l.readAnswer(method != "HEAD"); {
 	case status == wanted:
 		return l.body, nil
 	case status == 503 && retryAfter > 0:
@@ -56,7 +60,7 @@ func (l *link) ask(wanted int, method, path string, who customer, headers string
 	}
 }
 
-func (l *link) readAnswer() (status, retryAfter int) {
+func (l *link) readAnswer(hasBody bool) (status, retryAfter int) {
 	status = must(strconv.Atoi(string(must(l.reader.ReadSlice('\n'))[9:12])))
 	length := 0
 	for {
@@ -65,10 +69,12 @@ func (l *link) readAnswer() (status, retryAfter int) {
 			break
 		}
 		switch {
-		case bytes.EqualFold(name, []byte("content-length")):
+		case hasBody && bytes.EqualFold(name, []byte("content-length")):
 			length = must(strconv.Atoi(string(value)))
 		case bytes.EqualFold(name, []byte("retry-after")):
 			retryAfter = must(strconv.Atoi(string(value)))
+		case bytes.EqualFold(name, []byte("upload-offset")):
+			l.offset = must(strconv.Atoi(string(value)))
 		case bytes.EqualFold(name, []byte("location")):
 			l.location = string(value)
 		}

@@ -158,7 +158,7 @@ func main() {
 
 	sort.Slice(done.times, func(a, b int) bool { return done.times[a] < done.times[b] })
 	must(0, json.NewEncoder(os.Stdout).Encode(map[string]any{
-		"count": len(done.times), "shed": done.shed, "seconds": took,
+		"count": len(done.times), "shed": done.shed + int(resumed.Load()), "seconds": took,
 		"p50": done.milliseconds(0.5), "p99": done.milliseconds(0.99),
 	}))
 }

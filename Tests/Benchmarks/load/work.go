@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"path"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
 type customer struct{ session, token string }
 
 var picture []byte
+
+// The 503s that an upload met and went on from.
+var resumed atomic.Int64
 
 var works = map[string]func(*link, customer) error{
 	"begin": begin, "step": declare, "onboard": onboard,
@@ -68,9 +72,24 @@ func upload(l *link, who customer) (id string, err error) {
 		return "", err
 	}
 	location := l.location
-	_, err = l.ask(204, "PATCH", location, who,
-		tus+"Upload-Offset: 0\r\nContent-Type: application/offset+octet-stream\r\n", picture)
-	return path.Base(location), err
+	for offset := 0; ; offset = l.offset {
+		headers := fmt.Sprintf("%sUpload-Offset: %d\r\nContent-Type: application/offset+octet-stream\r\n", tus, offset)
+		_, err = l.ask(204, "PATCH", location, who, headers, picture[offset:])
+		if _, isBusy := err.(unavailable); !isBusy {
+			return path.Base(location), err
+		}
+		// As an SDK does: wait, connect again, and ask how much has arrived.
+		for busy, isBusy := err.(unavailable); isBusy; busy, isBusy = err.(unavailable) {
+			resumed.Add(1)
+			l.connection.Close()
+			time.Sleep(time.Duration(busy))
+			*l = *l.redial()
+			_, err = l.ask(200, "HEAD", location, who, tus, nil)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
 }
 
 // The chip is skipped, as for any holder of a CIN. The pictures are the document, the selfie and one frame.
