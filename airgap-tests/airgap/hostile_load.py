@@ -83,13 +83,19 @@ def connect_anew(line: Line) -> None:
 def dribble(opening: str, line: Line) -> None:
     """A hundred requests that gain a byte each second. The time limit must not count from the last one."""
     with contextlib.ExitStack() as connections:
-        slow = [connections.enter_context(line.connect()) for _ in range(100)]
-        for piece in [opening] + ["a"] * (TIME_LIMIT - 3):
-            for connection in slow:
-                connection.sendall(piece.encode())
+        # Each has its own start, since on a busy machine the handshakes take seconds.
+        slow = []
+        for _ in range(100):
+            slow.append((time.monotonic(), connections.enter_context(line.connect())))
+            slow[-1][1].sendall(opening.encode())
+        while young := [
+            connection for start, connection in slow if time.monotonic() - start < TIME_LIMIT - 3
+        ]:
+            for connection in young:
+                connection.sendall(b"a")
             time.sleep(1)
-        for connection in slow:
-            connection.settimeout(5)
+        for start, connection in slow:
+            connection.settimeout(max(1, start + TIME_LIMIT + 3 - time.monotonic()))
             if not (reply := connection.recv(100)).startswith(b"HTTP/1.1 408"):
                 raise Unexpected(f"{reply!r} ≠ 408")
 
