@@ -1,12 +1,13 @@
 import type { Platform } from "../core";
 import { transport } from "./transport";
-import { vault } from "./vault";
+import { claim, vault } from "./vault";
 
 export const browser: Platform = {
   name: "web",
   osVersion: /(?:Android|OS) (\d+)/.exec(navigator.userAgent)?.[1],
   transport,
   storage: vault,
+  claim,
   clock: {
     now: Date.now,
     random: Math.random,

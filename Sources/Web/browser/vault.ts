@@ -56,6 +56,18 @@ async function keyFor(compartment: string): Promise<CryptoKey> {
   ]);
 }
 
+/** A lock that is held for as long as the page lives, and that the newest tab steals. */
+export async function claim(compartment: string, onLost: () => void): Promise<void> {
+  const name = `vitakyc ${await sha256Hex(`name ${compartment}`)}`;
+  // A browser that has no locks, or refuses them, goes on without.
+  if (!navigator.locks) return;
+  await new Promise<void>((granted) => {
+    navigator.locks
+      .request(name, { steal: true }, () => new Promise(() => granted()))
+      .catch((error: Error) => (error.name === "AbortError" ? onLost() : granted()));
+  });
+}
+
 export function vault(compartment: string): Storage {
   const secrets = Promise.all([sha256Hex(`name ${compartment}`), keyFor(compartment)]);
   const cipher = (path: string, iv: Uint8Array) => ({ name: "AES-GCM", iv, additionalData: utf8(path) });

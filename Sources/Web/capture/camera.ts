@@ -16,6 +16,8 @@ export class Camera {
   async start(): Promise<"ready" | "refused" | "absent"> {
     const isFace = this.subject === "face";
     const [width, height] = isFace ? [1280, 960] : [2560, 1440];
+    // A stream that the phone has muted still holds the camera.
+    this.release();
     try {
       const video = { facingMode: isFace ? "user" : "environment", width, height };
       this.stream = await navigator.mediaDevices.getUserMedia({ video, audio: false });
@@ -41,6 +43,10 @@ export class Camera {
 
   stop(): void {
     this.isStopped = true;
+    this.release();
+  }
+
+  private release(): void {
     for (const track of this.stream?.getTracks() ?? []) track.stop();
   }
 }

@@ -26,7 +26,9 @@ export class Api {
   readonly tokens: Tokens;
   onRetry?: (endpoint: string, attempt: number, delay: number) => void;
   onAnswer?: () => void;
-  isClosed = false;
+  /** Whether the appliance has taken a token since this was made. */
+  wasAccepted = false;
+  private closure?: KycError;
   private readonly sleepers = new Map<() => void, number>();
 
   constructor(
@@ -34,6 +36,10 @@ export class Api {
     private readonly platform: Platform,
   ) {
     this.tokens = new Tokens(options);
+  }
+
+  get isClosed(): boolean {
+    return !!this.closure;
   }
 
   /** Runs `work` until it succeeds, or fails with a `KycError`. */
@@ -68,6 +74,7 @@ export class Api {
       const reply = await this.platform.transport(this.request(method, path, call, token));
       if (reply.status >= 500 || [408, 429].includes(reply.status)) throw this.passing(reply);
       this.onAnswer?.();
+      if (reply.status < 300 && token) this.wasAccepted = true;
       if (reply.status < 300) return reply;
       const refusal = refusalIn(reply);
       if (refusal.code !== "E_SESSION_EXPIRED" || !token) throw refusal;
@@ -83,8 +90,9 @@ export class Api {
     }
   }
 
-  close(): void {
-    this.isClosed = true;
+  /** Every later request fails with `reason`. */
+  close(reason = new KycError("E_STATE_CONFLICT", "The onboarding is closed.")): void {
+    this.closure ??= reason;
     this.wake();
   }
 
@@ -143,7 +151,7 @@ export class Api {
   }
 
   private requireOpen(): void {
-    if (this.isClosed) throw new KycError("E_STATE_CONFLICT", "The onboarding is closed.");
+    if (this.closure) throw this.closure;
   }
 }
 

@@ -53,12 +53,16 @@ export class Client {
     const owner = await this.findOwner(api).catch((cause) => {
       const error = asKycError(cause);
       this.events.emit("step.error", { error_code: error.code, message: error.message });
+      if (error.endsToken) tell(this.options.onEnded, undefined);
       throw error;
     });
-    const storage = this.platform.storage(`session ${owner.kyc_session_id} ${owner.sub}`);
-    const draft = await Draft.load(storage, this.platform.clock);
+    const compartment = `session ${owner.kyc_session_id} ${owner.sub}`;
+    // Before the draft is read, so that an older tab has stopped writing it.
+    const lost = await this.claim(compartment);
+    const draft = await Draft.load(this.platform.storage(compartment), this.platform.clock);
     await this.events.keepIn(draft);
     const flow = new Onboarding(owner.kyc_session_id, draft, api, this.events, this.options, this.platform);
+    void lost.later.then(() => flow.giveWay());
     await this.reach(flow);
     const { id: session_id, product_code } = flow.session;
     if (productCode && productCode !== product_code) {
@@ -83,6 +87,14 @@ export class Client {
   close(): void {
     this.api?.close();
     this.events.detach();
+  }
+
+  /** `later` resolves if another tab takes the compartment in its turn. */
+  private async claim(compartment: string): Promise<{ later: Promise<void> }> {
+    let claimed: Promise<void> | undefined;
+    const later = new Promise<void>((onLost) => (claimed = this.platform.claim?.(compartment, onLost)));
+    await claimed;
+    return { later };
   }
 
   /** In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it. */
@@ -124,7 +136,8 @@ export class Client {
         if (flow.failure || flow.draft.session !== saved) settle();
         else if (flow.isOffline) noteOffline();
       };
-      const callOff = this.platform.clock.after(patience, () => saved && settle());
+      // It goes on looking, so that a network that fails later than this still gives `W_OFFLINE`.
+      const callOff = this.platform.clock.after(patience, () => saved && resolve());
       flow.listeners.add(look);
       flow.greet().catch(() => undefined);
     });

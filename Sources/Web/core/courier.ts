@@ -75,13 +75,15 @@ export class Courier {
         const bytes = await draft.kept(file.key);
         if (!isWanted()) return;
         if (!bytes) throw new KycError("E_NOT_FOUND", "The phone no longer holds this capture.", 404);
-        await upload(api, file, bytes, () => draft.save(), this.listener.changed);
+        const progressed = this.listener.changed;
+        await upload(api, file, bytes, { isWanted, created: () => draft.save(), progressed });
         json[file.field] =
           file.field === "frames" ? [...((json.frames as string[]) ?? []), file.upload] : file.upload;
       }
-      if (!isWanted()) return;
       const path = `${this.path}/steps/${job.step}`;
-      draft.session = await api.retrying("steps", () => api.json<Session>("PUT", path, { json }));
+      await api.retrying("steps", async () => {
+        if (isWanted()) draft.session = await api.json<Session>("PUT", path, { json });
+      });
     } catch (error) {
       if (!(error instanceof KycError && error.isAboutContent)) throw error;
       // The cause may be a new consent text, or a session that was ended elsewhere.

@@ -26,7 +26,8 @@ export class Draft {
   answers: Partial<Record<StepName, Fields>> = {};
   /** An interface's own unfinished work, such as a half-filled form. */
   notes: Fields = {};
-  private isWiped = false;
+  /** Nothing more is written: it was wiped, or another tab has it. */
+  isFrozen = false;
   private lastSave = Promise.resolve();
   private nextSave?: Promise<void>;
 
@@ -52,7 +53,7 @@ export class Draft {
 
   /** Without bytes, it deletes. */
   async keep(name: string, bytes?: Uint8Array): Promise<void> {
-    if (!this.isWiped) await (bytes ? this.storage.set(name, bytes) : this.storage.delete(name));
+    if (!this.isFrozen) await (bytes ? this.storage.set(name, bytes) : this.storage.delete(name));
   }
 
   kept(name: string): Promise<Uint8Array | undefined> {
@@ -60,7 +61,7 @@ export class Draft {
   }
 
   async wipe(): Promise<void> {
-    Object.assign(this, { isWiped: true, outbox: [], answers: {}, notes: {} });
+    Object.assign(this, { isFrozen: true, outbox: [], answers: {}, notes: {} });
     await this.storage.clear();
   }
 

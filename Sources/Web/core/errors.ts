@@ -23,6 +23,11 @@ export class KycError extends Error {
     return [400, 404, 409, 413, 415, 422].includes(this.status) && this.code !== "E_UNAVAILABLE";
   }
 
+  /** The token is of no use, and a renewal would not help. */
+  get endsToken(): boolean {
+    return ["E_AUTH_INVALID", "E_USER_MISMATCH"].includes(this.code);
+  }
+
   toJSON() {
     return { code: this.code, message: this.message, fields: this.fields };
   }

@@ -87,4 +87,6 @@ export interface Options {
   onEvent?: (event: KycEvent) => void;
   /** Told each `W_` code as it arises. */
   onWarning?: (code: string) => void;
+  /** Called, perhaps more than once, as soon as the token is of no more use. */
+  onEnded?: () => void;
 }

@@ -17,6 +17,7 @@ export class Onboarding {
   /** What stopped the sending. `sync` tries again. */
   failure?: KycError;
   isOffline = false;
+  private takeover?: KycError;
   private readonly courier: Courier;
   private readonly path: string;
 
@@ -85,6 +86,7 @@ export class Onboarding {
   /** Resolves once the step is safe on the phone. Each of `files` becomes an upload that the body names. */
   async record(step: StepName, body: Fields, files: Files = {}): Promise<void> {
     await this.draft.enqueue(step, body, files);
+    if (this.takeover) throw this.takeover;
     this.refusals.delete(step);
     this.report.completed(step);
     this.sync().catch(() => undefined);
@@ -93,28 +95,36 @@ export class Onboarding {
 
   /** Resolves once all that was recorded is sent or refused. */
   async sync(): Promise<void> {
-    this.failure = undefined;
+    this.failure = this.takeover;
+    if (this.failure) throw this.failure;
     await this.courier.run();
   }
 
-  /** What was recorded for a step: as the appliance has it, even if sent back, or else as the phone does. */
+  /**
+   * What was recorded for a step: as the appliance has it, even if sent back, or else as the phone does. Where only
+   * the appliance has it, this waits for the network.
+   */
   async read(step: StepName): Promise<Fields | undefined> {
     const { draft } = this;
     const held = draft.answers[step];
     const isSentBack = this.session.status === "needs_resubmission" && draft.state(step) === "pending";
-    if (!this.isOffline && (isSentBack || draft.state(step) === "completed")) {
-      const stored = await this.api
-        .json<Fields>("GET", `${this.path}/steps/${step}?earlier=true`)
-        .catch(() => held);
+    const isNeeded = !held && isDraft(this.session);
+    if ((isNeeded || !this.isOffline) && (isSentBack || draft.state(step) === "completed")) {
+      const ask = () => this.api.json<Fields>("GET", `${this.path}/steps/${step}?earlier=true`);
+      const stored = await (isNeeded ? this.api.retrying("steps", ask) : ask()).catch((error: KycError) => {
+        if (!isNeeded || error.isAboutContent) return held;
+        this.halt(error);
+        throw error;
+      });
       if (draft.answers[step] === held) draft.answers[step] = stored;
       await draft.save();
     }
     return draft.answers[step];
   }
 
-  /** Needs the network, and the appliance must have the consent. */
+  /** Needs the network. What waits is sent first, or the challenge could expire behind it. */
   async challenge(kind: "liveness" | "nfc"): Promise<Challenge> {
-    if (this.draft.state("consent") === "queued") await this.sync();
+    await this.sync();
     return this.call("POST", "challenges", { kind });
   }
 
@@ -147,9 +157,19 @@ export class Onboarding {
     this.api.close();
   }
 
+  /** The draft was opened again, as in a newer tab, which alone may write and send it from now on. */
+  giveWay(): void {
+    this.draft.isFrozen = true;
+    if (this.api.isClosed) return;
+    this.failure = this.takeover = new KycError("E_OPENED_ELSEWHERE", "A newer tab has this session.");
+    this.events.detach();
+    this.api.close(this.takeover);
+    this.changed();
+  }
+
   /** For a session that has ended: the phone forgets it. */
   async finish(): Promise<KycResult> {
-    await this.draft.wipe();
+    await this.forget();
     await Promise.race([
       this.events.flush(),
       new Promise<void>((done) => this.platform.clock.after(5000, done)),
@@ -175,9 +195,16 @@ export class Onboarding {
     this.failure = error;
     if (this.api.isClosed) return this.changed();
     this.report.error(this.draft.outbox[0]?.step, error.code, error.message);
+    // A token that never worked is most likely a link cut short, and the whole link must still find the photos.
+    if (error.code === "E_AUTH_INVALID" && !this.api.wasAccepted) tell(this.options.onEnded, undefined);
     // The specification's forced sign-out: nothing of this customer stays for whoever holds the phone.
-    if (["E_AUTH_INVALID", "E_USER_MISMATCH"].includes(error.code)) this.draft.wipe().catch(() => undefined);
+    else if (error.endsToken) this.forget().catch(() => undefined);
     this.changed();
+  }
+
+  private forget(): Promise<void> {
+    tell(this.options.onEnded, undefined);
+    return this.draft.wipe();
   }
 
   private setOffline(isOffline: boolean): void {
@@ -188,7 +215,7 @@ export class Onboarding {
 
   private changed(): void {
     // It may have ended on another device, or by expiry.
-    if (this.draft.session && this.result) this.draft.wipe().catch(() => undefined);
+    if (this.draft.session && this.result) this.forget().catch(() => undefined);
     for (const code of this.draft.session?.warnings ?? []) if (!this.warnings.has(code)) this.warn(code);
     for (const listener of [...this.listeners]) listener();
   }

@@ -12,24 +12,49 @@ export interface QueuedFile {
   key: string;
   size: number;
   upload?: string;
+  /** How often the appliance has lost it. Each new upload needs another `Idempotency-Key`. */
+  losses?: number;
   sent: number;
 }
 
-/**
- * Sends a file by tus, from wherever the appliance has it. No checksum is sent, since TLS guards the bytes and a
- * cut request then keeps what arrived. `onCreated` must store `file`, so that a restart resumes it too.
- */
+export interface UploadListener {
+  /** Asked before each request. Once it is false, the upload is left where it is. */
+  isWanted(): boolean;
+  /** Must store the file, so that a restart resumes it too. */
+  created(): Promise<void>;
+  progressed(): void;
+}
+
+/** Sends a file, and once more from its start if the appliance no longer knows its upload. */
 export async function upload(
   api: Api,
   file: QueuedFile,
   bytes: Uint8Array,
-  onCreated: () => Promise<void>,
-  onProgress: () => void,
+  listener: UploadListener,
+): Promise<void> {
+  try {
+    await resume(api, file, bytes, listener);
+  } catch (error) {
+    if (!(error instanceof KycError && error.status === 404 && file.upload)) throw error;
+    Object.assign(file, { upload: undefined, sent: 0, losses: (file.losses ?? 0) + 1 });
+    await resume(api, file, bytes, listener);
+  }
+}
+
+/**
+ * Sends a file by tus, from wherever the appliance has it. No checksum is sent, since TLS guards the bytes and a
+ * cut request then keeps what arrived.
+ */
+async function resume(
+  api: Api,
+  file: QueuedFile,
+  bytes: Uint8Array,
+  listener: UploadListener,
 ): Promise<void> {
   let [reached, conflicts] = [0, 0];
   const report = (sent: number) => {
     file.sent = sent;
-    onProgress();
+    listener.progressed();
   };
 
   await api.retrying("uploads", async (progressed) => {
@@ -38,21 +63,26 @@ export async function upload(
       if (!(offset >= 0))
         throw new KycError("E_UNAVAILABLE", "A proxy has removed the Upload-Offset header.");
       // A link that carries a little each time is worth trying again soon.
-      if (offset > reached) progressed();
+      if (offset > reached) {
+        conflicts = 0;
+        progressed();
+      }
       report((reached = offset));
       return offset;
     };
 
+    if (!listener.isWanted()) return;
     let offset = 0;
     if (file.upload) {
       offset = goOnFrom((await api.send("HEAD", `v1/uploads/${file.upload}`, { headers: tus })).headers);
     } else {
-      const headers = { ...tus, "Upload-Length": String(bytes.length), "Idempotency-Key": file.key };
+      const key = file.losses ? `${file.key}-${file.losses}` : file.key;
+      const headers = { ...tus, "Upload-Length": String(bytes.length), "Idempotency-Key": key };
       file.upload = (await api.send("POST", "v1/uploads", { headers })).headers.location?.split("/").pop();
       if (!file.upload) throw new KycError("E_UNAVAILABLE", "A proxy has removed the Location header.");
-      await onCreated();
+      await listener.created();
     }
-    while (offset < bytes.length) {
+    while (offset < bytes.length && listener.isWanted()) {
       const start = offset;
       const reply = await api
         .send("PATCH", `v1/uploads/${file.upload}`, {

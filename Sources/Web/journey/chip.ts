@@ -32,6 +32,7 @@ export const chip: Screen = (journey) => {
   };
   const read = async () => {
     const { challenge } = await flow.challenge("nfc");
+    if (!isShown()) return;
     const body = await chipReader({ challenge, identity: flow.draft.answers.identity ?? {} }).catch(
       () => undefined,
     );

@@ -152,24 +152,29 @@ const problems = {
   E_INSECURE_TRANSPORT: "insecure",
   W_DEVICE_RISK_HIGH: "device",
   E_RATE_LIMITED: "limit",
+  E_OPENED_ELSEWHERE: "elsewhere",
 } as const;
 
 export function problem(error: KycError, sessionId = ""): Screen {
-  const name = problems[error.code as keyof typeof problems] ?? "failed";
+  const known = problems[error.code as keyof typeof problems] ?? "failed";
+  // With no token nothing has timed out, and the bank's resume link would start a new application.
+  const name = known === "later" && !sessionId ? "unlinked" : known;
+  const isFault = !["later", "unlinked", "elsewhere"].includes(name);
   return (journey) => {
     const { t, brand, options } = journey;
     const resumeUrl = brand.config?.web?.resume_url?.replace("{session}", sessionId);
     const resume = name === "later" && link(t("later.resume"), resumeUrl, "primary");
     const mayPass =
-      ["later", "insecure", "failed"].includes(name) || (name === "outdated" && !options.onComplete);
+      ["later", "insecure", "failed", "elsewhere"].includes(name) ||
+      name === (options.onComplete ? "unlinked" : "outdated");
     const again = () => (name === "outdated" ? location.reload() : journey.start());
-    const retry = !resume && mayPass && button(t("retry"), again);
+    const retry = !resume && mayPass && button(t(name === "elsewhere" ? "elsewhere.here" : "retry"), again);
     return {
       name,
-      emblem: name === "later" ? ["clock", "brand"] : ["alert", "warning"],
+      emblem: isFault ? ["alert", "warning"] : ["clock", "brand"],
       title: t(`${name}.title`),
       lead: t(`${name}.lead`),
-      body: name !== "later" && h("p", "vk-code", t("code"), " ", h("bdi", {}, error.code)),
+      body: isFault && h("p", "vk-code", t("code"), " ", h("bdi", {}, error.code)),
       actions: [
         resume,
         retry,

@@ -38,8 +38,6 @@ export interface JourneyOptions extends Options {
   ownsPage?: boolean;
   /** Called when the customer leaves the last screen. */
   onComplete?: (outcome: Outcome) => void;
-  /** Called as soon as the token is of no more use. */
-  onEnded?: () => void;
   onLanguage?: (locale: string) => void;
   /** Where an app can open the system's settings for the camera. */
   openSettings?: () => void;
@@ -110,7 +108,10 @@ export class Journey {
       if (this.isClosed) return this.close();
       this.brand.config = flow.config;
       this.show(waiting("loading"));
-      await this.dress(flow.read("identity"));
+      this.watch(() => this.shell.update(flow));
+      // The screens depend on the identity, so it is waited for unless the phone has a copy.
+      const declared = flow.read("identity");
+      await Promise.all([this.dress(declared), flow.draft.answers.identity ?? declared]);
       flow.listeners.add(() => this.changed());
       if (flow.failure) throw flow.failure;
       if (flow.session.status === "needs_resubmission" && flow.nextStep) this.show(sentBack);
@@ -198,7 +199,6 @@ export class Journey {
 
   private end(screen: Screen): void {
     this.isOver = true;
-    this.options.onEnded?.();
     this.show(screen);
   }
 
@@ -209,14 +209,12 @@ export class Journey {
     else if (this.flow.result) this.advance();
   }
 
-  private async fail(error: KycError): Promise<void> {
+  async fail(error: KycError): Promise<void> {
     if (this.isOver) return;
     this.isOver = true;
     if (!this.brand.config)
       await Promise.race([this.brand.fetchConfig().then(() => this.dress()), pause(4000)]);
-    const screen = problem(error, this.client?.sessionId);
-    if (["E_AUTH_INVALID", "E_USER_MISMATCH"].includes(error.code)) this.end(screen);
-    else this.show(screen);
+    this.show(problem(error, this.client?.sessionId));
   }
 
   /** A slow logo must not hold up the first screen. */

@@ -1,7 +1,7 @@
 // Two frames for each turn that the appliance asks for: facing the camera, then turned.
 import { jpeg, type Picture, sample } from "../capture/pictures";
 import { movement, type Sample } from "../capture/quality";
-import type { Challenge } from "../core";
+import { asKycError, type Challenge } from "../core";
 import { button, fill, h, pause, say } from "../ui/dom";
 import { icon, iconList, notice } from "../ui/icons";
 import { waiting } from "./endings";
@@ -20,12 +20,7 @@ function introduction(mishap?: TextKey): Screen {
   return (journey) => {
     const { flow, t } = journey;
     const begin = (pace: Pace) => () =>
-      journey.attempt(async () => {
-        journey.show(waiting("liveness.preparing", "liveness"));
-        const isShown = journey.whileShown();
-        const challenge = await flow.challenge("liveness");
-        if (isShown()) journey.show(poses(challenge, pace, mishap === "liveness.still"));
-      });
+      journey.show(preparing(flow.challenge("liveness"), pace, mishap === "liveness.still"));
     return {
       name: "liveness",
       step: "liveness",
@@ -48,6 +43,18 @@ function introduction(mishap?: TextKey): Screen {
           button(t("keep"), () => journey.advance(), "link"),
       ],
     };
+  };
+}
+
+/** Drawn again after a change of language or the dialog to leave, each time waiting for the same challenge. */
+function preparing(challenge: Promise<Challenge>, pace: Pace, wasStill: boolean): Screen {
+  return (journey) => {
+    const isShown = journey.whileShown();
+    challenge.then(
+      (issued) => isShown() && journey.show(poses(issued, pace, wasStill)),
+      (error) => (isShown() ? journey.fail(asKycError(error)) : undefined),
+    );
+    return waiting("liveness.preparing", "liveness")(journey);
   };
 }
 
