@@ -76,7 +76,8 @@ class Line:
             answer = self.connection.getresponse()
             fields = {name.lower(): value for name, value in answer.getheaders()}
             reply = Reply(answer.status, fields, answer.read())
-            if answer.will_close:
+            # nginx closes without saying so once it has refused a body that it had not read to the end.
+            if answer.will_close or (body and answer.status == 503):
                 self.close()
         except (OSError, http.client.HTTPException) as error:
             self.close()
