@@ -77,6 +77,7 @@ enum French {
     "sanctions.hit": "Correspondance avec une nouvelle liste",
     "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
     "consent.withdrawn": "Retrait du consentement", "relationship.ended": "Fin de la relation d’affaires",
+    "list.imported": "Liste chargée", "list.removed": "Liste retirée",
     "hold.placed": "Gel de l’effacement", "hold.released": "Levée du gel de l’effacement",
     "purge.proposed": "Purge proposée", "purge.approved": "Purge approuvée",
     "purge.completed": "Purge exécutée",
