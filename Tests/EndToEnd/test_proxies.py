@@ -31,7 +31,7 @@ def onboard_through(gateway, site):
 def test_a_customer_onboards_through_a_proxy_left_at_its_defaults(new_appliance, name, extra, tls):
     site = new_appliance({"tls": tls})
     with proxy(name, site, extra) as gateway:
-        # Long enough for HAProxy's checks to mark the server down if they failed.
+        # HAProxy checks as it starts, and marks the server down if that first check fails.
         time.sleep(0.5)
         onboard_through(gateway, site)
     assert [record for record in site.journal() if record["level"] != "info"] == []

@@ -40,7 +40,7 @@ defaults
 listen kyc
   bind 127.0.0.1:{port} ssl crt {server}
   {extra}
-  server appliance 127.0.0.1:{upstream} ssl crt {gateway} ca-file {ca} check inter 100ms
+  server appliance 127.0.0.1:{upstream} ssl crt {gateway} ca-file {ca} check
 """
 
 PROXIES = {"nginx": (NGINX, ["-e", "stderr", "-c"]), "haproxy": (HAPROXY, ["-db", "-f"])}
