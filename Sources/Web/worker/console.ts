@@ -1,0 +1,39 @@
+// Lets the installed console open with no network, and say so. It keeps the page, its script and its styles, and never
+// sees a reply of the API.
+export {};
+declare const self: ServiceWorkerGlobalScope;
+/** Their names and versions, so a new release is a new worker. */
+declare const FILES: string[];
+
+const edition = `vitakyc-console ${FILES.join(" ")}`;
+const page = new URL(".", location.href).href;
+const files = FILES.map((name) => page + name);
+
+/** The network comes first, so that a sign-in proxy has its say on every visit. */
+async function freshOrKept(request: Request, address: string): Promise<Response> {
+  try {
+    return await fetch(request);
+  } catch {
+    return (await caches.match(address, { cacheName: edition, ignoreVary: true })) ?? Response.error();
+  }
+}
+
+async function install(): Promise<void> {
+  const requests = [page, ...files].map((address) => new Request(address, { redirect: "error" }));
+  await (await caches.open(edition)).addAll(requests);
+  await self.skipWaiting();
+}
+
+async function dropOlderEditions(): Promise<void> {
+  for (const name of await caches.keys()) {
+    if (name.startsWith("vitakyc-console ") && name !== edition) await caches.delete(name);
+  }
+}
+
+self.addEventListener("install", (event) => event.waitUntil(install()));
+self.addEventListener("activate", (event) => event.waitUntil(dropOlderEditions()));
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  const address = request.mode === "navigate" ? request.url.split(/[?#]/)[0] : request.url;
+  if (address && [page, ...files].includes(address)) event.respondWith(freshOrKept(request, address));
+});
