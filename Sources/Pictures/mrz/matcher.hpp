@@ -1,0 +1,50 @@
+#pragma once
+
+#include "mrz/cholesky.hpp"
+#include "mrz/tile.hpp"
+
+#include <string_view>
+
+namespace pictures::mrz {
+
+constexpr std::string_view alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ<";
+
+/// How a line was printed and photographed, in a tile's pixels.
+struct Look {
+  /// How far the ink has spread beyond the font's outline.
+  float spread = 0;
+  /// The blur's covariance.
+  float blurX = 1.5f, blurY = 1.5f, blurXY = 0;
+};
+
+/// The small ways in which one character may differ from its template.
+enum Change { contrast, shiftX, shiftY, widen, heighten, slant, spread, blurX, blurY, blurXY, changeCount };
+
+struct Match {
+  /// For each character of the alphabet, the share of the tile that it leaves unexplained, from 0 to 1.
+  std::array<float, alphabet.size()> misfits{};
+  int best = 0;
+  /// How the tile differs from the best template. The contrast is in grey levels.
+  std::array<float, changeCount> changes{};
+
+  float misfit() const { return misfits[best]; }
+};
+
+/// Compares a tile with each character of OCR-B as it would appear under one look, by tangent distance.
+class Matcher {
+public:
+  /// `slack` multiplies the changes that are taken as usual.
+  Matcher(const Look& look, float slack);
+
+  Match match(Tile tile) const;
+
+private:
+  struct Template {
+    /// The character, then its derivative by each change.
+    std::array<Tile, changeCount> shapes;
+    Cholesky<changeCount> equations;
+  };
+  std::vector<Template> templates;
+};
+
+} // namespace pictures::mrz
