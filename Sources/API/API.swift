@@ -19,6 +19,7 @@ package final class API: Service {
     let journal: Journal
     let checker: Checker
     let budgets = Budgets()
+    let inspections = UploadInspections()
     fileprivate let isStopping = Atomic(false)
 
     package init(store: Store, alerts: Alerts, journal: Journal, checker: Checker) {
@@ -36,6 +37,7 @@ package final class API: Service {
 
   var store: Store { shared.store }
   var alerts: Alerts { shared.alerts }
+  var inspections: UploadInspections { shared.inspections }
   var checker: Checker { shared.checker }
   var isStopping: Bool { shared.isStopping.load(ordering: .relaxed) }
   private var journal: Journal { shared.journal }
@@ -91,7 +93,7 @@ package final class API: Service {
       guard let caller else {
         throw Refusal(.callerForbidden, "The certificate's name is not listed under one role.")
       }
-      guard let (route, parameters) = match else {
+      guard let route = match?.route, let parameters = match?.parameters else {
         throw try refusal(of: head, from: caller, amongst: candidates.map(\.route))
       }
       let named = route.template.hasPrefix(SessionRoutes.base) ? parameters.first : nil

@@ -24,7 +24,7 @@ final class Route: Sendable {
   fileprivate func parameters(in path: [String]) -> [String]? {
     // From the end, where paths differ soonest.
     for position in path.indices.reversed() {
-      if let word = segments[position], word != path[position] { return nil }
+      if let word = segments[position], !word.isExactly(path[position]) { return nil }
     }
     return path.indices.compactMap { segments[$0] == nil ? path[$0] : nil }
   }
@@ -39,11 +39,16 @@ package enum Router {
 
   package static var operations: [(method: String, path: String)] { routes.map { ($0.method, $0.template) } }
 
+  struct Match {
+    let route: Route
+    let parameters: [String]
+  }
+
   /// Every route at this path, whatever its method.
-  static func routes(at path: String) -> [(route: Route, parameters: [String])] {
+  static func routes(at path: String) -> [Match] {
     let segments = path.bytes.split(separator: .init(ascii: "/")).map { $0.text }
     return routesByDepth[segments.count, default: []].compactMap { route in
-      route.parameters(in: segments).map { (route, $0) }
+      route.parameters(in: segments).map { Match(route: route, parameters: $0) }
     }
   }
 }

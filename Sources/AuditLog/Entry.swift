@@ -31,16 +31,19 @@ package struct EntryDraft: Sendable {
     type: String, actor: Actor, session: String? = nil, previous: Int? = nil, state: Digest? = nil, data: JSON
   ) {
     (self.type, self.session) = (type, session)
-    let fields: JSON = [
-      "type": type, "actor": actor.description, "session": session, "prev": previous, "state": state?.hex,
-      "data": data,
-    ]
+    let fields = JSON(members: [
+      "type": type.json, "actor": actor.description.json, "session": session.json, "prev": previous.json,
+      "state": (state?.hex).json, "data": data,
+    ])
     tail = fields.bytes
   }
 
   /// `time` is a `Timestamp` as text, which a batch writes once for all its entries.
   package func line(index: Int, time: String) -> Bytes {
-    "{\"index\":\(index),\"time\":\"\(time)\",".bytes + tail.dropFirst()
+    var line = Bytes()
+    line.reserveCapacity(64 + tail.count)
+    for piece in ["{\"index\":", String(index), ",\"time\":\"", time, "\","] { line.append(text: piece) }
+    return line + tail.dropFirst()
   }
 }
 
@@ -67,8 +70,16 @@ package struct Entry: Sendable {
 
   /// The index that a line opens with, read without parsing the rest: a verifier does this a million times.
   package static func index(of line: ArraySlice<UInt8>) -> Int? {
-    guard line.starts(with: opening) else { return nil }
-    return line.dropFirst(opening.count).prefix(while: \.isDigit).decimalValue
+    let (line, opening) = (line.span, opening.span)
+    for position in opening.indices where position >= line.count || line[position] != opening[position] {
+      return nil
+    }
+    var (index, digits) = (0, 0)
+    while opening.count + digits < line.count, case let byte = line[opening.count + digits], byte.isDigit {
+      guard digits < 18 else { return nil }
+      (index, digits) = (index * 10 + Int(byte - 0x30), digits + 1)
+    }
+    return digits == 0 ? nil : index
   }
 
   private static let opening = "{\"index\":".bytes

@@ -19,6 +19,8 @@
     if newer.count >= capacity / 2 { age() }
   }
 
+  @inlinable package mutating func remove(_ key: Key) { (newer[key], older[key]) = (nil, nil) }
+
   /// Drops what has not been used since the last call.
   @inlinable package mutating func age() { (older, newer) = (newer, [:]) }
 }

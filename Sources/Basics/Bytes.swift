@@ -1,7 +1,10 @@
 @usableFromInline package typealias Bytes = [UInt8]
 
 extension String {
-  package var bytes: Bytes { Bytes(utf8) }
+  package var bytes: Bytes {
+    var text = self
+    return text.withUTF8 { Bytes($0) }
+  }
 
   /// True for 1 to `limit` letters, digits, `_` and `-`: safe in a path, a header and an audit entry.
   package func isIdentifier(limit: Int = 64) -> Bool {
@@ -10,7 +13,11 @@ extension String {
   }
 
   /// Compares bytes. `==` would also accept another Unicode spelling of the same text.
-  package func isExactly(_ other: String) -> Bool {
+  @inlinable package func isExactly(_ other: String) -> Bool {
+    utf8.count == other.utf8.count && hasBytes(of: other)
+  }
+
+  @usableFromInline func hasBytes(of other: String) -> Bool {
     var (mine, theirs) = (self, other)
     return mine.withUTF8 { mine in theirs.withUTF8 { mine.elementsEqual($0) } }
   }

@@ -1,16 +1,5 @@
 #include "shim.h"
 
-EVP_MD_CTX *thread_sha256(void) {
-  static _Thread_local EVP_MD_CTX *context;
-  if (context == NULL) {
-    context = EVP_MD_CTX_new();
-    EVP_MD *digest = EVP_MD_fetch(NULL, "SHA256", NULL);
-    if (!EVP_DigestInit_ex2(context, digest, NULL)) abort();
-    EVP_MD_free(digest);
-  }
-  return context;
-}
-
 EVP_MAC_CTX *thread_hmac_sha256(void) {
   static _Thread_local EVP_MAC_CTX *context;
   if (context == NULL) {

@@ -12,9 +12,11 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
     check(withUnsafeMutableBytes(of: &words) { fill($0.baseAddress!.assumingMemoryBound(to: UInt8.self)) })
   }
 
-  package init?(bytes: some Collection<UInt8>) {
+  package init?(bytes: Bytes) { self.init(bytes: bytes[...]) }
+
+  package init?(bytes: ArraySlice<UInt8>) {
     guard bytes.count == Self.size else { return nil }
-    withUnsafeMutableBytes(of: &words) { $0.copyBytes(from: bytes) }
+    withUnsafeMutableBytes(of: &words) { words in bytes.withUnsafeBytes { words.copyMemory(from: $0) } }
   }
 
   package init?(hex: String) { self.init(bytes: Bytes(hex: hex) ?? []) }
@@ -26,7 +28,7 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
   }
 
   package var bytes: Bytes { withUnsafeBytes(of: words) { Bytes($0) } }
-  package var hex: String { bytes.hex }
+  package var hex: String { withUnsafeBytes(of: words) { $0.hex } }
   package var base64: String { Base64.standard.encode(bytes) }
   package var description: String { hex }
 
@@ -49,39 +51,9 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
   }
 
   private static func sha256(prefix: UInt8?, raw message: UnsafeRawBufferPointer) -> Digest {
-    let context = thread_sha256()
-    check(EVP_DigestInit_ex2(context, nil, nil))
-    if var prefix { check(EVP_DigestUpdate(context, &prefix, 1)) }
-    check(EVP_DigestUpdate(context, message.baseAddress, message.count))
-    return Digest { EVP_DigestFinal_ex(context, $0, nil) }
-  }
-}
-
-/// A hash over bytes that come in pieces.
-package final class RunningHash {
-  package enum Algorithm: String, CaseIterable, Sendable {
-    /// For transport checksums only: it is the default of tus clients.
-    case sha1
-    case sha256
-  }
-
-  private let context = EVP_MD_CTX_new()
-
-  package init(_ algorithm: Algorithm = .sha256) {
-    check(EVP_DigestInit_ex2(context, algorithm == .sha1 ? EVP_sha1() : EVP_sha256(), nil))
-  }
-
-  deinit { EVP_MD_CTX_free(context) }
-
-  package func add(_ bytes: ArraySlice<UInt8>) {
-    check(bytes.withUnsafeBytes { EVP_DigestUpdate(context, $0.baseAddress, $0.count) })
-  }
-
-  /// Ends the hash; call it once.
-  package func finish() -> Bytes {
-    var output = Bytes(repeating: 0, count: Int(EVP_MAX_MD_SIZE))
-    var count: UInt32 = 0
-    check(EVP_DigestFinal_ex(context, &output, &count))
-    return Bytes(output[..<Int(count)])
+    var hash = SHA256()
+    if let prefix { withUnsafeBytes(of: prefix) { hash.add(raw: $0) } }
+    hash.add(raw: message)
+    return hash.digest
   }
 }

@@ -29,21 +29,23 @@ package func offLoop<Value: Sendable>(_ work: @escaping @Sendable () throws -> V
   }
 }
 
-/// For a command with two long things to do: runs one on another thread, and blocks until both are done.
-package func inParallel<Other: Sendable, Own>(
-  _ other: @escaping @Sendable () throws -> Other, _ own: () -> Own
-)
-  throws -> (Other, Own)
-{
-  let result = Mutex<Result<Other, any Error>?>(nil)
-  let done = DispatchSemaphore(value: 0)
-  startThread {
-    result.withLock { $0 = Result(catching: other) }
-    done.signal()
+/// For a command with two long things to do: one of them, on another thread.
+package final class Background<Value: Sendable>: Sendable {
+  private let result = Mutex<Value?>(nil)
+  private let done = DispatchGroup()
+
+  package init(_ work: @escaping @Sendable () -> Value) {
+    DispatchQueue.global().async(group: done) {
+      let value = work()
+      self.result.withLock { $0 = value }
+    }
   }
-  let value = own()
-  done.wait()
-  return try (result.withLock { $0! }.get(), value)
+
+  /// Blocks until it is done.
+  package func wait() -> Value {
+    done.wait()
+    return result.withLock { $0! }
+  }
 }
 
 extension EventLoop {

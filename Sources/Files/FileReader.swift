@@ -2,7 +2,7 @@ import Basics
 import Glibc
 
 /// Reads a file of any size in constant memory.
-package final class FileReader {
+package final class FileReader: Sendable {
   private let path: Path
   private let descriptor: Int32
 
@@ -17,19 +17,20 @@ package final class FileReader {
 
   deinit { close(descriptor) }
 
-  /// Nil at the end of the file.
-  package func nextBlock() throws -> Bytes? {
-    let block = try Bytes(unsafeUninitializedCapacity: 64 << 10) { buffer, count in
-      let received = read(descriptor, buffer.baseAddress, buffer.count)
+  /// `start`, then the file's next bytes. Nil at the end of the file.
+  package func nextBlock(after start: ArraySlice<UInt8> = []) throws -> Bytes? {
+    let block = try Bytes(unsafeUninitializedCapacity: start.count + 64 << 10) { buffer, count in
+      count = buffer.initialize(fromContentsOf: start)
+      let received = read(descriptor, buffer.baseAddress! + count, 64 << 10)
       guard received >= 0 else { throw Failure.system("read \(path)") }
-      count = received
+      count += received
     }
-    return block.isEmpty ? nil : block
+    return block.count == start.count ? nil : block
   }
 }
 
 /// Reads a file line by line, in constant memory.
-package struct LineReader {
+package struct LineReader: Sendable {
   package enum Problem: Error {
     case unfinishedLine
     case lineTooLong
@@ -51,11 +52,11 @@ package struct LineReader {
         return pending.prefix(length)
       }
       guard pending.count <= limit else { throw Problem.lineTooLong }
-      guard let block = try file.nextBlock() else {
+      guard let block = try file.nextBlock(after: pending) else {
         if pending.isEmpty { return nil }
         throw Problem.unfinishedLine
       }
-      pending = (Bytes(pending) + block)[...]
+      pending = block[...]
     }
   }
 

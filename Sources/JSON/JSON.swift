@@ -1,7 +1,7 @@
 import Basics
 
 /// A JSON value. An object keeps its members in order, so the same value always gives the same bytes.
-package enum JSON: Sendable, Equatable {
+@usableFromInline package enum JSON: Sendable, Equatable {
   case null
   case bool(Bool)
   case integer(Int)
@@ -10,7 +10,7 @@ package enum JSON: Sendable, Equatable {
   case array([JSON])
   case object([Member])
 
-  package struct Member: Sendable, Equatable {
+  @usableFromInline package struct Member: Sendable, Equatable {
     package let name: String
     package var value: JSON
 
@@ -21,14 +21,16 @@ package enum JSON: Sendable, Equatable {
   package subscript(name: String) -> JSON {
     get {
       guard case .object(let members) = self else { return .null }
-      for position in members.indices where members[position].name == name { return members[position].value }
+      for position in members.indices where members[position].name.isExactly(name) {
+        return members[position].value
+      }
       return .null
     }
     set {
       var members = exchange(&self, with: .null).members ?? []
       if newValue.isNull {
-        members.removeAll { $0.name == name }
-      } else if let position = members.firstIndex(where: { $0.name == name }) {
+        members.removeAll { $0.name.isExactly(name) }
+      } else if let position = members.firstIndex(where: { $0.name.isExactly(name) }) {
         members[position].value = newValue
       } else {
         members.append(Member(name, newValue))
@@ -56,7 +58,7 @@ package enum JSON: Sendable, Equatable {
 
 /// Objects are written as literals, such as `["id": id, "reason": reason]`. A nil member is left out.
 extension JSON: ExpressibleByDictionaryLiteral {
-  package init(dictionaryLiteral members: (String, any JSONValue)...) {
+  @usableFromInline package init(dictionaryLiteral members: (String, any JSONValue)...) {
     var kept: [Member] = []
     kept.reserveCapacity(members.count)
     for (name, value) in members {
@@ -75,28 +77,28 @@ extension JSON: ExpressibleByDictionaryLiteral {
   }
 }
 
-package protocol JSONValue {
+@usableFromInline package protocol JSONValue {
   var json: JSON { get }
 }
 
 extension JSON: JSONValue {
-  package var json: JSON { self }
+  @inlinable package var json: JSON { self }
 }
 
 extension Bool: JSONValue {
-  package var json: JSON { .bool(self) }
+  @inlinable package var json: JSON { .bool(self) }
 }
 
 extension Int: JSONValue {
-  package var json: JSON { .integer(self) }
+  @inlinable package var json: JSON { .integer(self) }
 }
 
 extension Double: JSONValue {
-  package var json: JSON { isFinite ? .real(self) : .null }
+  @inlinable package var json: JSON { isFinite ? .real(self) : .null }
 }
 
 extension String: JSONValue {
-  package var json: JSON { .string(self) }
+  @inlinable package var json: JSON { .string(self) }
 }
 
 extension Timestamp: JSONValue {
@@ -104,12 +106,12 @@ extension Timestamp: JSONValue {
 }
 
 extension Optional: JSONValue where Wrapped: JSONValue {
-  package var json: JSON { self?.json ?? .null }
+  @inlinable package var json: JSON { self?.json ?? .null }
 }
 
 extension Array: JSONValue where Element: JSONValue {
   // In generic code a key path is built anew at each use, which costs more than writing a whole reply.
-  package var json: JSON { .array(map { $0.json }) }
+  @inlinable package var json: JSON { .array(map { $0.json }) }
 }
 
 extension JSONValue where Self: RawRepresentable<String> {

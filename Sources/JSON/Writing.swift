@@ -67,6 +67,10 @@ private struct Writer: ~Copyable {
   private mutating func put(quoted text: consuming String) {
     put("\"")
     text.withUTF8 { bytes in
+      // With no way out of the loop, the compiler looks at many bytes at once.
+      var marks: UInt8 = 0
+      for byte in bytes { marks |= (byte < 0x20 ? 1 : 0) | (byte == 0x22 ? 1 : 0) | (byte == 0x5C ? 1 : 0) }
+      guard marks != 0 else { return put(bytes[...]) }
       var start = 0
       for end in bytes.indices where bytes[end] < 0x20 || bytes[end] == 0x22 || bytes[end] == 0x5C {
         put(bytes[start..<end])

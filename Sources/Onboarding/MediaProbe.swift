@@ -14,25 +14,29 @@ package enum MediaType: String, CaseIterable, Sendable, JSONValue {
 
 /// Finds a file's type and size in pixels as its bytes go by. It reads headers only: nothing in the daemon's
 /// process ever decodes a customer's picture.
-package struct MediaProbe {
+package struct MediaProbe: Sendable {
   private static let openingSize = 64 << 10
 
   private let megapixels: Int
   private var opening = Bytes()
   private var jpeg = JPEGWalker()
   private var type: MediaType?
+  /// It has seen all that it looks for at the start of a file, and no longer holds those bytes.
+  package private(set) var hasReadHeaders = false
 
   package init(megapixels: Int) { self.megapixels = megapixels }
 
   /// Refuses as soon as the bytes show a reason.
   package mutating func add(_ bytes: ArraySlice<UInt8>) throws(Refusal) {
-    opening += bytes.prefix(Self.openingSize - opening.count)
+    if !hasReadHeaders { opening += bytes.prefix(Self.openingSize - opening.count) }
     jpeg.add(bytes)
-    if type == nil, opening.count >= 1024 { _ = try finish() }
+    if opening.count >= (type == nil ? 1024 : Self.openingSize) { _ = try finish() }
+    if opening.count == Self.openingSize { (opening, hasReadHeaders) = ([], true) }
     if type == .jpeg { try requireWithinLimit(jpeg.size) }
   }
 
   package mutating func finish() throws(Refusal) -> MediaType {
+    if hasReadHeaders, let type { return type }
     let type = try recognise()
     try requireWithinLimit(size(as: type))
     self.type = type

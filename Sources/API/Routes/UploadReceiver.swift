@@ -7,37 +7,25 @@ import Store
 
 /// An `Upload-Checksum` header, and the hash of what has come so far.
 struct UploadChecksum {
-  let hash: RunningHash
+  let hash: Checksum
   let expected: Bytes
 
   init?(_ header: String?) throws {
     guard let words = header?.split(separator: " ") else { return nil }
-    guard words.count == 2, let algorithm = RunningHash.Algorithm(rawValue: words[0].lowercased()),
+    guard words.count == 2, let algorithm = Checksum.Algorithm(rawValue: words[0].lowercased()),
       let expected = Base64.decodeAnySpelling(String(words[1]))
     else {
       throw Refusal(.malformed, field: "Upload-Checksum", "must be sha1 or sha256, a space, and base64")
     }
-    (hash, self.expected) = (RunningHash(algorithm), expected)
+    (hash, self.expected) = (Checksum(algorithm), expected)
   }
 }
 
 /// Takes the body of a `PATCH` in constant memory, and records an upload once it is whole.
 struct UploadReceiver {
-  /// The type and hash of a file, worked out as it passes from its first byte.
-  private final class Inspection {
-    let hash = RunningHash()
-    var probe: MediaProbe
-
-    init(_ limits: Limits) { probe = MediaProbe(megapixels: limits.pictureMegapixels) }
-
-    func add(_ bytes: Bytes) throws {
-      hash.add(bytes[...])
-      try probe.add(bytes[...])
-    }
-  }
-
   private let call: Call
   private let stored: StoredSession
+  private var inspections: UploadInspections { call.api.inspections }
 
   init(_ call: Call, _ stored: StoredSession) { (self.call, self.stored) = (call, stored) }
 
@@ -45,15 +33,23 @@ struct UploadReceiver {
     let room = writer.upload.length - writer.position
     let tooLong = Refusal(.tooLarge, "The body goes past Upload-Length; \(room) bytes were left.")
     guard call.head.contentLength ?? 0 <= room else { throw tooLong }
-    // Bytes that await their checksum may be wrong, so they decide nothing until the file is read back.
-    let inspection = writer.position == 0 && checksum == nil ? Inspection(call.policy.limits) : nil
+    var inspection = inspections.latest(of: writer.upload, within: call.policy.limits)
     var (pending, flushAt) = (Bytes(), Deadline.never)
     func flush(staged: Bool) async throws {
       guard !pending.isEmpty else { return }
-      try await discardingIfRefused(writer.upload) { try inspection?.add(pending) }
+      if inspection.position == writer.position, checksum == nil {
+        try await discardingIfRefused(writer.upload) { try inspection.add(pending) }
+      } else if inspection.position == writer.position, case var tried = inspection,
+        (try? tried.add(pending)) != nil
+      {
+        // Bytes that await their checksum may be wrong, so a refusal waits until the file is read back.
+        inspection = tried
+      }
       try await writer.write(pending, staged: staged)
       pending.removeAll(keepingCapacity: true)
-      if !staged { flushAt = .never }
+      guard !staged else { return }
+      flushAt = .never
+      inspections.keep(inspection, of: writer.upload)
     }
     func next() async throws -> ArraySlice<UInt8>? {
       do { return try await call.body.next(pausingAt: flushAt) } catch {
@@ -78,36 +74,41 @@ struct UploadReceiver {
         .checksumMismatch, field: "Upload-Checksum", "does not match the body, so none of it was kept")
     }
     try await flush(staged: false)
-    if writer.upload.isWhole { try await complete(writer.upload, inspected: inspection) }
+    if writer.upload.isWhole { try await complete(writer.upload, after: inspection) }
   }
 
   /// Makes a whole upload evidence of the session, unless it already is.
   @discardableResult
-  func complete(_ upload: Upload) async throws -> StoredSession { try await complete(upload, inspected: nil) }
+  func complete(_ upload: Upload) async throws -> StoredSession {
+    try await complete(upload, after: inspections.latest(of: upload, within: call.policy.limits))
+  }
 
   @discardableResult
-  private func complete(_ upload: Upload, inspected: Inspection?) async throws -> StoredSession {
+  private func complete(_ upload: Upload, after inspected: UploadInspection) async throws -> StoredSession {
     guard stored.session.evidence(upload.id) == nil else {
       return try await call.sessions.change(stored, by: .customer) { _ in nil }
     }
-    let inspection = inspected ?? Inspection(call.policy.limits)
+    var inspection = inspected
     let type = try await discardingIfRefused(upload) {
-      if inspected == nil {
-        do {
-          try await call.uploads.read(upload.id, length: upload.length, in: stored) { try inspection.add($0) }
-        } catch let fault as Tampering {
-          try await requirePresence(of: upload)
-          throw fault
+      do {
+        try await call.uploads.read(upload.id, from: inspection.position, length: upload.length, in: stored) {
+          try inspection.add($0)
+          inspections.keep(inspection, of: upload)
         }
+      } catch let fault as Tampering {
+        try await requirePresence(of: upload)
+        throw fault
       }
       return try inspection.probe.finish()
     }
-    let sha256 = Digest(bytes: inspection.hash.finish())!
-    return try await call.sessions.change(stored, by: .customer) { session in
+    let sha256 = inspection.hash.digest
+    let recorded = try await call.sessions.change(stored, by: .customer) { session in
       if session.version != stored.session.version { try await requirePresence(of: upload) }
       return try session.addEvidence(
         id: upload.id, mediaType: type, size: upload.length, sha256: sha256, policy: call.policy)
     }
+    inspections.forget(upload)
+    return recorded
   }
 
   /// Another request may have recorded and then deleted it since we began.

@@ -27,7 +27,7 @@ enum UploadRoutes {
     let headers: Headers = [
       "Tus-Version": version, "Tus-Extension": "creation,checksum,expiration,termination",
       "Tus-Max-Size": String(call.policy.limits.uploadBytes),
-      "Tus-Checksum-Algorithm": RunningHash.Algorithm.allCases.map(\.rawValue).joined(separator: ","),
+      "Tus-Checksum-Algorithm": Checksum.Algorithm.allCases.map(\.rawValue).joined(separator: ","),
     ]
     return Response(status: 204, headers: headers)
   }

@@ -1,5 +1,7 @@
 // OpenSSL, with functions in place of the macros that Swift cannot import.
 #pragma once
+// For SHA256_Init and its two companions.
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/cms.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
@@ -10,12 +12,12 @@
 #include <openssl/provider.h>
 #include <openssl/rand.h>
 #include <openssl/rsa.h>
+#include <openssl/sha.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
 // OpenSSL 3 looks an algorithm up by name at each use, which costs more than hashing an audit entry.
 // These are looked up once for each thread. None may be kept across a suspension.
-EVP_MD_CTX *thread_sha256(void);
 EVP_MAC_CTX *thread_hmac_sha256(void);
 EVP_CIPHER_CTX *thread_aes256_gcm(void);
 

@@ -64,8 +64,9 @@ struct Fingerprint: Equatable {
 
 extension Path {
   func sha256() throws -> Digest {
-    let (file, hash) = (try FileReader(self), RunningHash())
+    let file = try FileReader(self)
+    var hash = SHA256()
     while let block = try file.nextBlock() { hash.add(block[...]) }
-    return Digest(bytes: hash.finish())!
+    return hash.digest
   }
 }

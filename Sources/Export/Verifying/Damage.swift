@@ -54,7 +54,7 @@ struct DamagedEntries {
 }
 
 /// The lines of a file, of which a damaged one is a finding.
-struct NumberedLines {
+struct NumberedLines: Sendable {
   private let name: String
   private var lines: LineReader
   /// That of the line last read, from 1.
@@ -81,7 +81,7 @@ enum LineEnds {
 
   /// Whether the file would have this digest with LF or CRLF at its line ends, with or without a byte order mark.
   static func canRestore(_ path: Path, to digest: Digest) throws -> Bool {
-    let (unix, windows) = (BothMarks(), BothMarks())
+    var (unix, windows) = (BothMarks(), BothMarks())
     let file = try FileReader(path)
     var (isFirst, held) = (true, Bytes())
     func add(_ block: ArraySlice<UInt8>, endsLine: Bool) {
@@ -104,11 +104,15 @@ enum LineEnds {
   }
 
   private struct BothMarks {
-    private let hashes = [RunningHash(), RunningHash()]
+    private var (marked, bare) = (SHA256(), SHA256())
 
-    init() { hashes[0].add(byteOrderMark[...]) }
+    init() { marked.add(byteOrderMark[...]) }
 
-    func add(_ bytes: ArraySlice<UInt8>) { for hash in hashes { hash.add(bytes) } }
-    func gives(_ digest: Digest) -> Bool { hashes.contains { $0.finish() == digest.bytes } }
+    mutating func add(_ bytes: ArraySlice<UInt8>) {
+      marked.add(bytes)
+      bare.add(bytes)
+    }
+
+    func gives(_ digest: Digest) -> Bool { marked.digest == digest || bare.digest == digest }
   }
 }

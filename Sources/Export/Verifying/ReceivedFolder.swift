@@ -24,8 +24,9 @@ struct ReceivedFolder {
     return text.bytes
   }
 
-  /// Compares the files with the manifest while `walk` goes through the entries, which takes about as long. What
-  /// the walk finds counts only if the files are intact, and it starts early only on a proof that is.
+  /// Compares the files with the manifest while `walk` goes through the entries. What the walk finds counts only if
+  /// the files are intact, and it starts early only on a proof that is. Such a proof and the signed root leave one
+  /// possible `entries.jsonl`, so that file is hashed again only to say what is wrong with it.
   func compare(with manifest: Manifest, meanwhile walk: () throws -> Int) throws -> Int {
     guard absence(of: ExportFile.entries) == nil,
       try (root / ExportFile.proof).sha256() == manifest.digests[ExportFile.proof],
@@ -34,11 +35,19 @@ struct ReceivedFolder {
       try compare(with: manifest)
       return try walk()
     }
-    return try inParallel({ try compare(with: manifest) }, { Result(catching: walk) }).1.get()
+    let others = Background { Result { try compare(with: manifest, sparing: ExportFile.entries) } }
+    do {
+      let count = try walk()
+      try others.wait().get()
+      return count
+    } catch {
+      try compare(with: manifest)
+      throw error
+    }
   }
 
   /// Throws one finding for all the files that are missing, changed or unlisted.
-  private func compare(with manifest: Manifest) throws {
+  private func compare(with manifest: Manifest, sparing proved: String? = nil) throws {
     var (problems, converted) = ([String](), [String]())
     if try text(ExportFile.manifest) != (root / ExportFile.manifest).read(limit: 64 << 20) {
       converted.append(ExportFile.manifest)
@@ -47,7 +56,7 @@ struct ReceivedFolder {
       let (file, digest) = (root / name, manifest.digests[name]!)
       if let problem = absence(of: name) {
         problems.append(problem)
-      } else if try file.sha256() != digest {
+      } else if name != proved, try file.sha256() != digest {
         if try LineEnds.canRestore(file, to: digest) {
           converted.append(name)
         } else {

@@ -46,19 +46,19 @@ struct TreeWalk {
   }
 
   private mutating func reachRoot(through entries: Path, _ proof: Proof) throws -> Int {
-    var (gaps, witnesses, lines) = (proof.gaps[...], proof.witnesses[...], try NumberedLines(entries))
+    var (gaps, witnesses, lines) = (proof.gaps[...], proof.witnesses[...], try HashedLines(entries))
     while true {
       if tree.size == kept?.size { earlierRoot = tree.root }
       guard tree.size < signed.size else { break }
       if gaps.first?.leaves.lowerBound == tree.size {
         try cross(gaps.removeFirst())
       } else if let witness = witnesses.first, Entry.index(of: witness[...]) == tree.size {
-        try add(witnesses.removeFirst()[...], isWitness: true)
+        try add(witness[...], leaf: Merkle.leaf(witnesses.removeFirst()[...]), isWitness: true)
       } else if let line = try lines.next() {
-        guard Entry.index(of: line) == tree.size else {
+        guard Entry.index(of: line.bytes) == tree.size else {
           throw Failure.finding("line \(lines.number) of \(entries.name) is not entry \(tree.size)")
         }
-        try add(line, isWitness: false)
+        try add(line.bytes, leaf: line.leaf, isWitness: false)
       } else {
         throw Failure.finding("entry \(tree.size) is missing, after line \(lines.number) of \(entries.name)")
       }
@@ -72,9 +72,9 @@ struct TreeWalk {
     return lines.number
   }
 
-  private mutating func add(_ line: ArraySlice<UInt8>, isWitness: Bool) throws {
+  private mutating func add(_ line: ArraySlice<UInt8>, leaf: Digest, isWitness: Bool) throws {
     try rule.meet(line, at: tree.size, isWitness: isWitness)
-    tree.append(Merkle.leaf(line))
+    tree.append(leaf)
     lastLine = line
   }
 

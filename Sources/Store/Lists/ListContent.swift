@@ -21,9 +21,9 @@ struct ListContent: Sendable {
   }
 
   init(pieces: [Bytes], keys: Keyring) {
-    let hash = RunningHash()
+    var hash = SHA256()
     for piece in pieces { hash.add(piece[...]) }
-    let digest = hash.finish()
+    let digest = hash.digest.bytes
     self.pieces = pieces
     version = keys.integrity.mac(Framed("list version").adding(digest)).hex
     key = keys.integrity.derive(Framed("list key").adding(digest))

@@ -92,11 +92,12 @@ package struct Uploads: Sendable {
     """
   }
 
-  /// Decrypts a whole upload piece by piece, a few at a time.
-  package func read(_ id: String, length: Int, in stored: StoredSession, _ use: (Bytes) async throws -> Void)
-    async throws
-  {
-    var position = 0
+  /// Decrypts a whole upload piece by piece, a few at a time. `start` must be where a piece begins.
+  package func read(
+    _ id: String, from start: Int = 0, length: Int, in stored: StoredSession,
+    _ use: (Bytes) async throws -> Void
+  ) async throws {
+    var position = start
     while position < length {
       let rows = try await pool.run(
         """
@@ -119,12 +120,11 @@ package struct Uploads: Sendable {
   package func read(_ file: Evidence, in stored: StoredSession, _ use: (Bytes) async throws -> Void)
     async throws
   {
-    let hash = RunningHash()
-    var count = 0
+    var (hash, count) = (SHA256(), 0)
     try await read(file.id, length: file.size, in: stored) { piece in
       hash.add(piece[...])
       count += piece.count
-      if count >= file.size, Digest(bytes: hash.finish()) != file.sha256 {
+      if count >= file.size, hash.digest != file.sha256 {
         throw Self.altered(file.id, in: stored)
       }
       try await use(piece)

@@ -1,6 +1,7 @@
 """A customer and their phone."""
 import base64
 import datetime
+import hashlib
 import secrets
 
 from . import samples
@@ -158,4 +159,6 @@ class Customer:
         self.complete("identity").complete("document", front=upload).finish()
         reply = self.site.caller("core").get(f"/kyc/v1/cases/{self.id}/evidence/{upload}")
         ok(reply)
+        case = ok(self.site.caller("core").get(f"/kyc/v1/cases/{self.id}"))
+        assert hashlib.sha256(reply.content).hexdigest() in [file["sha256"] for file in case["evidence"]]
         return reply

@@ -42,13 +42,20 @@ struct SecretKeyTests {
 
   /// The examples of FIPS 180.
   @Test func hashInPiecesIsTheHashOfTheWhole() {
-    let hashes = RunningHash.Algorithm.allCases.map { algorithm in
-      let hash = RunningHash(algorithm)
+    let hashes = Checksum.Algorithm.allCases.map { algorithm in
+      let hash = Checksum(algorithm)
       for piece in ["a", "", "bc"] { hash.add(piece.bytes[...]) }
       return hash.finish().hex
     }
     #expect(hashes[0] == "a9993e364706816aba3e25717850c26c9cd0d89d")
     #expect(hashes[1] == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")
     #expect(hashes[1] == Digest.sha256("abc".bytes).hex)
+
+    var start = SHA256()
+    start.add("a".bytes[...])
+    var whole = start
+    whole.add("bc".bytes[...])
+    #expect(whole.digest.hex == hashes[1])
+    #expect(start.digest == .sha256("a".bytes))
   }
 }
