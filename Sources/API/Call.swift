@@ -40,6 +40,14 @@ struct Call {
     return stored
   }
 
+  /// The same for a customer's request that goes on to `Sessions.change`, and does nothing else with it.
+  func sessionToChange() async throws -> StoredSession? {
+    if let known = sessions.recall(applicant.sessionID), known.session.owner.isExactly(applicant.subject) {
+      return known
+    }
+    return try await sessionIfAny()
+  }
+
   func session() async throws -> StoredSession { try await sessionIfAny().existing() }
 
   /// A case is a session that has been submitted.

@@ -33,14 +33,35 @@ def test_two_busy_appliances_share_one_log_and_neither_starves(new_appliance):
         site.command("audit", "check")
 
 
-def test_an_upload_begun_on_one_appliance_ends_on_another(new_appliance):
-    first, picture = new_appliance(), samples.png()
-    here = first.customer().begin()
-    there = new_appliance(beside=first).customer(session=here.id, sub=here.sub)
-    upload = here.create_upload(len(picture))
-    ok(here.patch_upload(upload, 0, picture[:40]), 204)
-    ok(there.patch_upload(upload, there.offset(upload), picture[40:]), 204)
-    assert here.stored(upload).content == picture
+@pytest.fixture
+def here_and_there(new_appliance):
+    """One customer, as two appliances meet them."""
+    first = new_appliance()
+    here = first.customer("COMPTE_BASIQUE").begin()
+    return here, new_appliance(beside=first).customer("COMPTE_BASIQUE", session=here.id, sub=here.sub)
+
+
+def test_an_upload_goes_to_and_fro_between_appliances(here_and_there):
+    picture = samples.png(700_000)
+    upload = here_and_there[0].create_upload(len(picture))
+    cuts = [0, 40, 100_000, 300_001, 400_000, 600_000, len(picture)]
+    for turn, (start, end) in enumerate(zip(cuts, cuts[1:])):
+        ok(here_and_there[turn % 2].patch_upload(upload, start, picture[start:end]), 204)
+    assert here_and_there[0].stored(upload).content == picture
+
+
+def test_an_appliance_never_answers_from_what_it_remembers_of_a_session(here_and_there):
+    here, there = here_and_there
+    first, second = ({**IDENTITY, "profession": trade} for trade in ("baker", "tailor"))
+    ok(here.put_step("identity", first))
+    ok(there.put_step("identity", second))
+    # To the first appliance's memory, this changes nothing.
+    ok(here.put_step("identity", first))
+    assert ok(there.get_step("identity"))["profession"] == "baker"
+    # And to its memory, a step is missing.
+    there.complete("document")
+    assert ok(here.post("submit"))["status"] in ("submitted", "in_review")
+    refused(there.put_step("identity", second), 409)
 
 
 def test_a_frozen_appliance_does_not_hold_up_the_other(new_appliance):

@@ -3,7 +3,7 @@ import base64
 
 import pytest
 
-from support import ok, refused, tlog, wait_for
+from support import IDENTITY, ok, refused, tlog, wait_for
 from support.operations import (
     approve, back_up, check, findings, hold, keep_row, new_case, propose, read_case, restore, retention,
     sealed_lines, tamper, wait_until_ready, wait_until_sealed, withdraw)
@@ -122,6 +122,13 @@ def test_an_edited_case_is_never_served(site, change):
     assert cases_at_fault(site) == {forged.id}
     assert restore(site, status=1)["cases_forged"] == [forged.id]
     refused(read_case(site, forged), 503)
+
+
+def test_an_edited_draft_is_not_written_over(site):
+    customer = site.customer("COMPTE_BASIQUE").begin()
+    tamper(site, "UPDATE sessions SET product_code = 'COMPTE_COURANT' WHERE id = %s", customer.id)
+    assert_refused_with_alert(site, customer.put_step("identity", IDENTITY), customer)
+    assert cases_at_fault(site) == {customer.id}
 
 
 @pytest.mark.parametrize("table, key, columns, scope", [

@@ -68,7 +68,7 @@ enum SessionRoutes {
   }
 
   private static func recordStep(_ call: Call) async throws -> Response {
-    let (found, form) = (try await call.sessionIfAny(), try await call.form())
+    let (found, form) = (try await call.sessionToChange(), try await call.form())
     let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
     let changed = try await call.sessions.change(found.existing(), by: .customer) { session in
       try session.requireOpen(to: input.name)
@@ -94,7 +94,7 @@ enum SessionRoutes {
   }
 
   private static func challenge(_ call: Call) async throws -> Response {
-    let (found, form) = (try await call.sessionIfAny(), try await call.form())
+    let (found, form) = (try await call.sessionToChange(), try await call.form())
     let kind = form.required("kind") { try $0.asChoice(Challenge.Kind.self) }
     try form.check()
     let challenge = Challenge.random(kind!, expiresAt: .now + call.policy.challengeLifetime)
@@ -108,7 +108,7 @@ enum SessionRoutes {
   }
 
   private static func end(_ call: Call, by rule: Sessions.Rule) async throws -> Response {
-    let (found, form) = (try await call.sessionIfAny(), try await call.form())
+    let (found, form) = (try await call.sessionToChange(), try await call.form())
     let (once, stored) = (try call.once(form.value), try found.existing())
     return .json(
       try await call.sessions.change(stored, by: .customer, once: once, rule) { $0.view(call.policy) })

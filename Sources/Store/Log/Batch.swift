@@ -9,16 +9,21 @@ struct Batch {
   let lines: [Bytes]
   private let previous: LogHead
   private let writes: [Write]
+  /// One for each write.
+  private let rows: [SessionRow?]
   private let clock: Timestamp
   private var subtrees: [(id: Subtree, hash: Digest)] = []
 
   /// A change of key comes first, and the batch's own head is already under the new key.
-  init(_ given: [Write], changing key: KeyChange?, after previous: LogHead, at clock: Timestamp) {
+  init(
+    _ given: [Write], changing key: KeyChange?, after previous: LogHead, at clock: Timestamp, keys: Keyring
+  ) {
     let writes = (key.map { [Write(entry: $0.entry(after: previous))] } ?? []) + given
     (self.writes, self.previous, self.clock) = (writes, previous, clock)
+    rows = writes.indices.map { writes[$0].session?.stamped(withEntry: previous.size + $0, keys: keys) }
     let time = writes.isEmpty ? previous.lastTime : max(clock, previous.lastTime)
     let timeText = time.description
-    lines = writes.enumerated().map { $1.entry.line(index: previous.size + $0, time: timeText) }
+    lines = writes.indices.map { writes[$0].entry.line(index: previous.size + $0, time: timeText) }
     var (frontier, subtrees) = (previous.frontier, subtrees)
     for line in lines {
       frontier.append(Merkle.leaf(line[...])) { subtree, hash in
@@ -42,21 +47,20 @@ struct Batch {
   /// by itself, so the head is never locked while this process has the floor. Every change to a session moves
   /// the head, so if the head is still the expected one, the rows that the guards saw are current.
   ///
-  /// Gives whether it took effect, and the ids of the sessions whose guard failed.
+  /// Gives its transaction if it took effect, and the ids of the sessions whose guard failed.
   func statement(keys: Keyring) -> SQL {
-    let rows = writes.enumerated().compactMap { position, write in
-      write.session.map {
-        (expected: $0.lastEntry, row: $0.stamped(withEntry: previous.size + position, keys: keys))
-      }
-    }
+    let changes = writes.indices.filter { rows[$0] != nil }
+    let expected = changes.map { writes[$0].session?.lastEntry }
+    let opens = expected.contains(nil)
     return """
-      WITH changes (expected, \(SessionRow.columns)) AS (
-        SELECT \(column: rows.map(\.expected)), \(SessionRow.values(of: rows.map(\.row)))),
+      WITH changes (expected, written_by, \(SessionRow.columns)) AS (
+        SELECT \(column: expected), \(column: changes.map { writes[$0].followsTransaction }),
+          \(SessionRow.values(of: rows.compactMap { $0 }))),
       losers AS (
         SELECT id FROM changes
-        WHERE expected IS DISTINCT FROM (SELECT last_entry FROM vitakyc.sessions WHERE id = changes.id)
-          OR (expected IS NULL AND (SELECT true FROM vitakyc.sessions
-            WHERE owner_digest = changes.owner_digest AND owner_ordinal = changes.owner_ordinal))),
+        WHERE expected IS DISTINCT FROM (
+          SELECT last_entry FROM vitakyc.sessions WHERE id = changes.id AND (xmin = written_by::int) IS NOT FALSE)
+        \(opens ? Self.ownerWasFirst : nil)),
       head AS (
         UPDATE vitakyc.audit_head SET (\(LogHead.columns)) = (\(head.values(keys)))
         WHERE only_row AND checkpoint = \(previous.checkpoint.description)
@@ -68,11 +72,15 @@ struct Batch {
         SELECT \(column: Array(previous.size..<head.size)), \(column: lines.map(\.text)),
           \(column: writes.map(\.entry.type)), \(column: writes.map(\.entry.session))
         FROM head)
-      \(storeSubtrees) \(rows.contains { $0.expected == nil } ? Self.openSessions : nil)
-      \(rows.contains { $0.expected != nil } ? Self.changeSessions : nil)
+      \(storeSubtrees) \(opens ? Self.openSessions : nil)
+      \(expected.contains { $0 != nil } ? Self.changeSessions : nil)
       \(storeSteps) \(storeMarks) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
-      SELECT EXISTS (SELECT FROM head), (SELECT string_agg(id, ' ') FROM losers)
+      SELECT (SELECT pg_current_xact_id()::xid FROM head), (SELECT string_agg(id, ' ') FROM losers)
       """
+  }
+
+  func committed(in transaction: Int) -> [Committed] {
+    rows.indices.map { Committed(index: previous.size + $0, row: rows[$0], transaction: transaction) }
   }
 
   // A part that has nothing to do is left out, since PostgreSQL pays to start each one.
@@ -87,6 +95,11 @@ struct Batch {
           \(array: subtrees.map(\.hash.bytes))) AS subtrees)
       """
   }
+
+  private static let ownerWasFirst: SQL = """
+    OR (expected IS NULL AND (
+      SELECT true FROM vitakyc.sessions WHERE owner_digest = changes.owner_digest AND owner_ordinal = changes.owner_ordinal))
+    """
 
   private static let openSessions: SQL = """
     , opened AS (

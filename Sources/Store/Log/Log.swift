@@ -26,17 +26,20 @@ package final class Log: Sendable {
   /// Appends an entry that changes no session, and gives its index once it is durable.
   @discardableResult
   package func append(_ entry: EntryDraft) async throws -> Int {
-    guard let index = try await commit(Write(entry: entry)) else {
+    guard let done = try await commit(Write(entry: entry)) else {
       preconditionFailure("only a session can lose")
     }
-    return index
+    return done.index
   }
 
-  /// The entry's index, or nil if the session had changed and nothing was written.
-  func commit(_ write: Write) async throws -> Int? {
+  /// Nil if the session had changed and nothing was written.
+  func commit(_ write: Write) async throws -> Committed? {
     try backlog.requireWithinLag()
-    return try await batcher.submit(.write(write)).index
+    return try await batcher.submit(.write(write)).committed
   }
+
+  /// Whether, as far as is known, no other process has written to the log since this entry.
+  func hasWrittenAll(from index: Int) -> Bool { index >= writer.aloneFrom.load(ordering: .relaxed) }
 
   func change(_ key: KeyChange) async throws { _ = try await batcher.submit(.changeKey(key)) }
 

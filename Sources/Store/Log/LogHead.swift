@@ -3,8 +3,8 @@ import Basics
 import Crypto
 import Postgres
 
-/// The end of the log, as the one row of `audit_head` holds it. A value of this type has been verified.
-package struct LogHead: Sendable {
+/// The end of the log, as the one row of `audit_head` holds it. It has been verified.
+package final class LogHead: Sendable {
   package let frontier: Frontier
   package let checkpoint: Checkpoint
   /// The last entry's time, which the next may not precede.

@@ -2,6 +2,7 @@ import AuditLog
 import Basics
 import EventLoop
 import Postgres
+import Synchronization
 
 /// The one writer of a process. It signs each batch from the last head that it verified, so no acknowledged
 /// entry is ever unsigned, and it takes another head only with proof that the log has only grown.
@@ -16,8 +17,8 @@ actor LogWriter {
   }
 
   struct Outcome: Sendable {
-    /// A write's entry; nil if its session had changed since it was read, and nothing of it took effect.
-    var index: Int?
+    /// Nil if a write's session had changed since it was read, and nothing of it took effect.
+    var committed: Committed?
     let head: LogHead
   }
 
@@ -25,6 +26,8 @@ actor LogWriter {
     var writes: [(position: Int, write: Write)] = []
     var keyChange: KeyChange?
     var mustCommit = false
+    /// One for each write, once they are.
+    var committed: [Committed] = []
 
     var isDue: Bool { mustCommit || !writes.isEmpty }
   }
@@ -39,6 +42,9 @@ actor LogWriter {
   private var isCurrent = false
   /// The log's size at our last clean commit. Later entries may be visible and yet not be on the standby.
   private(set) var confirmedSize = 0
+
+  /// The log's size when another process was last found to have written.
+  nonisolated let aloneFrom = Atomic(0)
 
   /// While other appliances are writing, a batch waits its turn on the head's lock.
   private var takesTurnsUntil = Deadline.now
@@ -80,8 +86,8 @@ actor LogWriter {
       throw error
     }
     var outcomes = jobs.map { _ in Outcome(head: head) }
-    for (offset, item) in work.writes.enumerated() {
-      outcomes[item.position].index = head.size - work.writes.count + offset
+    for offset in work.committed.indices {
+      outcomes[work.writes[offset].position].committed = work.committed[offset]
     }
     return outcomes
   }
@@ -129,14 +135,17 @@ actor LogWriter {
     work.writes.removeAll { $0.write.followsEdition ?? head.listEdition != head.listEdition }
     isCurrent = false
     while work.isDue {
-      let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now)
+      let batch = Batch(work.writes.map(\.write), changing: work.keyChange, after: head, at: .now, keys: keys)
       let result: Row
       do {
         result = try await reader.pool.run(last: batch.statement(keys: keys)).only()
       } catch let error as DatabaseError where error.isUniqueViolation {
         throw Tampering("a row that the appliance did not write stands in the log's way (\(error))")
       }
-      if try result[0] { return batch }
+      if let transaction: Int = try result[0] {
+        work.committed = batch.committed(in: transaction).suffix(work.writes.count)
+        return batch
+      }
       let losers = Set((try result[1] as String?)?.split(separator: " ").map(String.init) ?? [])
       let count = work.writes.count
       work.writes.removeAll { $0.write.session.map { losers.contains($0.id) } ?? false }
@@ -153,6 +162,7 @@ actor LogWriter {
     isCurrent = false
     let floor = sealed
     let (head, clockAgrees) = try await reader.head(keys: keys, extending: floor, after: known)
+    if head.size != known?.size { aloneFrom.store(head.size, ordering: .relaxed) }
     known = head
     if sealed == floor { sealed = nil }
     guard clockAgrees else { throw ClockSkew() }

@@ -13,6 +13,8 @@ struct Write: Sendable {
   let entry: EntryDraft
   /// The session's new row. Its `lastEntry` is still that of the row it replaces, which is the guard.
   var session: SessionRow?
+  /// A further guard, for a row that was not read just before: the transaction that must have last written it.
+  var followsTransaction: Int?
   var step: Step?
   var keptUpload: String?
   var discardedUpload: String?
@@ -22,4 +24,13 @@ struct Write: Sendable {
   var reply: KeptReply?
   /// For a change to the lists: the edition that it was made from, which is its guard.
   var followsEdition: Int?
+}
+
+/// A write that is durable.
+struct Committed: Sendable {
+  /// That of its entry.
+  let index: Int
+  /// The session's row as it was stored.
+  let row: SessionRow?
+  let transaction: Int
 }

@@ -1,31 +1,51 @@
 import Basics
+import Crypto
 import Synchronization
 
-/// Spares authenticating, decrypting and parsing a row that this process has lately done that for. It never answers
-/// in the database's place: a session comes from here only if the row just read is the same in every column.
+/// Which writing of a row the database holds. The MAC tells the appliances' writings apart, and the transaction
+/// (PostgreSQL's `xmin`) changes with anyone else's.
+struct RowStamp: Sendable, Equatable {
+  let mac: Digest?
+  let transaction: Int
+}
+
+/// Spares fetching, authenticating, decrypting and parsing a row that this process has lately done that for. It
+/// never answers in the database's place: a session from here is used only if its row still has the same stamp.
 package final class OpenedRows: Sendable {
+  struct Known: Sendable {
+    let stored: StoredSession
+    let stamp: RowStamp
+  }
+
   /// A finished draft's record is about 2 KiB. Larger ones are rare, and would take the memory of many.
   private static let largestRecord = 4096
 
   private let keys: Keyring
-  private let sessions = Mutex(BoundedCache<String, StoredSession>(capacity: 8192))
+  private let sessions = Mutex(BoundedCache<String, Known>(capacity: 8192))
 
   init(keys: Keyring) { self.keys = keys }
 
-  func open(_ row: SessionRow) throws -> StoredSession {
-    if let known = sessions.withLock({ $0.value(for: row.id) }), known.row == row,
-      (try? keys.master(row.masterKey)) != nil
-    {
-      return known
+  func known(_ id: String) -> Known? {
+    sessions.withLock { $0.value(for: id) }.flatMap {
+      (try? keys.master($0.stored.row.masterKey)) == nil ? nil : $0
     }
-    let stored = try StoredSession(row, keys: keys)
-    remember(stored)
-    return stored
   }
 
-  func remember(_ stored: StoredSession) {
-    guard stored.row.record.count <= Self.largestRecord else { return }
-    sessions.withLock { $0.insert(stored, for: stored.id) }
+  func open(_ row: SessionRow, writtenBy transaction: Int) throws -> StoredSession {
+    remember(try StoredSession(row, keys: keys), writtenBy: transaction)
+  }
+
+  func remember(_ stored: StoredSession, writtenBy transaction: Int) -> StoredSession {
+    let known = Known(
+      stored: stored, stamp: RowStamp(mac: Digest(bytes: stored.row.mac), transaction: transaction))
+    sessions.withLock {
+      if stored.row.record.count <= Self.largestRecord {
+        $0.insert(known, for: stored.id)
+      } else {
+        $0.remove(stored.id)
+      }
+    }
+    return stored
   }
 
   /// Forgets the sessions that were not read since the last call, so that a key erased by another appliance does

@@ -15,16 +15,11 @@ package struct Sessions: Sendable {
   let log: Log
   let keys: Keyring
   private let opened: OpenedRows
-  private let reads: Batcher<String, Row?>
+  private let fetcher: SessionFetcher
 
   init(pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
     (self.pool, self.log, self.keys, self.opened) = (pool, log, keys, opened)
-    reads = Batcher(on: loop, batchSize: 256, capacity: 4096) { ids in
-      let rows = try await pool.run(
-        "SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY(\(array: ids))")
-      let found = Dictionary(try rows.map { (try $0[0] as String, $0) }) { first, _ in first }
-      return ids.map { found[$0] }
-    }
+    fetcher = SessionFetcher(pool: pool, opened: opened, on: loop)
   }
 
   /// A draft past its time is expired here, so nobody sees it as open while the sweep is behind.
@@ -34,8 +29,13 @@ package struct Sessions: Sendable {
     return try await change(stored, by: .system) { _ in nil }
   }
 
-  func read(_ id: String) async throws -> StoredSession? {
-    try await reads.submit(id).map { try opened.open(SessionRow($0)) }
+  func read(_ id: String) async throws -> StoredSession? { try await fetcher.fetch(id) }
+
+  /// The session as this process last wrote it, which spares a change its read. It is good only for `change`, whose
+  /// commit checks that the row is still this one, and which reads it afresh before any other answer.
+  package func recall(_ id: String) -> StoredSession? {
+    guard let known = opened.known(id), log.hasWrittenAll(from: known.stored.lastEntry) else { return nil }
+    return known.stored.recalled(from: known.stamp.transaction)
   }
 
   /// Nil if another request opened this session, or another of its owner's, first: look again.
@@ -82,14 +82,17 @@ package struct Sessions: Sendable {
     }
   }
 
-  /// Nil if the session had changed in the meantime.
+  /// Nil if the session had changed in the meantime, or may have.
   private func attempt(
     _ rule: Rule, on stored: StoredSession, by actor: Actor, reply: (Session) -> KeptReply? = { _ in nil }
   )
     async throws -> StoredSession?
   {
     var session = stored.session
-    guard let act = try await rule(&session) else {
+    let act: Act?
+    do { act = try await rule(&session) } catch is Refusal where stored.recalledFrom != nil { return nil }
+    guard let act else {
+      guard stored.recalledFrom == nil else { return nil }
       try await log.confirm(through: stored.lastEntry)
       return stored
     }
@@ -104,13 +107,10 @@ package struct Sessions: Sendable {
     var write = try stored.write(
       act, resultingIn: session, by: actor, following: stored.row.lastEntry, keys: keys)
     write.reply = reply
-    guard let index = try await log.commit(write),
-      let row = write.session?.stamped(withEntry: index, keys: keys)
-    else { return nil }
-    guard !write.erasesContent else { return try opened.open(row) }
-    let changed = StoredSession(session: session, row: row, key: stored.key)
-    opened.remember(changed)
-    return changed
+    guard let done = try await log.commit(write), let row = done.row else { return nil }
+    guard !write.erasesContent else { return try opened.open(row, writtenBy: done.transaction) }
+    return opened.remember(
+      StoredSession(session: session, row: row, key: stored.key), writtenBy: done.transaction)
   }
 
   /// Repeats `work` on the session as it now is, until it gives a result. Expiry comes before any other change.

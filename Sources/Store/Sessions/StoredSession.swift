@@ -9,9 +9,15 @@ package final class StoredSession: Sendable {
   package let session: Session
   let row: SessionRow
   let key: SessionKey
+  /// Only if the row was not read for this request: the transaction that is thought to have last written it.
+  let recalledFrom: Int?
 
-  init(session: Session, row: SessionRow, key: SessionKey) {
-    (self.session, self.row, self.key) = (session, row, key)
+  init(session: Session, row: SessionRow, key: SessionKey, recalledFrom: Int? = nil) {
+    (self.session, self.row, self.key, self.recalledFrom) = (session, row, key, recalledFrom)
+  }
+
+  func recalled(from transaction: Int) -> StoredSession {
+    StoredSession(session: session, row: row, key: key, recalledFrom: transaction)
   }
 
   package var id: String { session.id }
@@ -45,7 +51,7 @@ package final class StoredSession: Sendable {
     let entry = EntryDraft(
       type: act.type, actor: actor, session: id, previous: previous, state: state, data: data)
 
-    var write = Write(entry: entry, session: row)
+    var write = Write(entry: entry, session: row, followsTransaction: recalledFrom)
     if case let marks = changed.marks, !marks.isEmpty {
       write.marks = Set(marks).subtracting(session.marks).map(keys.digest)
     }
