@@ -2,7 +2,12 @@ import Basics
 
 /// Header fields in order, with names in lower case on the way in.
 package struct Headers: Sendable, ExpressibleByDictionaryLiteral {
-  package private(set) var fields: [(name: String, value: String)] = []
+  package struct Field: Sendable {
+    package let name: String
+    package let value: String
+  }
+
+  package private(set) var fields: [Field] = []
 
   package init(dictionaryLiteral fields: (String, String)...) {
     guard !fields.isEmpty else { return }
@@ -15,20 +20,25 @@ package struct Headers: Sendable, ExpressibleByDictionaryLiteral {
   /// A repeated field reads as one list, as HTTP defines, so a second value can never hide behind the first.
   package subscript(name: String) -> String? {
     var joined: String?
-    for position in fields.indices where fields[position].name == name {
+    for position in fields.indices where fields[position].name.isExactly(name) {
       joined = joined.map { "\($0), \(fields[position].value)" } ?? fields[position].value
     }
     return joined
   }
 
-  package mutating func add(_ name: String, _ value: String) { fields.append((name, value)) }
+  package mutating func add(_ name: String, _ value: String) {
+    fields.append(Field(name: name, value: value))
+  }
 
   func write(to output: inout Bytes) {
-    for (name, value) in fields {
-      output.append(text: name)
+    for field in fields {
+      output.append(text: field.name)
       output.append(text: ": ")
+      var value = field.value
       // A line break in a value would start another field.
-      output.append(text: value.utf8.contains { $0 < 0x20 } ? value.utf8.filter { $0 >= 0x20 }.text : value)
+      value.withUTF8 {
+        if $0.contains(where: { $0 < 0x20 }) { output += $0.filter { $0 >= 0x20 } } else { output += $0 }
+      }
       output.append(text: "\r\n")
     }
   }

@@ -1,28 +1,42 @@
 import Basics
 
 /// A statement in which every interpolated value becomes a bound parameter, so injection cannot be written.
-package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolationProtocol {
-  typealias Parameter = (type: UInt32, value: Bytes?)
+@usableFromInline package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolationProtocol
+{
+  struct Parameter {
+    let type: UInt32
+    let value: Bytes?
+  }
 
   /// The text before, between and after the parameters.
   private var pieces = [""]
   private(set) var parameters: [Parameter] = []
 
-  package init(literalCapacity: Int, interpolationCount: Int) {}
-  package init(stringLiteral text: String) { pieces = [text] }
-  package init(stringInterpolation: SQL) { self = stringInterpolation }
+  @usableFromInline package init(literalCapacity: Int, interpolationCount: Int) {
+    pieces.reserveCapacity(interpolationCount + 1)
+    parameters.reserveCapacity(interpolationCount)
+  }
 
-  package mutating func appendLiteral(_ literal: String) { pieces[pieces.count - 1] += literal }
+  @usableFromInline package init(stringLiteral text: String) { pieces = [text] }
+  @usableFromInline package init(stringInterpolation: SQL) { self = stringInterpolation }
 
-  package mutating func appendInterpolation<Value: SQLValue>(_ value: Value?) {
-    guard let value, !value.isNull else { return bind((Value.sqlType.scalar, nil)) }
+  @usableFromInline package mutating func appendLiteral(_ literal: String) {
+    if pieces[pieces.count - 1].isEmpty {
+      pieces[pieces.count - 1] = literal
+    } else {
+      pieces[pieces.count - 1] += literal
+    }
+  }
+
+  @inlinable package mutating func appendInterpolation<Value: SQLValue>(_ value: Value?) {
+    guard let value, !value.isNull else { return bind(nil, as: Value.sqlType.scalar) }
     var encoded = Bytes()
     value.encode(into: &encoded)
-    bind((Value.sqlType.scalar, encoded))
+    bind(encoded, as: Value.sqlType.scalar)
   }
 
   /// A list, bound as one array. A list of bytes is `bytea`, hence the label.
-  package mutating func appendInterpolation<Value: SQLValue>(array values: [Value]) {
+  @inlinable package mutating func appendInterpolation<Value: SQLValue>(array values: [Value]) {
     var encoded = Bytes()
     encoded.reserveCapacity(20 + 40 * values.count)
     for word in [1, 1, Value.sqlType.scalar, UInt32(values.count), 1] { encoded.append(bigEndian: word) }
@@ -34,12 +48,12 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
       let length = encoded.count - start
       for place in 0..<4 { encoded[start - 1 - place] = UInt8(truncatingIfNeeded: length >> (8 * place)) }
     }
-    bind((Value.sqlType.array, encoded))
+    bind(encoded, as: Value.sqlType.array)
   }
 
   /// One column of `SELECT a, b, ...`, which gives a row for each value. PostgreSQL starts that faster than an
   /// `unnest` in `FROM`, and a lone row needs no array at all.
-  package mutating func appendInterpolation<Value: SQLValue>(column values: [Value]) {
+  @inlinable package mutating func appendInterpolation<Value: SQLValue>(column values: [Value]) {
     guard values.count != 1 else { return appendInterpolation(values[0]) }
     appendLiteral("unnest(")
     appendInterpolation(array: values)
@@ -54,8 +68,8 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation, StringInterpolat
     parameters += part.parameters
   }
 
-  private mutating func bind(_ parameter: Parameter) {
-    parameters.append(parameter)
+  @usableFromInline mutating func bind(_ value: Bytes?, as type: UInt32) {
+    parameters.append(Parameter(type: type, value: value))
     pieces.append("")
   }
 

@@ -4,7 +4,7 @@ import Synchronization
 
 /// The tokens that one key set has signed. It is not generic, so that its table's code is specialized.
 private final class KnownTokens: Sendable {
-  typealias Known = (claims: Claims, bearer: any Sendable)
+  typealias Known = any AnyObject & Sendable
 
   let keys: KeySet
   private let tokens = Mutex(BoundedCache<Digest, Known>(capacity: 16_384))
@@ -20,6 +20,13 @@ package final class TokenVerifier<Bearer: Sendable>: Sendable {
   /// Reads the claims that are ours, and refuses a token that lacks them.
   package typealias Reader = @Sendable (Claims) throws(TokenError) -> Bearer
 
+  private final class Verified: Sendable {
+    let claims: Claims
+    let bearer: Bearer
+
+    init(_ claims: Claims, _ bearer: Bearer) { (self.claims, self.bearer) = (claims.timesOnly, bearer) }
+  }
+
   private let policy: TokenPolicy
   private let read: Reader
   private let known: Mutex<KnownTokens>
@@ -32,16 +39,16 @@ package final class TokenVerifier<Bearer: Sendable>: Sendable {
   /// Forgets every token, so that a key taken out of the set stops working at once.
   package func use(_ keys: KeySet) { known.withLock { $0 = KnownTokens(signedBy: keys) } }
 
-  package func verify(_ token: Bytes, at now: Timestamp) throws(TokenError) -> Bearer {
-    let (digest, known) = (Digest.sha256(token), known.withLock { $0 })
-    if let found = known.find(digest), let bearer = found.bearer as? Bearer {
+  package func verify(_ token: ArraySlice<UInt8>, at now: Timestamp) throws(TokenError) -> Bearer {
+    let (digest, known) = (Digest.sha256(prefix: nil, token), known.withLock { $0 })
+    if let found = known.find(digest) as? Verified {
       try policy.checkTime(of: found.claims, at: now)
-      return bearer
+      return found.bearer
     }
-    let claims = try policy.claims(of: token, signedBy: known.keys)
+    let claims = try policy.claims(of: Bytes(token), signedBy: known.keys)
     let bearer = try read(claims)
     try policy.checkTime(of: claims, at: now)
-    known.add((claims.timesOnly, bearer), as: digest)
+    known.add(Verified(claims, bearer), as: digest)
     return bearer
   }
 }

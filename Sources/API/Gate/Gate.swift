@@ -47,14 +47,14 @@ final class Gate: Sendable {
       guard session ?? applicant.sessionID == applicant.sessionID else {
         throw Refusal(.userMismatch, "The token is for another session.")
       }
-      return (.customer(applicant), try slot(from: "customer \(applicant.sessionID) \(applicant.subject)"))
+      return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject)))
     case .staffGateway where !access.isPublic:
       let member = try bearer(of: head, verifiedBy: staff)
       guard !member.roles.isDisjoint(with: access.staffRoles) else {
         let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
         throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
       }
-      return (.staff(member), try slot(from: "staff \(member.subject)"))
+      return (.staff(member), try slot(from: .init("staff member", member.subject)))
     default: return (.machine(caller), nil)
     }
   }
@@ -100,24 +100,25 @@ final class Gate: Sendable {
   private func bearer<Bearer>(of head: Head, verifiedBy verifier: TokenVerifier<Bearer>?) throws -> Bearer {
     do throws(TokenError) {
       guard let verifier else { throw .invalid("staff_tokens is not configured") }
-      guard var token = head.headers["authorization"]?.bytes, token.prefix(7).text.lowercased() == "bearer "
+      guard let token = head.headers["authorization"]?.bytes, token.prefix(7).text.lowercased() == "bearer "
       else {
         throw .invalid("there is no Authorization: Bearer header")
       }
-      token.removeFirst(token.dropFirst(7).firstIndex { $0 != 0x20 } ?? token.count)
-      return try verifier.verify(token, at: .now)
+      return try verifier.verify(token.dropFirst(7).drop { $0 == 0x20 }, at: .now)
     } catch {
       guard case .invalid(let reason) = error else {
         throw Refusal(
           .sessionExpired, "The token has expired; ask the bank for a new one for the same session.")
       }
       let invalid = Refusal(.authInvalid, "The token is refused: \(reason).")
-      do { try spend(from: "invalid") } catch { throw Flood(invalid: invalid, answer: error) }
+      do { try spend(from: .init("invalid tokens", "")) } catch {
+        throw Flood(invalid: invalid, answer: error)
+      }
       throw invalid
     }
   }
 
-  private func slot(from budget: String) throws -> Budgets.Slot {
+  private func slot(from budget: Budgets.Key) throws -> Budgets.Slot {
     try spend(from: budget)
     guard let slot = budgets.slot(for: budget, within: settings.policy.limits) else {
       throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
@@ -125,7 +126,7 @@ final class Gate: Sendable {
     return slot
   }
 
-  private func spend(from budget: String) throws(Refusal) {
+  private func spend(from budget: Budgets.Key) throws(Refusal) {
     if let delay = budgets.delay(for: budget, within: settings.policy.limits) {
       throw Refusal(.rateLimited, "Too many requests.", retryAfter: delay)
     }

@@ -13,7 +13,7 @@ struct BudgetsTests {
 
   private func admitted(of count: Int, for key: String = "a", after milliseconds: Int = 0) -> Int {
     (0..<count).count { _ in
-      budgets.delay(for: key, within: limits, at: start + .milliseconds(milliseconds)) == nil
+      budgets.delay(for: .init("ksn", key), within: limits, at: start + .milliseconds(milliseconds)) == nil
     }
   }
 
@@ -24,7 +24,9 @@ struct BudgetsTests {
 
   @Test func delayIsExactAndRefusalsCostNothing() {
     #expect(admitted(of: 500) == 100)
-    #expect(budgets.delay(for: "a", within: limits, at: start + .milliseconds(10)) == .milliseconds(40))
+    #expect(
+      budgets.delay(for: .init("ksn", "a"), within: limits, at: start + .milliseconds(10))
+        == .milliseconds(40))
     #expect(admitted(of: 1, after: 49) == 0)
     #expect(admitted(of: 2, after: 50) == 1)
   }
@@ -40,11 +42,11 @@ struct BudgetsTests {
   }
 
   @Test func requestsInFlightAreCappedUntilOneEnds() {
-    var slots = (0..<150).compactMap { _ in budgets.slot(for: "a", within: limits) }
+    var slots = (0..<150).compactMap { _ in budgets.slot(for: .init("ksn", "a"), within: limits) }
     #expect(slots.count == 100)
-    #expect(budgets.slot(for: "b", within: limits) != nil)
+    #expect(budgets.slot(for: .init("ksn", "b"), within: limits) != nil)
     slots.removeLast()
-    #expect(budgets.slot(for: "a", within: limits) != nil)
+    #expect(budgets.slot(for: .init("ksn", "a"), within: limits) != nil)
     withExtendedLifetime(slots) {}
   }
 }

@@ -17,7 +17,7 @@ struct TokenTests {
   {
     let verifier = try given ?? verifier(Issuer.bank.keys)
     do throws(TokenError) {
-      _ = try verifier.verify(token, at: .noon + .seconds(seconds))
+      _ = try verifier.verify(token[...], at: .noon + .seconds(seconds))
       return "accepted"
     } catch {
       return if case .invalid(let reason) = error { reason } else { "expired" }
@@ -67,7 +67,7 @@ struct TokenTests {
 
   @Test func rememberedTokenGoesWithItsKey() throws {
     let (verifier, token) = (verifier(try Issuer.bank.keys), Issuer.bank.token())
-    #expect(try verifier.verify(token, at: .noon) == "user-1")
+    #expect(try verifier.verify(token[...], at: .noon) == "user-1")
     verifier.use(try Issuer.stranger.keys)
     #expect(try verdict(on: token, by: verifier) == "its signature is wrong")
   }
