@@ -119,7 +119,9 @@ package struct Sessions: Sendable {
   {
     let deadline = Deadline.after(.seconds(4))
     var stored = first
-    while !deadline.hasPassed {
+    // A rule may itself be slow, when it waits for the picture worker.
+    for tries in 0... {
+      guard tries < 3 || !deadline.hasPassed else { break }
       if stored.session.isOverdue(at: .now) {
         _ = try await attempt({ $0.expire(at: .now) }, on: stored, by: .system)
       } else if let value = try await work(stored) {
