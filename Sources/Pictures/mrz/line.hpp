@@ -8,6 +8,7 @@ namespace pictures::mrz {
 /// A line of OCR-B, with what each of its characters looks like.
 struct Line {
   Track track;
+  Look look;
   std::vector<Match> matches;
   /// The medians of its characters.
   float misfit = 1, contrast = 0;
@@ -17,10 +18,7 @@ struct Line {
   bool covers(Point point) const;
 };
 
-/// A quick look at a few characters, either way up. Low for OCR-B.
-float roughMisfit(const Pyramid& pyramid, const Track& track);
-
-/// Finds which way up the text is, follows it to both its ends, and fits the frames and the look to it.
-std::optional<Line> fitLine(const Pyramid& pyramid, const Track& start);
+/// Follows the text to both its ends, and fits the frames and the look to it. `track` is the right way up.
+std::optional<Line> fitLine(const Pyramid& pyramid, Track track, Look look);
 
 } // namespace pictures::mrz

@@ -12,9 +12,9 @@ constexpr std::string_view alphabet = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ<";
 /// How a line was printed and photographed, in a tile's pixels.
 struct Look {
   /// How far the ink has spread beyond the font's outline.
-  float spread = 0;
+  float spread = 0.1f;
   /// The blur's covariance.
-  float blurX = 1.5f, blurY = 1.5f, blurXY = 0;
+  float blurX = 2.2f, blurY = 2.2f, blurXY = 0;
 };
 
 /// The small ways in which one character may differ from its template.
@@ -29,6 +29,9 @@ struct Match {
 
   float misfit() const { return misfits[best]; }
 };
+
+/// The slack for frames and a look that are not fitted yet.
+constexpr float fittingSlack = 3;
 
 /// Compares a tile with each character of OCR-B as it would appear under one look, by tangent distance.
 class Matcher {

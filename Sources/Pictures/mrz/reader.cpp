@@ -1,5 +1,6 @@
 #include "mrz/reader.hpp"
 
+#include "mrz/glance.hpp"
 #include "mrz/layout.hpp"
 #include "mrz/verdict.hpp"
 
@@ -10,16 +11,17 @@ namespace {
 
 constexpr float worstRoughMisfit = 0.25f;
 // These bound the time that a page full of text can take.
-constexpr int mostRowsGlancedAt = 400, mostLinesFitted = 20;
+constexpr int mostRowsGlancedAt = 400, mostLinesFitted = 14;
 
 bool isWhole(const Line& line) { return linesOfLength(static_cast<int>(line.track.size())) > 0; }
 
-/// Lines are 1.7 to 2.5 pitches apart, and begin and end together.
+/// A zone's lines begin and end together.
 bool follows(const Line& lower, const Line& upper) {
   const auto isBelow = [](const Frame& low, const Frame& high) {
     const Point offset = low.centre - high.centre, across = high.along.turned();
     const float drop = offset.dot(across) / high.down.dot(across);
-    return drop > 1.1f && drop < 3.2f && (offset - high.down * drop).length() < 0.8f * high.along.length();
+    return drop > closestLines && drop < farthestLines &&
+           (offset - high.down * drop).length() < 0.8f * high.along.length();
   };
   return lower.track.size() == upper.track.size() && isBelow(lower.track.front(), upper.track.front()) &&
          isBelow(lower.track.back(), upper.track.back());
@@ -48,8 +50,8 @@ public:
     for (const float depth : {0.5f, 0.7f, 0.35f}) {
       for (int level = pyramid.depth() - 1; level >= 0; --level) {
         for (const Track& track : likelyTracks(level, depth)) {
-          follow(track);
-          if (best && best->certain) return best;
+          if (!isKnown(track)) follow(bestPosture(pyramid, track), {});
+          if (isOver()) return best;
         }
       }
     }
@@ -57,6 +59,8 @@ public:
   }
 
 private:
+  bool isOver() const { return fits >= mostLinesFitted || (best && best->certain); }
+
   bool isKnown(const Track& track) const {
     return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {
       const bool coversEnds = line.covers(track.front().centre) && line.covers(track.back().centre);
@@ -73,8 +77,9 @@ private:
       }
       Track track = trackThrough(row);
       if (isKnown(track) || ++glances > mostRowsGlancedAt) continue;
-      const float misfit = roughMisfit(pyramid, track);
-      if (misfit < worstRoughMisfit) ranked.emplace_back(misfit / track.size(), std::move(track));
+      const Glance glance = glanceAt(pyramid, track);
+      if (glance.misfit > worstRoughMisfit || (glance.fillers < 2 && track.size() < 26)) continue;
+      ranked.emplace_back(glance.misfit / track.size() / (1 + glance.fillers), std::move(track));
     }
     std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
     std::vector<Track> tracks;
@@ -82,14 +87,22 @@ private:
     return tracks;
   }
 
-  void follow(const Track& track) {
-    if (isKnown(track) || ++fits > mostLinesFitted) return;
-    auto line = fitLine(pyramid, track);
+  void follow(const Track& track, const Look& look) {
+    ++fits;
+    const auto line = fitLine(pyramid, track, look);
     if (!line) return;
     if (!best && belongsToZone(*line)) best.emplace();
-    lines.push_back(std::move(*line));
+    const bool isNew = !isKnown(line->track);
+    lines.push_back(*line);
     for (const Line& top : lines) {
       if (isWhole(top)) assemble({&top});
+    }
+    if (!isNew || !(isWhole(*line) || belongsToZone(*line))) return;
+    // Blur runs letters together sooner than fillers, so a line is often found only from its neighbour.
+    for (const int side : {1, -1}) {
+      if (isOver()) return;
+      const auto beside = trackBeside(pyramid, line->track, side);
+      if (beside && !isKnown(*beside)) follow(*beside, line->look);
     }
   }
 

@@ -6,7 +6,7 @@
 namespace pictures::mrz {
 namespace {
 
-constexpr int fewestBlobs = 12;
+constexpr int fewestBlobs = 8;
 /// A longer row is a pattern, such as a tablecloth's.
 constexpr int mostPlaces = 52;
 

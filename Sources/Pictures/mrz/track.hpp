@@ -8,6 +8,9 @@ namespace pictures::mrz {
 /// The frames of a line's characters, in reading order.
 using Track = std::vector<Frame>;
 
+/// In pitches. The standard puts lines 1.7 to 2.5 apart.
+constexpr float closestLines = 1.3f, farthestLines = 3.1f;
+
 /// Upright, square frames on a smooth curve through the row.
 Track trackThrough(const Row& row);
 

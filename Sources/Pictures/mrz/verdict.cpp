@@ -7,8 +7,9 @@
 namespace pictures::mrz {
 namespace {
 
-/// Another character stays possible until its misfit is this many times the best one's.
-constexpr float rivalRatio = 1.4f;
+/// Another character stays possible until its misfit is over the best one's by this share. Blur leaves fewer
+/// independent pixels to tell them apart, so the share grows with its variance.
+constexpr float leastLead = 0.2f, leadForBlur = 0.1f;
 /// A character that fits this much worse than its line has something over it.
 constexpr float outlierRatio = 4, outlierFloor = 0.05f, worstMisfit = 0.25f;
 /// Glare that has taken most of the contrast may have taken a whole stroke, and left an E as a perfect F.
@@ -24,7 +25,8 @@ std::string candidates(const Line& line, const Match& match, std::string_view al
   const float least = misfit(ranked[0]);
   if (least > std::min(worstMisfit, outlierFloor + outlierRatio * line.misfit)) return {};
   if (match.changes[contrast] < leastContrast * line.contrast) return {};
-  const float limit = least + (rivalRatio - 1) * std::max(least, line.misfit);
+  const float lead = leastLead + leadForBlur * (line.look.blurX + line.look.blurY) / 2;
+  const float limit = least + lead * std::max(least, line.misfit);
   std::erase_if(ranked, [&](char character) { return misfit(character) > limit; });
   return ranked;
 }
