@@ -9,6 +9,8 @@ import numpy
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 OCR_B = "/usr/share/fonts/opentype/ocr-b/OCRB.otf"
+SQUARE_OCR_B = "/usr/share/fonts/opentype/ocr-b/OCRBS.otf"
+OTHER_TYPEFACE = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 PIXELS_PER_MM = 12.6
 PITCH = 32  # 2.54 mm
 # By the length of a line: the page's width and height, and the distance between lines, in mm.
@@ -30,6 +32,16 @@ def _glyph(path, character, weight):
     return large.reduce(4)
 
 
+def _rough(glyph, stretch, rng):
+    """As a poor printer sets it: out of size, askew, in whole dots of which some are missing."""
+    turn, x, y = math.radians(rng.gauss(0, 1)), glyph.width / 2, glyph.height * 5 / 6
+    a, b, d, e = 1 / stretch[0], turn, -turn, 1 / stretch[1]
+    mapping = (a, b, x - a * x - b * y + rng.gauss(0, 0.5), d, e, y - d * x - e * y)
+    ink = numpy.asarray(glyph.transform(glyph.size, Image.AFFINE, mapping, Image.BILINEAR))
+    chance = numpy.random.default_rng(rng.getrandbits(32)).random((2, *ink.shape))
+    return Image.fromarray((ink > 30 + 195 * chance[0]) & (chance[1] > 0.08))
+
+
 def _security_pattern(draw, size, paper, rng):
     across = numpy.arange(0, size[0] + 8, 8)
     for _ in range(rng.randint(1, 3)):
@@ -40,7 +52,7 @@ def _security_pattern(draw, size, paper, rng):
             draw.line(numpy.column_stack([across, wave]).ravel().tolist(), tone, width)
 
 
-def page(lines, seed=0, portrait=None, font=OCR_B):
+def page(lines, seed=0, portrait=None, font=OCR_B, rough=False):
     """A page that bears `lines`. With none, it is a card that has only ordinary text and a bar code."""
     rng = random.Random(f"page {seed}")
     width, height, leading = (round(mm * PIXELS_PER_MM) for mm in SIZES[len(lines[0]) if lines else 30])
@@ -66,10 +78,11 @@ def page(lines, seed=0, portrait=None, font=OCR_B):
         for left in range(80, width - 80, 14):
             draw.rectangle((left, top + 10, left + rng.randint(2, 9), height - 40), ink)
 
-    weight = rng.randint(-2, 3)
+    weight, stretch = rng.randint(-2, 3), (rng.uniform(0.88, 1.1), rng.uniform(0.88, 1.1))
     for row, line in enumerate(lines):
         left = (width - PITCH * len(line)) // 2 + rng.randint(-3, 3)
         for column, character in enumerate(line):
             corner = (left + PITCH * column, top + leading * row + math.floor(rng.gauss(0.5, 0.4)))
-            sheet.paste(ink, corner, _glyph(font, character, weight))
+            glyph = _glyph(font, character, weight)
+            sheet.paste(ink, corner, _rough(glyph, stretch, rng) if rough else glyph)
     return sheet
