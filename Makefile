@@ -1,12 +1,14 @@
 VITAKYC := .build/release/vitakyc
 RELEASE := swift build -c release --static-swift-stdlib -Xlinker -z -Xlinker now
+PICTURES := .build/pictures/vitakyc-pictures
 DEMO_DIR ?= .demo
 FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
 DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
-SCRIPTS := .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
+SCRIPTS := Sources/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
+SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
@@ -17,9 +19,29 @@ build:
 	@.ci/install build
 	$(RELEASE) --product vitakyc
 
+# The optional picture worker. The daemon builds and runs without it.
+.PHONY: pictures face-models orl package-pictures bench-faces
+pictures:
+	@.ci/install pictures
+	$(MAKE) --no-print-directory -j$$(nproc) -C Sources/Pictures
+
+# For the demo and the tests only, as are the ORL faces.
+face-models:
+	@.ci/install pictures
+	@test -d .build/face-models || Sources/Pictures/fetch-models .build/face-models
+
+orl:
+	@.ci/install test
+	@test -d .build/orl || $(PYTHON) Tests/Pictures/orl.py .build/orl
+
+package-pictures: pictures
+	@.ci/install package
+	PACKAGE=vitakyc-pictures systemd/package/build $(PICTURES) "$(DIST)"
+
 # Stays up on a terminal, and runs once otherwise.
-demo: build
+demo: build pictures
 	@.ci/install demo
+	@$(MAKE) --no-print-directory face-models || echo "The demo goes on without comparing faces."
 	@if [ -t 0 ] && [ -t 1 ]; then once=; else once=--once; fi; exec $(VITAKYC) demo --dir "$(DEMO_DIR)" $$once
 
 install: $(PROGRAM)
@@ -43,7 +65,7 @@ format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests
 	gofmt -w Tests
 
-test: lint build
+test: lint build pictures face-models orl
 	swift test
 	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
