@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 namespace pictures::mrz {
 namespace {
@@ -129,13 +130,18 @@ std::vector<Blob> findBlobs(const Grey& picture, float depth) {
   const Grey levels = thresholds(picture, depth);
   const int width = levels.width * block;
   Patches patches;
+  Bytes limits(width), ink(width + 1);
   for (int y = 0; y < levels.height * block; ++y) {
-    const std::uint8_t *row = picture.row(y), *level = levels.row(y / block);
+    if (y % block == 0) {
+      for (int x = 0; x < levels.width; ++x) std::fill_n(&limits[x * block], block, levels.row(y / block)[x]);
+    }
+    std::transform(picture.row(y), picture.row(y) + width, limits.begin(), ink.begin(), std::less());
+    const std::string_view marks(reinterpret_cast<const char*>(ink.data()), ink.size());
     patches.startRow();
-    for (int x = 0; x < width; ++x) {
-      const int first = x;
-      while (x < width && row[x] < level[x / block]) ++x;
-      if (x > first) patches.addRun(y, first, x - 1);
+    for (std::size_t first = marks.find('\1'); first != marks.npos;) {
+      const std::size_t end = marks.find('\0', first);
+      patches.addRun(y, static_cast<int>(first), static_cast<int>(end) - 1);
+      first = marks.find('\1', end);
     }
   }
   return patches.blobs();

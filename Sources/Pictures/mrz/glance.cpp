@@ -4,7 +4,7 @@ namespace pictures::mrz {
 namespace {
 
 Glance sampled(const Pyramid& pyramid, const Track& track, int samples) {
-  static const Matcher matcher({}, fittingSlack);
+  static const Matcher matcher({}, Stage::fitting);
   const int level = pyramid.levelFor(track[track.size() / 2].along.length());
   Glance glance;
   for (int k = 0; k < samples; ++k) {

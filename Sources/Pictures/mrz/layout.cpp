@@ -5,15 +5,15 @@
 namespace pictures::mrz {
 namespace {
 
-// a: a letter or a filler. k: the kind of document. s: the sex. x: anything.
-// Under a check digit, N: a digit or a filler. D: a digit. X: anything.
-constexpr std::string_view td1 = "kxaaaXXXXXXXXXNXXXXXXXXXXXXXXX"
-                                 "NNNNNNNsNNNNNNNaaaXXXXXXXXXXXD"
-                                 "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
-constexpr std::string_view td2 = "kxaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
-                                 "XXXXXXXXXNaaaNNNNNNNsNNNNNNNXXXXXXXD";
-constexpr std::string_view td3 = "kxaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
-                                 "XXXXXXXXXNaaaNNNNNNNsNNNNNNNXXXXXXXXXXXXXXND";
+// a: a letter or a filler. n: the same, in the name. k: the kind of document. s: the sex. x: anything.
+// Under a check digit, N: a digit or a filler. D: a digit. X: anything. O: the same, in optional data.
+constexpr std::string_view td1 = "kxaaaXXXXXXXXXNOOOOOOOOOOOOOOO"
+                                 "NNNNNNNsNNNNNNNaaaOOOOOOOOOOOD"
+                                 "nnnnnnnnnnnnnnnnnnnnnnnnnnnnnn";
+constexpr std::string_view td2 = "kxaaannnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
+                                 "XXXXXXXXXNaaaNNNNNNNsNNNNNNNOOOOOOOD";
+constexpr std::string_view td3 = "kxaaannnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnnn"
+                                 "XXXXXXXXXNaaaNNNNNNNsNNNNNNNOOOOOOOOOOOOOOND";
 
 char classAt(int size, int position, bool isVisa) {
   if (size == 90) return td1[position];
@@ -49,6 +49,7 @@ int linesOfLength(int length) { return length == 30 ? 3 : length == 36 || length
 
 std::string_view allowedAt(int size, int position, bool isVisa) {
   switch (classAt(size, position, isVisa)) {
+  case 'n':
   case 'a': return "ABCDEFGHIJKLMNOPQRSTUVWXYZ<";
   case 'k': return "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
   case 's': return "FMX<";
@@ -59,6 +60,22 @@ std::string_view allowedAt(int size, int position, bool isVisa) {
 }
 
 bool isGuarded(int size, int position, bool isVisa) { return classAt(size, position, isVisa) <= 'Z'; }
+
+bool isPadding(std::string_view text, int position, bool isVisa) {
+  const int size = static_cast<int>(text.size());
+  const char field = classAt(size, position, isVisa);
+  if (field != 'n' && field != 'O') return false;
+  const auto isBlank = [&](int at) {
+    return at < size && classAt(size, at, isVisa) == field && (text[at] == '<' || text[at] == '?');
+  };
+  int first = position, end = position;
+  while (isBlank(first - 1)) --first;
+  while (isBlank(end)) ++end;
+  if (end < size && classAt(size, end, isVisa) == field) return false;
+  // Some issuers put a digit of their own at the very end of the optional data.
+  if (field == 'O' && text[end - 1] != '<') return false;
+  return text.substr(first, position - first).find("<<<") != text.npos;
+}
 
 bool checkDigitsHold(std::string_view text) {
   const bool isTD1 = text.size() == 90;

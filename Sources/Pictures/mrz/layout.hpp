@@ -15,6 +15,9 @@ std::string_view allowedAt(int size, int position, bool isVisa);
 /// Whether a check digit covers the position, or stands there.
 bool isGuarded(int size, int position, bool isVisa);
 
+/// Whether the position is among the fillers that end a name or optional data. A "?" in `text` is unknown.
+bool isPadding(std::string_view text, int position, bool isVisa);
+
 bool checkDigitsHold(std::string_view text);
 
 } // namespace pictures::mrz

@@ -18,8 +18,8 @@ float medianChange(const Line& line, Change change) {
   return median(line.matches, [&](const Match& match) { return match.changes[change]; });
 }
 
-Line matched(const Pyramid& pyramid, const Track& track, const Look& look, float slack) {
-  const Matcher matcher(look, slack);
+Line matched(const Pyramid& pyramid, const Track& track, const Look& look, Stage stage) {
+  const Matcher matcher(look, stage);
   Line line{track, look, {}};
   const int level = pyramid.levelFor(line.middle().along.length());
   for (const Frame& frame : track) line.matches.push_back(matcher.match(pyramid.tile(frame, level)));
@@ -84,7 +84,7 @@ std::optional<Line> fitLine(const Pyramid& pyramid, Track track, Look look) {
   for (int round = 0, settled = 0; round < 16 && settled < 2; ++round) {
     // The start may be a place out at its ends, so only its best stretch is kept, and grown again.
     const bool isStart = round < 2;
-    Line line = matched(pyramid, lengthened(track, isStart ? 0 : 4), look, fittingSlack);
+    Line line = matched(pyramid, lengthened(track, isStart ? 0 : 4), look, Stage::fitting);
     trim(line, isStart ? 0.02f + 1.3f * line.misfit : misfitLimit(line));
     if (std::ssize(line.track) < shortest || std::ssize(line.track) > longest) return std::nullopt;
     if (!isStart && line.misfit > 0.2f) return std::nullopt;
@@ -92,7 +92,7 @@ std::optional<Line> fitLine(const Pyramid& pyramid, Track track, Look look) {
     track = adjustedTrack(line);
     look = adjustedLook(line);
   }
-  return matched(pyramid, track, look, 1);
+  return matched(pyramid, track, look, Stage::deciding);
 }
 
 } // namespace pictures::mrz

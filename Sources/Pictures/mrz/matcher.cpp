@@ -1,6 +1,7 @@
 #include "mrz/matcher.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace pictures::mrz {
 namespace {
@@ -13,6 +14,9 @@ constexpr std::string_view glyphRows[] = {
 /// A change of this size costs as much as leaving `changeCost` of the tile unexplained.
 constexpr std::array<float, changeCount> usualChange{0, 0.5, 0.5, 0.04, 0.025, 0.025, 0.15, 0.4, 0.4, 0.25};
 constexpr float changeCost = 0.001f;
+/// While fitting, changes may be this many times larger, and only so many characters are compared in full.
+constexpr float fittingSlack = 3;
+constexpr int fittingContenders = 7;
 /// The variance of a blur that takes out the grain, and the details in which cuts of the font differ.
 constexpr float softening = 0.5f;
 
@@ -40,12 +44,10 @@ std::array<Tile, changeCount> shapesOf(int character, const Look& look) {
     shapes[contrast][i] = (thin[i] + thick[i]) / 2;
     shapes[spread][i] = (thick[i] - thin[i]) / 0.2f;
   }
+  const Bordered glyph(shapes[contrast]);
   for (int y = 0; y < tileHeight; ++y) {
     for (int x = 0; x < tileWidth; ++x) {
-      const auto at = [&](int dx, int dy) {
-        const int row = std::clamp(y + dy, 0, tileHeight - 1), column = std::clamp(x + dx, 0, tileWidth - 1);
-        return shapes[contrast][row * tileWidth + column];
-      };
+      const auto at = [&](int dx, int dy) { return glyph.row(y + dy)[x + dx]; };
       const int i = y * tileWidth + x;
       shapes[shiftX][i] = (at(-1, 0) - at(1, 0)) / 2;
       shapes[shiftY][i] = (at(0, -1) - at(0, 1)) / 2;
@@ -63,7 +65,10 @@ std::array<Tile, changeCount> shapesOf(int character, const Look& look) {
 
 } // namespace
 
-Matcher::Matcher(const Look& look, float slack) : templates(alphabet.size()) {
+Matcher::Matcher(const Look& look, Stage stage)
+    : templates(alphabet.size()),
+      contenders(stage == Stage::fitting ? fittingContenders : std::ssize(alphabet)) {
+  const float slack = stage == Stage::fitting ? fittingSlack : 1;
   for (int character = 0; character < std::ssize(alphabet); ++character) {
     const auto& shapes = templates[character].shapes = shapesOf(character, look);
     Cholesky<changeCount>::Matrix products{};
@@ -72,6 +77,7 @@ Matcher::Matcher(const Look& look, float slack) : templates(alphabet.size()) {
       const float usual = usualChange[row] * slack;
       if (row != contrast) products[row][row] += changeCost * products[contrast][contrast] / (usual * usual);
     }
+    for (int k = 0; k < roughChanges; ++k) templates[character].energies[k] = products[k][k];
     templates[character].equations = Cholesky<changeCount>(products);
   }
 }
@@ -81,12 +87,29 @@ Match Matcher::match(Tile tile) const {
   blur(tile, 0, 1, softening);
   removeBackground(tile);
   const float energy = dot(tile, tile) + 1;
+  struct Contender {
+    int character = 0;
+    float promise = 0;
+    std::array<float, changeCount> products{};
+  };
+  std::array<Contender, alphabet.size()> ranked;
+  for (int character = 0; character < std::ssize(alphabet); ++character) {
+    Contender& entry = ranked[character];
+    entry.character = character;
+    for (int k = 0; k < roughChanges; ++k) {
+      entry.products[k] = dot(tile, templates[character].shapes[k]);
+      if (entry.products[contrast] <= 0) break;
+      entry.promise += entry.products[k] * entry.products[k] / templates[character].energies[k];
+    }
+  }
+  std::ranges::nth_element(ranked, ranked.begin() + contenders - 1, std::greater(), &Contender::promise);
+
   Match result;
   result.misfits.fill(1);
-  for (int character = 0; character < std::ssize(alphabet); ++character) {
+  for (auto& [character, promise, products] : std::span(ranked).first(contenders)) {
+    if (promise == 0) continue;
     const Template& candidate = templates[character];
-    std::array<float, changeCount> products;
-    for (int k = 0; k < changeCount; ++k) products[k] = dot(tile, candidate.shapes[k]);
+    for (int k = roughChanges; k < changeCount; ++k) products[k] = dot(tile, candidate.shapes[k]);
     auto amounts = candidate.equations.solve(products);
     if (amounts[contrast] < 1) continue;
     float explained = 0;

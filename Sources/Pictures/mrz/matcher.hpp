@@ -30,24 +30,28 @@ struct Match {
   float misfit() const { return misfits[best]; }
 };
 
-/// The slack for frames and a look that are not fitted yet.
-constexpr float fittingSlack = 3;
+/// Fitting is quick and lenient, since the frames and the look are not right yet.
+enum class Stage { fitting, deciding };
 
 /// Compares a tile with each character of OCR-B as it would appear under one look, by tangent distance.
 class Matcher {
 public:
-  /// `slack` multiplies the changes that are taken as usual.
-  Matcher(const Look& look, float slack);
+  Matcher(const Look& look, Stage stage);
 
   Match match(Tile tile) const;
 
 private:
+  /// The contrast and the shifts are enough to tell which characters are worth a full comparison.
+  static constexpr int roughChanges = shiftY + 1;
+
   struct Template {
     /// The character, then its derivative by each change.
     std::array<Tile, changeCount> shapes;
+    std::array<float, roughChanges> energies;
     Cholesky<changeCount> equations;
   };
   std::vector<Template> templates;
+  int contenders;
 };
 
 } // namespace pictures::mrz

@@ -12,6 +12,8 @@ namespace {
 constexpr float worstRoughMisfit = 0.25f;
 // These bound the time that a page full of text can take.
 constexpr int mostRowsGlancedAt = 400, mostLinesFitted = 14;
+/// A zone with no more than these was found and fitted well, and a further search would not clear them.
+constexpr int fewDoubts = 8;
 
 bool isWhole(const Line& line) { return linesOfLength(static_cast<int>(line.track.size())) > 0; }
 
@@ -59,7 +61,7 @@ public:
   }
 
 private:
-  bool isOver() const { return fits >= mostLinesFitted || (best && best->certain); }
+  bool isOver() const { return fits >= mostLinesFitted || (best && doubts(*best) <= fewDoubts); }
 
   bool isKnown(const Track& track) const {
     return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {

@@ -1,7 +1,7 @@
 #include "mrz/tile.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cstring>
 
 namespace pictures::mrz {
 namespace {
@@ -80,26 +80,43 @@ Tile Pyramid::tile(const Frame& frame, int index) const {
   return cut;
 }
 
-float dot(const Tile& first, const Tile& second) {
-  // A sum for each column, which the compiler may keep in vector registers.
-  std::array<float, tileWidth> sums{};
-  for (std::size_t row = 0; row < first.size(); row += tileWidth) {
-    for (int x = 0; x < tileWidth; ++x) sums[x] += first[row + x] * second[row + x];
+Bordered::Bordered(const Tile& tile) {
+  for (int y = -1; y <= tileHeight; ++y) {
+    const float* source = &tile[std::clamp(y, 0, tileHeight - 1) * tileWidth];
+    auto& target = rows[y + 1];
+    std::memcpy(&target[1], source, tileWidth * sizeof(float));
+    target.front() = source[0];
+    target.back() = source[tileWidth - 1];
   }
-  return std::accumulate(sums.begin(), sums.end(), 0.0f);
+}
+
+float dot(const Tile& first, const Tile& second) {
+  // Most of the reader's time goes here, and GCC does not find these vectors by itself.
+  using Four [[gnu::vector_size(16)]] = float;
+  const auto product = [&](std::size_t i) {
+    Four a, b;
+    std::memcpy(&a, &first[i], sizeof a);
+    std::memcpy(&b, &second[i], sizeof b);
+    return a * b;
+  };
+  Four left{}, right{};
+  for (std::size_t i = 0; i < first.size(); i += tileWidth) {
+    left += product(i) + product(i + 4);
+    right += product(i + 8) + product(i + 12);
+  }
+  const Four sum = left + right;
+  return sum[0] + sum[1] + sum[2] + sum[3];
 }
 
 void blur(Tile& tile, int dx, int dy, float variance) {
   const int passes = static_cast<int>(std::ceil(variance * 2));
   for (int pass = 0; pass < passes; ++pass) {
     const float side = variance / passes / 2;
-    const Tile before = tile;
-    const auto at = [&](int x, int y) {
-      return before[std::clamp(y, 0, tileHeight - 1) * tileWidth + std::clamp(x, 0, tileWidth - 1)];
-    };
+    const Bordered before(tile);
     for (int y = 0; y < tileHeight; ++y) {
-      for (int x = 0; x < tileWidth; ++x)
-        tile[y * tileWidth + x] += side * (at(x - dx, y - dy) + at(x + dx, y + dy) - 2 * at(x, y));
+      const float *previous = before.row(y - dy) - dx, *next = before.row(y + dy) + dx;
+      float* row = &tile[y * tileWidth];
+      for (int x = 0; x < tileWidth; ++x) row[x] += side * (previous[x] + next[x] - 2 * row[x]);
     }
   }
 }

@@ -33,6 +33,18 @@ private:
   std::vector<Grey> halves;
 };
 
+/// A tile with its edges repeated once all round, so that every pixel has neighbours.
+class Bordered {
+public:
+  explicit Bordered(const Tile& tile);
+
+  /// Rows and columns count from -1.
+  const float* row(int y) const { return &rows[y + 1][1]; }
+
+private:
+  std::array<std::array<float, tileWidth + 2>, tileHeight + 2> rows{};
+};
+
 float dot(const Tile& first, const Tile& second);
 
 /// Convolves along the step (`dx`, `dy`). The variance is in steps squared, and the edges are repeated.

@@ -56,17 +56,27 @@ std::optional<std::string> onlySpelling(const std::vector<std::string>& choices)
 Reading decide(const std::vector<const Line*>& lines) {
   const int length = static_cast<int>(lines[0]->matches.size()),
             size = length * static_cast<int>(lines.size());
-  const bool isVisa = alphabet[lines[0]->matches[0].best] == 'V';
+  const char kind = alphabet[lines[0]->matches[0].best];
+  // A passport's zone with its last eight columns hidden passes for a card's, and one in ten for a valid one.
+  if (kind == 'P' && length == 36) return {};
+  const bool isVisa = kind == 'V';
   std::vector<std::string> choices;
   std::string text;
-  bool isOpenToDigits = true;
   for (int position = 0; position < size; ++position) {
     const Line& line = *lines[position / length];
-    const std::string choice =
-        candidates(line, line.matches[position % length], allowedAt(size, position, isVisa));
-    text += choice.size() == 1 ? choice[0] : '?';
-    isOpenToDigits &= choice.size() == 1 || isGuarded(size, position, isVisa);
-    choices.push_back(choice);
+    choices.push_back(candidates(line, line.matches[position % length], allowedAt(size, position, isVisa)));
+    text += choices.back().size() == 1 ? choices.back()[0] : '?';
+  }
+  bool isOpenToDigits = true;
+  for (int position = 0; position < size; ++position) {
+    if (text[position] != '?') continue;
+    // A filler has so little ink that a security pattern easily spoils it.
+    const Match& match = lines[position / length]->matches[position % length];
+    if (alphabet[match.best] == '<' && isPadding(text, position, isVisa)) {
+      choices[position] = text[position] = '<';
+    } else {
+      isOpenToDigits &= isGuarded(size, position, isVisa);
+    }
   }
   Reading reading;
   const int doubts = static_cast<int>(std::count(text.begin(), text.end(), '?'));
