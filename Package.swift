@@ -1,4 +1,5 @@
 // swift-tools-version: 6.2
+import Foundation
 import PackageDescription
 
 let strict: [SwiftSetting] = [
@@ -65,9 +66,16 @@ let edges: [Target] = [
   target("Export", uses: "Store", "PDF"),
 ]
 
+// An app that depends on this package loads the targets of every declared product, with names such as Crypto.
+// So the program is not declared, and takes its name from its target. But on a disk that ignores case, as a
+// Mac's folder in a container, that target's files would overwrite those of VitaKYC.
+let ignoresCase = FileManager.default.fileExists(atPath: Context.packageDirectory + "/PACKAGE.SWIFT")
+let programProducts: [Product] = ignoresCase ? [.executable(name: "vitakyc", targets: ["Appliance"])] : []
+
 let program: [Target] = [
   .executableTarget(
-    name: "Appliance", dependencies: ["API", "Export", "Sandbox", "Web"], swiftSettings: strict),
+    name: ignoresCase ? "Appliance" : "vitakyc", dependencies: ["API", "Export", "Sandbox", "Web"],
+    path: "Sources/Appliance", swiftSettings: strict),
   // Drives the appliance from outside, so it imports none of it.
   .target(
     name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes"],
@@ -107,8 +115,26 @@ let benchmarks: [Target] =
       swiftSettings: strict),
   ]
 
+// The daemon is for Linux. VITAKYC_SDK leaves it out there too, to work on the SDK alone.
+#if os(Linux)
+  let hasDaemon = Context.environment["VITAKYC_SDK"] == nil
+  let sdk: [Target] = [.systemLibrary(name: "CVitaKYC"), target("VitaKYC", uses: "CVitaKYC")]
+#else
+  let hasDaemon = false
+  let sdk: [Target] = [target("VitaKYC")]
+#endif
+
+let sdkTests: [Target] = [
+  .executableTarget(
+    name: "ConformanceRunner", dependencies: ["VitaKYC"], path: "Tests/Conformance/runners/swift",
+    swiftSettings: strict)
+]
+
+let daemon = libraries + platform + pages + rules + edges + program + tests + fuzzing + benchmarks
+
 let package = Package(
   name: "VitaKYC",
-  products: [.executable(name: "vitakyc", targets: ["Appliance"])],
-  targets: libraries + platform + pages + rules + edges + program + tests + fuzzing + benchmarks
+  platforms: [.iOS(.v15), .macOS(.v12)],
+  products: [.library(name: "VitaKYC", targets: ["VitaKYC"])] + (hasDaemon ? programProducts : []),
+  targets: sdk + (hasDaemon ? daemon : sdkTests)
 )

@@ -11,3 +11,7 @@ web:
 node:
   build: esbuild Tests/Conformance/runners/node.js --bundle --platform=node --log-level=warning --outfile={out}/runner.js
   command: node {out}/runner.js
+
+swift:
+  build: env VITAKYC_SDK=1 swift build --quiet --scratch-path .build/sdk --product ConformanceRunner
+  command: .build/sdk/debug/ConformanceRunner

@@ -1,0 +1,52 @@
+/// The appliance's account of a session, as docs/openapi.yaml gives it.
+struct Session: Sendable, Codable {
+  struct Step: Codable {
+    let name: KycStep
+    let index: Int
+    let state: String
+  }
+
+  let id: String
+  let status: String
+  let productCode: String
+  let locale: String
+  let steps: [Step]
+  let consent: KycState.Consent
+  let warnings: [String]
+  let reason: String?
+  let reasonText: String?
+
+  private enum CodingKeys: String, CodingKey {
+    case id, status, locale, steps, consent, warnings, reason
+    case productCode = "product_code"
+    case reasonText = "reason_text"
+  }
+
+  subscript(step: KycStep) -> Step? { steps.first { $0.name == step } }
+
+  /// Nil while it is a draft.
+  var result: KycResult? {
+    switch status {
+    case "in_progress", "needs_resubmission": nil
+    case "cancelled": .cancelled
+    case "rejected": .rejected(reason: reason ?? "")
+    case "expired", "erased": .error(KycError(.sessionExpired, "The session is \(status)."))
+    default: .submitted(sessionId: id)
+    }
+  }
+}
+
+/// What the flow needs of `/v1/config`.
+struct BankConfig: Sendable, Codable {
+  struct Limits: Codable {
+    let uploadBytes: Int
+    let eventsPerRequest: Int
+
+    private enum CodingKeys: String, CodingKey {
+      case uploadBytes = "upload_bytes"
+      case eventsPerRequest = "events_per_request"
+    }
+  }
+
+  let limits: Limits
+}

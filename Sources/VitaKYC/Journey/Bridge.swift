@@ -1,0 +1,97 @@
+import Foundation
+
+/// The app's side of the web journey, whose page makes no request of its own. It knows no web view, so it is
+/// tested with Chromium. docs/web-sdk.md gives the messages.
+@Core
+package final class Bridge {
+  package enum Reaction: Sendable, Equatable {
+    /// A script for the web view.
+    case run(String)
+    case openSettings
+    case finish(KycResult)
+  }
+
+  private struct Message: Decodable {
+    let type: String
+    let id: Int?
+    let method: String?
+    let url: String?
+    let headers: [String: String]?
+    let body: Data?
+    let challenge: String?
+    let identity: Fields?
+    let event: KycEvent?
+    let code: String?
+    let result: Outcome?
+  }
+
+  private struct Outcome: Decodable {
+    let type: String
+    let sessionId: String?
+    let reason: String?
+    let error: Problem?
+
+    struct Problem: Decodable {
+      let code: String
+      let message: String
+    }
+
+    var result: KycResult {
+      if let error { return .error(KycError(code: error.code, message: error.message)) }
+      if type == "submitted", let sessionId { return .submitted(sessionId: sessionId) }
+      return type == "rejected" ? .rejected(reason: reason ?? "") : .cancelled
+    }
+  }
+
+  let api: Api
+  let settings: Settings
+  let visit: Visit
+
+  init(api: Api, settings: Settings, visit: Visit) {
+    self.api = api
+    self.settings = settings
+    self.visit = visit
+  }
+
+  package func handle(_ text: String) async -> Reaction? {
+    guard !api.isClosed, let message = Data(text.utf8).parsed(as: Message.self) else { return nil }
+    guard let id = message.id else { return note(message) }
+    let answer: Fields
+    do {
+      answer = try await self.answer(message)
+    } catch {
+      // A code stops the journey on its screen. The page takes any other text for the network's fault.
+      answer = ["error": .string((error as? KycError)?.code ?? "failed")]
+    }
+    return .run("VitaKYC.reply(\(id), \((try? Data(json: answer).text) ?? #"{"error":"failed"}"#))")
+  }
+
+  package func close() { api.close() }
+
+  private func answer(_ message: Message) async throws -> Fields {
+    switch message.type {
+    case "request":
+      let reply = try await api.connection.send(
+        method: message.method ?? "", url: message.url ?? "", headers: message.headers ?? [:],
+        body: message.body)
+      return [
+        "status": KycValue(reply.status), "headers": .object(reply.headers.mapValues { .string($0) }),
+        "body": .string(reply.body.base64EncodedString()),
+      ]
+    case "token":
+      return ["token": .string(try await api.tokens.ask())]
+    case "chip":
+      guard let reader = settings.options.chipReader else { fallthrough }
+      return ["chip": .object(try await reader(message.challenge ?? "", message.identity ?? [:]))]
+    default:
+      throw KycError(.invalidInput, "The app cannot answer this message.")
+    }
+  }
+
+  private func note(_ message: Message) -> Reaction? {
+    // The app had its `sdk.initialized` from `configure`.
+    if let event = message.event, event.name != "sdk.initialized" { tell(settings.onEvent, event) }
+    if let code = message.code { tell(settings.options.onWarning, code) }
+    return message.type == "settings" ? .openSettings : message.result.map { .finish($0.result) }
+  }
+}

@@ -1,0 +1,83 @@
+import Foundation
+
+/// One session, with no interface. A step is stored on the phone first, and sent when the network allows.
+/// Every method throws a `KycError`, or `CancellationError` if its task is cancelled.
+public struct KycOnboarding: Sendable {
+  public struct Challenge: Sendable, Decodable {
+    public let challenge: String
+    /// For liveness, the head turns to ask for: `left` or `right`.
+    public let actions: [String]?
+  }
+
+  /// The submission's line of the audit log, and its C2SP proof.
+  public struct Receipt: Sendable, Codable {
+    public let entry: String
+    public let proof: String
+  }
+
+  /// What only a screen can know. Each becomes an event.
+  public enum Report: Sendable {
+    case started(KycStep)
+    /// Such as `E_PERM_CAMERA`.
+    case failed(KycStep, code: String, message: String)
+    /// Of `front`, `back` or a step's name.
+    case poorCapture(String)
+    case liveness(isDetected: Bool, score: Double)
+    /// The app left the foreground. The step starts again, with a new challenge.
+    case livenessInterrupted
+  }
+
+  let flow: Flow
+
+  public var state: KycState { get async { await flow.state } }
+
+  /// The state now and after each change, until the onboarding is closed.
+  public var states: AsyncStream<KycState> {
+    let (states, continuation) = AsyncStream.makeStream(
+      of: KycState.self, bufferingPolicy: .bufferingNewest(1))
+    let watcher = Task { @Core in
+      try? await flow.changes.wait {
+        continuation.yield(flow.state)
+        return flow.isClosed
+      }
+      continuation.finish()
+    }
+    continuation.onTermination = { _ in watcher.cancel() }
+    return states
+  }
+
+  /// Returns once the step is safe on the phone. Each of `files` becomes an upload that the body names under
+  /// its key; `frames` are the liveness step's.
+  public func record(
+    _ step: KycStep, _ body: [String: KycValue] = [:], files: [String: Data] = [:], frames: [Data] = []
+  ) async throws {
+    let named = files.sorted { $0.key < $1.key }.map { (field: $0.key, bytes: $0.value) }
+    try await flow.record(step, body, files: named + frames.map { (field: "frames", bytes: $0) })
+  }
+
+  /// Gets a challenge, calls the app's `chipReader`, and records what it gives. It also throws what that does.
+  public func readChip() async throws { try await flow.readChip() }
+
+  /// What was recorded for a step. It waits for the network only if the phone does not hold it.
+  public func read(_ step: KycStep) async throws -> [String: KycValue]? { try await flow.read(step) }
+
+  /// For `.liveness` or `.nfc`. It needs the network, and first sends what waits.
+  public func challenge(for step: KycStep) async throws -> Challenge { try await flow.challenge(for: step) }
+
+  /// Returns once all that was recorded is sent or refused.
+  public func sync() async throws { try await flow.sync() }
+
+  /// Sends what waits, then submits. It throws a step's refusal, if there is one.
+  public func submit() async throws -> KycResult { try await flow.submit() }
+
+  /// Ends the session for good. To let the customer come back, use `close`.
+  @discardableResult
+  public func cancel() async throws -> KycResult { try await flow.cancel() }
+
+  public func receipt() async throws -> Receipt { try await flow.call("GET", "receipt") }
+
+  public func report(_ report: Report) async { await flow.report(report) }
+
+  /// Stops sending, and keeps the draft.
+  public func close() async { await flow.close() }
+}

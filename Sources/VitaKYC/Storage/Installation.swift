@@ -1,0 +1,108 @@
+import Foundation
+
+/// The SDK's folder on the phone. It goes when the app is removed, and so does the tenant lock.
+struct Installation: Sendable {
+  /// A day more than a draft lasts by default.
+  private static let lifetime: TimeInterval = 8 * 86_400
+
+  let folder: URL
+  private var vaults: URL { folder.appendingPathComponent("vaults") }
+
+  init(folder: URL?) {
+    let support = FileManager.default.urls(for: .applicationSupportDirectory, in: .userDomainMask).first
+    #if os(iOS)
+      let name = "VitaKYC"
+    #else
+      // There, programs may share one Application Support.
+      let name = "VitaKYC/\(Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName)"
+    #endif
+    self.folder = folder ?? (support ?? FileManager.default.temporaryDirectory).appendingPathComponent(name)
+  }
+
+  /// The first tenant that an installation is given is the only one that it takes.
+  func lock(to tenantId: String) throws {
+    let file = folder.appendingPathComponent("tenant")
+    guard let locked = try file.contents() else { return try file.replace(with: Data(tenantId.utf8)) }
+    guard locked.text == tenantId else {
+      throw KycError(.tenantLocked, "This installation serves another tenant.")
+    }
+  }
+
+  /// The name can hold a customer's `sub`. It goes into the key, and is not stored.
+  func vault(_ name: String) throws -> Vault {
+    let secret = try Cipher.secret(for: folder)
+    let label = Cipher.derive(from: secret, for: "name \(name)").prefix(16)
+    return Vault(
+      folder: vaults.appendingPathComponent(label.map { String(format: "%02x", $0) }.joined()),
+      key: Cipher.derive(from: secret, for: "key \(name)"))
+  }
+
+  /// Removes what customers began and never came back to.
+  func sweep() {
+    let files = FileManager.default
+    for name in (try? files.contentsOfDirectory(atPath: vaults.path)) ?? [] {
+      let path = vaults.appendingPathComponent(name).path
+      guard let changed = try? files.attributesOfItem(atPath: path)[.modificationDate] as? Date else {
+        continue
+      }
+      if -changed.timeIntervalSinceNow > Self.lifetime { try? files.removeItem(atPath: path) }
+    }
+  }
+}
+
+/// Encrypted files that are wiped together.
+struct Vault: Sendable {
+  let folder: URL
+  let key: Data
+
+  /// What no longer decrypts reads as nothing. What cannot be read just now throws, so it is not written over.
+  func read(_ name: String) throws -> Data? {
+    try folder.appendingPathComponent(name).contents().flatMap { Cipher.open($0, named: name, key: key) }
+  }
+
+  func write(_ name: String, _ bytes: Data) throws {
+    try folder.appendingPathComponent(name).replace(with: Cipher.seal(bytes, named: name, key: key))
+  }
+
+  func remove(_ name: String) {
+    try? FileManager.default.removeItem(at: folder.appendingPathComponent(name))
+  }
+
+  func clear() {
+    try? FileManager.default.removeItem(at: folder)
+  }
+}
+
+extension URL {
+  /// Nil if there is no such file.
+  func contents() throws -> Data? {
+    do {
+      return try Data(contentsOf: self)
+    } catch CocoaError.fileReadNoSuchFile {
+      return nil
+    } catch {
+      throw KycError(.unavailable, "The phone's storage cannot be read: \(error.localizedDescription)")
+    }
+  }
+
+  /// Whole or not at all, in a folder that other users and backups do not get.
+  func replace(with bytes: Data) throws {
+    do {
+      var folder = deletingLastPathComponent()
+      try FileManager.default.createDirectory(
+        at: folder, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
+      try folder.leaveOutOfBackups()
+      try bytes.write(to: self, options: .atomic)
+    } catch {
+      throw KycError(.unavailable, "The phone's storage cannot be written: \(error.localizedDescription)")
+    }
+  }
+
+  private mutating func leaveOutOfBackups() throws {
+    #if canImport(Darwin)
+      var values = URLResourceValues()
+      values.isExcludedFromBackup = true
+      try setResourceValues(values)
+    #endif
+  }
+}
