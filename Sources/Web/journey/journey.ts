@@ -16,6 +16,7 @@ import { Brand } from "./brand";
 import { chip } from "./chip";
 import { consent } from "./consent";
 import { ending, leaving, offline, problem, sentBack, waiting } from "./endings";
+import { offerToRetake } from "./flaws";
 import { identity } from "./identity";
 import { liveness } from "./liveness";
 import { photos } from "./photos";
@@ -136,7 +137,13 @@ export class Journey {
   advance(): void {
     const { result, nextStep } = this.flow;
     if (result) this.end(ending(result));
-    else this.show(nextStep ? screens[nextStep] : review);
+    else this.show(offerToRetake(this) ?? (nextStep ? screens[nextStep] : review));
+  }
+
+  /** For a screen with nothing half done on it, since a photo's flaws are only known once it has arrived. */
+  yieldToFlaws(): void {
+    const isShown = this.whileShown();
+    this.watch(() => offerToRetake(this) && setTimeout(() => isShown() && this.advance()));
   }
 
   revisit(step: StepName): void {

@@ -5,6 +5,7 @@ import { asKycError, type Challenge } from "../core";
 import { button, fill, h, pause, say } from "../ui/dom";
 import { icon, iconList, notice } from "../ui/icons";
 import { waiting } from "./endings";
+import { offerToRetake } from "./flaws";
 import type { Journey, Screen } from "./journey";
 import type { TextKey } from "./texts";
 import { cameraRefused, filePicker, viewfinder } from "./viewfinder";
@@ -21,6 +22,7 @@ function introduction(mishap?: TextKey): Screen {
     const { flow, t } = journey;
     const begin = (pace: Pace) => () =>
       journey.show(preparing(flow.challenge("liveness"), pace, mishap === "liveness.still"));
+    journey.yieldToFlaws();
     return {
       name: "liveness",
       step: "liveness",
@@ -51,7 +53,8 @@ function preparing(challenge: Promise<Challenge>, pace: Pace, wasStill: boolean)
   return (journey) => {
     const isShown = journey.whileShown();
     challenge.then(
-      (issued) => isShown() && journey.show(poses(issued, pace, wasStill)),
+      // A new selfie would void the sequence, so that offer comes first.
+      (issued) => isShown() && journey.show(offerToRetake(journey) ?? poses(issued, pace, wasStill)),
       (error) => (isShown() ? journey.fail(asKycError(error)) : undefined),
     );
     return waiting("liveness.preparing", "liveness")(journey);

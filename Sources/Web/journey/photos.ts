@@ -145,6 +145,7 @@ async function keep(journey: Journey, shot: Shot, { bytes, canvas }: Picture): P
     await draft.keep("thumbnail.front", await draft.kept("front.thumbnail"));
   }
   await draft.keep(`thumbnail.${shot.field}`, thumbnail);
+  delete draft.notes[`excused.${shot.step}`];
   await journey.flow.record(shot.step, {}, files);
   if (shot.name === "back") await draft.keep("front");
   journey.advance();

@@ -2,6 +2,7 @@ import { KycError, type StepName } from "../core";
 import { button, type Child, fill, h, say } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { displayName, formatDate } from "../ui/language";
+import { offerToRetake } from "./flaws";
 import { optionalTexts } from "./identity-rules";
 import type { Journey, Screen } from "./journey";
 import { shotsOf } from "./photos";
@@ -15,6 +16,7 @@ export const review: Screen = (journey) => {
     .filter((name) => name !== "consent" && flow.draft.state(name) !== "skipped");
   // A step that was still on its way can be refused while this screen is up.
   journey.watch(() => flow.nextStep && setTimeout(() => isShown() && journey.advance()));
+  journey.yieldToFlaws();
   return {
     name: "review",
     step: "review",
@@ -112,6 +114,8 @@ function submit(journey: Journey): Promise<void> {
   const { flow } = journey;
   journey.show(sending);
   return journey.attempt(async () => {
+    await flow.sync();
+    if (offerToRetake(journey)) return journey.advance();
     await flow.submit().catch(async (error) => {
       if (!(error instanceof KycError && error.isAboutContent)) throw error;
       // Another device may have changed the session.
