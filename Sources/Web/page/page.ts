@@ -1,11 +1,9 @@
 // Starts the journey on /kyc/start, whose own first lines have already taken the token out of the address bar.
+import { installWorker } from "../browser/install";
 import { remembered } from "../browser/tokens";
 import { init, mount } from "../sdk";
 
 declare const linkQuery: URLSearchParams;
-declare const trustedTypes: {
-  createPolicy(name: string, rules: object): { createScriptURL(url: string): string };
-};
 
 /** `tenantId` is the one that the appliance behind this host wrote in the page. */
 export function startPage(prefix: string, tenantId?: string): void {
@@ -25,12 +23,5 @@ export function startPage(prefix: string, tenantId?: string): void {
     ownsPage: true,
   });
   mount("#kyc-root");
-
-  const worker = `${prefix}/web/v2/worker.js`;
-  const policy =
-    "trustedTypes" in window && trustedTypes.createPolicy("vitakyc", { createScriptURL: () => worker });
-  // Without it, as behind a certificate warning, only a reload with no network is lost.
-  navigator.serviceWorker
-    ?.register(policy ? policy.createScriptURL(worker) : worker, { scope: `${prefix}/start` })
-    .catch(() => undefined);
+  installWorker(`${prefix}/web/v2/worker.js`, `${prefix}/start`);
 }

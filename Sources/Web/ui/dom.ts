@@ -1,7 +1,7 @@
 // Elements are built, never parsed, so whatever a customer or a bank typed stays text.
 
 export type Child = Node | string | false | null | undefined | Child[];
-type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>;
+export type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>;
 
 /** A function under a name such as `onclick` is a listener. A false or undefined attribute is left out. */
 export function h<Tag extends keyof HTMLElementTagNameMap>(
@@ -9,7 +9,14 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   attributes: Attributes | string = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
+  return fill(dress(document.createElement(tag), attributes), children);
+}
+
+export function svg(tag: string, attributes: Attributes | string = {}, ...children: Child[]): SVGElement {
+  return fill(dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+}
+
+function dress<Made extends Element>(element: Made, attributes: Attributes | string): Made {
   for (const [name, value] of Object.entries(
     typeof attributes === "string" ? { class: attributes } : attributes,
   )) {
@@ -17,7 +24,7 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
     else if (value !== false && value !== undefined)
       element.setAttribute(name, value === true ? "" : String(value));
   }
-  return fill(element, children);
+  return element;
 }
 
 export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {

@@ -1,4 +1,4 @@
-import { type Child, h } from "./dom";
+import { type Child, h, svg } from "./dom";
 
 const ring = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z";
 const camera = "M3 8a1 1 0 0 1 1-1h3l2-3h6l2 3h3a1 1 0 0 1 1 1v11a1 1 0 0 1-1 1H4a1 1 0 0 1-1-1z";
@@ -28,14 +28,12 @@ const paths = {
 export type IconName = keyof typeof paths;
 
 export function icon(name: IconName): SVGElement {
-  const make = (tag: string) => document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const [svg, path] = [make("svg"), make("path")];
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("class", `vk-icon vk-icon-${name}`);
-  svg.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", paths[name]);
-  svg.append(path);
-  return svg;
+  return strokes(name, paths[name]);
+}
+
+export function strokes(name: string, d: string): SVGElement {
+  const frame = { viewBox: "0 0 24 24", class: `vk-icon vk-icon-${name}`, "aria-hidden": "true" };
+  return svg("svg", frame, svg("path", { d }));
 }
 
 export function notice(tone: "info" | "warning" | "danger", ...content: Child[]): HTMLElement {

@@ -24,14 +24,17 @@ export function displayName(type: "region" | "language", code: string, locale: s
 
 const known: Record<string, Intl.DisplayNames> = {};
 
-/** With Tunisia's month names and its Latin digits, in Arabic too. */
-export function formatDate(date: string, locale: string, withTime = false): string {
+/** Gives Tunisia's month names and its Latin digits, in Arabic too. */
+export function localTag(locale: string): string {
   const language = baseLanguage(locale);
-  const tag = { ar: "ar-TN", en: "en-GB" }[language] ?? language;
+  return `${{ ar: "ar-TN", en: "en-GB" }[language] ?? language}-u-nu-latn`;
+}
+
+export function formatDate(date: string, locale: string, withTime = false): string {
   const time = withTime
     ? ({ hour: "2-digit", minute: "2-digit", hour12: false } as const)
     : { timeZone: "UTC" };
-  return new Date(date).toLocaleString(`${tag}-u-nu-latn`, {
+  return new Date(date).toLocaleString(localTag(locale), {
     day: "numeric",
     month: "long",
     year: "numeric",

@@ -1,0 +1,146 @@
+// Cases, as docs/openapi.yaml has them.
+export type Result = "pass" | "review" | "fail" | "not_run";
+export type DecisionKind = "approve" | "reject" | "resubmit";
+
+export interface Presence {
+  by: string;
+  since: string;
+}
+
+export interface Summary {
+  id: string;
+  version: number;
+  status: string;
+  product_code: string;
+  submitted_at: string;
+  risk_level: string | null;
+  decision: DecisionKind | null;
+  awaiting_confirmation: boolean;
+  decided_by: string | null;
+  confirmed_by: string | null;
+  round: number;
+  flags: { name: string; result: Result }[];
+  held: boolean;
+  working: Presence[];
+  /** Only in the results of a search. */
+  given_name?: string | null;
+  family_name?: string | null;
+  birth_date?: string | null;
+}
+
+export interface Identity {
+  given_name: string;
+  family_name: string;
+  birth_date: string;
+  nationality: string;
+  document_type: string;
+  document_number: string;
+  [more: string]: string | boolean | undefined;
+}
+
+export interface Evidence {
+  id: string;
+  step: string;
+  part?: string;
+  media_type: string;
+  size: number;
+  superseded: boolean;
+}
+
+export interface Compared {
+  field: string;
+  declared?: string;
+  mrz?: string;
+  chip?: string;
+  agreement?: "same" | "doubtful" | "different";
+}
+
+export interface Hit {
+  list: string;
+  reference: string;
+  kind: string;
+  strong: boolean;
+  name?: { customer: string; listed: string; weak_alias: boolean };
+  birth_date: string;
+  document: string;
+  entry: {
+    names: string[];
+    births: string[];
+    documents: string[];
+    nationalities: string[];
+    remarks?: string;
+  };
+}
+
+export interface Check {
+  name: string;
+  result: Result;
+  code: string;
+  reason: string;
+  details?: {
+    fields?: Compared[];
+    hits?: Hit[];
+    count?: number;
+    data_groups?: Record<string, boolean>;
+    objections?: { code: string; reason: string }[];
+    frames?: { upload: string; pose?: string }[];
+    /** Of the liveness check: where the same frames were seen. */
+    cases?: unknown[];
+  };
+}
+
+export interface Risk {
+  score: number;
+  level: string;
+  factors: { name: string; cause: string; points: number }[];
+}
+
+export interface Decision {
+  decision: DecisionKind;
+  reason: string;
+  customer_reason?: string;
+  steps?: string[];
+  by: string;
+  at: string;
+  lapsed?: true;
+  confirmation?: { confirm: boolean; reason?: string; by: string; at: string };
+}
+
+export interface Link {
+  case: string;
+  status: string;
+  product_code: string;
+  submitted_at: string;
+  shared: string[];
+}
+
+export interface Case extends Summary {
+  sub: string | null;
+  locale: string;
+  warnings: string[];
+  identity: Identity | null;
+  earlier_identities: Identity[];
+  evidence: Evidence[];
+  checks: Check[];
+  earlier_checks: { checked_at: string; checks: Check[] }[];
+  risk: Risk | null;
+  decisions: Decision[];
+  device: { platform: string | null; os_version: string | null };
+  steps: { name: string; state: string; can_redo?: boolean }[];
+  mrz: string | null;
+  liveness_actions: string[] | null;
+  linked: Link[];
+}
+
+export interface CustomerReason {
+  code: string;
+  texts: Record<string, string>;
+}
+
+export function checkOf(file: Case, name: string): Check | undefined {
+  return file.checks.find((check) => check.name === name);
+}
+
+export function isFlagged({ result }: { result: Result }): boolean {
+  return result === "fail" || result === "review";
+}

@@ -1,0 +1,66 @@
+// The log's state, the lists, holds and purges, as docs/openapi.yaml has them.
+import type { Result } from "./cases";
+
+export interface LogStatus {
+  entries: number;
+  sealed_entries: number;
+  last_entry_at: string | null;
+  audit_key: string;
+  last_check: null | {
+    at: string;
+    valid: boolean;
+    entries: number;
+    finding_count: number;
+    checks: Record<string, Result>;
+    findings: { check: string; finding: string; entry?: number; case?: string }[];
+  };
+}
+
+export interface ListVersion {
+  name: string;
+  kind: string;
+  version: string;
+  count: number;
+  imported_at: string;
+  imported_by: string;
+  checked_at?: string;
+}
+
+interface People {
+  count: number;
+  first: { reference: string; name: string }[];
+}
+
+export interface ListImport extends Partial<Record<"added" | "removed" | "amended", People>> {
+  name: string;
+  kind: string;
+  version: string;
+  count: number;
+  replaces?: ListVersion;
+  reading: {
+    format: string;
+    notes: string[];
+    sheets: { name?: string; columns: { column: string; heading: string; role: string }[] }[];
+  };
+}
+
+export interface Retention {
+  id: string;
+  status: string;
+  reason: string | null;
+  since: string | null;
+  held_since: string | null;
+  due: boolean;
+}
+
+export interface Purge {
+  id: string;
+  status: "proposed" | "approved" | "completed";
+  sessions: string[];
+  proposed_by: string;
+  proposed_at: string;
+  approved_by: string | null;
+  approved_at: string | null;
+  erased: { session: string; reason: string }[] | null;
+  kept: string[] | null;
+}

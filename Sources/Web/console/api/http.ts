@@ -1,0 +1,88 @@
+import { type Filters, withQuery } from "../app/router";
+import { end, renew, token } from "../app/session";
+import { settings } from "../app/settings";
+import { visit } from "../app/visit";
+import { Refusal } from "./refusal";
+
+interface Options {
+  query?: Filters;
+  /** A file goes as it is, and anything else as JSON. */
+  body?: object;
+  /** The same key again gets the first answer, so a lost reply can be asked for safely. */
+  key?: string;
+  /** For what can rightly take minutes. */
+  isLong?: boolean;
+  outlivesPage?: boolean;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}
+
+const patience = 30_000;
+
+async function sendOnce(
+  method: string,
+  path: string,
+  options: Options,
+  screen: AbortSignal,
+): Promise<Response> {
+  const { body, key } = options;
+  const headers = new Headers({ "X-Tenant-Id": settings.tenant_id });
+  if (token()) headers.set("Authorization", `Bearer ${token()}`);
+  if (key) headers.set("Idempotency-Key", key);
+  if (body)
+    headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
+  const request = new AbortController();
+  const timer = options.isLong ? undefined : setTimeout(() => request.abort(), patience);
+  // A change is seen through even if the person moves on.
+  if (method === "GET") screen.addEventListener("abort", () => request.abort());
+  try {
+    return await fetch(withQuery(`../v1/${path}`, options.query), {
+      method,
+      headers,
+      body: body instanceof Blob ? body : body && JSON.stringify(body),
+      cache: "no-store",
+      redirect: "manual",
+      keepalive: options.outlivesPage,
+      signal: request.signal,
+    });
+  } catch {
+    throw new Refusal({ code: "E_NETWORK" });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function send(method: string, path: string, options: Options = {}): Promise<Response> {
+  const [screen, used] = [visit(), token()];
+  // Sent with no token, it would raise a security alert.
+  if (used === undefined) throw new Refusal({ code: "E_SESSION_EXPIRED" }, 401);
+  let reply = await sendOnce(method, path, options, screen);
+  if (reply.status === 401 && (await renew(used))) reply = await sendOnce(method, path, options, screen);
+  if (reply.ok) return reply;
+  const refusal = await Refusal.of(reply);
+  if (refusal.status === 401 && token() !== undefined && !options.outlivesPage) end("expired");
+  throw refusal;
+}
+
+export async function call<Answer>(method: string, path: string, options?: Options): Promise<Answer> {
+  return (await send(method, path, options)).json().catch(() => {
+    throw new Refusal({ code: "E_NETWORK" });
+  });
+}
+
+export function get<Answer>(path: string, query?: Filters): Promise<Answer> {
+  return call("GET", path, { query });
+}
+
+/** Posts so that the same content, sent again after a lost reply, is done once. */
+export function poster(): <Answer>(path: string, body: object) => Promise<Answer> {
+  let [last, key] = ["", ""];
+  return (path, body) => {
+    const content = path + JSON.stringify(body);
+    if (content !== last) [last, key] = [content, crypto.randomUUID()];
+    return call("POST", path, { body, key });
+  };
+}

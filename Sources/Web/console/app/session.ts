@@ -1,0 +1,95 @@
+// Who holds this tab. The token lasts as long as the tab at most, and a refresh token is never stored.
+import { remembered } from "../../browser/tokens";
+import * as openId from "./openid";
+import { settings } from "./settings";
+
+export type Ending = "locked" | "expired" | "left";
+
+const saved = remembered("sessionStorage", "console.token");
+/** Shared by the tabs: work in one keeps all open, and a lock or a sign-out closes all. */
+const lastActive = remembered("localStorage", "console.active");
+const ending = remembered("sessionStorage", "console.ending");
+
+/** Behind a proxy the token is empty: the proxy adds the real one. */
+let grant: openId.Grant | undefined;
+let renewal: Promise<boolean> | undefined;
+let activeAt = 0;
+
+export const sessionEvents = new EventTarget();
+
+export function token(): string | undefined {
+  return grant?.token;
+}
+
+export function lastEnding(): Ending | undefined {
+  return ending.get() as Ending | undefined;
+}
+
+export function secondsUntilLock(): number {
+  return settings.idle_lock_seconds - (Date.now() - Number(lastActive.get() ?? activeAt)) / 1000;
+}
+
+export function noteActivity(): void {
+  lastActive.set(String((activeAt = Date.now())));
+}
+
+function hold(given: openId.Grant): void {
+  grant = given;
+  saved.set(given.token);
+  ending.forget();
+}
+
+/** False if the person has to sign in first. */
+export async function resume(): Promise<boolean> {
+  const { sign_in: method } = settings;
+  const [fresh, kept] = [method.mode === "oidc" ? await openId.finish(method) : undefined, saved.get()];
+  if (fresh) hold(fresh);
+  else if (kept !== undefined && secondsUntilLock() <= 0) end("locked");
+  else if (kept !== undefined) hold({ token: kept });
+  else if (method.mode === "proxy" && !lastEnding()) hold({ token: "" });
+  if (grant) noteActivity();
+  return !!grant;
+}
+
+export async function signIn(): Promise<void> {
+  const { sign_in: method } = settings;
+  const wasLocked = lastActive.get() !== undefined && secondsUntilLock() <= 0;
+  if (method.mode === "oidc") return openId.authorize(method, wasLocked);
+  ending.forget();
+  if (method.sign_in_url) location.assign(method.sign_in_url);
+  else location.reload();
+}
+
+/** Requests that meet the expiry together share one renewal, since a refresh token may serve only once. */
+export function renew(expired: string | undefined): Promise<boolean> {
+  const { sign_in: method } = settings;
+  if (grant && grant.token !== expired) return Promise.resolve(true);
+  if (method.mode !== "oidc" || !grant?.refresh) return Promise.resolve(false);
+  renewal ??= openId
+    .refresh(method, grant.refresh)
+    .then((next) => !!grant && (hold(next), true))
+    .catch((error) => (error.code === "E_NETWORK" ? Promise.reject(error) : false))
+    .finally(() => (renewal = undefined));
+  return renewal;
+}
+
+export function forget(): void {
+  grant = undefined;
+  saved.forget();
+}
+
+export function end(cause: Ending): void {
+  const { sign_in: method } = settings;
+  // The screen goes first, while its last requests still have a token.
+  sessionEvents.dispatchEvent(new CustomEvent("ended", { detail: cause }));
+  forget();
+  ending.set(cause);
+  if (cause === "expired") return;
+  lastActive.set("0");
+  if (method.mode === "oidc" && cause === "left") openId.endSession(method);
+  // The proxy's cookie is the key here, and only the proxy can take it back.
+  if (method.mode === "proxy" && method.sign_out_url) {
+    ending.forget();
+    location.assign(method.sign_out_url);
+  }
+}

@@ -1,0 +1,36 @@
+export type Role = "agent" | "supervisor" | "compliance" | "auditor";
+
+export interface User {
+  sub: string;
+  name: string | null;
+  roles: Role[];
+  products: string[];
+  now: string;
+}
+
+export let user: User;
+let clockError = 0;
+
+export function welcome(signedIn: User): void {
+  user = signedIn;
+  clockError = Date.parse(user.now) - Date.now();
+}
+
+/** By the appliance's clock, since a case's age must not depend on the desk that shows it. */
+export function now(): number {
+  return Date.now() + clockError;
+}
+
+/** Only to leave out what would be refused. The appliance decides. */
+export function hasRole(...roles: Role[]): boolean {
+  return roles.some((role) => user.roles.includes(role));
+}
+
+export function readsCases(): boolean {
+  return hasRole("agent", "supervisor", "compliance");
+}
+
+/** In any letter case, as the rule of two people has it. */
+export function isMe(name: string | null): boolean {
+  return name?.replace(/^staff:/, "").toLowerCase() === user.sub.toLowerCase();
+}

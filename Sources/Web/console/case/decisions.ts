@@ -1,0 +1,136 @@
+// The forms that settle a case.
+import { type Child, fill, h } from "../../ui/dom";
+import { type Case, type CustomerReason, type DecisionKind, isFlagged } from "../api/cases";
+import { poster } from "../api/http";
+import { isRefusal } from "../api/refusal";
+import { list } from "../app/format";
+import { go, redraw } from "../app/router";
+import { locale, t, term } from "../app/texts";
+import { visit } from "../app/visit";
+import { openNext, queueAddress } from "../queue/piles";
+import { ask, openDialog, type Question } from "../widgets/dialog";
+import { choices, field, Mistake, type Option, select, text } from "../widgets/fields";
+import { banner, toast, typed } from "../widgets/parts";
+
+function reasonField(label: string, isFirst: boolean, suggestion = ""): HTMLElement {
+  const attributes = {
+    name: "reason",
+    rows: 3,
+    maxlength: 2000,
+    dir: suggestion ? undefined : "auto",
+    autocomplete: "off",
+    spellcheck: "false",
+    autofocus: isFirst,
+  };
+  return field(label, h("textarea", attributes, suggestion), t("decide.reason.hint"));
+}
+
+function reasonIn(values: FormData): string {
+  if (!text(values, "reason")) throw new Mistake("reason", t("decide.reason.missing"));
+  return text(values, "reason");
+}
+
+function flagWarning(file: Case): Child {
+  const names = file.checks.filter(isFlagged).map(({ name }) => term("check", name));
+  return names.length > 0 && banner("warning", "alert", t("decide.flagged", { checks: list(names) }));
+}
+
+export function reasonText(reasons: CustomerReason[], code: string): string {
+  const texts = reasons.find((reason) => reason.code === code)?.texts;
+  return texts?.[locale] ?? texts?.fr ?? Object.values(texts ?? {})[0] ?? code;
+}
+
+/** A list cuts a long sentence short, so the chosen one is repeated in full. */
+function customerReason(reasons: CustomerReason[]): Child {
+  const options = reasons.map(({ code }): Option => [code, reasonText(reasons, code)]);
+  const picker = select("customer_reason", [["", t("choose")], ...options]);
+  const whole = field(t("decide.told"), picker, t("decide.told.hint"));
+  picker.onchange = () =>
+    fill(
+      whole.querySelector(".hint") as Element,
+      picker.value ? reasonText(reasons, picker.value) : t("decide.told.hint"),
+    );
+  return whole;
+}
+
+function settle(
+  file: Case,
+  route: string,
+  done: string,
+  question: Omit<Question, "act">,
+  read: (values: FormData) => object,
+): void {
+  const [post, screen] = [poster(), visit()];
+  async function act(values: FormData): Promise<void> {
+    try {
+      await post(`cases/${file.id}/${route}`, { ...read(values), version: file.version });
+    } catch (error) {
+      if (!isRefusal(error, 409) || screen.aborted) throw error;
+      redraw();
+      openDialog(t("decide.changed"), h("p", {}, t("decide.changed.lead")));
+      return;
+    }
+    toast(done);
+    if (screen.aborted) return;
+    if (!(await openNext(file.id).catch(() => false))) go(queueAddress());
+  }
+  const who =
+    file.identity && h("p", "strong", typed(`${file.identity.given_name} ${file.identity.family_name}`));
+  ask({ ...question, body: [who, question.body], isAside: true, act })
+    .querySelector("textarea")
+    ?.select();
+}
+
+export function decide(file: Case, decision: DecisionKind, reasons: CustomerReason[]): void {
+  const [isApproval, warning] = [decision === "approve", flagWarning(file)];
+  const redoable = file.steps
+    .filter((step) => step.can_redo)
+    .map(({ name }): Option => [name, term("step", name)]);
+  const body = [
+    h("p", "muted", t(`decide.${decision}.lead`)),
+    isApproval
+      ? warning
+      : [
+          decision === "resubmit" && choices(t("decide.steps"), "steps", "checkbox", redoable),
+          customerReason(reasons),
+        ],
+    // Only a case with nothing flagged comes with its reason written.
+    reasonField(t("decide.reason"), isApproval, isApproval && !warning ? t("decide.clean") : ""),
+  ];
+  const question = {
+    title: t(`decide.${decision}`),
+    body,
+    verb: t(`verb.${decision}`),
+    kind: decision === "reject" ? "grave" : "primary",
+  };
+  settle(file, "decision", t(`decide.${decision}.done`), question, (values) => {
+    const steps = decision === "resubmit" ? values.getAll("steps") : undefined;
+    const told = isApproval ? undefined : text(values, "customer_reason");
+    if (steps?.length === 0) throw new Mistake("steps", t("decide.steps.missing"));
+    if (told === "") throw new Mistake("customer_reason", t("decide.told.missing"));
+    return { decision, steps, customer_reason: told, reason: reasonIn(values) };
+  });
+}
+
+export function answer(file: Case, confirm: boolean): void {
+  const name = confirm ? "confirm" : "decline";
+  const isRejection = file.decision === "reject";
+  const body = [
+    h("p", "muted", t(`decide.${name}.lead`)),
+    confirm && !isRejection && flagWarning(file),
+    reasonField(t(confirm ? "decide.remark" : "decide.reason"), true),
+  ];
+  const title = t(
+    !confirm ? "decide.decline" : isRejection ? "decide.confirm.reject" : "decide.confirm.approve",
+  );
+  const question = {
+    title,
+    body,
+    verb: t(`verb.${name}`),
+    kind: confirm && isRejection ? "grave" : "primary",
+  };
+  settle(file, "confirmation", t(`decide.${name}.done`), question, (values) => ({
+    confirm,
+    reason: confirm ? text(values, "reason") || undefined : reasonIn(values),
+  }));
+}

@@ -1,0 +1,133 @@
+// What the customer declared, against what the document says.
+import { type Child, h } from "../../ui/dom";
+import { type Case, checkOf, type Compared, type Identity } from "../api/cases";
+import { country, day } from "../app/format";
+import { t, term } from "../app/texts";
+import { glyph } from "../widgets/glyphs";
+import { card, code, facts, tag, typed, unseen } from "../widgets/parts";
+import { type Column, table } from "../widgets/table";
+
+const compared = [
+  "family_name",
+  "given_name",
+  "birth_date",
+  "nationality",
+  "document_type",
+  "document_number",
+];
+const further = [
+  "family_name_ar",
+  "given_name_ar",
+  "birth_place",
+  "phone",
+  "email",
+  "address",
+  "profession",
+  "source_of_funds",
+  "pep",
+];
+
+function readable(field: string, value: string | boolean): string {
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  if (field.endsWith("_date")) return day(value);
+  if (field === "phone") return `\u2066${value}\u2069`;
+  return field === "nationality"
+    ? country(value)
+    : field === "document_type"
+      ? term("document", value)
+      : value;
+}
+
+/** Marks the characters of `text` that are outside its longest run in common with `other`, in order. */
+function differences(text: string, other: string): Child {
+  const bare = (letter: string) => letter.normalize("NFD").charAt(0).toUpperCase();
+  const [mine, theirs] = [[...text], [...other].map(bare)];
+  const common = Array.from({ length: mine.length + 1 }, () => new Array<number>(theirs.length + 1).fill(0));
+  const at = (row: number, column: number) => common[row]?.[column] ?? 0;
+  for (let row = mine.length - 1; row >= 0; row--)
+    for (let column = theirs.length - 1; column >= 0; column--)
+      (common[row] as number[])[column] =
+        bare(mine[row] ?? "") === theirs[column]
+          ? at(row + 1, column + 1) + 1
+          : Math.max(at(row + 1, column), at(row, column + 1));
+  // Two unrelated words share a few letters by chance, and marking around those only confuses.
+  if (at(0, 0) < mine.length / 2) return h("mark", {}, text);
+  let column = 0;
+  return mine.map((letter, row) => {
+    while (
+      column < theirs.length &&
+      bare(letter) !== theirs[column] &&
+      at(row, column + 1) > at(row + 1, column)
+    )
+      column++;
+    return bare(letter) === theirs[column] ? (column++, letter) : h("mark", {}, letter);
+  });
+}
+
+function cell(row: Compared, source: "declared" | "mrz" | "chip"): Child {
+  const [value, other] = [
+    row[source],
+    source === "chip"
+      ? (row.declared ?? row.mrz)
+      : source === "mrz"
+        ? (row.declared ?? row.chip)
+        : (row.chip ?? row.mrz),
+  ];
+  if (!value) return undefined;
+  const text = readable(row.field, value);
+  // The document has codes of its own for these, so their letters say nothing.
+  const isCoded = ["nationality", "document_type"].includes(row.field);
+  const isMarked = other && row.agreement && row.agreement !== "same" && !isCoded;
+  return h("bdi", {}, isMarked ? differences(text, readable(row.field, other)) : text);
+}
+
+function agreement({ agreement }: Compared): Child {
+  if (agreement === "same") return h("span", "agrees", glyph("check"), unseen(t("agreement.same")));
+  return agreement && tag(agreement === "different" ? "danger" : "warning", t(`agreement.${agreement}`));
+}
+
+function comparison(rows: Compared[]): HTMLElement {
+  const sources = (["declared", "mrz", "chip"] as const).filter((source) => rows.some((row) => row[source]));
+  const columns: Column<Compared>[] = [
+    { title: t("field"), cell: (row) => term("field", row.field) },
+    ...sources.map((source) => ({
+      title: t(`source.${source}`),
+      cell: (row: Compared) => cell(row, source),
+    })),
+    { title: t("agreement"), cell: agreement, kind: "verdict" },
+  ];
+  return table(t("case.identity"), columns, rows, "compared");
+}
+
+function declared(identity: Identity, fields: string[]): [string, Child][] {
+  return fields.map((field) => {
+    const value = identity[field];
+    return [term("field", field), value !== undefined && typed(readable(field, value))];
+  });
+}
+
+/** Against the submission before this one. */
+function corrections(identity: Identity, earlier?: Identity): Child {
+  const changed = earlier
+    ? [...compared, ...further].filter((field) => earlier[field] !== identity[field])
+    : [];
+  const rows = changed.map((field): [string, Child] => [
+    term("field", field),
+    typed(readable(field, earlier?.[field] ?? "—")),
+  ]);
+  return rows.length > 0 && [h("h3", {}, t("case.earlier_identity")), facts(rows)];
+}
+
+export function identityCard(file: Case): Child {
+  const { identity, mrz } = file;
+  if (!identity) return undefined;
+  const rows = checkOf(file, "chip")?.details?.fields ?? checkOf(file, "mrz")?.details?.fields;
+  const details = facts(declared(identity, rows ? further : [...compared, ...further]));
+  details.classList.add("spread");
+  return card(t("case.identity"), [
+    rows && comparison(rows),
+    details,
+    corrections(identity, file.earlier_identities[file.earlier_identities.length - 1]),
+    mrz && h("details", {}, h("summary", {}, t("case.mrz")), h("p", "zone", code(mrz))),
+  ]);
+}

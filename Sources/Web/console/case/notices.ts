@@ -1,0 +1,88 @@
+// What must be read before the pictures: where the case stands, what is flagged, and who else has it open.
+import { type Child, fill, h } from "../../ui/dom";
+import { type Case, type Check, type CustomerReason, isFlagged, type Presence } from "../api/cases";
+import { call, send } from "../api/http";
+import { actor, list, moment } from "../app/format";
+import { t, term } from "../app/texts";
+import { every, onLeave } from "../app/visit";
+import { colleaguesOn } from "../queue/piles";
+import { banner, type Tone, typed } from "../widgets/parts";
+import { reasonText } from "./decisions";
+
+const renewSeconds = 30;
+
+function lastDecision(file: Case, reasons: CustomerReason[]): Child {
+  const last = file.decisions[file.decisions.length - 1];
+  if (!last) return undefined;
+  const { confirmation: answer, decision } = last;
+  const signed = ({ by, at }: { by: string; at: string }) => ({ name: actor(by), time: moment(at) });
+  const state = last.lapsed ? "lapsed" : answer && (answer.confirm ? "confirmed" : "declined");
+  const isFinal = state === "confirmed" || last.by === "system";
+  const tone: Tone = isFinal ? (decision === "approve" ? "success" : "danger") : state ? "warning" : "info";
+  return banner(
+    tone,
+    decision === "resubmit" ? "undo" : isFinal ? (decision === "approve" ? "check" : "close") : "clock",
+    h(
+      "p",
+      {},
+      h("strong", {}, t(last.by === "system" ? "decided.automatic" : `decided.${decision}`, signed(last))),
+      " ",
+      last.by !== "system" && typed(last.reason),
+    ),
+    last.steps?.length
+      ? h("p", {}, t("decided.steps", { steps: list(last.steps.map((step) => term("step", step))) }))
+      : null,
+    last.customer_reason &&
+      h("p", {}, t("decided.told", { reason: reasonText(reasons, last.customer_reason) })),
+    state &&
+      h(
+        "p",
+        {},
+        h("strong", {}, t(`decided.${state}`, answer && signed(answer))),
+        " ",
+        typed(answer?.reason),
+      ),
+  );
+}
+
+function findings({ checks }: Case): Child {
+  const names = (chosen: Check[]) => ({ checks: list(chosen.map(({ name }) => term("check", name))) });
+  const [flagged, unrun] = [checks.filter(isFlagged), checks.filter(({ result }) => result === "not_run")];
+  const tone = flagged.some(({ result }) => result === "fail")
+    ? "danger"
+    : flagged.length > 0
+      ? "warning"
+      : unrun.length > 0
+        ? "neutral"
+        : "success";
+  const words = [
+    h("strong", {}, flagged.length > 0 ? t("case.flagged", names(flagged)) : t("case.clean")),
+    unrun.length > 0 && ` ${t("case.unrun", names(unrun))}`,
+  ];
+  return checks.length > 0 && banner(tone, flagged.length > 0 ? "alert" : "check", words);
+}
+
+/** Presence is only a courtesy, so its failures are not shown: the case's version is what guards a decision. */
+function company(file: Case): HTMLElement {
+  const [element, path] = [h("div", { role: "status" }), `cases/${file.id}/presence`];
+  let shown = "";
+  const show = (present: { working: Presence[] }) => {
+    const names = list(colleaguesOn(present).map(actor));
+    if (names !== shown) fill(element, names && banner("warning", "eye", t("case.company", { names })));
+    shown = names;
+  };
+  const announce = () => call<{ working: Presence[] }>("PUT", path).then(show, () => undefined);
+  const withdraw = () => send("DELETE", path, { outlivesPage: true }).catch(() => undefined);
+  show(file);
+  void announce();
+  every(renewSeconds, announce);
+  addEventListener("pagehide", withdraw);
+  onLeave(() => (removeEventListener("pagehide", withdraw), withdraw()));
+  return element;
+}
+
+export function notices(file: Case, reasons: CustomerReason[]): HTMLElement {
+  const isOpen = file.status === "in_review";
+  const erased = file.status === "erased" && banner("neutral", "trash", t("case.erased"));
+  return h("div", "notices", isOpen && company(file), erased, lastDecision(file, reasons), findings(file));
+}

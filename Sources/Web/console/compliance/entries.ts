@@ -1,0 +1,33 @@
+// The audit log's entries in words, for its own screen and for a case's timeline.
+import { list } from "../app/format";
+import { t, term } from "../app/texts";
+
+export interface Entry {
+  index: number;
+  time: string;
+  type: string;
+  actor: string;
+  session?: string;
+  data: Record<string, unknown>;
+}
+
+/** The members of `data` that say most, each with the family of its words. */
+const telling = {
+  step: "step",
+  decision: "verb",
+  steps: "step",
+  risk: "risk",
+  code: "alert",
+  kind: "kind",
+  name: "",
+  purge: "",
+  from: "",
+  to: "",
+};
+
+export function gist({ type, data }: Entry): string {
+  const words = Object.entries(telling).flatMap(([member, family]) =>
+    [data[member] ?? []].flat().map((value) => term(family, String(value))),
+  );
+  return list(type === "step.recorded" && data.skipped ? [...words, t("entry.skipped")] : words);
+}

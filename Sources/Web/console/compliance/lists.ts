@@ -1,0 +1,90 @@
+import { type Child, h } from "../../ui/dom";
+import type { ListVersion } from "../api/compliance";
+import { call, get } from "../api/http";
+import { actor, count, duration, moment, secondsSince } from "../app/format";
+import type { Screen } from "../app/router";
+import { t, term } from "../app/texts";
+import { ask } from "../widgets/dialog";
+import { action, banner, card, code, heading, iconButton, tag, toast, typed } from "../widgets/parts";
+import { empty, region } from "../widgets/states";
+import { type Column, table } from "../widgets/table";
+import { importList } from "./list-import";
+
+/** As `vitakyc doctor` has it. */
+const staleAfterSeconds = 30 * 86_400;
+
+function remove({ name }: ListVersion, done: () => unknown): void {
+  async function act(): Promise<void> {
+    await call("DELETE", `lists/${name}`);
+    toast(t("list.removed.done", { name }));
+    done();
+  }
+  ask({
+    title: t("list.remove", { name }),
+    body: h("p", {}, t("list.remove.lead")),
+    verb: t("remove"),
+    kind: "grave",
+    act,
+  });
+}
+
+function freshness({ checked_at, imported_at }: ListVersion): Child {
+  const seconds = secondsSince(checked_at ?? imported_at);
+  return tag(seconds > staleAfterSeconds ? "warning" : "success", t("ago", { age: duration(seconds) }));
+}
+
+function draw(
+  { items, history = [] }: { items: ListVersion[]; history?: ListVersion[] },
+  reload: () => unknown,
+): Child {
+  const columns: Column<ListVersion>[] = [
+    {
+      title: t("list.name"),
+      cell: ({ name, kind }) => [h("strong", {}, name), h("span", "sub", term("kind", kind))],
+    },
+    { title: t("list.count"), cell: (list) => count(list.count) },
+    { title: t("list.version"), cell: ({ version }) => code(version.slice(0, 12)) },
+    {
+      title: t("list.imported"),
+      cell: (list) =>
+        h("div", {}, moment(list.imported_at), h("span", "sub", typed(actor(list.imported_by)))),
+    },
+  ];
+  const tools = (list: ListVersion) =>
+    h(
+      "div",
+      "actions",
+      iconButton("upload", t("list.replace", { name: list.name }), () => importList(reload, list)),
+      iconButton("trash", t("list.remove", { name: list.name }), () => remove(list, reload)),
+    );
+  const more = [
+    { title: t("list.checked"), cell: freshness },
+    { title: t("actions"), cell: tools, kind: "number" },
+  ];
+  const none = empty("people", t("lists.none"), h("p", "muted", t("lists.none.lead")));
+  const past = history.filter(
+    (old) => !items.some((list) => list.name === old.name && list.imported_at === old.imported_at),
+  );
+  return [
+    !items.some(({ kind }) => kind === "sanctions") && banner("warning", "alert", t("lists.unscreened")),
+    card(
+      t("lists.in_force"),
+      items.length > 0 ? table(t("lists.in_force"), [...columns, ...more], items, "stacked") : none,
+    ),
+    past.length > 0 && card(t("lists.history"), table(t("lists.history"), columns, past, "stacked")),
+  ];
+}
+
+export function listsScreen(): Screen {
+  const reload = (): Promise<void> => lists.reload();
+  const lists = region(
+    () => get<{ items: ListVersion[] }>("lists", { history: "true" }),
+    (answer) => draw(answer, reload),
+  );
+  const top = heading(
+    t("lists.title"),
+    t("lists.lead"),
+    action("upload", t("list.load"), () => importList(reload), "primary"),
+  );
+  return { title: t("nav.lists"), body: [top, lists.element] };
+}

@@ -1,0 +1,83 @@
+import { type Child, h } from "../../ui/dom";
+import type { Summary } from "../api/cases";
+import { actor, day, duration, list, moment, product, secondsSince } from "../app/format";
+import { href } from "../app/router";
+import { t, term } from "../app/texts";
+import { glyph } from "../widgets/glyphs";
+import { code, riskTag, statusTag, tag, typed, unseen } from "../widgets/parts";
+import { type Column, table } from "../widgets/table";
+import { colleaguesOn, type Pile } from "./piles";
+
+const lateAfterSeconds = 24 * 3600;
+
+export function stateTags(file: Summary): Child {
+  const isPending = file.awaiting_confirmation && file.decision;
+  return [
+    isPending ? tag("info", term("pending", isPending)) : statusTag(file.status),
+    file.round > 1 && tag("neutral", glyph("undo"), t("case.round", { round: file.round })),
+    file.held && tag("neutral", glyph("lock"), t("hold.on")),
+  ];
+}
+
+function name(file: Summary): Child {
+  const person = [file.given_name, file.family_name].filter(Boolean).join(" ");
+  const link = h(
+    "a",
+    { class: "row-link", href: href(`case/${file.id}`), "data-key": file.id },
+    typed(person) || code(file.id),
+  );
+  const about = [
+    product(file.product_code),
+    file.birth_date && [" · ", t("case.born", { date: day(file.birth_date) })],
+  ];
+  return [link, h("span", "sub", about)];
+}
+
+function age(file: Summary): Child {
+  const seconds = secondsSince(file.submitted_at);
+  const isLate = ["submitted", "in_review"].includes(file.status) && seconds > lateAfterSeconds;
+  const attributes = {
+    class: isLate ? "age late" : "age",
+    datetime: file.submitted_at,
+    title: moment(file.submitted_at),
+  };
+  return h("time", attributes, glyph(isLate ? "alert" : "clock"), duration(seconds));
+}
+
+function flags(file: Summary): Child {
+  const tags = file.flags.map(({ name, result }) =>
+    tag(
+      result === "fail" ? "danger" : "warning",
+      glyph(result === "fail" ? "close" : "flag"),
+      term("check", name),
+      unseen(` ${term("result", result)}`),
+    ),
+  );
+  return tags.length > 0
+    ? h("span", "tags", tags)
+    : file.risk_level && h("span", "muted none", t("queue.no_flags"));
+}
+
+function people(file: Summary): Child {
+  const others = colleaguesOn(file).map(actor);
+  return [
+    others.length > 0 && h("span", "watching", glyph("eye"), unseen(t("queue.open_by")), typed(list(others))),
+    file.decided_by && h("span", "sub", t("queue.decided_by", { name: actor(file.decided_by) })),
+  ];
+}
+
+export function caseTable(cases: Summary[], pile: Pile | "found"): HTMLElement {
+  const columns: Column<Summary>[] = [
+    { title: t("nav.case"), cell: name },
+    { title: t("queue.age"), cell: age, kind: "corner" },
+    { title: t("risk"), cell: (file) => file.risk_level && riskTag(file.risk_level) },
+    { title: t("queue.flags"), cell: flags },
+    {
+      title: t("status"),
+      cell: (file) => h("span", "tags", stateTags(file)),
+      kind: pile === "to_decide" ? "obvious" : "",
+    },
+    { title: t("queue.who"), cell: people },
+  ];
+  return table(t(`pile.${pile}`), columns, cases, "cases");
+}
