@@ -112,6 +112,12 @@ bench: build
 	VITAKYC_BENCH=1 $(RELEASE) --product Fill
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
 
+# BENCH names some sets only, or folders of labelled pictures.
+.PHONY: bench-mrz
+bench-mrz: pictures
+	@.ci/install test
+	$(PYTHON) Tests/Pictures/mrz_bench.py $(BENCH)
+
 bench-screening:
 	@.ci/install build
 	VITAKYC_BENCH=1 $(RELEASE) --product ScreeningBench

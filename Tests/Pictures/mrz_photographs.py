@@ -30,7 +30,7 @@ class Conditions:
 CLEAN = Conditions((1300, 1400), 3, 0, (0.5, 0.6), 0, (1, 2), 0, 0, (90, 92), turn=3)
 ORDINARY = Conditions((750, 1500), 20, 0.008, (0.5, 1.6), 4, (2, 8), 0.45, 0.6, (55, 92))
 HARD = Conditions((500, 1100), 35, 0.02, (0.8, 2.2), 7, (4, 14), 0.65, 1.2, (30, 70))
-GLINTS = dataclasses.replace(ORDINARY, glints=3)
+GLINTS = dataclasses.replace(ORDINARY, glints=1)
 
 
 def _corners(size, conditions, rng):
