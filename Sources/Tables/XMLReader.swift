@@ -2,7 +2,8 @@ import Basics
 import CExpat
 import Glibc
 
-/// Reads XML as it comes, in constant memory. A DOCTYPE is refused, so no entity is ever expanded or fetched.
+/// Reads XML as it comes, in constant memory. No entity is ever fetched, and by default a DOCTYPE is refused,
+/// so none is expanded.
 package final class XMLReader {
   /// Good only during the call that gives it.
   package struct Attributes {
@@ -30,7 +31,8 @@ package final class XMLReader {
   /// Names come without their prefix, and an element's end with the text since the last tag. `encoding`
   /// overrules what the document declares.
   package init(
-    encoding: String? = nil, onStart: @escaping (String, Attributes) throws -> Void,
+    encoding: String? = nil, allowsDoctype: Bool = false,
+    onStart: @escaping (String, Attributes) throws -> Void,
     onEnd: @escaping (String, Bytes) throws -> Void = { _, _ in }
   ) {
     parser = if let encoding { XML_ParserCreate(encoding) } else { XML_ParserCreate(nil) }
@@ -50,6 +52,7 @@ package final class XMLReader {
       Unmanaged<XMLReader>.fromOpaque(reader!).takeUnretainedValue().text
         .append(contentsOf: UnsafeRawBufferPointer(start: start, count: Int(count)))
     }
+    if allowsDoctype { return }
     XML_SetStartDoctypeDeclHandler(parser) { reader, _, _, _, _ in
       XMLReader.atTag(reader, descending: 0) {
         throw BadFile("it has a DOCTYPE, which can declare entities, and those are refused", at: $0.place)

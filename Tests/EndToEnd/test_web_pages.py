@@ -9,6 +9,7 @@ from support import ok, refused, samples
 from support.tokens import Signer, lifetime
 
 SCRIPT = "/kyc/web/v2/vitakyc.min.js"
+SVG = '<svg xmlns="http://www.w3.org/2000/svg">'
 
 
 def test_the_page_is_confined_and_the_same_for_every_link(demo):
@@ -64,6 +65,21 @@ def test_the_banks_name_prefix_and_files_are_used(new_appliance, demo, folder):
     assert ok(browser.get("/kyc/v1/config"))["web"] == view
 
 
+def test_an_svg_is_taken_as_drawing_programs_save_it(new_appliance, demo, folder):
+    drawing = f"{SVG}<title>Société</title></svg>"
+    doctype = '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd">'
+    files = {
+        "logo": f'<?xml version="1.0" encoding="iso-8859-1"?>\r\n{doctype}\r\n{drawing}'.encode("latin-1"),
+        "icon": drawing.encode("utf-16"),
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    browser = new_appliance({"web": {name: folder / name for name in files}}, beside=demo).caller("gateway")
+    for name, content in files.items():
+        picture = browser.get(f"/kyc/web/v2/{name}")
+        assert (picture.content, picture.headers["Content-Type"]) == (content, "image/svg+xml")
+
+
 @pytest.mark.parametrize(
     "web, content, complaint",
     [
@@ -72,10 +88,15 @@ def test_the_banks_name_prefix_and_files_are_used(new_appliance, demo, folder):
         ({"redirect_url": "JavaScript:alert(1)"}, "", "web.redirect_url must be"),
         ({"resume_url": "http://banquex.example"}, "", "web.resume_url must be"),
         ({"logo": "given"}, "text", "not SVG, PNG, JPEG or WebP"),
+        ({"logo": "given"}, '<svg viewBox="0 0 9 9"/>', "its first tag must be <svg xmlns="),
+        ({"logo": "given"}, f"<html>{SVG}</svg></html>", "its first tag must be <svg xmlns="),
+        ({"icon": "given"}, f"{SVG}<g>", "cut short"),
+        ({"logo": "given"}, f"{SVG}\n<title>&eacute;</title></svg>", "line 2: it is not valid XML"),
         ({"logo": "absent.png"}, "", "absent.png"),
         ({"languages": {"it": "given"}}, "{}", "web.languages.it must be one of locales"),
         ({"languages": {"fr": "given"}}, '{"welcome.titel": "a"}', 'did you mean "welcome.title"'),
         ({"languages": {"fr": "given"}}, '{"back": 3}', "must be text"),
+        ({"languages": {"fr": "given"}}, '{"error.age": "Il faut {âge} ans"}', "has {âge}; keep the names"),
     ],
 )
 def test_a_wrong_setting_is_named(new_appliance, demo, web, content, complaint):

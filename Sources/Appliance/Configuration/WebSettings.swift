@@ -3,6 +3,7 @@ import Basics
 import Files
 import Glibc
 import JSON
+import Tables
 import Web
 
 extension WebSite {
@@ -58,10 +59,30 @@ extension WebSite {
       (0, [0x89] + "PNG".bytes, "image/png"), (0, [0xFF, 0xD8], "image/jpeg"),
       (8, "WEBP".bytes, "image/webp"),
     ]
-    let raster = signatures.first { content.dropFirst($0.0).starts(with: $0.1) }?.2
-    let mediaType = raster ?? (String(savedFile: content)?.contains("<svg") == true ? "image/svg+xml" : nil)
-    return StaticFile(
-      content, mediaType: try mediaType.orInvalid("names \(file), which is not SVG, PNG, JPEG or WebP"))
+    if let raster = signatures.first(where: { content.dropFirst($0.0).starts(with: $0.1) }) {
+      return StaticFile(content, mediaType: raster.2)
+    }
+    do { try requireSVG(content) } catch {
+      throw Form.Invalid("names \(file), which is not SVG, PNG, JPEG or WebP: \(error)")
+    }
+    return StaticFile(content, mediaType: "image/svg+xml")
+  }
+
+  /// As strict as a browser, which would show nothing and not say why. Drawing programs write a DOCTYPE.
+  private static func requireSVG(_ content: Bytes) throws {
+    let namespace = "http://www.w3.org/2000/svg"
+    var isRoot = true
+    let reader = XMLReader(
+      allowsDoctype: true,
+      onStart: { name, attributes in
+        guard isRoot else { return }
+        isRoot = false
+        guard name == "svg", [attributes["xmlns"], attributes["svg"]].contains(namespace) else {
+          throw BadFile("its first tag must be <svg xmlns=\"\(namespace)\">")
+        }
+      })
+    try reader.read(content[...])
+    try reader.finish()
   }
 
   private static func texts(_ file: Path, like template: JSON?) throws -> JSON {
@@ -76,6 +97,11 @@ extension WebSite {
       if let names, !names.contains(member.name) {
         let advice = member.name.nearest(among: names).map { "; did you mean \"\($0)\"?" } ?? ""
         throw Form.Invalid("\(subject) is unknown\(advice)")
+      }
+      // A translator may translate these too, and the customer would then read the braces.
+      let offered = template?[member.name].string ?? text
+      if let stray = text.matches(of: /\{[^{}]*\}/).first(where: { !offered.contains($0.0) }) {
+        throw Form.Invalid("\(subject) has \(stray.0); keep the names in braces as in \"\(offered)\"")
       }
     }
     return texts
