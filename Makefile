@@ -123,5 +123,10 @@ bench-screening:
 	VITAKYC_BENCH=1 $(RELEASE) --product ScreeningBench
 	.build/release/ScreeningBench $(BENCH)
 
+bench-regressions:
+	@.ci/install build
+	VITAKYC_BENCH=1 $(RELEASE) --product RegressionBench
+	.build/release/RegressionBench $(BENCH)
+
 clean:
 	rm -rf .build

@@ -56,12 +56,13 @@ let rules: [Target] = [
   target("Tokens", uses: "Crypto", "JSON"),
   target("Screening", uses: "Crypto", "JSON", "Tables"),
   target("Documents", uses: "Crypto", "JSON"),
+  target("Figures", uses: "Onboarding"),
   target("Checks", uses: "Documents", "Onboarding", "Screening"),
 ]
 
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
-  target("Store", uses: "AuditLog", "Checks", "Postgres", "Files", "Systemd", "Metrics"),
+  target("Store", uses: "AuditLog", "Checks", "Figures", "Postgres", "Files", "Systemd", "Metrics"),
   target("API", uses: "HTTP", "Store", "Tokens"),
   target("Export", uses: "Store", "PDF"),
 ]
@@ -110,6 +111,9 @@ let benchmarks: [Target] =
   : [
     .executableTarget(
       name: "Fill", dependencies: ["Store"], path: "Tests/Benchmarks/Fill", swiftSettings: strict),
+    .executableTarget(
+      name: "RegressionBench", dependencies: ["Figures"], path: "Tests/Benchmarks/Regressions",
+      swiftSettings: strict),
     .executableTarget(
       name: "ScreeningBench", dependencies: ["NameSamples"], path: "Tests/Benchmarks/Screening",
       swiftSettings: strict),

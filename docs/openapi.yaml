@@ -47,6 +47,7 @@ tags:
   - {name: Proofs, description: What lets others hold the bank to its audit log.}
   - {name: Retention, description: "When a session may be erased, legal holds, and the purges that erase."}
   - {name: Lists, description: "The sanctions and PEP lists. See lists.md for how a file is read."}
+  - {name: Dashboard, description: "Counts, with no personal data. dashboard.md says how each is made."}
   - {name: Health, description: "For probes, with whichever method a load balancer uses."}
 
 paths:
@@ -819,6 +820,75 @@ paths:
         "404": *notFound
         default: *refused
 
+  /kyc/v1/funnel:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: readFunnel
+      tags: [Dashboard]
+      summary: Count the sessions that start, complete and leave each step
+      description: |
+        An event shows within 5 seconds. A session belongs whole to the day, platform and releases of its first
+        event. An empty parameter is ignored.
+      security: &managers
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+      parameters:
+        - name: from
+          in: query
+          description: The first day, in `audit.time_zone`. A time stands for its day. By default there is no bound.
+          schema: &dayOrTime {type: string, anyOf: [{format: date}, {format: date-time}]}
+        - {name: to, in: query, description: "The last day, which is included.", schema: *dayOrTime}
+        - {name: product_code, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: platform, in: query, schema: {type: string, examples: [android]}}
+        - {name: sdk_version, in: query, schema: {type: string, examples: [2.1.0]}}
+        - {name: app_version, in: query, schema: {type: string, examples: [4.12.0]}}
+      responses:
+        "200":
+          description: The counts.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Funnel"}}}
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/funnel/regressions:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: listRegressions
+      tags: [Dashboard]
+      summary: List the releases in use that lose more sessions at a step than those before them
+      security: *managers
+      responses:
+        "200":
+          description: The costliest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [compared, items]
+                properties:
+                  compared:
+                    type: integer
+                    description: How many comparisons had enough sessions. With none, no items is not good news.
+                  items: {type: array, items: {$ref: "#/components/schemas/Regression"}}
+        default: *refused
+
+  /kyc/v1/backlog:
+    parameters: [{$ref: "#/components/parameters/Tenant"}]
+    get:
+      operationId: readBacklog
+      tags: [Dashboard]
+      summary: Count the cases that wait for somebody
+      security:
+        - {certificate: [staff_gateway], staffToken: [agent]}
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+      parameters: [{name: product_code, in: query, schema: {$ref: "#/components/schemas/Id"}}]
+      responses:
+        "200":
+          description: The backlog as it stands.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Backlog"}}}
+        "422": *invalid
+        default: *refused
+
   /healthz:
     get: &health
       operationId: checkHealth
@@ -1042,6 +1112,145 @@ components:
         cannot be read. `W_DEVICE_RISK_HIGH`: a device reported itself rooted at some point.
       type: array
       items: {enum: [W_LOCALE_FALLBACK, W_NFC_UNAVAILABLE, W_DEVICE_RISK_HIGH]}
+
+    Funnel:
+      description: Every number is of sessions, but for `events` and `decisions`. Times are within 5 %.
+      type: object
+      required:
+        [sessions, steps, errors, quality, liveness, retries, by_day, by_platform, by_product, by_sdk_version,
+         by_app_version, decisions, time_zone, today]
+      properties:
+        sessions:
+          description: Those with any event, with `session.submitted`, and with `session.cancelled`.
+          type: object
+          required: [started, submitted, cancelled]
+          properties: {started: &count {type: integer, minimum: 0}, submitted: *count, cancelled: *count}
+        steps: &funnelSteps
+          description: Every step, in the journey's order.
+          type: array
+          items:
+            type: object
+            required: [name, started, completed, dropped, under_way]
+            properties:
+              name: {$ref: "#/components/schemas/StepName"}
+              started: {type: integer, description: With a `step.started` event.}
+              completed: {type: integer, description: With a `step.completed` event.}
+              dropped: {type: integer, description: With the first and not the second.}
+              under_way: {type: integer, description: "Those of `dropped` that began within the hour, and are not cancelled."}
+              median_ms: {type: [integer, "null"], description: Left out in a group.}
+              p90_ms: {type: [integer, "null"], description: Left out in a group.}
+        errors:
+          description: The commonest first, here and in `quality` and `retries`. Null stands for no known value.
+          type: array
+          items:
+            type: object
+            required: [step, code, sessions, events]
+            properties: {step: &wordOrNull {type: [string, "null"]}, code: *wordOrNull, sessions: *count, events: *count}
+        quality:
+          type: array
+          items:
+            type: object
+            required: [capture_type, sessions, events]
+            properties: {capture_type: *wordOrNull, sessions: *count, events: *count}
+        liveness:
+          type: object
+          required: [detected, failed]
+          properties:
+            detected: &tally {type: object, required: [sessions, events], properties: {sessions: *count, events: *count}}
+            failed: *tally
+        retries:
+          type: array
+          items:
+            type: object
+            required: [endpoint, sessions, events]
+            properties: {endpoint: *wordOrNull, sessions: *count, events: *count}
+        by_day:
+          description: In order. A day with no session is left out.
+          type: array
+          items:
+            type: object
+            required: [day, started, submitted]
+            properties: {day: &day {type: string, format: date}, started: *count, submitted: *count}
+        by_platform: &groups
+          description: |
+            Platforms and products come largest first. Versions, of which the 100 largest are given, come by platform
+            and newest first. A group has only the labels that it is grouped by.
+          type: array
+          items:
+            type: object
+            required: [started, submitted, steps]
+            properties:
+              platform: *wordOrNull
+              product_code: {type: string}
+              sdk_version: *wordOrNull
+              app_version: {type: string}
+              started: *count
+              submitted: *count
+              steps: *funnelSteps
+        by_product: *groups
+        by_sdk_version: *groups
+        by_app_version: *groups
+        decisions:
+          description: |
+            The answers given in the period, and the time from the submission to each. Of the filters, only the days
+            and `product_code` apply.
+          type: object
+          required: [approved, rejected, sent_back, median_seconds, p90_seconds, by_day]
+          properties:
+            approved: *count
+            rejected: *count
+            sent_back: *count
+            median_seconds: &secondsOrNull {type: [integer, "null"]}
+            p90_seconds: *secondsOrNull
+            by_day:
+              type: array
+              items:
+                type: object
+                required: [day, approved, rejected, sent_back, median_seconds]
+                properties: {day: *day, approved: *count, rejected: *count, sent_back: *count, median_seconds: *secondsOrNull}
+        time_zone: {type: string}
+        today: *day
+
+    Regression:
+      type: object
+      required:
+        [release, platform, version, step, phase, first_day, last_day, sessions, drop_rate, baseline_versions,
+         baseline_sessions, baseline_drop_rate, lost_sessions]
+      properties:
+        release: {enum: [app, sdk]}
+        platform: {type: string}
+        version: {type: string}
+        step: {$ref: "#/components/schemas/StepName"}
+        phase: {enum: [during, after], description: "With `after`, sessions complete the step and go no further."}
+        first_day: *day
+        last_day: *day
+        sessions: {type: integer, description: Those of this release that came so far.}
+        drop_rate: {type: number, minimum: 0, maximum: 1}
+        baseline_versions: {type: array, items: {type: string}}
+        baseline_sessions: *count
+        baseline_drop_rate: {type: number, description: "Of the earlier releases, for the same mix of products."}
+        lost_sessions: {type: integer, description: Beyond those that the earlier rate would have lost.}
+
+    Backlog:
+      description: The last two members cover `to_decide` and `to_confirm`. Ages run from the submission.
+      type: object
+      required: [checking, to_decide, to_confirm, sent_back, by_risk, by_age]
+      properties:
+        checking: &pile
+          type: object
+          required: [count, oldest]
+          properties: {count: *count, oldest: {type: [string, "null"], format: date-time}}
+        to_decide: *pile
+        to_confirm: *pile
+        sent_back: *pile
+        by_risk: {type: object, propertyNames: {$ref: "#/components/schemas/RiskLevel"}, additionalProperties: *count}
+        by_age:
+          description: Each case is in the first band that it is under. The last has no bound.
+          type: array
+          items:
+            type: object
+            required: [under_hours, count]
+            properties: {under_hours: {type: [integer, "null"]}, count: *count}
 
     Problem:
       description: RFC 9457. It never repeats personal data. Act on `code`; the wording of `detail` may change.

@@ -34,6 +34,7 @@ package enum Router {
   static let routes =
     SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
+    + DashboardRoutes.all
 
   private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)
 

@@ -39,6 +39,9 @@ package final class Meter: Instrument {
   /// Nil takes the series away.
   package func set(_ value: Double?, for labels: String...) { values.withLock { $0[labels] = value } }
 
+  /// Every series at once, so that a scrape never sees some of the old with some of the new.
+  package func replace(with series: [[String]: Double]) { values.withLock { $0 = series } }
+
   package var exposition: String {
     family.exposition(of: values.withLock { $0 }) { family.sample("", $0, $1) }
   }

@@ -88,7 +88,8 @@ package struct SDKEvent: Sendable, Equatable {
     }
   }
 
-  private static let errorCodes = """
+  /// One that is added here also goes at the end of the list in `Slot`.
+  static let errorCodes = """
     E_AUTH_INVALID E_CALLER_FORBIDDEN E_INSECURE_TRANSPORT E_INVALID_INPUT E_NOT_FOUND E_PERM_CAMERA
     E_PINNING_FAIL E_RATE_LIMITED E_SDK_OUTDATED E_SESSION_EXPIRED E_STATE_CONFLICT E_TENANT_LOCKED
     E_TENANT_MISMATCH E_TOO_LARGE E_UNAVAILABLE E_UNSUPPORTED_MEDIA E_USER_MISMATCH W_DEVICE_RISK_HIGH

@@ -45,10 +45,11 @@ struct Issuer {
     return impostor
   }
 
-  func customerToken(session: String, subject: String, product: String) -> String {
+  func customerToken(session: String, subject: String, product: String, app: String? = nil) -> String {
     sign([
       "sub": subject, "aud": "vitakyc:\(Bank.tenant)", "tenant_id": Bank.tenant, "kyc_session_id": session,
-      "product_code": product, "risk_context": ["channel": "demo", "device_risk": "low"] as JSON,
+      "product_code": product,
+      "risk_context": ["channel": "demo", "device_risk": "low", "app_version": app] as JSON,
     ])
   }
 

@@ -13,6 +13,8 @@ package struct StoreSettings: Sendable {
   package var connections = 16
   package var timeout = Duration.seconds(3)
   package var evidenceTablespace: String?
+  /// Where the dashboard's days begin; nil for UTC.
+  package var timeZone: TimeZone?
 
   package init(tenant: String, database: DatabaseAddress, keysFolder: Path, sealing: SealingSettings) {
     (self.tenant, self.database, self.keysFolder, self.sealing) = (tenant, database, keysFolder, sealing)
@@ -27,11 +29,15 @@ package final class Store: Sendable {
     package let uploads: Uploads
     package let events: Events
     package let entries: LogReader
+    package let dashboard: Dashboard
     package let loop: EventLoop
 
-    init(quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
+    init(
+      quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, zone: TimeZone?,
+      on loop: EventLoop
+    ) {
       sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, on: loop)
-      self.loop = loop
+      (dashboard, self.loop) = (Dashboard(pool: bulk, zone: zone), loop)
       (uploads, events, entries) = (
         Uploads(pool: bulk, log: log), Events(pool: bulk, log: log), LogReader(pool: bulk)
       )
@@ -63,7 +69,8 @@ package final class Store: Sendable {
       let (quick, bulk) = (
         Pool(connector, size: share / 2, on: loop), Pool(connector, size: share - share / 2, on: loop)
       )
-      return Lane(quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, on: loop)
+      return Lane(
+        quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, zone: settings.timeZone, on: loop)
     }
     lists = Lists(log: log, reader: lanes[0].entries, keys: keys)
     let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))

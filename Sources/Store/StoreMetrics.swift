@@ -1,4 +1,5 @@
 import Basics
+import Figures
 import Metrics
 import Onboarding
 
@@ -15,13 +16,22 @@ package enum StoreMetrics {
     gauge: "vitakyc_rescreening", "1 while the cases are being held against new lists.")
   static let laterHits = Meter(
     counter: "vitakyc_later_hits_total", "Cases that a new list matched after their checks.")
+  static let countingLag = Meter(
+    gauge: "vitakyc_funnel_lag_seconds", "How long the oldest SDK event has waited to be counted.")
+  static let regressions = Meter(
+    gauge: "vitakyc_regression_lost_sessions",
+    "Sessions that a release lost at a step beyond what earlier releases would have, if chance does not explain it.",
+    labels: Regression.labelNames)
   private static let checkTime = Histogram(
     "vitakyc_check_seconds", "From a submission to the end of its checks.")
   private static let findings = Meter(
     counter: "vitakyc_checks_total", "Results of the checks on submissions.", labels: ["check", "result"])
 
   package static var all: [any Instrument] {
-    [batchSize, commitTime, alerts, checkBacklog, rescreening, laterHits, checkTime, findings]
+    [
+      batchSize, commitTime, alerts, checkBacklog, rescreening, laterHits, checkTime, findings, countingLag,
+      regressions,
+    ]
   }
 
   static func note(_ assessment: Assessment, of session: Session) {

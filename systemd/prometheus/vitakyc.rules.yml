@@ -71,6 +71,21 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "A new list matches a customer or a case in review"}
 
+      # Every appliance reports the same regressions.
+      - alert: VitaKYCReleaseRegressed
+        expr: max without (instance) (vitakyc_regression_lost_sessions) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ $labels.platform }} {{ $labels.release }} {{ $labels.version }} loses more customers
+            {{ $labels.phase }} the {{ $labels.step }} step than the releases before it
+
+      - alert: VitaKYCFunnelBehind
+        expr: vitakyc_funnel_lag_seconds > 60
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "The dashboard is over a minute behind the SDKs' events"}
+
       - alert: VitaKYCCertificateExpiring
         expr: vitakyc_expiry_days{what!="crl"} < 30
         labels: {severity: warning}

@@ -119,6 +119,7 @@ enum SessionRoutes {
     let (kept, dropped) = try SDKEvent.read(form, limit: limits.eventsPerRequest, at: .now)
     let answer = try await call.api.lane.events.add(
       kept, to: found.existing(), from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
+      in: call.applicant.riskContext["app_version"].string.flatMap { Version($0) },
       limit: limits.eventsPerSession, answer: ["accepted": kept.count, "dropped": dropped],
       once: call.once(form.value))
     return .json(answer, status: 202)

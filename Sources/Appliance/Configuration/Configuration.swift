@@ -25,7 +25,6 @@ struct Configuration: Sendable {
   let owner: DatabaseAccount?
   let server: ServerLimits
   let stopGrace: Duration
-  private let chosenZone: TimeZone?
   let keyBackup: KeyBackup?
   /// Files outside the keys folder that only the service may read.
   let secretFiles: [Path]
@@ -53,12 +52,13 @@ struct Configuration: Sendable {
     server = ServerLimits(limits)
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
     let (database, audit) = (root["database"], root["audit"])
-    let store = StoreSettings(
+    var store = StoreSettings(
       root, database: database, audit: audit, tenant: tenant, readsPassword: readsPassword)
-    chosenZone = audit.form.optional("time_zone") {
+    let chosenZone = audit.form.optional("time_zone") {
       try TimeZone($0.asString()).orInvalid(
         "must name a zone in /usr/share/zoneinfo, such as \"Africa/Tunis\"")
     }
+    store?.timeZone = chosenZone ?? TimeZone("Africa/Tunis")
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
     keyBackup = KeyBackup(root["key_backup"])
@@ -75,9 +75,9 @@ struct Configuration: Sendable {
     (self.listen, self.tls, self.customerTokens, self.store) = (listen, tls, customerTokens, store)
   }
 
-  /// The default is looked for late, so that only an export needs the time zone database.
+  /// Only an export cannot do without the time zone database.
   func timeZone() throws -> TimeZone {
-    guard let zone = chosenZone ?? TimeZone("Africa/Tunis") else {
+    guard let zone = store.timeZone else {
       throw Failure("\(file): audit.time_zone: the default, Africa/Tunis, is not installed; install tzdata")
     }
     return zone

@@ -30,6 +30,7 @@ final class Chores: Sendable {
     let (loop, sweeper, custodian) = (
       daemon.loops[0], Sweeper(store, alerts: daemon.alerts), KeyCustodian(store)
     )
+    let dashboard = store.lanes[0].dashboard
     let watchdog = ServiceManager.watchdogPeriod.map { loop.every($0 / 4) { await self.feedWatchdog() } }
     return [
       loop.every(.milliseconds(200)) { await self.attempt(self.store.sealer.step) },
@@ -43,6 +44,8 @@ final class Chores: Sendable {
       loop.every(.milliseconds(500)) { await self.attempt(self.daemon.checker.sweep) },
       loop.every(.seconds(1)) { await self.attempt(Rescreener(self.daemon.checker).catchUp) },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
+      loop.every(.milliseconds(500)) { await self.attempt(Tallier(dashboard).catchUp) },
+      loop.every(.seconds(15)) { await self.attempt(dashboard.measureRegressions) },
       loop.every(.seconds(30)) { self.store.openedRows.forgetIdle() },
       loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
     ] + [watchdog].compactMap { $0 }

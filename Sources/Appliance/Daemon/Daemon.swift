@@ -25,6 +25,8 @@ final class Daemon: Sendable {
   init(_ configuration: Configuration, on first: EventLoop, journal: Journal) throws {
     let edition = try Edition(configuration, journal: journal)
     self.journal = journal
+    // The first use of a zone changes the environment, which must not happen while other threads read it.
+    _ = configuration.store.timeZone?.wallClock(at: .now)
     loops = [first] + (1..<EventLoop.availableCores).map { _ in EventLoop() }
     store = try configuration.openStore(on: loops)
     alerts = Alerts(log: store.log, journal: journal)

@@ -51,6 +51,7 @@ package struct Restorer {
       script: "BEGIN; LOCK vitakyc.audit_head IN EXCLUSIVE MODE; \(Self.triggers("DISABLE"))")
     let rewrite = try await LogRewrite(branches, pool: pool, keys: keys)
     try await connection.run(script: Self.triggers("ENABLE"))
+    if rewrite.linesDisplaced > 0 { try await connection.run(script: Tallier.forgetAnswers) }
 
     var report = Report(
       databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))

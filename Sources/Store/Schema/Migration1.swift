@@ -1,7 +1,7 @@
 /// The first schema.
 enum Migration1 {
   static func script(evidenceTablespace: String) -> String {
-    log + sessions + lists + uploads(in: evidenceTablespace)
+    log + sessions + dashboard + lists + uploads(in: evidenceTablespace)
   }
 
   private static let log = """
@@ -131,8 +131,47 @@ enum Migration1 {
       product_code text NOT NULL,
       platform text,
       sdk_version text,
+      app_version text,
       payload jsonb NOT NULL,
       PRIMARY KEY (session, id));
+
+    """
+
+  /// All of it is worked out from the events and the log, and can be worked out again.
+  private static let dashboard = """
+    -- Sessions to count again. It has no key, so that adding to it never waits for whoever is counting.
+    CREATE TABLE vitakyc.uncounted (
+      session text COLLATE "C" NOT NULL,
+      due_at timestamptz NOT NULL DEFAULT now()) WITH (autovacuum_vacuum_scale_factor = 0, vacuum_truncate = off);
+    CREATE INDEX ON vitakyc.uncounted (due_at);
+
+    -- What each session has added to the tallies.
+    CREATE TABLE vitakyc.journeys (
+      session text COLLATE "C" PRIMARY KEY,
+      day bigint NOT NULL,
+      product_code text NOT NULL,
+      platform text NOT NULL,
+      sdk_version text NOT NULL,
+      app_version text NOT NULL,
+      counts bytea NOT NULL,
+      judged_at timestamptz) WITH (fillfactor = 90);
+
+    CREATE TABLE vitakyc.tallies (
+      kind text COLLATE "C",
+      day bigint,
+      product_code text COLLATE "C",
+      platform text COLLATE "C",
+      sdk_version text COLLATE "C",
+      app_version text COLLATE "C",
+      counts bytea NOT NULL,
+      PRIMARY KEY (kind, day, product_code, platform, sdk_version, app_version))
+      WITH (fillfactor = 70, toast_tuple_target = 8160);
+
+    -- Whoever has locked this row is counting.
+    CREATE TABLE vitakyc.counting (
+      only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+      next_entry bigint NOT NULL);
+    INSERT INTO vitakyc.counting (next_entry) VALUES (0);
 
     """
 

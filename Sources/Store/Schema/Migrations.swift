@@ -36,6 +36,10 @@ enum Migrations {
     ("SELECT, INSERT, UPDATE", ["list_versions", "list_pieces", "rescreening"]),
     ("SELECT, INSERT, DELETE", ["evidence", "events", "marks"]),
     ("SELECT, INSERT, UPDATE, DELETE", ["steps", "uploads", "replies"]),
+    ("SELECT, UPDATE", ["counting"]),
+    ("SELECT, INSERT, UPDATE", ["tallies"]),
+    ("SELECT, INSERT, DELETE", ["uncounted"]),
+    ("SELECT, INSERT, UPDATE, DELETE", ["journeys"]),
   ].flatMap { privileges, tables in tables.map { ($0, privileges) } }
 
   static func privileges(for role: String) -> String {

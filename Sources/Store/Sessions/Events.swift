@@ -10,7 +10,8 @@ package struct Events: Sendable {
 
   /// Gives `answer`, or the one that was kept for this key.
   package func add(
-    _ events: [SDKEvent], to stored: StoredSession, from sdk: SDKRelease?, limit: Int, answer: JSON,
+    _ events: [SDKEvent], to stored: StoredSession, from sdk: SDKRelease?, in app: Version?, limit: Int,
+    answer: JSON,
     once: Idempotency?
   ) async throws -> JSON {
     try log.requireRunning()
@@ -30,10 +31,12 @@ package struct Events: Sendable {
         WHERE excluded.events = 0 OR usage.events + excluded.events <= \(limit)
         RETURNING session),
       stored AS (
-        INSERT INTO vitakyc.events (session, id, name, happened_at, product_code, platform, sdk_version, payload)
+        INSERT INTO vitakyc.events (
+          session, id, name, happened_at, product_code, platform, sdk_version, app_version, payload)
         SELECT session, id, name, happened_at, \(stored.session.productCode), \(platform),
-          \(sdk?.version.description), payload::jsonb
-        FROM granted, fresh ON CONFLICT DO NOTHING)
+          \(sdk?.version.description), \(app?.description), payload::jsonb
+        FROM granted, fresh ON CONFLICT DO NOTHING),
+      noted AS (INSERT INTO vitakyc.uncounted (session) SELECT session FROM granted WHERE EXISTS (SELECT FROM fresh))
       """
     guard let answer = try await pool.change(parts, in: stored, answer: answer, once: once) else {
       throw Refusal(.tooLarge, "A session takes at most \(limit) events.")

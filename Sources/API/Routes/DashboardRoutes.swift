@@ -1,0 +1,55 @@
+import Basics
+import Figures
+import HTTP
+import JSON
+import Onboarding
+import Store
+
+/// Counts only, so reading them is not audited.
+enum DashboardRoutes {
+  private static let managers = Access(callers: [.staffGateway], staffRoles: [.supervisor, .compliance])
+  private static let reviewers = Access(
+    callers: [.staffGateway], staffRoles: [.agent, .supervisor, .compliance])
+
+  static var all: [Route] {
+    [
+      Route("GET", "/kyc/v1/funnel", managers, funnel),
+      Route("GET", "/kyc/v1/funnel/regressions", managers) {
+        .json(try await $0.api.lane.dashboard.regressions().json)
+      },
+      Route("GET", "/kyc/v1/backlog", reviewers, backlog),
+    ]
+  }
+
+  private static func funnel(_ call: Call) async throws -> Response {
+    let dashboard = call.api.lane.dashboard
+    let form = call.query("from", "to", "product_code", "platform", "sdk_version", "app_version")
+    func day(_ value: JSON) throws -> Day {
+      let text = try value.asString()
+      if let date = CalendarDate(text) { return Day(date) }
+      return try Day(of: Timestamp(text).orInvalid("must be a date, such as 2026-01-31"), in: dashboard.zone)
+    }
+    func version(_ value: JSON) throws -> String {
+      try Version(value.asString()).orInvalid("must be a version, such as 2.1.0").description
+    }
+    var filter = FunnelFilter()
+    (filter.from, filter.to) = (form.optional("from", day), form.optional("to", day))
+    if let from = filter.from, let to = filter.to, to < from { form.refuse("to", "must not be before from") }
+    filter.product = form.optional("product_code") { try $0.asIdentifier() }
+    filter.platform = form.optional("platform") { value in
+      try SDKEvent.platforms.first { $0 == value.string }
+        .orInvalid("must be one of \(SDKEvent.platforms.joined(separator: ", "))")
+    }
+    filter.sdkVersion = form.optional("sdk_version", version)
+    filter.appVersion = form.optional("app_version", version)
+    try form.check()
+    return .json(try await dashboard.funnel(filter))
+  }
+
+  private static func backlog(_ call: Call) async throws -> Response {
+    let form = call.query("product_code")
+    let product = form.optional("product_code") { try $0.asIdentifier() }
+    try form.check()
+    return .json(try await call.api.lane.dashboard.backlog(of: product))
+  }
+}
