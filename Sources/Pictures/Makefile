@@ -16,6 +16,9 @@ FLAGS := -std=c++20 -Wall -Wextra -Werror -I. -ffile-prefix-map=$(CURDIR)=. \
 # dlib is linked statically, since its shared library's package depends on a model that bars commercial use.
 LIBRARIES := -Wl,-z,relro,-z,now,--as-needed -l:libdlib.a $(shell pkg-config --libs $(PACKAGES))
 
+.PHONY: all
+all: $(OUT)/vitakyc-pictures $(OUT)/probe
+
 $(OUT)/vitakyc-pictures: $(OBJECTS)
 	$(CXX) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
@@ -37,13 +40,20 @@ $(OUT)/%.o: %.cpp | $(OUT)/standard.hpp.gch
 	@mkdir -p $(@D)
 	$(CXX) $(FLAGS) $(OPTIMISE) $(CXXFLAGS) -include $(OUT)/standard.hpp -MMD -MP -c -o $@ $<
 
+# For the tests: it tries what a job must not be able to do.
+PROBE := ../../Tests/Pictures/probe.cpp
+$(OUT)/probe: $(PROBE) $(OUT)/service/confinement.o $(OUT)/files.o
+	$(CXX) $(FLAGS) -O1 -include $(OUT)/standard.hpp -o $@ $^ -lseccomp
+
+WRITTEN := $(SOURCES) $(PROBE) $(wildcard *.hpp */*.hpp)
+
 .PHONY: lint format
 lint:
-	clang-format --dry-run --Werror $(SOURCES) $(wildcard *.hpp */*.hpp)
+	clang-format --style=file:.clang-format --dry-run --Werror $(WRITTEN)
 	cppcheck --quiet --std=c++20 --language=c++ --enable=warning,performance,portability --inline-suppr \
-	  --error-exitcode=1 -j2 -I. -DVERSION='""' $(SOURCES)
+	  --error-exitcode=1 -j2 -I. -DVERSION='""' $(SOURCES) $(PROBE)
 
 format:
-	clang-format -i $(SOURCES) $(wildcard *.hpp */*.hpp)
+	clang-format --style=file:.clang-format -i $(WRITTEN)
 
 -include $(OBJECTS:.o=.d)

@@ -93,8 +93,9 @@ Decoded decodeHeic(ByteView file, const Decoding& decoding) {
   const int statedWidth = heif_image_handle_get_ispe_width(primary);
   const int statedHeight = heif_image_handle_get_ispe_height(primary);
   decoding.admit(statedWidth, statedHeight);
-  // A grid of tiles states its size a second time, and that is the one that libheif allocates.
-  heif_context_set_maximum_image_size_limit(context.get(), std::max(statedWidth, statedHeight) + 1);
+  // A grid of tiles states its size a second time, and that is the one that libheif allocates. An encoder
+  // rounds a picture up to whole blocks, or whole tiles, so the limit leaves room for one.
+  heif_context_set_maximum_image_size_limit(context.get(), std::max(statedWidth, statedHeight) + 512);
   heif_context_set_max_decoding_threads(context.get(), 0);
 
   // libheif applies the container's rotation, which in HEIC overrides EXIF's.

@@ -39,6 +39,40 @@ Landmarks steadyLandmarks(const CloseUp& close, const Locator& locator) {
   return mean;
 }
 
+/// Interpolates between four pixels. Outside the picture, `out` is left black.
+void sample(const Picture& picture, Point at, std::uint8_t* out) {
+  if (at.real() < 0 || at.imag() < 0 || at.real() >= picture.width - 1 || at.imag() >= picture.height - 1)
+    return;
+  const int x = static_cast<int>(at.real()), y = static_cast<int>(at.imag());
+  const auto along = [&](const std::uint8_t* left) {
+    return left[0] + (left[3] - left[0]) * (at.real() - x);
+  };
+  for (int channel = 0; channel < 3; ++channel) {
+    const double upper = along(picture.row(y) + 3 * x + channel),
+                 lower = along(picture.row(y + 1) + 3 * x + channel);
+    out[channel] = static_cast<std::uint8_t>(upper + (lower - upper) * (at.imag() - y) + 0.5);
+  }
+}
+
+/// The face turned and scaled so that its landmarks come closest to where the network's training had them.
+Picture aligned(const Picture& picture, const Landmarks& found) {
+  // In pixels of the chip, from the middle of the five.
+  constexpr Landmarks trained{{{36.95, -8.91}, {15.60, -7.36}, {-36.95, -8.89}, {-15.60, -7.35}, {0, 32.52}}};
+  constexpr Point trainedMiddle(74.01, 55.26);
+  Point middle, turn;
+  double spread = 0;
+  for (std::size_t index = 0; index < found.size(); ++index) {
+    middle += found[index] / static_cast<double>(found.size());
+    turn += found[index] * std::conj(trained[index]);
+    spread += std::norm(trained[index]);
+  }
+  Picture chip(Network::chipSide, Network::chipSide);
+  for (int y = 0; y < chip.height; ++y)
+    for (int x = 0; x < chip.width; ++x)
+      sample(picture, middle + (Point(x, y) - trainedMiddle) * turn / spread, chip.row(y) + 3 * x);
+  return chip;
+}
+
 } // namespace
 
 Face examine(const Picture& picture, const Sighting& sighting, const Locator& locator) {
@@ -51,7 +85,7 @@ Face examine(const Picture& picture, const Sighting& sighting, const Locator& lo
   face.eyeDistance = std::abs(eyeLine) * sighting.side / workingSide;
   face.yaw = (nose / eyeLine).real();
   face.roll = std::arg(eyeLine) * 180 / std::numbers::pi;
-  face.chip = Locator::chip(close.picture, points, Network::chipSide);
+  face.chip = aligned(close.picture, points);
   // From the brows to the mouth, without the hair or what is behind.
   face.quality = qualityOfFace(cropped(face.chip, 35, 30, 80, 90));
   return face;
@@ -59,7 +93,7 @@ Face examine(const Picture& picture, const Sighting& sighting, const Locator& lo
 
 Descriptor describe(const Face& face, const Subject& subject, const Network& network) {
   // A slight blur takes most of a security pattern away.
-  const Picture chip = blurred(face.chip, subject.isPrinted ? 1.0 : 0);
+  const Picture chip = blurred(face.chip, subject.isPrinted ? 1.8 : 0);
   Descriptor descriptor = network.describe(chip);
   const Descriptor reflection = network.describe(mirrored(chip));
   for (std::size_t index = 0; index < descriptor.size(); ++index)

@@ -1,14 +1,21 @@
 #include "faces/locator.hpp"
 
-#include <dlib/image_processing/frontal_face_detector.h>
+#include <dlib/base64.h>
+#include <dlib/compress_stream.h>
+#include <dlib/image_processing/scan_fhog_pyramid.h>
 #include <dlib/image_processing/shape_predictor.h>
+
+// What is left of this header is the detector's weights, as 2,000 statements that are slow to optimise.
+#pragma GCC push_options
+#pragma GCC optimize("O0")
+#include <dlib/image_processing/frontal_face_detector.h>
+#pragma GCC pop_options
 
 namespace pictures {
 namespace {
 
-template <class Pixel, int Channels> dlib::array2d<Pixel> forDlib(const Raster<Channels>& raster) {
-  static_assert(sizeof(Pixel) == Channels);
-  dlib::array2d<Pixel> image(raster.height, raster.width);
+dlib::array2d<unsigned char> forDlib(const Grey& raster) {
+  dlib::array2d<unsigned char> image(raster.height, raster.width);
   std::ranges::copy(raster.pixels, static_cast<std::uint8_t*>(dlib::image_data(image)));
   return image;
 }
@@ -30,7 +37,7 @@ Locator::~Locator() = default;
 
 std::vector<Sighting> Locator::sight(const Grey& picture, double leastConfidence) const {
   std::vector<dlib::rect_detection> found;
-  models->detector(forDlib<unsigned char>(picture), found, leastConfidence);
+  models->detector(forDlib(picture), found, leastConfidence);
   std::vector<Sighting> sightings;
   for (const auto& each : found) {
     const dlib::dpoint centre = dlib::dcenter(each.rect);
@@ -42,23 +49,12 @@ std::vector<Sighting> Locator::sight(const Grey& picture, double leastConfidence
 
 Landmarks Locator::landmarks(const Grey& picture, const Sighting& face) const {
   const auto side = static_cast<unsigned long>(face.side);
-  const auto shape = models->predictor(forDlib<unsigned char>(picture),
-                                       dlib::centered_rect(nearest(face.centre), side, side));
+  const auto shape =
+      models->predictor(forDlib(picture), dlib::centered_rect(nearest(face.centre), side, side));
   Landmarks points;
   for (std::size_t index = 0; index < points.size(); ++index)
     points[index] = Point(shape.part(index).x(), shape.part(index).y());
   return points;
-}
-
-Picture Locator::chip(const Picture& picture, const Landmarks& landmarks, int side) {
-  std::vector<dlib::point> parts(landmarks.size());
-  std::ranges::transform(landmarks, parts.begin(), nearest);
-  dlib::array2d<dlib::rgb_pixel> aligned;
-  dlib::extract_image_chip(forDlib<dlib::rgb_pixel>(picture),
-                           dlib::get_face_chip_details({dlib::rectangle(), parts}, side, 0.25), aligned);
-  Picture result(side, side);
-  std::copy_n(static_cast<std::uint8_t*>(dlib::image_data(aligned)), result.pixels.size(), result.row(0));
-  return result;
 }
 
 } // namespace pictures

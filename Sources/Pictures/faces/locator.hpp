@@ -27,16 +27,12 @@ using Landmarks = std::array<Point, 5>;
 /// header.
 class Locator {
 public:
-  /// The side of the smallest face that `sight` finds.
-  static constexpr int smallestSide = 72;
-
   explicit Locator(std::istream& landmarkModel);
   ~Locator();
 
+  /// Finds faces of about 72 pixels and more.
   std::vector<Sighting> sight(const Grey& picture, double leastConfidence) const;
   Landmarks landmarks(const Grey& picture, const Sighting& face) const;
-  /// The face alone, level, and framed as the network was trained.
-  static Picture chip(const Picture& picture, const Landmarks& landmarks, int side);
 
 private:
   struct Models;

@@ -5,13 +5,15 @@
 namespace pictures {
 namespace {
 
-/// A sighting this good settles which way is up. A face on its side or its head never reaches it.
-constexpr double certain = 0.8;
+/// A sighting this good settles which way is up. A face on its side or its head falls well short.
+constexpr double certain = 0.5;
 /// One this good is believed, once the other ways up have done no better.
 constexpr double likely = 0.3;
 /// A second face must be this good, or a pattern on a wall would count as a bystander.
 constexpr double bystander = 0.3;
 constexpr double greatestEnlargement = 3;
+/// A security pattern's lines drown the edges that the detector goes by.
+constexpr double patternBlur = 1.3;
 /// The detector misses a face that touches the picture's edge.
 constexpr int margin = 24;
 
@@ -28,9 +30,9 @@ Grey framed(const Grey& picture) {
 /// The picture at one size.
 class View {
 public:
-  View(const Grey& picture, int side)
+  View(const Grey& picture, const Subject& subject, int side)
       : factor(std::min(greatestEnlargement, static_cast<double>(side) / picture.longest())),
-        levels(framed(scaled(picture, factor))) {}
+        levels(framed(blurred(scaled(picture, factor), subject.isPrinted ? patternBlur : 0))) {}
 
   Findings look(int quarters, const Locator& locator) const {
     Findings findings{quarters, locator.sight(turned(levels, quarters), 0)};
@@ -65,7 +67,7 @@ void merge(Findings& findings, const Findings& more) {
 } // namespace
 
 const Subject* Subject::named(std::string_view name) {
-  static const Subject all[] = {{"document", 2000, {640, 1100}, 1100, true},
+  static const Subject all[] = {{"document", 2000, {640, 1100}, 0, true},
                                 {"selfie", 960, {320, 640}, 560, false},
                                 {"frame", 640, {320, 560}, 320, false},
                                 {"portrait", 640, {240, 480}, 240, false}};
@@ -77,7 +79,7 @@ Findings search(const Grey& picture, const Subject& subject, const Locator& loca
   Findings best;
   int searchedSide = 0;
   for (const int side : subject.sides) {
-    const View view(picture, searchedSide = side);
+    const View view(picture, subject, searchedSide = side);
     for (const int quarters : {0, 1, 3, 2}) {
       Findings findings = view.look(quarters, locator);
       if (confidence(findings) > confidence(best)) best = std::move(findings);
@@ -86,7 +88,7 @@ Findings search(const Grey& picture, const Subject& subject, const Locator& loca
     if (confidence(best) >= likely || view.isLargest()) break;
   }
   if (!best.sightings.empty() && searchedSide < subject.thoroughSide)
-    merge(best, View(picture, subject.thoroughSide).look(best.quarters, locator));
+    merge(best, View(picture, subject, subject.thoroughSide).look(best.quarters, locator));
 
   const double least = std::min(bystander, confidence(best));
   std::erase_if(best.sightings, [=](const Sighting& each) { return each.confidence < least; });
