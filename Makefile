@@ -57,24 +57,28 @@ lint:
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
 	Sources/Web/lint
-	flake8 Tests systemd airgap-tests
-	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py
+	$(MAKE) --no-print-directory -C Sources/Pictures lint
+	flake8 Sources/Pictures Tests systemd airgap-tests
+	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py Sources/Pictures/mrz
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests
 	gofmt -w Tests
+	$(MAKE) --no-print-directory -C Sources/Pictures format
 
 test: lint build pictures face-models orl
 	swift test
 	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
+	$(PYTHON) -m pytest -n 2 --dist loadfile Tests/Pictures -m "not slow"
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
 
 test-all: test
 	@.ci/install slow
+	$(PYTHON) -m pytest Tests/Pictures -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
 	$(MAKE) conformance browser airgap fuzz VITAKYC="$(VITAKYC)"
@@ -111,6 +115,10 @@ bench: build
 	@.ci/install test
 	VITAKYC_BENCH=1 $(RELEASE) --product Fill
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
+
+# The figures of docs/faces.md. BENCH names some parts only.
+bench-faces: pictures face-models orl
+	PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Pictures/faces_bench.py $(BENCH)
 
 # BENCH names some sets only, or folders of labelled pictures.
 .PHONY: bench-mrz
