@@ -49,12 +49,14 @@ def main():
     runners = load(HOME / "runners.yaml")
     parser = argparse.ArgumentParser(prog="conformance")
     parser.add_argument("sdks", nargs="*", help=f"any of {', '.join(runners)}; all by default")
-    parser.add_argument("--only", default="", help="play the scenarios whose name holds this text")
+    parser.add_argument("--only", default="", help="a text in the scenarios' names, or their file's name")
     options = parser.parse_args()
-    scenarios = [each for file in sorted(HOME.glob("scenarios/*.yaml")) for each in load(file)]
+    scenarios = [
+        {**each, "file": file.name} for file in sorted(HOME.glob("scenarios/*.yaml")) for each in load(file)
+    ]
     if uncovered := set(CODES) - set(re.findall(r"\w+", str([each["steps"] for each in scenarios]))):
         parser.error(f"no scenario expects {', '.join(sorted(uncovered))}")
-    scenarios = [each for each in scenarios if options.only in each["name"]]
+    scenarios = [each for each in scenarios if options.only in each["name"] or options.only == each["file"]]
     if not scenarios or set(options.sdks) - set(runners):
         parser.error("there is no such scenario or SDK")
     with temporary_folder() as folder, Demo(folder / "demo") as demo:

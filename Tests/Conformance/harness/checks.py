@@ -14,10 +14,23 @@ def holds(actual, wanted):
     return actual == wanted
 
 
-def session(stage, **wanted):
+def session(stage, customer=None, **wanted):
     """As the appliance has it, with `steps` by name."""
-    actual = {**stage.customer.session(), "steps": stage.customer.states()}
+    customer = customer or stage.customer
+    actual = {**customer.session(), "steps": customer.states()}
     assert holds(actual, wanted), f"the appliance has {actual}"
+
+
+def far_session(stage, **wanted):
+    session(stage, stage.far_customer, **wanted)
+
+
+def regions_apart(stage):
+    """Neither proxy has seen the other region's session or token."""
+    for link, other in ((stage.link, "far_"), (stage.far_link, "")):
+        seen = str([(each.line, each.headers, each.body) for each in link.exchanges])
+        assert link.exchanges
+        assert not [name for name in ("session", "token") if stage.values[other + name] in seen]
 
 
 def audited(stage, type, count):

@@ -27,10 +27,10 @@ class Process:
         )
         threading.Thread(target=listen, args=(self.process, self.heard, self.replies), daemon=True).start()
 
-    def ask(self, command):
+    def ask(self, command, timeout=60):
         print(json.dumps(command), file=self.process.stdin, flush=True)
         try:
-            reply = self.replies.get(timeout=60)
+            reply = self.replies.get(timeout=timeout)
         except queue.Empty:
             reply = None
         assert reply, f"the runner gave no answer; it said {self.heard[-5:]}"
@@ -97,13 +97,14 @@ def runner(name, entry, trusted):
     out = ROOT / ".build/conformance" / name
     out.mkdir(parents=True, exist_ok=True)
 
-    def words(key):
-        return [word.replace("{out}", str(out)) for word in shlex.split(entry[key])]
+    def words(command):
+        return [word.replace("{out}", str(out)) for word in shlex.split(command)]
 
-    if "build" in entry:
-        subprocess.run(words("build"), cwd=ROOT, check=True)
+    builds = entry.get("build", [])
+    for command in [builds] if isinstance(builds, str) else builds:
+        subprocess.run(words(command), cwd=ROOT, check=True)
     if "command" in entry:
-        yield Process(words("command"))
+        yield Process(words(entry["command"]))
     else:
         with chromium(trusted) as driver:
-            yield Page(driver, Path(words("page_script")[0]).read_bytes())
+            yield Page(driver, Path(words(entry["page_script"])[0]).read_bytes())

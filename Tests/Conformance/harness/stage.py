@@ -28,9 +28,19 @@ class Stage(contextlib.ExitStack):
         self.link = self.enter_context(Link(self.identities["current"], self.demo.ca.cert, *upstream))
         self.folder = self.enter_context(temporary_folder())
         self.values = self.usual_values()
+        if "far_appliance" in self.scenario:
+            self.open_far_region()
         self.runner.launch(self.link, self.folder)
         self.callback(self.runner.kill)
         self.play_steps(self.scenario["steps"])
+
+    def open_far_region(self):
+        site = self.enter_context(Appliance(self.demo, self.scenario["far_appliance"])).start()
+        upstream = (site.port, site.callers["gateway"])
+        self.far_link = self.enter_context(Link(self.identities["next"], self.demo.ca.cert, *upstream))
+        self.far_customer = site.customer(self.customer.product, sub=self.customer.sub)
+        self.values["far_url"] = f"https://localhost:{self.far_link.port}/kyc"
+        self.values["far_session"], self.values["far_token"] = self.far_customer.id, self.far_customer.token()
 
     def usual_values(self):
         customer = self.customer
@@ -48,6 +58,7 @@ class Stage(contextlib.ExitStack):
             "url": f"https://localhost:{self.link.port}/kyc",
             "cleartext_url": f"http://localhost:{self.link.port}/kyc",
             "token": customer.token(),
+            "link": f"banquex://kyc?t={customer.token()}&lang=fr",
             "next_token": customer.token(jti="next"),
             "expired_token": customer.token(**lifetime(-1000, -100)),
             "forged_token": Signer(self.identities["interceptor"].private_key, "x", "ES256").sign(

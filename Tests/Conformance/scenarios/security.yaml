@@ -146,3 +146,21 @@
     - check: never_told
       texts: ["04815260", "81 52 61", "٤٨١٥٢٦٢", ZX4815260, H123456, "6035 1835", "9847 8831", "1234567890189",
               "123 456", "98765432", Trabelsi, $token]
+
+- name: pins that are missing or malformed are refused at once
+  needs: pin_list
+  steps:
+    - {do: configure, pins: [], fails: E_INVALID_INPUT}
+    - {do: configure, pins: [$current_pin, sha256/AAAA], fails: E_INVALID_INPUT}
+
+- name: a deep link gives the first token, and only for the signed-in user
+  needs: links
+  steps:
+    - {do: configure}
+    - {do: open, link: $link, fails: E_INVALID_INPUT}
+    - {do: configure, current_user: "user:other"}
+    - {do: open, link: $link, fails: E_USER_MISMATCH}
+    - {check: nothing_sent}
+    - {do: configure, current_user: $user}
+    - {do: open, link: $link, gives: {status: in_progress}}
+    - {check: tokens_asked, count: 0}

@@ -1,0 +1,45 @@
+@file:JvmName("VitaKYCAndroid")
+
+package com.vitakyc.sdk
+
+import android.app.Activity
+import android.content.Context
+import android.content.Intent
+import android.os.Bundle
+import android.os.ResultReceiver
+
+internal const val OPENING = "com.vitakyc.sdk.OPENING"
+internal const val RESULT = "com.vitakyc.sdk.RESULT"
+internal const val RECEIVER = "com.vitakyc.sdk.RECEIVER"
+
+/** Start it for a result, and give that result's data to [resultFrom]. The parameters are those of `open`. */
+@JvmOverloads
+public fun VitaKYC.onboardingIntent(
+    context: Context,
+    productCode: String? = null,
+    currentUser: String? = null,
+    link: String? = null
+): Intent = Intent(context, OnboardingActivity::class.java)
+    .putExtra(OPENING, Opening(productCode, currentUser, link).toFields().toJson())
+
+/** A customer who leaves with the Back button gives a resumable [KycResult.Cancelled]. */
+public fun VitaKYC.resultFrom(data: Intent?): KycResult = resultIn(data?.extras)
+
+/** [onShown] is told when the journey covers the app's [activity], and when it has gone. */
+@KycWrapperApi
+public fun VitaKYC.wrapper(activity: () -> Activity?, onShown: (Boolean) -> Unit = {}): KycWrapper =
+    KycWrapper { opening, onResult ->
+        val from = activity() ?: throw KycException("E_STATE_CONFLICT", "The app has no activity just now.")
+        val receiver = object : ResultReceiver(null) {
+            override fun onReceiveResult(resultCode: Int, resultData: Bundle?) {
+                onShown(false)
+                onResult(resultIn(resultData))
+            }
+        }
+        val intent = onboardingIntent(from, opening.productCode, opening.currentUser, opening.link)
+        onShown(true)
+        from.runOnUiThread { from.startActivity(intent.putExtra(RECEIVER, receiver)) }
+    }
+
+private fun resultIn(extras: Bundle?) =
+    parseObject(extras?.getString(RESULT))?.let(::resultOf) ?: KycResult.Cancelled(isResumable = true)

@@ -1,0 +1,127 @@
+package com.vitakyc.sdk
+
+import android.app.Activity
+import android.content.ActivityNotFoundException
+import android.content.Intent
+import android.net.Uri
+import android.os.Bundle
+import android.os.ResultReceiver
+import android.provider.Settings
+import android.view.Gravity
+import android.view.ViewGroup.LayoutParams.WRAP_CONTENT
+import android.view.WindowManager
+import android.webkit.JavascriptInterface
+import android.webkit.WebView
+import android.webkit.WebViewClient
+import android.widget.FrameLayout
+import android.widget.ProgressBar
+
+/** The web view around a [Journey]. */
+internal class OnboardingActivity :
+    Activity(),
+    JourneyView {
+    private val requests = PageRequests(this)
+    private lateinit var frame: FrameLayout
+    private lateinit var journey: Journey
+    private var webView: WebView? = null
+    private var outcome: Bundle? = null
+
+    override fun onCreate(saved: Bundle?) {
+        super.onCreate(saved)
+        // Screenshots, recordings and the list of recent apps show nothing.
+        window.addFlags(WindowManager.LayoutParams.FLAG_SECURE)
+        frame = FrameLayout(this).apply { fitsSystemWindows = true }
+        frame.addView(ProgressBar(this), FrameLayout.LayoutParams(WRAP_CONTENT, WRAP_CONTENT, Gravity.CENTER))
+        setContentView(frame)
+        journey = Journey(Opening(parseObject(intent.getStringExtra(OPENING)).orEmpty()), this)
+        journey.start()
+    }
+
+    override fun load(address: String, page: String) = whileShown {
+        val view = WebView(this).also { webView = it }
+        view.settings.apply {
+            javaScriptEnabled = true
+            domStorageEnabled = true
+            mediaPlaybackRequiresUserGesture = false
+            allowFileAccess = false
+            // The web view's own connections are not pinned, so it may make none.
+            blockNetworkLoads = true
+        }
+        view.addJavascriptInterface(Channel(), "vitakyc")
+        view.setWebChromeClient(requests)
+        view.setWebViewClient(Links())
+        frame.removeAllViews()
+        frame.addView(view)
+        view.loadDataWithBaseURL(address, page, "text/html", "utf-8", address)
+    }
+
+    override fun evaluate(script: String) = whileShown { webView?.evaluateJavascript(script, null) }
+
+    override fun openSettings() = whileShown {
+        openOutside(Intent(Settings.ACTION_APPLICATION_DETAILS_SETTINGS, Uri.parse("package:$packageName")))
+    }
+
+    override fun save(name: String, text: String) = whileShown { requests.save(name, text) }
+
+    override fun finish(result: KycResult) = whileShown {
+        val data = Intent().putExtra(RESULT, result.toFields().toJson())
+        outcome = data.extras
+        setResult(RESULT_OK, data)
+        finish()
+    }
+
+    override fun onBackPressed() {
+        val view = webView ?: return finish()
+        view.evaluateJavascript("!!history.state && !history.back()") { if (it != "true") finish() }
+    }
+
+    /** The page then counts as hidden, which is how it learns that a liveness check was interrupted. */
+    override fun onStop() {
+        super.onStop()
+        webView?.onPause()
+    }
+
+    override fun onStart() {
+        super.onStart()
+        webView?.onResume()
+    }
+
+    override fun onRequestPermissionsResult(code: Int, permissions: Array<String>, results: IntArray) =
+        requests.permissionAnswered()
+
+    override fun onActivityResult(code: Int, result: Int, data: Intent?) =
+        requests.documentChosen(code, data?.data?.takeIf { result == RESULT_OK })
+
+    override fun onDestroy() {
+        journey.close()
+        frame.removeAllViews()
+        webView?.destroy()
+        if (isFinishing) intent.getParcelableExtra<ResultReceiver>(RECEIVER)?.send(RESULT_OK, outcome)
+        super.onDestroy()
+    }
+
+    private fun whileShown(work: () -> Unit) = runOnUiThread { if (!isFinishing && !isDestroyed) work() }
+
+    private fun openOutside(intent: Intent) {
+        try {
+            startActivity(intent)
+        } catch (_: ActivityNotFoundException) {
+            // As for a `tel` link on a tablet.
+        }
+    }
+
+    inner class Channel {
+        @JavascriptInterface
+        fun post(message: String) {
+            journey.receive(message)
+        }
+    }
+
+    /** The journey is the only page that this web view ever shows. */
+    private inner class Links : WebViewClient() {
+        override fun shouldOverrideUrlLoading(view: WebView, url: String): Boolean {
+            openOutside(Intent(Intent.ACTION_VIEW, Uri.parse(url)).addCategory(Intent.CATEGORY_BROWSABLE))
+            return true
+        }
+    }
+}

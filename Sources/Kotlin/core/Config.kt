@@ -1,0 +1,54 @@
+package com.vitakyc.sdk
+
+import java.io.File
+import java.util.Locale
+import javax.crypto.SecretKey
+
+/**
+ * Give either [tenantId] and [apiBase], or a [regionProvider].
+ *
+ * @property pinnedSha256 the keys that the bank's proxy may show, each as `vitakyc pki pin` prints it.
+ * @property sessionProvider asks the bank for a token: at each opening, and when one has expired.
+ * @property regionProvider asked at each opening. If it fails, its last answer serves.
+ * @property chipReader gives the `nfc` step's body. Without one, the phone is reported to have no NFC.
+ * @property onEvent called on the SDK's thread, so it must not block.
+ * @property onWarning told each `W_` code, on the same thread.
+ */
+public class VitaKYCConfig(
+    internal val tenantId: String? = null,
+    internal val apiBase: String? = null,
+    internal val pinnedSha256: List<String>,
+    internal val sessionProvider: suspend () -> String,
+    internal val regionProvider: (suspend () -> KycRegion)? = null,
+    internal val locale: Locale = Locale.getDefault(),
+    internal val theme: VitaKYCTheme = VitaKYCTheme.fromBrandKit(),
+    internal val chipReader: (suspend (challenge: String, identity: Fields) -> Fields)? = null,
+    internal val onEvent: (KycEvent) -> Unit = {},
+    internal val onWarning: (code: String) -> Unit = {}
+)
+
+/** The appliance that serves a customer. It has no pins: those come from the app's build. */
+public class KycRegion(public val tenantId: String, public val apiBase: String)
+
+/** What is null comes from the appliance's `theme`. [primaryColor] is written as `#0b5394`. */
+public class VitaKYCTheme(internal val name: String? = null, internal val primaryColor: String? = null) {
+    public companion object {
+        /** The name, colour and logo that the bank has set on its appliance. */
+        public fun fromBrandKit(): VitaKYCTheme = VitaKYCTheme()
+    }
+}
+
+/**
+ * What the Android layer supplies, and a plain JVM must.
+ *
+ * @property folder the SDK's own, outside any backup.
+ * @property key gives the AES key of what is stored there.
+ */
+public class KycDevice(
+    internal val folder: File,
+    internal val osVersion: String? = null,
+    internal val isRooted: () -> Boolean = { false },
+    internal val key: () -> SecretKey
+)
+
+internal const val PLATFORM = "android"

@@ -1,0 +1,124 @@
+package com.vitakyc.sdk
+
+import java.util.UUID
+
+internal fun randomId() = UUID.randomUUID().toString()
+
+/** [key] is its name in storage. [losses] counts the uploads of it that the appliance has forgotten. */
+internal class QueuedFile(val field: String, val key: String, val size: Int) {
+    var upload: String? = null
+    var losses = 0
+    var sent = 0
+
+    constructor(saved: Fields) : this("${saved["field"]}", "${saved["key"]}", saved.number("size") ?: 0) {
+        upload = saved.text("upload")
+        losses = saved.number("losses") ?: 0
+    }
+
+    fun toFields() = mapOf(
+        "field" to field,
+        "key" to key,
+        "size" to size,
+        "upload" to upload,
+        "losses" to losses
+    )
+}
+
+/** A step that the appliance does not have yet. It will reset the steps of [resets] when it gets it. */
+internal class Job(
+    val step: String,
+    val body: Fields,
+    val files: List<QueuedFile>,
+    val resets: List<String>
+) {
+    constructor(saved: Fields) :
+        this(
+            "${saved["step"]}",
+            saved.child("body"),
+            saved.children("files").map(::QueuedFile),
+            saved.texts("resets")
+        )
+
+    fun toFields() = mapOf(
+        "step" to step,
+        "body" to body,
+        "files" to files.map { it.toFields() },
+        "resets" to resets
+    )
+}
+
+/** All that the phone keeps of one session, so that it outlives a tunnel or a dead battery. */
+internal class Draft(private val storage: Vault.Compartment) {
+    private val saved = storage.fields("draft").orEmpty()
+
+    /** It was wiped or closed, so a late reply must not write it again. */
+    var isFrozen = false
+
+    /** As the appliance last gave it, and empty until then. */
+    var session = saved.child("session")
+        set(value) {
+            if (!isFrozen) field = value
+        }
+    var outbox = saved.children("outbox").map(::Job)
+        private set
+    val answers = saved.child("answers").toMutableMap()
+
+    val steps get() = session.children("steps").mapNotNull { it.text("name") }
+    val isOpen get() = session.text("status") in setOf("in_progress", "needs_resubmission")
+
+    fun save() {
+        val all = mapOf("session" to session, "outbox" to outbox.map { it.toFields() }, "answers" to answers)
+        keep("draft", all.toJson().toByteArray())
+    }
+
+    fun keep(name: String, bytes: ByteArray?) {
+        if (!isFrozen) storage[name] = bytes
+    }
+
+    fun kept(name: String) = storage[name]
+
+    fun wipe() {
+        isFrozen = true
+        outbox = emptyList()
+        answers.clear()
+        storage.clear()
+    }
+
+    fun state(step: String): StepState {
+        val known = session.children("steps").find { it["name"] == step }?.get("state")
+        return when {
+            outbox.any { it.step == step } -> StepState.QUEUED
+            known == "completed" && outbox.none { step in it.resets } -> StepState.COMPLETED
+            known == "completed" || known == "pending" -> StepState.PENDING
+            else -> StepState.SKIPPED
+        }
+    }
+
+    /** Takes the place of whatever waited for the same step, or was made for what this one replaces. */
+    fun enqueue(step: String, body: Fields, files: List<Pair<String, ByteArray>>) {
+        val queued = files.map { (field, bytes) ->
+            QueuedFile(field, randomId(), bytes.size).also { keep(it.key, bytes) }
+        }
+        val job = Job(step, body, queued, outdatedBy(step, body))
+        val replaced = outbox.filter { it.step == step || it.step in job.resets }
+        outbox = (outbox + job).sortedBy { steps.indexOf(it.step) }
+        answers[step] = body
+        remove(replaced)
+    }
+
+    fun remove(jobs: List<Job>) {
+        outbox = outbox - jobs.toSet()
+        save()
+        for (file in jobs.flatMap { it.files }) keep(file.key, null)
+    }
+
+    private fun outdatedBy(step: String, body: Fields): List<String> {
+        val before = asFields(answers["identity"]) ?: body
+        val isOtherDocument = listOf("document_type", "document_number").any { before[it] != body[it] }
+        return when {
+            step == "selfie" -> listOf("liveness")
+            step == "identity" && isOtherDocument -> listOf("document", "nfc")
+            else -> emptyList()
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package com.vitakyc.sdk
+
+import java.io.IOException
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.SupervisorJob
+import kotlinx.coroutines.cancel
+import kotlinx.coroutines.launch
+
+/** What a [Journey] asks of a web view, on the SDK's thread. The page calls `vitakyc.post(text)`. */
+internal interface JourneyView {
+    /** [address] gives the page a secure origin for the camera. Nothing is loaded from it. */
+    fun load(address: String, page: String)
+
+    fun evaluate(script: String)
+
+    fun openSettings()
+
+    /** Offers the customer a file to keep, since a web view cannot download what its page made. */
+    fun save(name: String, text: String)
+
+    fun finish(result: KycResult)
+}
+
+/** The app's side of the web journey, whose page makes no request. docs/web-sdk.md gives the messages. */
+internal class Journey(private val opening: Opening, private val view: JourneyView) {
+    private val scope = CoroutineScope(SupervisorJob() + sdkThread)
+    private lateinit var config: VitaKYCConfig
+    private var api: Api? = null
+
+    fun start() = scope.launch {
+        try {
+            val client = VitaKYC.client
+            config = client.config
+            val connected = client.connect(opening).also { api = it }
+            view.load("${connected.transport.apiBase}/", journeyPage(client, connected, opening))
+        } catch (failure: KycException) {
+            view.finish(KycResult.Error(failure))
+        }
+    }
+
+    fun receive(text: String) = scope.launch {
+        val api = api ?: return@launch
+        val message = parseObject(text) ?: return@launch
+        val id = message.number("id")
+        when {
+            // A later opening has taken this one's place.
+            api.isClosed -> view.finish(KycResult.Cancelled(isResumable = true))
+
+            id == null -> note(message)
+
+            else -> view.evaluate("VitaKYC.reply($id, ${answering { answer(api, message) }.toJson()})")
+        }
+    }
+
+    fun close() {
+        scope.cancel()
+        sdkScope.launch { api?.close() }
+    }
+
+    private suspend fun answer(api: Api, message: Fields): Fields = when (message["type"]) {
+        "request" -> api.transport.relay(message)
+        "token" -> mapOf("token" to api.tokens.ask())
+        "chip" -> mapOf("chip" to readChip(message.text("challenge").orEmpty(), message.child("identity")))
+        else -> throw invalid("The app cannot answer this message.")
+    }
+
+    private suspend fun readChip(challenge: String, identity: Fields): Fields {
+        val body = askApp { config.chipReader?.invoke(challenge, identity)?.toJson() }
+        return parseObject(body) ?: throw IOException("chipReader failed.")
+    }
+
+    private fun note(message: Fields) {
+        when (message["type"]) {
+            "event" -> noteEvent(message.child("event"))
+            "warning" -> tell(config.onWarning, message.text("code").orEmpty())
+            "settings" -> view.openSettings()
+            "file" -> view.save(message.text("name").orEmpty(), message.text("text").orEmpty())
+            "result" -> view.finish(resultOf(message.child("result")))
+        }
+    }
+
+    private fun noteEvent(event: Fields) {
+        val name = event.text("name").orEmpty()
+        val payload = event.child("payload").mapNotNull { (key, value) -> value?.let { key to it } }
+        // The app had that one from `configure`.
+        if (name != "sdk.initialized") tell(config.onEvent, KycEvent(name, payload.toMap()))
+    }
+}
+
+/** A code stops the asker for good. It takes any other `error` for the network's fault, and tries again. */
+internal inline fun answering(work: () -> Fields): Fields = try {
+    work()
+} catch (refusal: KycException) {
+    mapOf("error" to refusal.code, "message" to refusal.message)
+} catch (_: IOException) {
+    mapOf("error" to "failed")
+}

@@ -1,0 +1,61 @@
+package com.vitakyc.sdk
+
+import java.io.File
+import java.net.InetAddress
+import java.net.Socket
+import java.security.KeyStore
+import java.security.cert.CertificateFactory
+import javax.crypto.spec.SecretKeySpec
+import kotlin.concurrent.thread
+
+private val output = System.out.bufferedWriter()
+
+@Synchronized
+internal fun say(line: String) {
+    output.appendLine(line)
+    output.flush()
+}
+
+/** Makes this JVM the phone that a `configure` command describes. */
+internal fun becomePhone(settings: Fields) {
+    val authority = File("${settings["ca_file"]}")
+    val store = KeyStore.getInstance("JKS").apply { load(null) }
+    val certificate = CertificateFactory.getInstance("X.509").generateCertificate(authority.inputStream())
+    store.setCertificateEntry("sandbox", certificate)
+    File("$authority.jks").outputStream().use { store.store(it, CharArray(0)) }
+    System.setProperty("javax.net.ssl.trustStore", "$authority.jks")
+    System.setProperty("javax.net.ssl.trustStoreType", "JKS")
+    clockSpeed = settings.number("speed") ?: 1
+    val folder = File("${settings["storage_dir"]}")
+    val device =
+        KycDevice(folder, "14", { settings["rooted"] == true }) { SecretKeySpec(ByteArray(32), "AES") }
+    VitaKYC.phone = lazyOf(device)
+}
+
+/** In the place of the activity: a test listens on [port], and shows the page in Chromium. */
+internal class RemoteView(port: Int, opening: Opening, private val onResult: (KycResult) -> Unit) :
+    JourneyView {
+    private val socket = Socket(InetAddress.getLoopbackAddress(), port)
+    private val journey = Journey(opening, this)
+
+    fun show() = thread {
+        journey.start()
+        runCatching { socket.getInputStream().bufferedReader().forEachLine { journey.receive(it) } }
+    }
+
+    override fun load(address: String, page: String) = send(mapOf("address" to address, "page" to page))
+
+    override fun evaluate(script: String) = send(mapOf("script" to script))
+
+    override fun openSettings() = send(mapOf("settings" to true))
+
+    override fun save(name: String, text: String) = send(mapOf("file" to name, "text" to text))
+
+    override fun finish(result: KycResult) {
+        journey.close()
+        socket.close()
+        onResult(result)
+    }
+
+    private fun send(message: Fields) = socket.getOutputStream().write("${message.toJson()}\n".toByteArray())
+}
