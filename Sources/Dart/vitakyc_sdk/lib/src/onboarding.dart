@@ -1,0 +1,128 @@
+import 'dart:convert';
+import 'dart:typed_data';
+
+import 'draft.dart';
+import 'exception.dart';
+import 'flow.dart';
+import 'json.dart';
+import 'reporter.dart';
+import 'results.dart';
+import 'state.dart';
+
+/// One session, with no interface. A step is stored on the phone first, and sent when the network allows.
+final class Onboarding {
+  Onboarding._(this._flow) : report = reporterOf(_flow);
+
+  final Flow _flow;
+  final KycReporter report;
+
+  OnboardingState get state => _flow.state;
+
+  Stream<OnboardingState> get changes => _flow.changes.stream;
+
+  Draft get _draft => _flow.draft;
+
+  /// Completes once the step is stored on the phone. Each of [files] becomes an upload that the body names
+  /// under its key, such as `front`. [frames] are those of a liveness check, in order.
+  Future<void> record(
+    String step, {
+    Fields body = const {},
+    Map<String, Uint8List> files = const {},
+    List<Uint8List> frames = const [],
+  }) async {
+    _flow.api.requireOpen();
+    if (!_draft.isOpen) throw conflict('The session has ended.');
+    if (!_draft.steps.contains(step)) throw invalid("The product's steps are ${_draft.steps.join(', ')}.");
+    await _draft.enqueue(step, _copyOf(body), [
+      for (final MapEntry(:key, :value) in files.entries) (key, value),
+      for (final frame in frames) ('frames', frame),
+    ]);
+    _flow.api.requireOpen();
+    _flow.refusals.remove(step);
+    final duration = _flow.visit(step).elapsedMilliseconds;
+    _flow.visits.remove(step);
+    _flow.events.emit('step.completed', {'step_name': step, 'duration_ms': duration});
+    _flow.send().ignore();
+  }
+
+  /// Completes once all that was recorded is sent or refused.
+  Future<void> sync() async {
+    _flow.api.requireOpen();
+    await _flow.send();
+  }
+
+  /// What was recorded for a step: as the appliance has it, even if sent back, or else as the phone does.
+  /// Where only the appliance has it, this waits for the network.
+  Future<Fields?> read(String step) async {
+    _flow.api.requireOpen();
+    final (held, known) = (_draft.answers[step], _draft.state(step));
+    final isSentBack = state.status == 'needs_resubmission' && known == KycStepState.pending;
+    if (isSentBack || known == KycStepState.completed) {
+      final stored = await _readStored('steps/$step?earlier=true', isNeeded: held == null && _draft.isOpen);
+      if (stored != null && identical(_draft.answers[step], held)) _draft.answers[step] = stored;
+      await _draft.save();
+    }
+    final answer = _draft.answers.get<Fields>(step);
+    return answer == null ? null : _copyOf(answer);
+  }
+
+  /// [kind] is `liveness` or `nfc`. What waits is sent first, or the challenge could expire behind it.
+  Future<KycChallenge> challenge(String kind) async {
+    await sync();
+    final reply = await _flow.call('POST', 'challenges', {'kind': kind});
+    return (challenge: reply.text('challenge'), actions: reply.list<String>('actions'));
+  }
+
+  /// Waits for what is still to be sent, and throws a step's refusal if there is one.
+  Future<KycResult> submit() async {
+    await sync();
+    if (_flow.refusals.values.firstOrNull case final refusal?) throw refusal;
+    return _end('submit', 'session.submitted');
+  }
+
+  /// Ends the session for good. To let the customer come back, use [close].
+  Future<KycResult> cancel() async {
+    _flow.api.requireOpen();
+    final step = state.nextStep;
+    await _draft.remove([..._draft.outbox]);
+    return _end('cancel', 'session.cancelled', step);
+  }
+
+  Future<KycReceipt> receipt() async {
+    final reply = await _flow.call('GET', 'receipt');
+    return (entry: reply.text('entry'), proof: reply.text('proof'));
+  }
+
+  /// Stops sending, and keeps the draft.
+  void close() => _flow.close();
+
+  Future<KycResult> _end(String action, String event, [String? step]) async {
+    _draft.adopt(await _flow.call('POST', action));
+    _flow.api.requireOpen();
+    _flow.events.emit(event, {'step_name': step, 'session_id': state.sessionId});
+    return _flow.finish();
+  }
+
+  Future<Fields?> _readStored(String action, {required bool isNeeded}) async {
+    try {
+      if (isNeeded) return await _flow.call('GET', action);
+      return state.isOffline ? null : await _flow.api.json('GET', '${_flow.path}/$action');
+    } on KycException catch (refusal) {
+      if (isNeeded && !refusal.isAboutContent) rethrow;
+      return null;
+    } on Passing {
+      return null;
+    }
+  }
+}
+
+const onboardingOf = Onboarding._;
+
+/// It also refuses what JSON cannot hold, before anything is stored.
+Fields _copyOf(Fields body) {
+  try {
+    return jsonDecode(jsonEncode(body)) as Fields;
+  } on JsonUnsupportedObjectError catch (error) {
+    throw invalid('JSON cannot hold this ${error.unsupportedObject.runtimeType}.');
+  }
+}

@@ -1,0 +1,1 @@
+include: ../../../../Sources/Dart/analysis_options.yaml
