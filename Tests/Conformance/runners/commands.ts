@@ -1,11 +1,10 @@
 // The runner's commands, carried out on the TypeScript core. docs/conformance.md gives the protocol.
 import {
   asKycError,
-  Client,
   type Fields,
   type Files,
   type Onboarding,
-  type Platform,
+  type Options,
   type StepName,
 } from "../../../Sources/Web/core";
 import { fromBase64 } from "../../../Sources/Web/core/text";
@@ -22,7 +21,10 @@ export interface Command {
   locale?: string;
   rooted?: boolean;
   chip_reader?: boolean;
+  chip?: Fields;
   speed: number;
+  product_code?: string;
+  link?: string;
   step: StepName;
   body?: Fields;
   files?: Record<string, string | string[]>;
@@ -32,9 +34,23 @@ export interface Command {
   kind: "liveness" | "nfc";
 }
 
+interface Configured {
+  open(productCode?: string, link?: string): Promise<Onboarding>;
+  present?(productCode?: string, link?: string): Promise<object>;
+}
+
+/** A provider that gives each answer in turn, repeats the last, and fails for a null. */
+export function inTurn<Value>(answers: (Value | null)[]): () => Promise<Value> {
+  const left = [...answers];
+  return async () => (left.length > 1 ? left.shift() : left[0]) ?? Promise.reject(new Error("no answer"));
+}
+
 /** Gives the function that answers one command. `say` takes the notices that come meanwhile. */
-export function runner(platformFor: (settings: Command) => Platform, say: (notice: object) => void) {
-  let client: Client;
+export function runner(
+  configure: (options: Options, settings: Command) => Promise<Configured>,
+  say: (notice: object) => void,
+) {
+  let client: Configured;
   let flow: Onboarding;
 
   function state() {
@@ -50,28 +66,25 @@ export function runner(platformFor: (settings: Command) => Platform, say: (notic
 
   const actions: Record<string, (command: Command) => unknown> = {
     async configure(settings) {
-      const [platform, tokens] = [platformFor(settings), [...settings.tokens]];
-      const after: Platform["clock"]["after"] = (delay, action) =>
-        platform.clock.after(delay / settings.speed, action);
-      client = await Client.configure(
-        {
-          tenantId: settings.tenant_id,
-          apiBase: settings.api_base,
-          currentUser: settings.current_user,
-          locale: settings.locale,
-          chipReader: settings.chip_reader ? async () => ({ skip: "no_chip" }) : undefined,
-          async sessionProvider() {
-            say({ asked: "token" });
-            return (tokens.length > 1 ? tokens.shift() : tokens[0]) ?? Promise.reject(new Error("no token"));
-          },
-          onEvent: (event) => say({ event }),
-          onWarning: (warning) => say({ warning }),
+      const nextToken = inTurn(settings.tokens);
+      const options: Options = {
+        tenantId: settings.tenant_id,
+        apiBase: settings.api_base,
+        currentUser: settings.current_user,
+        locale: settings.locale,
+        chipReader: settings.chip_reader ? async () => settings.chip ?? { skip: "no_chip" } : undefined,
+        sessionProvider() {
+          say({ asked: "token" });
+          return nextToken();
         },
-        { ...platform, clock: { ...platform.clock, after } },
-      );
+        onEvent: (event) => say({ event }),
+        onWarning: (warning) => say({ warning }),
+      };
+      client = await configure(options, settings);
     },
-    async open() {
-      flow = await client.open();
+    present: ({ product_code, link }) => client.present?.(product_code, link),
+    async open({ product_code, link }) {
+      flow = await client.open(product_code, link);
       return state();
     },
     async sync() {

@@ -2,10 +2,10 @@
 import { createHash, X509Certificate } from "crypto";
 import fs from "fs";
 import https from "https";
-import readline from "readline";
 import tls from "tls";
-import { KycError } from "../../../Sources/Web/core";
+import { Client, KycError } from "../../../Sources/Web/core";
 import { runner } from "./commands";
+import { clockAt, say, serve } from "./lines";
 
 const sha256 = (data, encoding) => createHash("sha256").update(data).digest(encoding);
 
@@ -47,27 +47,12 @@ function folderStorage(folder) {
   };
 }
 
-const clock = {
-  now: Date.now,
-  random: Math.random,
-  after(milliseconds, action) {
-    const timer = setTimeout(action, milliseconds);
-    return () => clearTimeout(timer);
-  },
-};
-
-const say = (message) => process.stdout.write(`${JSON.stringify(message)}\n`);
-const answer = runner(
-  (settings) => ({
+const configure = (options, settings) =>
+  Client.configure(options, {
     name: "node",
     isRooted: settings.rooted,
     transport: pinnedTransport(settings),
     storage: (compartment) => folderStorage(`${settings.storage_dir}/${sha256(compartment, "hex")}`),
-    clock,
-  }),
-  say,
-);
-readline
-  .createInterface({ input: process.stdin })
-  .on("line", (line) => answer(JSON.parse(line)).then(say))
-  .on("close", () => process.exit());
+    clock: clockAt(settings.speed),
+  });
+serve(runner(configure, say));

@@ -1,0 +1,32 @@
+// The React Native package under Node. Its native half is the Kotlin SDK's, in a JVM that this starts.
+import { spawn } from "child_process";
+import readline from "readline";
+import { Sdk } from "../../../Sources/ReactNative/src/sdk";
+import { inTurn, runner } from "./commands";
+import { clockAt, say, serve } from "./lines";
+
+function nativeHalf(settings) {
+  const [program, ...words] = process.argv.slice(2);
+  const half = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
+  const waiting = [];
+  half.stdin.write(`${JSON.stringify(settings)}\n`);
+  readline.createInterface({ input: half.stdout }).on("line", (line) => {
+    const space = line.indexOf(" ");
+    waiting[line.slice(0, space)](line.slice(space + 1));
+  });
+  return (message) => new Promise((resolve) => half.stdin.write(`${waiting.push(resolve) - 1} ${message}\n`));
+}
+
+let sdk;
+async function configure({ tenantId, apiBase, currentUser, ...options }, settings) {
+  sdk ??= new Sdk(nativeHalf(settings), clockAt(settings.speed));
+  const regions = settings.regions?.map((one) => one && { tenantId: one.tenant_id, apiBase: one.api_base });
+  const place = regions ? { regionProvider: inTurn(regions) } : { tenantId, apiBase };
+  await sdk.configure({ ...options, ...place, pinnedSha256: settings.pins, theme: settings.theme });
+  return {
+    open: (productCode, link) => sdk.open({ productCode, currentUser, link }),
+    present: (productCode, link) => sdk.startOnboarding({ productCode, currentUser, link }),
+  };
+}
+
+serve(runner(configure, say));
