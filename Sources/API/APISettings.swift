@@ -1,3 +1,4 @@
+import Basics
 import JSON
 import Onboarding
 
@@ -13,7 +14,20 @@ package struct APISettings: Sendable {
   package var minimumSDK: [String: Version] = ["default": Version("2.0.0")!]
   package var theme: JSON = [:]
   package var web = WebSite()
+  package var console = ConsoleSite()
+  /// The bank's. Nil where the system has no time zone database.
+  package var timeZone: TimeZone?
   package var policy = Policy()
 
   package init(tenant: String) { self.tenant = tenant }
+
+  /// What fills the `{{names}}` of a built page.
+  var pageValues: [String: String] {
+    let locale = policy.defaultLocale
+    let color = theme["primary_color"].string?.wholeMatch(of: /#(?:[0-9a-fA-F]{3}){1,2}/).map { String($0.0) }
+    return [
+      "prefix": publicPrefix, "tenant": tenant, "locale": locale,
+      "name": theme["name"].string ?? theme["name"][locale].string ?? tenant, "color": color ?? "#0b5394",
+    ]
+  }
 }

@@ -93,6 +93,10 @@ struct Call {
 }
 
 extension JSON {
+  func asInstant() throws -> Timestamp {
+    try string.flatMap(Timestamp.init).orInvalid("must be a time, such as 2026-01-31T23:00:00Z")
+  }
+
   /// A number from a query.
   func asDigits(in range: ClosedRange<Int>) throws -> Int {
     try (integer ?? string.flatMap { Int(digits: $0) }).json.asInteger(in: range)

@@ -6,11 +6,8 @@ package enum DuplicateCheck {
   /// `others` are the sessions that a look-up pointed to, and each one's own record must agree. Nil stands for
   /// one that could not be read.
   package static func run(_ session: Session, among others: [Session?]) -> Finding {
-    let own = Set(session.marks.filter { $0.kind != .device })
-    let links = others.compactMap { $0 }.filter { !$0.owner.isExactly(session.owner) }.compactMap { other in
-      let shared = own.intersection(other.marks).map(\.kind)
-      return shared.isEmpty ? nil : (other: other, shared: Mark.Kind.allCases.filter(shared.contains))
-    }
+    let links = others.compactMap { $0 }.map { (other: $0, shared: session.marks(sharedWith: $0)) }
+      .filter { !$0.shared.isEmpty }
     if links.isEmpty, others.contains(nil) {
       return Finding(
         .duplicate, .review, code: "unreadable",

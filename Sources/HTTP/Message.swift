@@ -78,6 +78,11 @@ package struct Head: Sendable {
   }
 }
 
+extension Head {
+  /// The body of a form, to be read as a query is.
+  package init(form: Bytes) { self.init(rawQuery: form.text) }
+}
+
 package struct Response {
   package typealias Send = (Bytes) async throws -> Void
 

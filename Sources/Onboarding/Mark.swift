@@ -1,9 +1,12 @@
+import Basics
 import Crypto
 
 /// Something by which one session is found from another. Only a keyed digest of it is stored in clear.
 package struct Mark: Sendable, Hashable {
   package enum Kind: String, CaseIterable, Sendable {
     case document, phone, picture, device
+    /// Only for a search by staff.
+    case name, birth
   }
 
   package let kind: Kind
@@ -19,6 +22,12 @@ extension Session {
     guard submittedAt != nil else { return fingerprint }
     let declared = [document.map { Mark(.document, $0.number) }, phone.map { Mark(.phone, $0) }]
     return declared.compactMap { $0 } + namedEvidence.map { Mark(.picture, $0.file.sha256.hex) } + fingerprint
+  }
+
+  /// What two customers should not have in common, in the order of `Mark.Kind`.
+  package func marks(sharedWith other: Session) -> [Mark.Kind] {
+    let shared = Set(marks).intersection(other.marks).map(\.kind)
+    return owner.isExactly(other.owner) ? [] : [.document, .phone, .picture].filter(shared.contains)
   }
 
   package var documentType: DocumentType? { document?.type }

@@ -18,7 +18,8 @@ extension Session {
       "document_number": (document?.number).json,
       "steps": .array(steps.map(\.record)), "evidence": .array(evidence.map(\.record)),
       "challenges": .array(challenges.map(\.record)),
-      "phone": phone.json, "earlier_steps": earlierSteps.map(\.record).ifAny,
+      "phone": phone.json, "holder": holder?.record ?? .null,
+      "earlier_steps": earlierSteps.map(\.record).ifAny,
       "assessments": assessments.map(\.record).ifAny, "decisions": decisions.map(\.record).ifAny,
       "retention": retention == Retention() ? .null : retention.json,
     ])
@@ -49,7 +50,7 @@ extension Session {
     steps = try record["steps"].asList(of: RecordedStep.init)
     evidence = try record["evidence"].asList(of: Evidence.init)
     challenges = try record["challenges"].asList(of: Challenge.init)
-    phone = record["phone"].string
+    (phone, holder) = (record["phone"].string, Holder(record: record["holder"]))
     earlierSteps = try record["earlier_steps"].asListIfAny(of: RecordedStep.init)
     assessments = try record["assessments"].asListIfAny(of: Assessment.init)
     decisions = try record["decisions"].asListIfAny(of: Decision.init)

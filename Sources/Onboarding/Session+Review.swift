@@ -81,7 +81,7 @@ extension Session {
         "A decision to \(pending.kind.rawValue) was made at \(pending.time), and awaits a supervisor's answer."
       )
     }
-    if let name = decision.steps.first(where: { $0 == .consent || step($0) == nil }) {
+    if let name = decision.steps.first(where: { !canRedo($0) }) {
       throw Refusal(.invalid, field: "steps", "names \(name.rawValue), which this customer cannot redo")
     }
     guard decision.kind == .resubmit else { return keep(decision, in: changed("case.decided", [:])) }
@@ -89,6 +89,8 @@ extension Session {
     expiresAt = decision.time + policy.draftLifetime
     return keep(decision, in: statusChanged("case.decided", to: .needsResubmission))
   }
+
+  package func canRedo(_ name: StepName) -> Bool { name != .consent && step(name) != nil }
 
   /// Only a case that no person has yet had a say in.
   package mutating func approveAutomatically(at now: Timestamp) -> Act? {

@@ -36,7 +36,10 @@ extension Session {
     let outdated = stepsOutdated(by: input).filter { step($0) != nil }
     if !outdated.isEmpty { data["reset"] = outdated.json }
     if !input.uploads.isEmpty { data["uploads"] = input.uploads.map(\.id).json }
-    if input.name == .identity { (document, phone) = (input.document, input.content["phone"].string) }
+    if input.name == .identity {
+      (document, phone) = (input.document, input.content["phone"].string)
+      holder = Holder(identity: input.content)
+    }
 
     var act = changed("step.recorded", data)
     (act.attested, act.effect) = (content, .storeStep(input.name, content: content))

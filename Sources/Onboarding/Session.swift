@@ -46,6 +46,7 @@ package struct Session: Sendable, Equatable {
   package internal(set) var assessments: [Assessment] = []
   package internal(set) var decisions: [Decision] = []
   package internal(set) var retention = Retention()
+  package internal(set) var holder: Holder?
   var challenges: [Challenge] = []
   var consentVersion: String?
   var document: DeclaredDocument?

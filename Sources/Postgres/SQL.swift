@@ -68,6 +68,11 @@ import Basics
     parameters += part.parameters
   }
 
+  /// Those of these conditions that there are, each after `AND`.
+  package static func each(_ conditions: [SQL?]) -> SQL {
+    conditions.compactMap { $0 }.reduce("") { "\($0) AND \($1)" }
+  }
+
   @usableFromInline mutating func bind(_ value: Bytes?, as type: UInt32) {
     parameters.append(Parameter(type: type, value: value))
     pieces.append("")

@@ -25,6 +25,9 @@ struct Advice {
         The browser warns that it does not know the sandbox's CA: go on past that.
         For a new customer each time: \(bank.webOrigin)/bank/open
 
+      Review cases in the staff console, signed in under any role
+        \(bank.consoleURL)
+
       Try next, in another terminal
         # Get a customer's token, and open a session with it
         TOKEN=$(\(program) demo token --dir \(layout.root.quoted) --session \(newSession))

@@ -64,6 +64,16 @@ extension Appliance {
         redirect_url: "/bank/",
       },
 
+      // The site also stands in for the bank's OpenID provider.
+      console: {
+        openid: {
+          client_id: "\(StaffSignIn.client)",
+          authorization_endpoint: "/bank/sso/authorize",
+          token_endpoint: "/bank/sso/token",
+          end_session_endpoint: "/bank/sso/logout",
+        },
+      },
+
       // Give changed texts a new version.
       consent: {
         version: "2026-01",

@@ -24,6 +24,7 @@ struct Bank {
   var gatewayURL: String { "https://localhost:\(gatewayPort)/kyc" }
   var webOrigin: String { "https://\(Self.webHost):\(gatewayPort)" }
   var staffURL: String { "https://localhost:\(staffPort)/kyc" }
+  var consoleURL: String { "\(staffURL)/console/" }
   var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
 
   /// Makes what the folder lacks and starts the servers. Each step can be cut short and run again.
@@ -62,7 +63,7 @@ struct Bank {
     return [
       "tenant_id": Self.tenant, "issuer": Issuer.name,
       "gateway_url": gatewayURL, "staff_url": staffURL, "appliance_url": applianceURL,
-      "web_url": "\(webOrigin)/bank/open",
+      "web_url": "\(webOrigin)/bank/open", "console_url": consoleURL,
       "ca_cert": "\(authority.files.certificate)", "ca_key": "\(authority.files.key)",
       "callers": JSON.object(callers),
       "token_key": "\(issuer.keyFile)", "token_kid": issuer.keyID, "jwks_file": "\(issuer.keySetFile)",

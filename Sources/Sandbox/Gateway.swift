@@ -99,7 +99,8 @@ struct Gateway {
         proxy_ssl_name localhost;
 
         include proxy.conf;
-        include \(name).conf;\(caller == .gateway ? "\n    include website.conf;" : "")
+        include \(name).conf;
+        include website.conf;
         # A bank keeps these two off the internet.
         location ~ ^/(healthz|readyz)$ { proxy_pass https://vitakyc_\(name); }
       }

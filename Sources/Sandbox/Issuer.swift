@@ -68,8 +68,8 @@ struct Issuer {
     return customerToken(session: session, subject: subject, product: product)
   }
 
-  func staffToken(subject: String, roles: [String]) -> String {
-    sign(["sub": subject, "aud": "vitakyc-staff:\(Bank.tenant)", "roles": roles])
+  func staffToken(subject: String, roles: [String], name: String? = nil) -> String {
+    sign(["sub": subject, "name": name, "aud": "vitakyc-staff:\(Bank.tenant)", "roles": roles])
   }
 
   private var keySet: JSON {

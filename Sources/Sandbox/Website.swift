@@ -8,7 +8,10 @@ import TLS
 /// The bank's own site, which nginx puts under `/bank/`: it gives out links to the journey, and renews their tokens.
 /// A real one signs its customer in first.
 struct Website: HTTP.Service {
-  let issuer: Issuer
+  private let issuer: Issuer
+  private let signIn: StaffSignIn
+
+  init(issuer: Issuer) { (self.issuer, signIn) = (issuer, StaffSignIn(issuer: issuer)) }
 
   /// Gives the port on which it listens, for as long as the demo runs.
   func start(with authority: Authority, on loop: EventLoop) throws -> Int {
@@ -43,7 +46,7 @@ struct Website: HTTP.Service {
       return Response(
         status: 200, headers: ["Content-Type": "application/json", "Cache-Control": "no-store"],
         body: .bytes((["token": token] as JSON).bytes))
-    default: return Response(status: 404)
+    default: return await signIn.respond(to: head, body: body)
     }
   }
 

@@ -50,7 +50,7 @@ final class Gate: Sendable {
       return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject)))
     case .staffGateway where !access.isPublic:
       let member = try bearer(of: head, verifiedBy: staff)
-      guard !member.roles.isDisjoint(with: access.staffRoles) else {
+      guard !access.needsRole || !member.roles.isDisjoint(with: access.staffRoles) else {
         let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
         throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
       }

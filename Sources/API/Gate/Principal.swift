@@ -17,6 +17,7 @@ package enum StaffRole: String, CaseIterable, Sendable {
 
 package struct StaffMember: Sendable {
   let subject: String
+  let name: String?
   let roles: Set<StaffRole>
 }
 
@@ -41,6 +42,7 @@ struct Access: Sendable {
   let callers: Set<CallerRole>
   /// Any one of these will do.
   var staffRoles: Set<StaffRole> = []
+  var needsRole = true
   /// The gateways speak for people, so what they forward needs a token unless it is public.
   var isPublic = false
 
@@ -50,6 +52,9 @@ struct Access: Sendable {
   static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
   static let monitor = Access(callers: [.monitor])
   static let core = Access(callers: [.core])
+  static let staffPage = Access(callers: [.staffGateway], isPublic: true)
+  static let anyStaff = Access(callers: [.staffGateway], needsRole: false)
+  static let caseWorker = Access(callers: [.staffGateway], staffRoles: caseReader.staffRoles)
   static let decider = Access(callers: [.staffGateway], staffRoles: [.agent, .supervisor])
   static let supervisor = Access(callers: [.staffGateway], staffRoles: [.supervisor])
   static let compliance = Access(callers: [.staffGateway], staffRoles: [.compliance])
@@ -89,7 +94,8 @@ extension TokenVerifier<StaffMember> {
       let nested = claim.split(separator: ".").reduce(claims.all) { $0[String($1)] }
       let held = claims.all[claim].strings + nested.strings
       return StaffMember(
-        subject: claims.subject, roles: Set(groups.filter { $1.contains(where: held.contains) }.keys))
+        subject: claims.subject, name: claims.all["name"].string ?? claims.all["preferred_username"].string,
+        roles: Set(groups.filter { $1.contains(where: held.contains) }.keys))
     }
   }
 }

@@ -20,7 +20,7 @@ enum CaseRoutes {
 
   private static func list(_ call: Call) async throws -> Response {
     let form = call.query(
-      "status", "product_code", "risk", "awaiting_confirmation", "from", "to", "cursor", "limit")
+      "status", "product_code", "risk", "awaiting_confirmation", "from", "to", "order", "cursor", "limit")
     var filter = CaseFilter()
     filter.status = form.optional("status") { try $0.asChoice(Session.Status.self) }
     filter.productCode = form.optional("product_code") { try $0.asIdentifier() }
@@ -28,45 +28,62 @@ enum CaseRoutes {
     filter.awaitsConfirmation = form.optional("awaiting_confirmation") {
       try $0.string.flatMap(Bool.init).json.asBool()
     }
-    filter.submittedFrom = form.optional("from", time)
-    filter.submittedBefore = form.optional("to", time)
-    return .json(try await page(of: filter, form, call))
+    filter.submittedFrom = form.optional("from") { try $0.asInstant() }
+    filter.submittedBefore = form.optional("to") { try $0.asInstant() }
+    filter.isNewestFirst = form.optional("order") { try $0.asChoice(Order.self) } == .newest
+    let (cursor, limit) = try place(in: form)
+    return .json(try await view(of: call.sessions.cases(filter, after: cursor, limit: limit), call) { _ in [:] })
   }
 
-  private static func time(_ value: JSON) throws -> Timestamp {
-    try value.string.flatMap(Timestamp.init).orInvalid("must be a time, such as 2026-01-31T23:00:00Z")
-  }
+  private enum Order: String, CaseIterable { case oldest, newest }
 
-  /// The number is in a body, since proxies log addresses. The answer tells whose it is, so it is audited.
+  /// What is sought is in a body, since proxies log addresses. The answer tells whose it is, so it is audited.
   private static func search(_ call: Call) async throws -> Response {
     let form = try await call.form()
-    var filter = CaseFilter()
-    filter.documentNumber = form.required("document_number") {
-      try TypedText.documentNumber($0.asString(), of: nil)
+    let typed = form.optional("q", CaseQuery.init(typed:))
+    let number = form.optional("document_number", CaseQuery.init(documentNumber:))
+    if form.value["q"].isNull == form.value["document_number"].isNull {
+      form.refuse("document_number", "or q is required, but not both")
     }
-    let page = try await page(of: filter, form, call)
+    let (cursor, limit) = try place(in: form)
+    guard let query = typed ?? number else { preconditionFailure("the form was checked") }
+    let page = try await view(of: call.sessions.search(query, after: cursor, limit: limit), call) { session in
+      let holder = typed == nil ? nil : session.holder
+      return ["given_name": holder?.givenName, "family_name": holder?.familyName, "birth_date": holder?.birthDate]
+    }
     let found: JSON = ["cases": page["items"].array?.map { $0["id"] }]
     try await call.api.store.log.append(
       EntryDraft(type: "cases.searched", actor: call.principal.actor, data: found))
     return .json(page)
   }
 
-  private static func page(of filter: CaseFilter, _ form: Form, _ call: Call) async throws -> JSON {
+  /// Ends the reading of a form.
+  private static func place(in form: Form) throws -> (CaseCursor?, limit: Int) {
     let cursor = form.optional("cursor") { try CaseCursor($0.asString()).orInvalid("must be a next_cursor") }
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) }
     try form.check(refusingUnknownFields: true)
-    let (cases, next) = try await call.sessions.cases(filter, after: cursor, limit: limit ?? 50)
-    let items = await call.api.alerts.genuine(cases).map(\.session.summary)
-    return .withNulls(["items": items, "next_cursor": next?.description])
+    return (cursor, limit ?? 50)
+  }
+
+  private static func view(of page: CasePage, _ call: Call, adding more: (Session) -> JSON) async throws -> JSON {
+    let cases = await call.api.alerts.genuine(page.cases).map(\.session)
+    let presence = try await call.sessions.presence(on: cases.map(\.id))
+    let items = cases.map { JSON.merging($0.summary, ["working": presence[$0.id] ?? []], more($0)) }
+    return .withNulls(["items": items, "next_cursor": page.next?.description])
   }
 
   private static func read(_ call: Call) async throws -> Response {
-    let stored = try await call.submittedSession()
-    let earlier = try await call.sessions.contents(
+    let (stored, sessions) = (try await call.submittedSession(), call.sessions)
+    let earlier = try await sessions.contents(
       of: stored.session.earlierSteps.filter { $0.name == .identity }, in: stored)
-    let identities = earlier + [try await call.sessions.content(of: .identity, in: stored)].compactMap { $0 }
+    let identities = earlier + [try await sessions.content(of: .identity, in: stored)].compactMap { $0 }
+    let document = try await sessions.content(of: .document, in: stored, orEarlier: true)
+    // A twin that is forged raises its alert when it is itself read.
+    let twins = try await sessions.twins(of: stored).compactMap { try? $0.get().session }
+    let view = stored.session.caseView(identities: identities, mrz: document?["mrz"].string, twins: twins)
+    let working = try await sessions.presence(on: [stored.id])[stored.id] ?? []
     try await audit("case.viewed", of: stored, ["version": stored.session.version], call)
-    return .json(stored.session.caseView(identities: identities))
+    return .json(.merging(view, ["working": working]))
   }
 
   private static func evidence(_ call: Call) async throws -> Response {

@@ -7,20 +7,24 @@ extension Session {
   /// A line of the list of cases. It holds no personal data, so reading the list is not audited.
   var summary: JSON {
     let decision = standingDecision
+    let flags: [JSON] = (assessment?.findings ?? []).filter { $0.result >= .review }.map {
+      ["name": $0.name, "result": $0.result]
+    }
     return .withNulls([
       "id": id, "version": version, "status": status, "product_code": productCode,
       "submitted_at": submittedAt, "risk_level": assessment?.risk.level, "decision": decision?.kind,
       "awaiting_confirmation": pendingDecision != nil, "decided_by": decision?.decider,
       "confirmed_by": decision?.confirmation?.author,
-      "decision_at": decision.map { $0.confirmation?.time ?? $0.time },
+      "decision_at": decision.map { $0.confirmation?.time ?? $0.time }, "round": round, "flags": flags,
+      "held": retention.heldSince != nil,
     ])
   }
 
-  /// `identities` are all that the customer has declared, oldest first.
-  func caseView(identities: [JSON]) -> JSON {
+  /// `identities` are all that the customer has declared, oldest first. `twins` may share something with it.
+  func caseView(identities: [JSON], mrz: String?, twins: [Session]) -> JSON {
     let files =
-      namedEvidence.map { $0.file.view(in: $0.step, isSuperseded: false) }
-      + earlierEvidence.map { $0.file.view(in: $0.step, isSuperseded: true) }
+      namedEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: false) }
+      + earlierEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: true) }
     let details = JSON.withNulls([
       "sub": status == .erased ? nil : owner, "locale": locale, "warnings": warnings,
       "identity": identities.last, "earlier_identities": Array(identities.dropLast()), "evidence": files,
@@ -30,17 +34,35 @@ extension Session {
         ["checked_at": $0.time, "checks": $0.findings, "risk": $0.risk] as JSON
       },
     ])
-    return .object([summary, details].flatMap { $0.members ?? [] })
+    let journey = JSON.withNulls([
+      "device": JSON.withNulls(["platform": device.platform, "os_version": device.osVersion]),
+      "steps": product.steps.map { ["name": $0, "state": state(of: $0), "can_redo": canRedo($0)] as JSON },
+      "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns, "linked": twins.compactMap(link),
+    ])
+    return .merging(summary, details, journey)
+  }
+
+  private func link(to other: Session) -> JSON? {
+    guard case let shared = marks(sharedWith: other), !shared.isEmpty else { return nil }
+    return [
+      "case": other.id, "status": other.status, "product_code": other.productCode,
+      "submitted_at": other.submittedAt, "shared": shared.map(\.rawValue),
+    ]
+  }
+
+  private func view(of file: Evidence, in step: StepName, isSuperseded: Bool) -> JSON {
+    let document = (earlierSteps + steps).last { $0.name == .document && $0.uploads.contains(file.id) }
+    let part = step == .document ? (document?.uploads.first == file.id ? "front" : "back") : nil
+    return [
+      "id": file.id, "step": step, "part": part, "media_type": file.mediaType, "size": file.size,
+      "sha256": file.sha256.hex, "superseded": isSuperseded,
+    ]
   }
 }
 
-extension Evidence {
-  fileprivate func view(in step: StepName, isSuperseded: Bool) -> JSON {
-    [
-      "id": id, "step": step, "media_type": mediaType, "size": size, "sha256": sha256.hex,
-      "superseded": isSuperseded,
-    ]
-  }
+extension JSON {
+  /// The members of all these objects, nulls included.
+  static func merging(_ objects: JSON...) -> JSON { .object(objects.flatMap { $0.members ?? [] }) }
 }
 
 extension Decision {

@@ -22,6 +22,7 @@ enum RetentionRoutes {
       Route("GET", "\(SessionRoutes.base)/{id}/retention", .complianceOrCore) { call in
         .json(try await call.session().session.retentionView(call.policy))
       },
+      Route("GET", "/kyc/v1/holds", .compliance, holds),
       Route("GET", purges, .compliance) { .json(["items": try await $0.purges.latest(50).map(\.view)]) },
       Route("POST", purges, .compliance, propose),
       Route("GET", "\(purges)/{id}", .compliance) { .json(try await purge($0).view) },
@@ -58,6 +59,16 @@ enum RetentionRoutes {
     .json(
       try await call.sessions.change(call.session(), by: call.principal.actor, rule).session.retentionView(
         call.policy))
+  }
+
+  private static func holds(_ call: Call) async throws -> Response {
+    let form = call.query("cursor", "limit")
+    let cursor = form.optional("cursor") { try $0.asDigits(in: 0...1 << 50) }
+    let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) }
+    try form.check()
+    let (held, next) = try await call.sessions.held(below: cursor, limit: limit ?? 50)
+    let items = await call.api.alerts.genuine(held).map { $0.session.retentionView(call.policy) }
+    return .json(.withNulls(["items": items, "next_cursor": next.map(String.init)]))
   }
 
   private static func propose(_ call: Call) async throws -> Response {

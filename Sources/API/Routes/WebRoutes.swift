@@ -12,7 +12,7 @@ enum WebRoutes {
     }
   }
 
-  private static let notBuilt = Refusal(
+  static let notBuilt = Refusal(
     .notFound, "This program was built without its web pages; install esbuild and build it again.")
 
   private static func start(_ call: Call) throws -> Response {

@@ -8,7 +8,7 @@ package struct StaticFile: Sendable {
   private let content: Bytes
   private let gzipped: Bytes?
   private let version: String
-  private let policy: String
+  private var policy: String
 
   private static let mediaTypes = [
     "html": "text/html; charset=utf-8", "js": "text/javascript; charset=utf-8",
@@ -44,6 +44,13 @@ package struct StaticFile: Sendable {
       (values[String(match.1)] ?? "").unicodeScalars.map { escapes[Character($0)] ?? String($0) }.joined()
     }
     self.init(filled.bytes, named: name)
+  }
+
+  /// The same page, allowed to send requests to one other origin.
+  func calling(_ origin: String?) -> StaticFile {
+    var file = self
+    if let origin { file.policy.replace("connect-src 'self'", with: "connect-src 'self' \(origin)") }
+    return file
   }
 
   /// Nothing from another origin, and nothing inline but the page's own script and style, each by its hash.

@@ -28,16 +28,10 @@ package struct WebSite: Sendable {
     view["languages"] = branding.languages.keys.sorted().json
     guard let page = built["start.html"], let icon = built["icon.svg"] else { return }
 
-    let (theme, locale, prefix) = (settings.theme, settings.policy.defaultLocale, settings.publicPrefix)
-    let name = theme["name"].string ?? theme["name"][locale].string ?? settings.tenant
-    let color = theme["primary_color"].string?.wholeMatch(of: /#(?:[0-9a-fA-F]{3}){1,2}/).map { String($0.0) }
-    let values = [
-      "prefix": prefix, "tenant": settings.tenant, "locale": locale, "name": name,
-      "color": color ?? "#0b5394",
-    ]
+    let (values, prefix) = (settings.pageValues, settings.publicPrefix)
     let homeIcon = branding.icon ?? StaticFile(icon, named: "icon.svg", filling: values)
     let manifest: JSON = [
-      "name": name, "short_name": name, "lang": locale, "display": "standalone",
+      "name": values["name"], "short_name": values["name"], "lang": values["locale"], "display": "standalone",
       "start_url": "\(prefix)/start",
       "scope": "\(prefix)/start", "theme_color": values["color"], "background_color": "#ffffff",
       "icons": [["src": "icon", "sizes": "any", "type": homeIcon.mediaType] as JSON],

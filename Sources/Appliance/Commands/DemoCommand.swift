@@ -8,7 +8,10 @@ extension Command {
 
   static let demo = Command(
     name: "demo", summary: "Start a sandbox bank on this machine, and take a customer through it.",
-    options: [folder, Option(name: "once", value: nil, help: "stop after the tour")]
+    options: [
+      folder, Option(name: "once", value: nil, help: "stop after the tour"),
+      Option(name: "no-specimens", value: nil, help: "leave no specimen cases waiting in the console"),
+    ]
   ) { invocation in
     guard let program = Path("/proc/self/exe").resolved else {
       throw Failure("cannot find this program's own file")

@@ -15,7 +15,10 @@ extension Command {
     let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
     let report = try await Auditor.check(
       store, readsEvidence: !invocation.has("skip-evidence"), on: invocation.loop)
-    invocation.report(report.json, or: report.text)
+    do { try await store.keep(report) } catch {
+      printError("warning: the console will not show this check, as it could not be saved: \(error)\n")
+    }
+    invocation.report(report.json(), or: report.text)
     if report.findingCount > 0 { throw Reported() }
   }
 
@@ -52,19 +55,6 @@ extension Command {
 }
 
 extension CheckReport {
-  fileprivate var json: JSON {
-    let findings: [JSON] = findings.map {
-      ["check": $0.part.rawValue, "finding": $0.description, "entry": $0.entry, "case": $0.session]
-    }
-    return [
-      "valid": findingCount == 0,
-      "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
-      "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
-      "list_versions": listVersions,
-      "finding_count": findingCount, "findings": findings,
-    ]
-  }
-
   fileprivate var text: String {
     let sizes: [Part: String] = [
       .sealedCopies: "\(sealedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",

@@ -18,7 +18,12 @@ extension APISettings {
       }
     }
     policy = Policy(root, limits: limits)
-    web = WebSite(root["web"], for: self)
+    let pages = root["web"]
+    let built = WebSite.files(blaming: pages)
+    web = WebSite(pages, built: built, for: self)
+    timeZone = TimeZone(root.form.value["audit"]["time_zone"].string ?? "Africa/Tunis")
+    let signIn = ConsoleSite.Options(root["console"], issuer: root.form.value["staff_tokens"]["issuer"].string)
+    console = ConsoleSite(built: built, signIn, for: self)
   }
 
   private static func prefix(_ value: JSON) throws -> String {

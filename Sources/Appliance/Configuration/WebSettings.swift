@@ -7,13 +7,17 @@ import Tables
 import Web
 
 extension WebSite {
-  init(_ web: Section, for settings: APISettings) {
-    var (built, branding) = (builtFiles(), Branding())
-    if let folder = getenv("VITAKYC_WEB").map({ Path(String(cString: $0)) }) {
-      do { built = try builtFiles(in: folder) } catch {
-        web.form.refuse("VITAKYC_WEB", "is unusable: \(error)")
-      }
+  /// The program's own, or those of the folder that `VITAKYC_WEB` names.
+  static func files(blaming web: Section) -> [String: Bytes] {
+    guard let folder = getenv("VITAKYC_WEB").map({ Path(String(cString: $0)) }) else { return builtFiles() }
+    do { return try builtFiles(in: folder) } catch {
+      web.form.refuse("VITAKYC_WEB", "is unusable: \(error)")
+      return [:]
     }
+  }
+
+  init(_ web: Section, built: [String: Bytes], for settings: APISettings) {
+    var branding = Branding()
     branding.links["refresh_url"] = web.form.optional("refresh_url", Self.localPath).json
     for key in ["resume_url", "redirect_url", "support_url"] {
       branding.links[key] = web.form.optional(key, Self.link).json
@@ -32,7 +36,7 @@ extension WebSite {
   }
 
   /// The customer's token is sent there, so it may not lead off the page's own origin.
-  private static func localPath(_ value: JSON) throws -> String {
+  static func localPath(_ value: JSON) throws -> String {
     let text = try value.asString()
     guard text.wholeMatch(of: /\/(?!\/)[^\s\\]*/) != nil else {
       throw Form.Invalid("must be a path on the page's own host, such as \"/bank/kyc-token\"")

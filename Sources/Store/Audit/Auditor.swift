@@ -5,7 +5,7 @@ import EventLoop
 import Postgres
 
 /// `audit check`: holds the database's log against the signed head and the sealed copies, then every session
-/// against the log. It writes nothing, so it works when the log has been stopped, and it runs beside live traffic.
+/// against the log. It writes nothing there, so it works when the log has been stopped, and beside live traffic.
 package struct Auditor {
   let store: Store
   let readsEvidence: Bool

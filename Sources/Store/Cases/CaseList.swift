@@ -10,17 +10,24 @@ package struct CaseFilter: Sendable {
   package var awaitsConfirmation: Bool?
   package var submittedFrom: Timestamp?
   package var submittedBefore: Timestamp?
-  package var documentNumber: String?
+  package var isNewestFirst = false
 
   package init() {}
 }
 
-/// A place in the list of cases.
-package struct CaseCursor: Sendable, CustomStringConvertible {
-  let submittedAt: Timestamp
+package typealias CasePage = (cases: [Result<StoredSession, Tampering>], next: CaseCursor?)
+
+/// A place in a list of cases.
+package struct CaseCursor: Sendable, Hashable, Comparable, CustomStringConvertible {
+  let time: Timestamp
   let id: String
 
-  package var description: String { "\(submittedAt.milliseconds).\(id)" }
+  static let earliest = CaseCursor(time: Timestamp(seconds: 0), id: "")
+  static let latest = CaseCursor(time: Timestamp(seconds: 1 << 37), id: "")
+
+  package var description: String { "\(time.milliseconds).\(id)" }
+
+  package static func < (left: Self, right: Self) -> Bool { (left.time, left.id) < (right.time, right.id) }
 }
 
 extension CaseCursor {
@@ -29,7 +36,7 @@ extension CaseCursor {
     guard parts.count == 2, parts[0].count <= 14, let time = Int(digits: parts[0]),
       String(parts[1]).isIdentifier()
     else { return nil }
-    self.init(submittedAt: Timestamp(milliseconds: time), id: String(parts[1]))
+    self.init(time: Timestamp(milliseconds: time), id: String(parts[1]))
   }
 }
 
@@ -41,36 +48,34 @@ extension Sessions {
     }
   }
 
-  /// Submitted sessions, oldest first.
-  package func cases(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws
-    -> (cases: [Result<StoredSession, Tampering>], next: CaseCursor?)
-  {
-    let start = cursor ?? CaseCursor(submittedAt: Timestamp(seconds: 0), id: "")
-    let mark = filter.documentNumber.map { Mark(.document, $0) }
+  /// Submitted sessions, in the order of their submission. Each status is read apart, in its own range of an
+  /// index, so a rare mix of filters costs no more than a common one.
+  package func cases(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws -> CasePage {
+    let start = cursor ?? (filter.isNewestFirst ? .latest : .earliest)
+    let (beyond, order): (SQL, SQL) =
+      filter.isNewestFirst ? ("<", "submitted_at DESC, id DESC") : (">", "submitted_at, id")
+    let statuses =
+      filter.status.map { [$0] } ?? (filter.awaitsConfirmation == true ? [.inReview] : Session.Status.allCases)
     let conditions: [SQL?] = [
-      filter.status.map { "status = \($0.rawValue)" }, filter.productCode.map { "product_code = \($0)" },
-      filter.riskLevel.map { "risk_level = \($0.rawValue)" },
+      filter.productCode.map { "product_code = \($0)" }, filter.riskLevel.map { "risk_level = \($0.rawValue)" },
       filter.awaitsConfirmation.map { $0 ? "awaits_confirmation" : "NOT awaits_confirmation" },
       filter.submittedFrom.map { "submitted_at >= \($0)" },
       filter.submittedBefore.map { "submitted_at < \($0)" },
-      mark.map {
-        "id = ANY (ARRAY (SELECT session FROM vitakyc.marks WHERE digest = \(keys.digest(of: $0))))"
-      },
     ]
     let rows = try await pool.run(
       """
-      SELECT \(SessionRow.columns) FROM vitakyc.sessions
-      WHERE submitted_at IS NOT NULL AND (submitted_at, id) > (\(start.submittedAt), \(start.id))
-        \(conditions.compactMap { $0 }.reduce("") { "\($0) AND \($1)" } as SQL)
-      ORDER BY submitted_at, id LIMIT \(limit + 1)
+      SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
+        SELECT id FROM unnest(\(array: statuses.map(\.rawValue))) AS wanted (name), LATERAL (
+          SELECT submitted_at, id FROM vitakyc.sessions
+          WHERE status = wanted.name AND submitted_at IS NOT NULL
+            AND (submitted_at, id) \(beyond) (\(start.time), \(start.id)) \(SQL.each(conditions))
+          ORDER BY \(order) LIMIT \(limit + 1)) AS found
+        ORDER BY \(order) LIMIT \(limit + 1)))
+      ORDER BY \(order)
       """
     ).map(SessionRow.init)
-    let cases = try rows.prefix(limit).map(examine).filter { found in
-      // A number that was corrected since leaves its mark behind.
-      guard let mark, case .success(let stored) = found else { return true }
-      return stored.session.marks.contains(mark)
-    }
+    let cases = try rows.prefix(limit).map(examine)
     guard rows.count > limit, let time = rows[limit - 1].submittedAt else { return (cases, nil) }
-    return (cases, CaseCursor(submittedAt: time, id: rows[limit - 1].id))
+    return (cases, CaseCursor(time: time, id: rows[limit - 1].id))
   }
 }

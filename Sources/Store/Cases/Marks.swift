@@ -14,7 +14,7 @@ extension Keyring {
 /// once, at least the later sees the other.
 extension Sessions {
   /// Other customers' sessions with the same document, phone or picture: the latest, and the document's first.
-  func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
+  package func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
     let digests = stored.session.marks.filter { $0.kind != .device }.map(keys.digest)
     let rows = try await pool.run(
       """

@@ -78,8 +78,10 @@ package struct Purges: Sendable {
     return try await store.receipt(for: line, at: entry.index, on: lane)
   }
 
-  package func find(_ id: String) async throws -> Purge? {
-    let lines = try await lane.entries.lines(
+  package func find(_ id: String) async throws -> Purge? { try await find(id, with: lane.entries) }
+
+  private func find(_ id: String, with reader: LogReader) async throws -> Purge? {
+    let lines = try await reader.lines(
       where: """
         session IS NULL AND type IN ('purge.proposed', 'purge.approved', 'purge.completed')
         AND strpos(left(line, 1024), \("\"purge\":\"\(id)\"" as String)) > 0
@@ -88,7 +90,7 @@ package struct Purges: Sendable {
     let tree = try await store.log.inspect().checkpoint.tree
     var found: [String: (entry: Entry, line: Bytes)] = [:]
     for line in lines.reversed() {
-      let (entry, _) = try await lane.entries.prove(line, in: tree)
+      let (entry, _) = try await reader.prove(line, in: tree)
       if entry.data["purge"].string == id { found[entry.type] = (entry, line) }
     }
     return found["purge.proposed"].map {
@@ -144,9 +146,15 @@ package struct Purges: Sendable {
     return retention.purge == purge ? retention.reason : nil
   }
 
+  /// Each stage is written once. Those who come at the same time, on any appliance, take turns on a lock.
   private func record(_ type: String, id: String, by actor: Actor, _ details: JSON) async throws -> Purge {
     let data = JSON.object([JSON.Member("purge", id.json)] + (details.members ?? []))
-    try await store.log.append(EntryDraft(type: type, actor: actor, data: data))
+    let lock: SQL = "SELECT pg_advisory_xact_lock(hashtext(\(id)))"
+    try await lane.entries.pool.transaction(opening: lock, patience: .seconds(30)) { pool in
+      let purge = try await find(id, with: LogReader(pool: pool))
+      guard ![purge?.proposal.type, purge?.approval?.type, purge?.completion?.type].contains(type) else { return }
+      try await store.log.append(EntryDraft(type: type, actor: actor, data: data))
+    }
     guard let purge = try await find(id) else { throw Tampering("purge \(id) has gone from the log") }
     return purge
   }

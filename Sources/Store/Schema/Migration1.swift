@@ -17,6 +17,7 @@ enum Migration1 {
       session text COLLATE "C");
     CREATE INDEX ON vitakyc.audit_entries (session, index) WHERE session IS NOT NULL;
     CREATE INDEX ON vitakyc.audit_entries (type, index) WHERE session IS NULL;
+    CREATE INDEX ON vitakyc.audit_entries (index) WHERE type = 'hold.placed';
 
     -- The hash of each complete subtree at every fourth level, from which proofs are made.
     CREATE TABLE vitakyc.audit_subtrees (
@@ -41,6 +42,12 @@ enum Migration1 {
       line text NOT NULL,
       found_in text NOT NULL,
       displaced_at timestamptz NOT NULL DEFAULT now());
+
+    -- What the latest audit check found.
+    CREATE TABLE vitakyc.last_check (
+      only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+      outcome bytea NOT NULL,
+      mac bytea NOT NULL);
 
     -- Which keys each running appliance holds.
     CREATE TABLE vitakyc.appliances (
@@ -80,18 +87,28 @@ enum Migration1 {
     CREATE INDEX ON vitakyc.sessions (retention_reason, retention_start) WHERE retention_start IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (expires_at) WHERE expires_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE submitted_at IS NOT NULL;
-    CREATE INDEX ON vitakyc.sessions (status, submitted_at, id) WHERE submitted_at IS NOT NULL;
-    CREATE INDEX ON vitakyc.sessions (risk_level, submitted_at, id) WHERE risk_level IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (status, submitted_at, id, product_code) WHERE submitted_at IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (risk_level, status, submitted_at, id, product_code)
+      WHERE risk_level IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE awaits_confirmation;
     \(refusing("DELETE OR TRUNCATE", on: "sessions"))
 
-    -- Keyed digests of a session's document number, phone, pictures and device, to find it by.
+    -- Keyed digests of a session's document number, phone, pictures, device, names and birth, to find it by.
     CREATE TABLE vitakyc.marks (
       digest bytea,
       opened_at timestamptz,
       session text COLLATE "C",
       PRIMARY KEY (digest, opened_at, session));
     CREATE INDEX ON vitakyc.marks (session);
+
+    -- Which member of staff has which case open.
+    CREATE TABLE vitakyc.presence (
+      session text COLLATE "C",
+      staff text COLLATE "C",
+      since timestamptz NOT NULL DEFAULT now(),
+      seen_at timestamptz NOT NULL DEFAULT now(),
+      PRIMARY KEY (session, staff));
+    CREATE INDEX ON vitakyc.presence (seen_at);
 
     -- How far the cases have been held against the latest lists.
     CREATE TABLE vitakyc.rescreening (

@@ -55,6 +55,9 @@ package final class StoredSession: Sendable {
     if case let marks = changed.marks, !marks.isEmpty {
       write.marks = Set(marks).subtracting(session.marks).map(keys.digest)
     }
+    if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
+      write.marks += changed.holder?.marks.map(keys.digest) ?? []
+    }
     switch act.effect {
     case .storeStep(let name, let content):
       let sealed = key.seal(content, at: .step(name, round: changed.round))

@@ -1,0 +1,55 @@
+import Basics
+import HTTP
+import JSON
+import Onboarding
+
+/// The staff console's files, which are the same for everybody, and what it asks about the person who uses it.
+enum ConsoleRoutes {
+  static var all: [Route] {
+    let presence = "\(CaseRoutes.base)/{id}/presence"
+    return ["GET", "HEAD"].flatMap { method in
+      [
+        Route(method, "/kyc/console/", .staffPage, page),
+        Route(method, "/kyc/console/{file}", .staffPage) { try file($0.parameters[0], $0) },
+      ]
+    } + [
+      Route("GET", "/kyc/v1/me", .anyStaff, me), Route("PUT", presence, .caseWorker, announce),
+      Route("DELETE", presence, .caseWorker, withdraw),
+    ]
+  }
+
+  private static func page(_ call: Call) throws -> Response {
+    // The page names its files relatively, so it must be opened as a folder.
+    guard call.head.path.hasSuffix("/") else { return Response(status: 303, headers: ["Location": "console/"]) }
+    return try file("index.html", call)
+  }
+
+  private static func file(_ name: String, _ call: Call) throws -> Response {
+    let files = call.api.settings.console.files
+    guard let file = files[name] else {
+      throw files.isEmpty ? WebRoutes.notBuilt : Refusal(.notFound, "There is no such file.")
+    }
+    return file.response(to: call.head)
+  }
+
+  private static func me(_ call: Call) -> Response {
+    let member = call.staffMember
+    return .json(
+      .withNulls([
+        "sub": member.subject, "name": member.name,
+        "roles": StaffRole.allCases.filter(member.roles.contains).map(\.rawValue),
+        "products": call.policy.products.keys.sorted(), "now": Timestamp.now,
+      ]))
+  }
+
+  private static func announce(_ call: Call) async throws -> Response {
+    let stored = try await call.submittedSession()
+    try await call.sessions.announce(call.staffMember.subject, on: stored)
+    return .json(["working": try await call.sessions.presence(on: [stored.id])[stored.id] ?? []])
+  }
+
+  private static func withdraw(_ call: Call) async throws -> Response {
+    try await call.sessions.withdraw(call.staffMember.subject, from: call.submittedSession())
+    return Response(status: 204)
+  }
+}

@@ -1,0 +1,61 @@
+import Basics
+import JSON
+
+/// Whose session it is, as the identity step says: what staff find a case by.
+package struct Holder: Sendable, Equatable {
+  package let givenName: String
+  package let familyName: String
+  package let birthDate: String
+  let arabicNames: [String]
+
+  private static let mostWords = 16
+
+  init?(identity: JSON) {
+    let fields = ["given_name", "family_name", "birth_date", "given_name_ar", "family_name_ar"]
+    self.init(record: fields.compactMap { identity[$0].string }.json)
+  }
+
+  init?(record: JSON) {
+    guard case let texts = record.strings, texts.count >= 3 else { return nil }
+    (givenName, familyName, birthDate, arabicNames) = (texts[0], texts[1], texts[2], Array(texts[3...]))
+  }
+
+  var record: JSON { ([givenName, familyName, birthDate] + arabicNames).json }
+
+  package var marks: Set<Mark> {
+    let words = ([familyName, givenName] + arabicNames).flatMap { NameWords.of($0).prefix(Self.mostWords / 2) }
+    return Set(words.prefix(Self.mostWords).map { Mark(.name, $0) } + [Mark(.birth, birthDate)])
+  }
+}
+
+/// The words of a name, each in one spelling. Digests of them are stored, so these rules can never change.
+enum NameWords {
+  private static let particles: Set = ["ben", "bin", "bent", "ibn", "el", "al", "بن", "بنت", "ابن"]
+  private static let prefixes = ["ben", "el", "بن", "ال"]
+  /// These make one word with the next, however they are spaced.
+  private static let joiners: Set = ["abd", "abdel", "abdul", "عبد"]
+  private static let variants: [Character: Character] = ["y": "i", "ى": "ي", "ة": "ه"]
+
+  static func of(_ name: String) -> [String] {
+    let plain = name.withoutMarksOrCase.filter { !"'’ـ".contains($0) }
+    var words: [String] = []
+    for word in plain.split(whereSeparator: { !$0.isLetter }) {
+      if let last = words.last, joiners.contains(last) {
+        words[words.count - 1] += word
+      } else {
+        words.append(String(word))
+      }
+    }
+    let telling = words.filter { !particles.contains($0) }
+    return (telling.isEmpty ? words : telling).map(folded)
+  }
+
+  private static func folded(_ word: String) -> String {
+    let prefix = prefixes.first { word.hasPrefix($0) && word.count - $0.count >= 3 } ?? ""
+    var folded = ""
+    for letter in word.dropFirst(prefix.count).lazy.map({ variants[$0] ?? $0 }) where letter != folded.last {
+      folded.append(letter)
+    }
+    return folded
+  }
+}
