@@ -8,6 +8,7 @@ DIST ?= .build/dist
 # "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
 SCRIPTS := Sources/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
+SCRIPTS += Sources/Specimens/embed
 SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
 # Debian's Python, which sees the packages that .ci/install brings.

@@ -63,8 +63,8 @@ let rules: [Target] = [
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
   target("Store", uses: "AuditLog", "Checks", "Figures", "Postgres", "Files", "Systemd", "Metrics"),
-  target("API", uses: "HTTP", "Store", "Tokens"),
-  target("Export", uses: "Store", "PDF"),
+  target("API", uses: "Export", "HTTP", "Store", "Tokens"),
+  target("Export", uses: "Store", "PDF", "CZlib"),
 ]
 
 // An app that depends on this package loads the targets of every declared product, with names such as Crypto.
@@ -77,9 +77,11 @@ let program: [Target] = [
   .executableTarget(
     name: ignoresCase ? "Appliance" : "vitakyc", dependencies: ["API", "Export", "Sandbox", "Web"],
     path: "Sources/Appliance", swiftSettings: strict),
+  .target(
+    name: "Specimens", dependencies: ["Basics"], swiftSettings: strict, plugins: ["WebBundler"]),
   // Drives the appliance from outside, so it imports none of it.
   .target(
-    name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes"],
+    name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes", "Specimens"],
     resources: ["log", "proxy", "public", "staff"].map { .embedInCode("../../pki/nginx/\($0).conf") },
     swiftSettings: strict),
 ]

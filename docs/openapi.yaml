@@ -361,7 +361,7 @@ paths:
     get:
       operationId: listCases
       tags: [Cases]
-      summary: List cases, oldest submission first
+      summary: List cases in the order of their submission
       description: The list holds no personal data, so reading it is not audited. An empty parameter is ignored.
       security: &caseReaders
         - {certificate: [staff_gateway], staffToken: [agent]}
@@ -375,6 +375,7 @@ paths:
         - {name: awaiting_confirmation, in: query, schema: {type: boolean}}
         - {name: from, in: query, description: Submitted at or after., schema: {type: string, format: date-time}}
         - {name: to, in: query, description: Submitted before., schema: {type: string, format: date-time}}
+        - {name: order, in: query, schema: {enum: [oldest, newest], default: oldest}}
         - {name: cursor, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
       responses: &cases
@@ -396,8 +397,10 @@ paths:
     post:
       operationId: searchCases
       tags: [Cases]
-      summary: Find the cases with a document number
-      description: The number is in a body, since proxies log addresses. Each search is audited, without it.
+      summary: Find cases by name, date of birth, document number, phone or id
+      description: |
+        What is sought is in a body, since proxies log addresses. Each search is audited, without it. The
+        session opened last comes first.
       security: *caseReaders
       requestBody:
         required: true
@@ -405,9 +408,15 @@ paths:
           application/json:
             schema:
               type: object
-              required: [document_number]
+              oneOf: [{required: [q]}, {required: [document_number]}]
               additionalProperties: false
               properties:
+                q:
+                  description: |
+                    Whole words of a name, a date of birth and a document number, in any order, all of which
+                    must fit; or a phone number; or a case's id. Each result then has its name and date of birth.
+                  type: string
+                  maxLength: 200
                 document_number: {type: string, description: "Whole, and spelt any way that a customer may."}
                 cursor: {type: string}
                 limit: {type: integer, minimum: 1, maximum: 1000, default: 50}
@@ -607,7 +616,7 @@ paths:
       operationId: readCheckpoint
       tags: [Proofs]
       summary: Read the latest signed checkpoint, to keep it elsewhere
-      security:
+      security: &logReaders
         - {certificate: [staff_gateway], staffToken: [auditor]}
         - {certificate: [staff_gateway], staffToken: [compliance]}
         - {certificate: [core]}
@@ -615,6 +624,184 @@ paths:
         "200":
           description: A C2SP tlog-checkpoint in a signed note.
           content: {text/plain: {}}
+        default: *refused
+
+  /kyc/v1/audit/entries:
+    parameters: *inBank
+    get:
+      operationId: listEntries
+      tags: [Proofs]
+      summary: Browse the audit log, newest first
+      description: |
+        Each entry is proved against the signed head; one that fails gives 503 and an alert. Without `session`, a
+        request looks at 200,000 entries at most, so a page can be short or empty and still have a `next_cursor`.
+      security: *logReaders
+      parameters:
+        - {name: type, in: query, description: "A type, or a family such as `purge.`", schema: {type: string}}
+        - {name: actor, in: query, description: "Such as `staff:amel` or `system`.", schema: {type: string}}
+        - {name: session, in: query, schema: {$ref: "#/components/schemas/Id"}}
+        - {name: from, in: query, description: At or after., schema: {type: string, format: date-time}}
+        - {name: to, in: query, description: Before., schema: {type: string, format: date-time}}
+        - {name: cursor, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor, searched_back_to]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+                  next_cursor: {type: [string, "null"], description: Null on the last page.}
+                  searched_back_to:
+                    description: The time of the entry at which the next page takes over.
+                    oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/audit/status:
+    parameters: *inBank
+    get:
+      operationId: readLogStatus
+      tags: [Proofs]
+      summary: Read the log's size, and what its last check found
+      security: *logReaders
+      responses:
+        "200":
+          description: Where the log stands.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [entries, sealed_entries, last_entry_at, audit_key, last_check]
+                properties:
+                  entries: {type: integer}
+                  sealed_entries: {type: integer, description: In the answering appliance's sealed folder.}
+                  last_entry_at: {$ref: "#/components/schemas/Time"}
+                  audit_key: {type: string, description: The verifier key in force.}
+                  last_check:
+                    description: What `vitakyc audit check --json` last gave, with its first 20 findings.
+                    type: [object, "null"]
+                    required: [at, valid, checks, entries, finding_count, findings]
+                    additionalProperties: true
+                    properties:
+                      at: {$ref: "#/components/schemas/Time"}
+                      valid: {type: boolean}
+                      checks: {type: object, additionalProperties: {enum: [pass, fail, not_run]}}
+                      entries: {type: integer}
+                      finding_count: {type: integer}
+                      findings: {type: array, items: {type: object, required: [check, finding]}}
+        default: *refused
+
+  /kyc/v1/audit/exports:
+    parameters: *inBank
+    post:
+      operationId: downloadExport
+      tags: [Proofs]
+      summary: Download the log, a period or a case as an export
+      description: |
+        It is recorded as `audit.exported`, under the caller's name. An auditor may not export a case, which
+        holds personal data. Over 500,000 entries is 413. An appliance makes one at a time, and meanwhile
+        answers 503. It is 409 if the database does not hold what was signed.
+      security: *logReaders
+      requestBody:
+        content:
+          application/json:
+            schema:
+              description: With no field, the whole log.
+              type: object
+              additionalProperties: false
+              properties:
+                from: {type: string, format: date, description: "The first day, in the bank's time zone."}
+                to: {type: string, format: date, description: "The last day, which is included."}
+                case: {$ref: "#/components/schemas/Id"}
+                for_customer: {type: boolean, description: "The customer's copy, with nothing internal."}
+      responses:
+        "200":
+          description: One folder, which `vitakyc audit verify` accepts once it is unpacked.
+          content: {application/zip: {}}
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/cases/{id}/timeline:
+    parameters: *aboutCase
+    get:
+      operationId: readTimeline
+      tags: [Cases]
+      summary: Read a case's audit entries, oldest first
+      description: Each is proved against the signed head. They hold no personal data, so this is not audited.
+      security: *caseReaders
+      responses:
+        "200":
+          description: 300 at most. Beyond that, the oldest views, uploads and steps are left out first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, omitted]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+                  omitted: {type: integer}
+        "404": *notFound
+        default: *refused
+
+  /kyc/v1/cases/{id}/presence:
+    parameters: *aboutCase
+    put:
+      operationId: announcePresence
+      tags: [Cases]
+      summary: Tell colleagues, for 75 seconds, that you have this case open
+      description: It locks nothing, and is not audited.
+      security: &caseWorkers
+        - {certificate: [staff_gateway], staffToken: [agent]}
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+      responses:
+        "200":
+          description: Who has it open.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [working]
+                properties: {working: {$ref: "#/components/schemas/Working"}}
+        "404": *notFound
+        default: *refused
+    delete:
+      operationId: withdrawPresence
+      tags: [Cases]
+      summary: Tell them that you have left it
+      security: *caseWorkers
+      responses:
+        "204": {description: Done.}
+        "404": *notFound
+        default: *refused
+
+  /kyc/v1/me:
+    parameters: *inBank
+    get:
+      operationId: readStaffMember
+      tags: [Cases]
+      summary: Learn whose staff token this is, and its roles
+      security: [{certificate: [staff_gateway], staffToken: []}]
+      responses:
+        "200":
+          description: The person, even if they have no role.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sub, name, roles, products, now]
+                properties:
+                  sub: {type: string}
+                  name: {type: [string, "null"], description: The token's `name` or `preferred_username`.}
+                  roles: {type: array, items: {enum: [agent, supervisor, compliance, auditor]}}
+                  products: {type: array, items: {type: string}, description: The bank's product codes.}
+                  now: {$ref: "#/components/schemas/Time"}
         default: *refused
 
   /kyc/v1/cases/{id}/relationship-end:
@@ -680,6 +867,30 @@ paths:
       summary: Read a session's retention clock
       security: [{certificate: [staff_gateway], staffToken: [compliance]}, {certificate: [core]}]
       responses: {"200": *retention, "404": *notFound, default: *refused}
+
+  /kyc/v1/holds:
+    parameters: *inBank
+    get:
+      operationId: listHolds
+      tags: [Retention]
+      summary: List the sessions on legal hold, latest hold first
+      security: [{certificate: [staff_gateway], staffToken: [compliance]}]
+      parameters:
+        - {name: cursor, in: query, description: The previous page's `next_cursor`., schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 50}}
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, next_cursor]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Retention"}}
+                  next_cursor: {type: [string, "null"], description: Null on the last page.}
+        "422": *invalid
+        default: *refused
 
   /kyc/v1/purges:
     parameters: *inBank
@@ -788,6 +999,7 @@ paths:
           in: query
           description: By default as before. A new list is one of sanctions, unless its name says `pep` or `ppe`.
           schema: &listKind {enum: [sanctions, pep]}
+        - {name: locale, in: query, description: "With `fr`, faults and notes are in French.", schema: {type: string}}
         - {name: dry_run, in: query, description: Answer as usual and change nothing., schema: {type: boolean}}
         - {name: allow_shrinking, in: query, schema: {type: boolean}}
         - {name: columns, in: query, description: "As in `name=B,birth=D`.", schema: {type: string}}
@@ -966,6 +1178,48 @@ paths:
         "404": *notFound
         default: *refused
     head: {<<: *webFile, operationId: readWebFileByHead}
+
+  /kyc/console/:
+    get: &consolePage
+      operationId: readConsolePage
+      tags: [Pages]
+      summary: Open the staff console
+      security: &anyStaff [{certificate: [staff_gateway]}]
+      responses:
+        "200":
+          description: The page.
+          content: {text/html: {schema: {type: string}}}
+        "303": {description: The address lacked its last slash.}
+        "304": *unchanged
+        "404": *notFound
+        default: *refused
+    head: {<<: *consolePage, operationId: readConsolePageByHead}
+
+  /kyc/console/{file}:
+    parameters:
+      - {name: file, in: path, required: true, schema: {type: string}, example: settings.json}
+    get: &consoleFile
+      operationId: readConsoleFile
+      tags: [Pages]
+      summary: Read a file of the console
+      security: *anyStaff
+      responses:
+        "200":
+          description: The file. Scripts and styles are compressed if `Accept-Encoding` allows gzip.
+          content:
+            text/html: {}
+            text/javascript: {}
+            text/css: {}
+            application/json: {schema: {type: object}}
+            application/manifest+json: {schema: {type: object}}
+            image/svg+xml: {}
+            image/png: {}
+            image/jpeg: {}
+            image/webp: {}
+        "304": *unchanged
+        "404": *notFound
+        default: *refused
+    head: {<<: *consoleFile, operationId: readConsoleFileByHead}
 
   /metrics:
     get:
@@ -1532,6 +1786,37 @@ components:
         decision_at:
           description: When it was made; once confirmed, when that was.
           oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]
+        round: {type: integer, description: The number of submissions so far.}
+        flags:
+          description: The checks that failed or call for review.
+          type: array
+          items:
+            type: object
+            required: [name, result]
+            properties: {name: {type: string}, result: {enum: [fail, review]}}
+        held: {type: boolean, description: It is on legal hold.}
+        working: {$ref: "#/components/schemas/Working", description: Not in the reply to a decision.}
+        given_name: &sought {type: string, description: Only in the results of a search by `q`.}
+        family_name: *sought
+        birth_date: *sought
+    Working:
+      description: The members of staff who have the case open.
+      type: array
+      items:
+        type: object
+        required: [by, since]
+        properties: {by: {type: string, description: A `sub`.}, since: {$ref: "#/components/schemas/Time"}}
+    Entry:
+      description: A line of the audit log, without its `prev` and `state`.
+      type: object
+      required: [index, time, type, actor, data]
+      properties:
+        index: {type: integer}
+        time: {$ref: "#/components/schemas/Time"}
+        type: {type: string}
+        actor: {type: string}
+        session: {type: string}
+        data: {type: object}
     Case:
       type: object
       required:
@@ -1546,6 +1831,32 @@ components:
         identity:
           description: Null once erased, or if the product has no identity step.
           oneOf: [{$ref: "#/components/schemas/IdentityStep"}, {type: "null"}]
+        device:
+          type: object
+          properties: {platform: {type: [string, "null"]}, os_version: {type: [string, "null"]}}
+        steps:
+          type: array
+          items:
+            type: object
+            required: [name, state, can_redo]
+            properties:
+              name: {$ref: "#/components/schemas/StepName"}
+              state: {enum: [pending, completed, skipped]}
+              can_redo: {type: boolean, description: A decision may send it back.}
+        mrz: {type: [string, "null"], description: As the app sent it.}
+        liveness_actions: {type: [array, "null"], items: {enum: [left, right]}, description: The turns asked for.}
+        linked:
+          description: Other customers' cases that now share something with this one, 20 at most.
+          type: array
+          items:
+            type: object
+            required: [case, status, product_code, submitted_at, shared]
+            properties:
+              case: {$ref: "#/components/schemas/Id"}
+              status: {$ref: "#/components/schemas/Status"}
+              product_code: {type: string}
+              submitted_at: {$ref: "#/components/schemas/Time"}
+              shared: {type: array, items: {enum: [document, phone, picture]}}
         earlier_identities:
           description: What earlier submissions declared, oldest first.
           type: array
@@ -1561,6 +1872,7 @@ components:
               media_type: {enum: [image/jpeg, image/png, image/heic, image/webp, application/pdf]}
               size: {type: integer}
               sha256: {$ref: "#/components/schemas/Sha256"}
+              part: {enum: [front, back], description: Only for the document.}
               superseded: {type: boolean, description: "It was submitted, then sent back or replaced."}
         checks: &checks
           description: Empty until they have run on the latest submission. One that does not apply is left out.

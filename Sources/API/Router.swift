@@ -35,7 +35,7 @@ package enum Router {
     SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
     + DashboardRoutes.all
-    + ConsoleRoutes.all + AuditRoutes.all
+    + ConsoleRoutes.all + AuditRoutes.all + ExportRoutes.all
 
   private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)
 

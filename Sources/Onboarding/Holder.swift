@@ -23,7 +23,9 @@ package struct Holder: Sendable, Equatable {
   var record: JSON { ([givenName, familyName, birthDate] + arabicNames).json }
 
   package var marks: Set<Mark> {
-    let words = ([familyName, givenName] + arabicNames).flatMap { NameWords.of($0).prefix(Self.mostWords / 2) }
+    let words = ([familyName, givenName] + arabicNames).flatMap {
+      NameWords.of($0).prefix(Self.mostWords / 2)
+    }
     return Set(words.prefix(Self.mostWords).map { Mark(.name, $0) } + [Mark(.birth, birthDate)])
   }
 }

@@ -8,9 +8,12 @@ import Processes
 package struct Demo: Sendable {
   private let layout: Layout
   private let program: Path
+  private let hasSpecimens: Bool
 
   /// `program` is `vitakyc` itself.
-  package init(directory: Path, program: Path) { (layout, self.program) = (Layout(root: directory), program) }
+  package init(directory: Path, program: Path, hasSpecimens: Bool) {
+    (layout, self.program, self.hasSpecimens) = (Layout(root: directory), program, hasSpecimens)
+  }
 
   /// Sets the bank up, gives the tour and, unless `once`, stays up until SIGINT or SIGTERM.
   package func run(once: Bool, on loop: EventLoop) async throws {
@@ -41,6 +44,7 @@ package struct Demo: Sendable {
       let bank = try await Bank(layout, program: program, services: services)
       let session = try await Tour(bank: bank, loop: loop).give()
       if !once { try await Tour(bank: bank, loop: loop).playTraffic() }
+      if hasSpecimens, !once { try await Tour(bank: bank, loop: loop).leaveSpecimens() }
       try layout.manifest.replace(with: bank.manifest.pretty.bytes, mode: 0o600)
       let advice = Advice(bank: bank, session: session)
       Console.say(once ? advice.afterStopping : advice.whileRunning)

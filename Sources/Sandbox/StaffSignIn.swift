@@ -59,7 +59,9 @@ final class StaffSignIn: Sendable {
       let challenge = head.query("code_challenge"), let state = head.query("state"),
       state.isIdentifier(limit: 256), let redirect = head.query("redirect_uri"),
       redirect.wholeMatch(of: /https:\/\/(?:(?:kyc\.)?localhost|127\.0\.0\.1):\d+\/kyc\/console\//) != nil
-    else { return Self.page("<p>Cette demande ne vient pas de <a href=\"/kyc/console/\">la console</a>.", 400) }
+    else {
+      return Self.page("<p>Cette demande ne vient pas de <a href=\"/kyc/console/\">la console</a>.", 400)
+    }
     let links = Self.people.map { person in
       let code = randomBytes(16).hex
       codes.withLock { $0.insert(Grant(person: person, challenge: challenge, redirect: redirect), for: code) }

@@ -76,7 +76,7 @@ extension Tour {
     return person.session
   }
 
-  private func checked(_ id: String, by core: Visitor) async throws -> JSON {
+  func checked(_ id: String, by core: Visitor) async throws -> JSON {
     for _ in 0..<200 {
       guard try await core.call("GET", "/kyc/v1/sessions/\(id)")["status"].string == "submitted" else {
         break
@@ -112,7 +112,7 @@ extension Tour {
     return heard
   }
 
-  private func staff(_ subject: String, _ role: String) async throws -> Visitor {
+  func staff(_ subject: String, _ role: String) async throws -> Visitor {
     var member = try await visitor(.staffGateway)
     member.token = bank.issuer.staffToken(subject: subject, roles: [role])
     return member

@@ -33,18 +33,19 @@ struct Visitor {
   }
 
   /// Sends a file by tus in two halves, asking between them where to go on from. Gives the upload's id.
-  func upload(_ file: Bytes) async throws -> String {
+  func upload(_ file: Bytes, inHalves: Bool = true) async throws -> String {
     let created = try await send(
       "POST", "/kyc/v1/uploads", headers: ["Tus-Resumable": "1.0.0", "Upload-Length": "\(file.count)"],
       expecting: 201)
     let location = created.headers["location"] ?? ""
     try expect(location.hasPrefix("/kyc/v1/uploads/"), "a new upload to have a Location")
-    for part in [0..<file.count / 2, file.count / 2..<file.count] {
+    for part in inHalves ? [0..<file.count / 2, file.count / 2..<file.count] : [file.indices] {
       let headers: Headers = [
         "Tus-Resumable": "1.0.0", "Upload-Offset": "\(part.lowerBound)",
         "Content-Type": "application/offset+octet-stream",
       ]
       try await send("PATCH", location, headers: headers, body: Bytes(file[part]), expecting: 204)
+      guard inHalves else { break }
       let progress = try await send("HEAD", location, headers: ["Tus-Resumable": "1.0.0"], expecting: 200)
       try expect(
         progress.headers["upload-offset"] == "\(part.upperBound)",

@@ -26,7 +26,8 @@ package final class Alerts: Sendable {
 
   /// For what anyone on the internet can cause. Past ten of one code in a minute, alerts are only counted.
   /// `reason` must be our own wording, never text from the request.
-  package func raise(_ code: String, reason: String, by actor: Actor, session: String?, request: String) async
+  package func raise(_ code: String, reason: String, by actor: Actor, session: String?, request: String?)
+    async
   {
     StoreMetrics.alerts.add(to: code)
     let hasRoom = windows.withLock { windows in

@@ -34,7 +34,17 @@ extension Store {
 
   /// For a command: appends an entry, and gives the log with that entry as its last.
   package func publish(_ entry: EntryDraft) async throws -> LogView {
-    let index = try await sealing { try await log.append(entry) }
+    try await view(endingAt: sealing { try await log.append(entry) })
+  }
+
+  /// The same for the daemon, which holds the sealed folder and goes on holding it.
+  package func publishWhileServing(_ entry: EntryDraft) async throws -> LogView {
+    let index = try await log.append(entry)
+    try await sealer.waitUntilSealed(index + 1)
+    return try await view(endingAt: index)
+  }
+
+  private func view(endingAt index: Int) async throws -> LogView {
     let (head, source) = (try await log.inspect(), lanes[0].entries)
     let tree = TreeHead(try await source.frontier(at: index + 1, of: head.frontier))
     let checkpoint = Checkpoint(tree, signedBy: head.signer)

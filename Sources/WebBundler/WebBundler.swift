@@ -1,7 +1,7 @@
 import Foundation
 import PackagePlugin
 
-/// Builds `Sources/Web` into the program, so that it serves the same pages from wherever it is run.
+/// Runs a target's `embed` script, which builds its files into the program: the web pages, or the demo's pictures.
 @main
 struct WebBundler: BuildToolPlugin {
   func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {
@@ -15,8 +15,8 @@ struct WebBundler: BuildToolPlugin {
     let output = context.pluginWorkDirectoryURL.appending(path: "Embedded.swift")
     return [
       .buildCommand(
-        displayName: hasBundler
-          ? "Bundling the web pages" : "Leaving the web pages out: esbuild is not installed",
+        displayName: hasBundler || target.name != "Web"
+          ? "Embedding \(target.name)" : "Leaving the web pages out: esbuild is not installed",
         executable: folder.appending(path: "embed"), arguments: [output.path, hasBundler ? "all" : "none"],
         environment: ["PATH": searched], inputFiles: inputs.filter { !$0.hasDirectoryPath },
         outputFiles: [output])

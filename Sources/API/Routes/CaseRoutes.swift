@@ -32,7 +32,8 @@ enum CaseRoutes {
     filter.submittedBefore = form.optional("to") { try $0.asInstant() }
     filter.isNewestFirst = form.optional("order") { try $0.asChoice(Order.self) } == .newest
     let (cursor, limit) = try place(in: form)
-    return .json(try await view(of: call.sessions.cases(filter, after: cursor, limit: limit), call) { _ in [:] })
+    return .json(
+      try await view(of: call.sessions.cases(filter, after: cursor, limit: limit), call) { _ in [:] })
   }
 
   private enum Order: String, CaseIterable { case oldest, newest }
@@ -49,7 +50,9 @@ enum CaseRoutes {
     guard let query = typed ?? number else { preconditionFailure("the form was checked") }
     let page = try await view(of: call.sessions.search(query, after: cursor, limit: limit), call) { session in
       let holder = typed == nil ? nil : session.holder
-      return ["given_name": holder?.givenName, "family_name": holder?.familyName, "birth_date": holder?.birthDate]
+      return [
+        "given_name": holder?.givenName, "family_name": holder?.familyName, "birth_date": holder?.birthDate,
+      ]
     }
     let found: JSON = ["cases": page["items"].array?.map { $0["id"] }]
     try await call.api.store.log.append(
@@ -65,7 +68,9 @@ enum CaseRoutes {
     return (cursor, limit ?? 50)
   }
 
-  private static func view(of page: CasePage, _ call: Call, adding more: (Session) -> JSON) async throws -> JSON {
+  private static func view(of page: CasePage, _ call: Call, adding more: (Session) -> JSON) async throws
+    -> JSON
+  {
     let cases = await call.api.alerts.genuine(page.cases).map(\.session)
     let presence = try await call.sessions.presence(on: cases.map(\.id))
     let items = cases.map { JSON.merging($0.summary, ["working": presence[$0.id] ?? []], more($0)) }

@@ -37,7 +37,8 @@ extension Session {
     let journey = JSON.withNulls([
       "device": JSON.withNulls(["platform": device.platform, "os_version": device.osVersion]),
       "steps": product.steps.map { ["name": $0, "state": state(of: $0), "can_redo": canRedo($0)] as JSON },
-      "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns, "linked": twins.compactMap(link),
+      "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns,
+      "linked": twins.compactMap(link),
     ])
     return .merging(summary, details, journey)
   }

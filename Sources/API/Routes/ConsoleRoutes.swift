@@ -20,7 +20,9 @@ enum ConsoleRoutes {
 
   private static func page(_ call: Call) throws -> Response {
     // The page names its files relatively, so it must be opened as a folder.
-    guard call.head.path.hasSuffix("/") else { return Response(status: 303, headers: ["Location": "console/"]) }
+    guard call.head.path.hasSuffix("/") else {
+      return Response(status: 303, headers: ["Location": "console/"])
+    }
     return try file("index.html", call)
   }
 

@@ -30,6 +30,7 @@ enum ListRoutes {
     guard ListImport.isName(name) else { throw Refusal(.invalid, field: "name", ListImport.nameRule) }
     let kind = call.head.query("kind").map(WatchList.Kind.init)
     if case .some(nil) = kind { throw Refusal(.invalid, field: "kind", "must be sanctions or pep") }
+    let wording = Wording(isFrench: call.head.query("locale")?.lowercased().hasPrefix("fr") == true)
     let (isDryRun, allowsShrinking) = (try call.flag("dry_run"), try call.flag("allow_shrinking"))
     guard call.head.headers["content-type"]?.lowercased().hasPrefix("multipart/") != true else {
       throw Refusal(.unsupportedMedia, "Send the file itself as the body, not a form.")
@@ -40,21 +41,26 @@ enum ListRoutes {
     }
     defer { isImporting.store(false, ordering: .releasing) }
     do {
-      let file = try await read(call.body.collect(limit: ListFile.mostBytes), options)
+      let file = try await read(call.body.collect(limit: ListFile.mostBytes), options, wording)
       var list = ListImport(name: name, people: file.people)
       (list.kind, list.isDryRun, list.allowsShrinking) = (kind ?? nil, isDryRun, allowsShrinking)
       var reply = try await call.api.store.lists.put(list, by: call.principal.actor).json(isDryRun: isDryRun)
       reply["reading"] = file.reading
+      reply["reading"]["format"] = wording.of(file.format).json
+      reply["reading"]["notes"] = file.notes.map(wording.of).json
       return .json(reply)
     } catch ListImport.Refusal.tooManyLists {
-      throw Refusal(.stateConflict, "The list is refused: \(ListImport.Refusal.tooManyLists).")
+      throw Refusal(.stateConflict, wording.refusal("\(ListImport.Refusal.tooManyLists)"))
     } catch let refusal as ListImport.Refusal {
-      let problem = Form.Problem(field: "allow_shrinking", reason: "is needed, as \(refusal)")
-      throw Refusal(.stateConflict, "The file is refused: \(refusal).", problems: [problem])
+      let reason = wording.isFrench ? wording.of("\(refusal)") : "is needed, as \(refusal)"
+      let problem = Form.Problem(field: "allow_shrinking", reason: reason)
+      throw Refusal(.stateConflict, wording.refusal("\(refusal)"), problems: [problem])
     }
   }
 
-  private static func read(_ bytes: Bytes, _ options: ListOptions) async throws -> ListFile {
+  private static func read(_ bytes: Bytes, _ options: ListOptions, _ wording: Wording) async throws
+    -> ListFile
+  {
     do {
       return try await offLoop {
         try ListFile(bytes, options: options, thisYear: CalendarDate(inUTC: .now).year)
@@ -66,9 +72,11 @@ enum ListRoutes {
         case .unsupported: .unsupportedMedia
         case .tooLarge: .tooLarge
         }
+      let problems = bad.problems.map {
+        Form.Problem(field: $0.place.map(wording.of) ?? "body", reason: wording.of($0.cause))
+      }
       throw Refusal(
-        kind, "The file is refused: \(BadFile([bad.problems[0]])).",
-        problems: bad.problems.map { Form.Problem(field: $0.place ?? "body", reason: $0.cause) })
+        kind, wording.refusal(bad.problems[0].cause, at: bad.problems[0].place), problems: problems)
     }
   }
 
@@ -78,6 +86,19 @@ enum ListRoutes {
       throw Refusal(.notFound, "No list of that name is in force.")
     }
     return .json(list.json)
+  }
+}
+
+/// The language in which a file's faults and notes are told.
+private struct Wording {
+  let isFrench: Bool
+
+  func of(_ english: String) -> String { isFrench ? ListFrench.of(english) : english }
+
+  func refusal(_ cause: String, at place: String? = nil) -> String {
+    isFrench
+      ? "Le fichier est refusé\(place.map { " (\(of($0)))" } ?? "") : \(of(cause))."
+      : "The file is refused: \(BadFile(cause, at: place))."
   }
 }
 

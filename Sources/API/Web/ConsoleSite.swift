@@ -21,14 +21,16 @@ package struct ConsoleSite: Sendable {
   package init(built: [String: Bytes], _ options: Options, for settings: APISettings) {
     guard let page = built["console/index.html"] else { return }
     let (values, icon) = (settings.pageValues, settings.web.files["icon"])
-    let name = values["name"] ?? ""
+    let (name, home) = (values["name"] ?? "", "\(settings.publicPrefix)/console/")
     let manifest: JSON = [
       "name": "\(name) · KYC", "short_name": "KYC", "lang": values["locale"], "display": "standalone",
-      "start_url": "./", "scope": "./", "theme_color": values["color"], "background_color": "#ffffff",
+      "id": home, "start_url": home, "scope": home, "theme_color": values["color"],
+      "background_color": "#ffffff",
       "icons": [["src": "icon", "sizes": "any", "type": icon?.mediaType] as JSON],
     ]
     let told: JSON = [
-      "tenant_id": settings.tenant, "name": settings.theme["name"].isNull ? name.json : settings.theme["name"],
+      "tenant_id": settings.tenant,
+      "name": settings.theme["name"].isNull ? name.json : settings.theme["name"],
       "theme": settings.theme, "logo": settings.web.files["logo"] != nil,
       "time_zone": settings.timeZone?.description ?? "UTC", "idle_lock_seconds": options.idleLock.seconds,
       "sign_in": options.signIn,

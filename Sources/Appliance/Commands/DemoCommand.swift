@@ -16,7 +16,8 @@ extension Command {
     guard let program = Path("/proc/self/exe").resolved else {
       throw Failure("cannot find this program's own file")
     }
-    let demo = Demo(directory: invocation.path("dir"), program: program)
+    let demo = Demo(
+      directory: invocation.path("dir"), program: program, hasSpecimens: !invocation.has("no-specimens"))
     try await demo.run(once: invocation.has("once"), on: invocation.loop)
   }
 

@@ -22,7 +22,10 @@ extension APISettings {
     let built = WebSite.files(blaming: pages)
     web = WebSite(pages, built: built, for: self)
     timeZone = TimeZone(root.form.value["audit"]["time_zone"].string ?? "Africa/Tunis")
-    let signIn = ConsoleSite.Options(root["console"], issuer: root.form.value["staff_tokens"]["issuer"].string)
+    // Its first use changes the environment, which must be done before other threads read that.
+    _ = timeZone?.wallClock(at: .now)
+    let signIn = ConsoleSite.Options(
+      root["console"], issuer: root.form.value["staff_tokens"]["issuer"].string)
     console = ConsoleSite(built: built, signIn, for: self)
   }
 

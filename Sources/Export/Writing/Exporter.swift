@@ -13,6 +13,8 @@ package struct Exporter {
   let kept: Checkpoint?
   /// Hears of progress and warnings.
   let tell: (String) -> Void
+  /// Who asked the daemon for it; nil for a command.
+  var requester: Actor?
 
   package init(
     _ store: Store, into draft: Draft, zone: TimeZone, since kept: Checkpoint?,
@@ -27,7 +29,7 @@ package struct Exporter {
     var recorded: LogView?
     do {
       if !fromSealedCopies { recorded = try await record(scope) }
-    } catch let fault as Tampering {
+    } catch let fault as Tampering where requester == nil {
       tell("warning: \(fault)\nwarning: exporting the sealed copies instead; this is not recorded in the log")
     }
     let view = if let recorded { recorded } else { try await store.sealedView() }
@@ -53,7 +55,8 @@ package struct Exporter {
   }
 
   func record(_ scope: Scope) async throws -> LogView {
-    try await store.publish(EntryDraft(type: Scope.entryType, actor: .system, data: scope.json))
+    let entry = EntryDraft(type: Scope.entryType, actor: requester ?? .system, data: scope.json)
+    return try await requester == nil ? store.publish(entry) : store.publishWhileServing(entry)
   }
 
   /// Verifies what was copied. Only then is it described, signed and put in place.

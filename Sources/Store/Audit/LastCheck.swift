@@ -31,7 +31,9 @@ extension Store {
   }
 
   package func lastCheck(on lane: Lane) async throws -> JSON? {
-    guard let row = try await lane.entries.pool.run("SELECT outcome, mac FROM vitakyc.last_check WHERE only_row").first
+    guard
+      let row = try await lane.entries.pool.run("SELECT outcome, mac FROM vitakyc.last_check WHERE only_row")
+        .first
     else { return nil }
     let outcome: Bytes = try row[0]
     guard try Digest(bytes: row[1] as Bytes) == mac(of: outcome) else {

@@ -55,9 +55,11 @@ extension Sessions {
     let (beyond, order): (SQL, SQL) =
       filter.isNewestFirst ? ("<", "submitted_at DESC, id DESC") : (">", "submitted_at, id")
     let statuses =
-      filter.status.map { [$0] } ?? (filter.awaitsConfirmation == true ? [.inReview] : Session.Status.allCases)
+      filter.status.map { [$0] }
+      ?? (filter.awaitsConfirmation == true ? [.inReview] : Session.Status.allCases)
     let conditions: [SQL?] = [
-      filter.productCode.map { "product_code = \($0)" }, filter.riskLevel.map { "risk_level = \($0.rawValue)" },
+      filter.productCode.map { "product_code = \($0)" },
+      filter.riskLevel.map { "risk_level = \($0.rawValue)" },
       filter.awaitsConfirmation.map { $0 ? "awaits_confirmation" : "NOT awaits_confirmation" },
       filter.submittedFrom.map { "submitted_at >= \($0)" },
       filter.submittedBefore.map { "submitted_at < \($0)" },

@@ -152,7 +152,9 @@ package struct Purges: Sendable {
     let lock: SQL = "SELECT pg_advisory_xact_lock(hashtext(\(id)))"
     try await lane.entries.pool.transaction(opening: lock, patience: .seconds(30)) { pool in
       let purge = try await find(id, with: LogReader(pool: pool))
-      guard ![purge?.proposal.type, purge?.approval?.type, purge?.completion?.type].contains(type) else { return }
+      guard ![purge?.proposal.type, purge?.approval?.type, purge?.completion?.type].contains(type) else {
+        return
+      }
       try await store.log.append(EntryDraft(type: type, actor: actor, data: data))
     }
     guard let purge = try await find(id) else { throw Tampering("purge \(id) has gone from the log") }

@@ -66,6 +66,12 @@ package struct LogBrowser: Sendable {
     return Page(entries: entries.filter(filter.admits), next: next, reached: reached)
   }
 
+  package func count(from start: Timestamp?, before end: Timestamp?) async throws -> Int {
+    let tree = try await log.inspect().checkpoint.tree
+    let first = try await firstIndex(from: start, in: tree) ?? 0
+    return try await (firstIndex(from: end, in: tree) ?? tree.size) - first
+  }
+
   /// A session's entries, oldest first. When they are too many, the oldest routine ones are only counted.
   package func timeline(of id: String) async throws -> (entries: [Entry], omitted: Int) {
     let rows = try await reader.pool.run(
@@ -75,7 +81,8 @@ package struct LogBrowser: Sendable {
       """)
     let entries = try await reader.prove(rows.map { try $0[0] }, in: log.inspect().checkpoint.tree)
     return (
-      entries.filter { $0.session == id }.sorted { $0.index < $1.index }, (try rows.first?[1] ?? 0) - rows.count
+      entries.filter { $0.session == id }.sorted { $0.index < $1.index },
+      (try rows.first?[1] ?? 0) - rows.count
     )
   }
 

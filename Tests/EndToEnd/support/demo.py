@@ -12,14 +12,15 @@ from .tokens import Signer
 
 
 class Demo(Site):
-    def __init__(self, folder):
+    def __init__(self, folder, *, specimens=False):
         super().__init__()
+        self.options = [] if specimens else ["--no-specimens"]
         self.folder, self.output = folder, folder.with_suffix(".out")
 
     def __enter__(self):
         manifest = self.folder / "demo.json"
         manifest.unlink(missing_ok=True)
-        self.process = spawn([BINARY, "demo", "--dir", self.folder], self.output)
+        self.process = spawn([BINARY, "demo", "--dir", self.folder, *self.options], self.output)
         try:
             wait_for(lambda: manifest.exists() or self.process.poll() is not None, "demo.json", 90)
             assert self.process.poll() is None, self.output.read_text()

@@ -26,7 +26,8 @@ http {
 class Gateway:
     """Both sides, in front of two appliances. `public` and `staff` are clients with no certificate."""
 
-    def __init__(self, kind, appliances, name="localhost"):
+    def __init__(self, kind, appliances, name="localhost", staff_lines=""):
+        self.staff_lines = staff_lines
         self.kind, self.appliances, self.name, self.site = kind, appliances, name, appliances[0]
 
     def __enter__(self):
@@ -39,6 +40,7 @@ class Gateway:
             for role in ("gateway", "staff_gateway"):
                 self.install(role, self.site.callers[role], "--client")
             self.write_site({
+                "nginx/staff.conf;": "nginx/staff.conf;\n" + self.staff_lines,
                 "203.0.113.10:443": f"127.0.0.1:{self.port}", "192.0.2.10:443": f"127.0.0.1:{staff_port}",
                 "192.0.2.11:8443": f"127.0.0.1:{self.appliances[0].port}",
                 "192.0.2.12:8443": f"127.0.0.1:{self.appliances[1].port}",

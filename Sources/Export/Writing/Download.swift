@@ -1,0 +1,68 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import Files
+import Glibc
+import Store
+
+/// An export that the daemon makes for a person. It rests in a private temporary folder for as long as this lives.
+package final class Download: Sendable {
+  package enum Subject: Sendable {
+    case log(Period?)
+    case caseFile(String, forCustomer: Bool)
+
+    fileprivate var label: String {
+      switch self {
+      case .log(let period): period.map { "\($0.from)_\($0.to)" } ?? "journal"
+      case .caseFile(let id, let isForCustomer): id + (isForCustomer ? "-client" : "")
+      }
+    }
+  }
+
+  /// An export computes and waits for the disk for seconds on end, so it has a thread to itself.
+  private static let worker = EventLoop()
+
+  /// Of the one folder in the archive.
+  package let name: String
+  private let scratch: Path
+  private let archive: ZippedFolder
+
+  private init(name: String, scratch: Path, archive: ZippedFolder) {
+    (self.name, self.scratch, self.archive) = (name, scratch, archive)
+  }
+
+  deinit { Self.worker.spawn { [scratch] in try? scratch.remove() } }
+
+  package static func prepare(_ subject: Subject, from store: Store, for actor: Actor, zone: TimeZone)
+    async throws -> Download
+  {
+    try await Task(executorPreference: worker) {
+      let scratch =
+        Path(getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp") / "vitakyc-\(randomBytes(8).hex)"
+      do {
+        try scratch.createFolder(mode: 0o700)
+        let draft = try Draft(for: scratch / "vitakyc-\(subject.label)", isPrivate: true)
+        var exporter = Exporter(store, into: draft, zone: zone, since: nil) { _ in }
+        exporter.requester = actor
+        switch subject {
+        case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)
+        case .caseFile(let id, let forCustomer):
+          _ = try await exporter.export(case: id, forCustomer: forCustomer)
+        }
+        let archive = try ZippedFolder(draft.destination, clock: zone.wallClock(at: .now))
+        return Download(name: draft.destination.name, scratch: scratch, archive: archive)
+      } catch {
+        try? scratch.remove()
+        throw error
+      }
+    }.value
+  }
+
+  package var length: Int { archive.length }
+
+  package func write(to send: (Bytes) async throws -> Void) async throws {
+    defer { withExtendedLifetime(self) {} }
+    try await archive.write(to: send)
+  }
+}
