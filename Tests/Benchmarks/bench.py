@@ -5,6 +5,7 @@ import resource
 import footprint
 import history
 import speed
+import staff
 import strain
 import table
 from rig import Rig
@@ -22,7 +23,7 @@ USUAL = [
     strain.overload,
     footprint.memory,
 ]
-LONG = [history.growth, footprint.soak]
+LONG = [history.growth, staff.console, footprint.soak]
 
 
 def main():

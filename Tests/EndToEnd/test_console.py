@@ -35,7 +35,7 @@ def test_the_console_is_confined_installable_and_off_the_internet(demo):
         ok(browser.get(HOME + address))
     manifest = ok(browser.get(HOME + "manifest.webmanifest"))
     assert (manifest["start_url"], manifest["display"]) == (HOME, "standalone")
-    assert browser.get(HOME.rstrip("/")).headers["Location"] == "console/"
+    assert browser.pool.get(page.url.rstrip("/")).url == page.url
     refused(browser.get(HOME + "..%2Fstart.html"), 404)
     for path in (HOME, HOME + "settings.json", "/kyc/v1/me"):
         refused(demo.internet.with_token(demo.staff_token("agent")).get(path), 403, "E_CALLER_FORBIDDEN")

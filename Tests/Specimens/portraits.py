@@ -49,7 +49,7 @@ class Portrait:
         ridge = np.exp(
             -(((columns - 450) / self.nose) ** 2) - ((rows - 478) / np.where(rows < 478, 70, 22)) ** 2
         )
-        relief = 120 * dome + 62 * ridge
+        relief = 96 * dome + 125 * ridge
         head = np.asarray(self.paint_head(), float)
         slope = np.clip(np.gradient(ridge, axis=1) * 5 + np.gradient(ridge, axis=0) * 6, -0.25, 0.08)
         head[..., :3] *= (0.72 + 0.33 * dome + slope)[..., None]

@@ -7,14 +7,15 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from .pki import Identity
 from .site import Site
-from .system import BINARY, spawn, stop, wait_for
+from .system import BINARY, spawn, stop, vitakyc, wait_for
 from .tokens import Signer
 
 
 class Demo(Site):
     def __init__(self, folder, *, specimens=False):
         super().__init__()
-        self.options = [] if specimens else ["--no-specimens"]
+        can_omit = "--no-specimens" in vitakyc("demo", "--help").stdout
+        self.options = ["--no-specimens"] if can_omit and not specimens else []
         self.folder, self.output = folder, folder.with_suffix(".out")
 
     def __enter__(self):
