@@ -57,6 +57,8 @@ export interface Regression {
   platform: string;
   version: string;
   step: string;
+  /** `after`: they completed the step, and were not seen again. */
+  phase: "during" | "after";
   sessions: number;
   drop_rate: number;
   baseline_versions: string[];

@@ -9,12 +9,14 @@ export function count(value: number, options?: Intl.NumberFormatOptions): string
 }
 
 export function percent(share: number): string {
-  const text = count(share, { style: "percent", maximumFractionDigits: 1 });
+  const text = count(share, { style: "percent", minimumFractionDigits: 1 });
   return locale === "ar" ? `\u2066${text}\u2069` : text;
 }
 
 export function amount(value: number, unit: string): string {
-  return count(value, { style: "unit", unit, unitDisplay: locale === "ar" ? "long" : "short" });
+  const words = count(value, { style: "unit", unit, unitDisplay: locale === "ar" ? "long" : "short" });
+  // In our sentences a length of time follows a preposition, where Arabic's dual changes its ending.
+  return words.replace(/ان$/, "ين");
 }
 
 /** In the one unit that suits it. */

@@ -21,7 +21,8 @@ const looks: Record<Result, [Tone, Glyph]> = {
 /** The appliance words a finding in French. Another language gets its code's sentence, above the particulars. */
 function reason({ name, result }: Check, { code, reason }: Pick<Check, "code" | "reason">): Child {
   const sentence = findings[locale]?.[`${name}.${code}`] ?? findings[locale]?.[code];
-  const original = h("p", { class: sentence && "original", lang: "fr", dir: "ltr" }, reason);
+  const unbroken = reason.replace(/ (?=[:;»])/g, "\u00a0").replace(/« /g, "«\u00a0");
+  const original = h("p", { class: sentence && "original", lang: "fr", dir: "ltr" }, unbroken);
   return sentence ? [h("p", {}, sentence), isFlagged({ result }) && original] : original;
 }
 

@@ -91,7 +91,7 @@ export function caseScreen({ id = "" }: Place): Screen {
       t("queue.next"),
       async () => (await openNext(id)) || (toast(t("queue.none_free")), go(queueAddress())),
     );
-  const next = withKey("n", button([h("span", {}, t("queue.next")), glyph("forward")], skip, "link"));
+  const next = withKey("n", button([h("span", {}, t("queue.next")), glyph("skip")], skip, "link"));
 
   function draw([file, { items: reasons }]: [Case, { items: CustomerReason[] }]): Child {
     if (file.identity) fill(title, typed(`${file.identity.given_name} ${file.identity.family_name}`));

@@ -5,7 +5,7 @@ import { keyOf } from "../app/shortcuts";
 import { hasText, t } from "../app/texts";
 import { attempt, openDialog } from "../widgets/dialog";
 import { glyph } from "../widgets/glyphs";
-import { iconButton, unseen } from "../widgets/parts";
+import { iconButton, typed, unseen } from "../widgets/parts";
 import type { Album, Picture } from "./pictures";
 import { Stage } from "./stage";
 
@@ -61,7 +61,11 @@ export class Viewer {
       tab.setAttribute("aria-pressed", String(this.pictures[place] === picture)),
     );
     this.download.hidden = !file;
-    const about = file && `${file.media_type.replace(/.*\//, "").toUpperCase()} · ${fileSize(file.size)}`;
+    const about = file && [
+      typed(file.media_type.replace(/.*\//, "").toUpperCase()),
+      " · ",
+      fileSize(file.size),
+    ];
     fill(this.caption, this.more.includes(picture) ? picture.label : about);
     if (page === 1 && !this.pager.contains(document.activeElement)) fill(this.pager);
     this.stage.show(h("div", "stage-note", h("span", "vk-spinner"), unseen(t("loading"))));

@@ -10,9 +10,8 @@ import { platformName } from "./steps";
 
 function regressionCard(found: Regression): HTMLElement {
   const { release, platform, version, drop_rate: rate } = found;
-  const title = t(`regression.${release}`, {
-    platform: platformName(platform),
-    version,
+  const title = t(`regression.${release}.${found.phase}`, {
+    release: `${platformName(platform)} ${version}`,
     step: term("step", found.step),
   });
   const lead = t("regression.lead", {

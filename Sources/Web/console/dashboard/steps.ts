@@ -73,7 +73,10 @@ function heat(group: Group, name: string): Child {
   if (!step?.started) return "—";
   const cell = h(
     "span",
-    { class: "heat", title: `${count(givenUp(step))} / ${count(step.started)}` },
+    {
+      class: step.started < leastToColour ? "heat muted" : "heat",
+      title: `${count(givenUp(step))} / ${count(step.started)}`,
+    },
     percent(dropRate(step)),
   );
   return sized(cell, step.started < leastToColour ? 0 : Math.min(1, 2.5 * dropRate(step)));
@@ -111,5 +114,9 @@ export function splitCard(funnel: Funnel): HTMLElement {
     );
   }
   show(chosen);
-  return card(t("split"), body, h("div", "pills", pills));
+  return card(
+    t("split"),
+    [body, h("p", "sub", t("split.small", { count: leastToColour }))],
+    h("div", "pills", pills),
+  );
 }

@@ -49,7 +49,9 @@ export function colleaguesOn({ working }: Pick<Summary, "working">): string[] {
 
 function isForMe(file: Summary): boolean {
   const isOwn = file.awaiting_confirmation && isMe(file.decided_by);
-  return !passed.has(file.id) && !isOwn && colleaguesOn(file).length === 0;
+  // Whoever decided may well be looking at it still, and cannot confirm it.
+  const rivals = colleaguesOn(file).filter((name) => !file.awaiting_confirmation || name !== file.decided_by);
+  return !passed.has(file.id) && !isOwn && rivals.length === 0;
 }
 
 /** Opens the first case that no colleague has open. False if there is none. */

@@ -46,6 +46,7 @@ export function ask(question: Question): HTMLFormElement {
     if (isField || event.repeat) event.preventDefault();
     if (isField && !event.repeat) send.click();
   };
+  form.oninput = () => showMistake(form);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (send.getAttribute("aria-disabled")) return;
