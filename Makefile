@@ -14,7 +14,7 @@ SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build e
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all conformance browser airgap fuzz bench bench-screening clean
+.PHONY: build demo install package lint format test test-all conformance swift-sdk browser airgap fuzz bench bench-screening clean
 
 build:
 	@.ci/install build
@@ -82,12 +82,17 @@ test-all: test
 	$(PYTHON) -m pytest Tests/Pictures -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
-	$(MAKE) conformance browser airgap fuzz VITAKYC="$(VITAKYC)"
+	$(MAKE) conformance swift-sdk browser airgap fuzz VITAKYC="$(VITAKYC)"
 
 # SDKS names some only, from Tests/Conformance/runners.yaml.
 conformance: $(PROGRAM)
 	@.ci/install test
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd:Tests/Conformance $(PYTHON) -m harness $(SDKS)
+
+# Builds an app that depends on this repository, and takes it through nginx.
+swift-sdk: $(PROGRAM)
+	@.ci/install test
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/SwiftSDK
 
 # Every screen, with axe-core's audit of accessibility. It leaves a picture of each in .build/screens.
 browser: AXE := .build/axe/axe_playwright_python/axe.min.js
