@@ -13,7 +13,7 @@ import pytest
 from support import ok, refused, wait_for
 from support.cases import applicant, confirm, decide, settle
 from support.customer import event
-from support.operations import erase
+from support.operations import back_up, erase, restore, sealed_folder, wait_until_sealed
 from support.system import ROOT
 from support.traffic import DAY, STEPS, at, funnel, journey, regressions, visitor, wait_until_counted
 
@@ -181,6 +181,25 @@ def test_the_backlog_and_the_answers_follow_the_cases_and_outlive_an_erasure(sit
     site.sql("UPDATE vitakyc.sessions SET submitted_at = now() - interval '5h' WHERE id = %s", waiting.id)
     ages = ok(site.staff("agent").get("/kyc/v1/backlog"))["by_age"]
     assert {age["under_hours"]: age["count"] for age in ages} == {1: 1, 4: 0, 24: 1, 72: 0, None: 0}
+
+
+def test_an_answer_that_a_restore_takes_out_of_the_log_is_no_longer_counted(site, new_appliance):
+    def answers():
+        return [funnel(site)["decisions"][name] for name in ("approved", "sent_back")]
+
+    other, case = new_appliance(beside=site), applicant(site).finish()
+    wait_until_sealed(other)
+    other.stop()
+    roll_back = back_up(site)
+    settle(case)
+    site.stop()
+    roll_back()
+    case.site = other.start()
+    ok(decide(case, "resubmit", steps=["document"]))
+    wait_for(lambda: funnel(other)["decisions"]["sent_back"], "the answer")
+    restore(site, "--also", sealed_folder(other.stop()))
+    site.start()
+    wait_for(lambda: answers() == [1, 0], "the answers of the branch that won")
 
 
 def test_a_release_is_judged_once_its_sessions_have_had_their_hour(site):
