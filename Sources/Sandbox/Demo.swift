@@ -43,8 +43,10 @@ package struct Demo: Sendable {
       Console.say("A sandbox bank, \(Bank.tenant), in \(layout.root)")
       let bank = try await Bank(layout, program: program, services: services)
       let session = try await Tour(bank: bank, loop: loop).give()
-      if !once { try await Tour(bank: bank, loop: loop).playTraffic() }
-      if hasSpecimens, !once { try await Tour(bank: bank, loop: loop).leaveSpecimens() }
+      if hasSpecimens, !once {
+        try await Tour(bank: bank, loop: loop).playTraffic()
+        try await Tour(bank: bank, loop: loop).leaveSpecimens()
+      }
       try layout.manifest.replace(with: bank.manifest.pretty.bytes, mode: 0o600)
       let advice = Advice(bank: bank, session: session)
       Console.say(once ? advice.afterStopping : advice.whileRunning)

@@ -1,6 +1,7 @@
 """What the console asks of a million cases. docs/performance.md gives the figures."""
 import time
 
+import dashboard
 import many_cases
 from support.cases import CASES
 from table import figure, show, verdict
@@ -59,5 +60,8 @@ def console(rig):
     with rig.appliance() as site:
         with rig.without("fsync", "full_page_writes", "autovacuum"):
             many_cases.fill(site.start())
+        with rig.without("fsync", "full_page_writes"):
+            dashboard.add_events(site)
         rig.sql("CHECKPOINT")
         measure(site, rig.rounds)
+        dashboard.measure(site, rig.rounds)

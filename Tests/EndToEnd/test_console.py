@@ -12,6 +12,7 @@ from support import Demo, ok, refused
 from support.cases import CASES
 from support.gateways import Gateway
 from support.system import ROOT
+from support.traffic import funnel, regressions
 
 HOME = "/kyc/console/"
 PROVIDER = {
@@ -143,6 +144,10 @@ def test_specimens_wait_in_the_demo_and_are_left_once(folder):
         assert (cases["10"]["status"], cases["11"]["round"]) == ("needs_resubmission", 2)
         assert ok(demo.staff("auditor").get("/kyc/v1/audit/status"))["last_check"]["valid"]
         assert ok(demo.staff("compliance").post("/kyc/v1/purges"), 201)["sessions"] == [cases["14"]["id"]]
+        visits = funnel(demo)
+        assert len(visits["by_day"]) > 25 and visits["errors"] and visits["quality"] and visits["retries"]
+        worst = regressions(demo)["items"][0]
+        assert (worst["version"], worst["step"]) == ("4.13.0", "selfie")
     assert demo.facts["console_url"] in demo.output.read_text()
     with Demo(folder / "demo", specimens=True) as again:
-        assert specimens(again) == cases
+        assert specimens(again) == cases and funnel(again)["sessions"] == visits["sessions"]

@@ -234,13 +234,6 @@ def test_a_release_is_judged_once_its_sessions_have_had_their_hour(site):
     wait_for(lambda: sample in monitor.get("/metrics").text, "the metric")
 
 
-def test_the_demo_has_weeks_of_traffic_and_a_regression(demo):
-    counts = funnel(demo)
-    assert len(counts["by_day"]) > 25 and counts["errors"] and counts["quality"] and counts["retries"]
-    found = [(each["version"], each["step"]) for each in regressions(demo)["items"]]
-    assert ("4.13.0", "selfie") in found
-
-
 def test_who_may_read_them(demo, customer):
     for path in ("/kyc/v1/funnel", "/kyc/v1/funnel/regressions", "/kyc/v1/backlog"):
         ok(demo.staff("compliance").get(path))

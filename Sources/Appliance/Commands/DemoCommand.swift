@@ -10,7 +10,7 @@ extension Command {
     name: "demo", summary: "Start a sandbox bank on this machine, and take a customer through it.",
     options: [
       folder, Option(name: "once", value: nil, help: "stop after the tour"),
-      Option(name: "no-specimens", value: nil, help: "leave no specimen cases waiting in the console"),
+      Option(name: "no-specimens", value: nil, help: "leave no specimen cases or visits in the console"),
     ]
   ) { invocation in
     guard let program = Path("/proc/self/exe").resolved else {
