@@ -94,6 +94,9 @@ def test_the_journey_opens_with_no_network_and_stops_at_a_wrong_key(sdk, new_pho
     phone.until(lambda: phone.customer.states()["consent"] == "completed", "consent")
     phone.network(False)
     app.present().shows("identity")
+    paste = "return arguments[0].dispatchEvent(new Event('paste', {bubbles: true, cancelable: true}))"
+    fields = ("given_name", "document_number", "year")
+    assert [name for name in fields if phone.run(paste, phone.find(f"[name={name}]"))] == ["given_name"]
 
     phone.link.show(pki.issue(sdk.folder, demo.ca, "localhost", dns=["localhost"]))
     read = phone.link.bytes_read
