@@ -1,0 +1,71 @@
+import Basics
+import Glibc
+
+/// A connection to a Unix socket, used by one task and closed when it is released. Its calls throw `TimedOut`
+/// past the one deadline that it was opened with.
+package final class LocalStream {
+  private let descriptor: Int32
+  private let watch: Watch
+  private let deadline: Deadline
+
+  package init(to path: String, on loop: EventLoop, until deadline: Deadline) throws {
+    let kind = SOCK_STREAM.rawValue | SOCK_NONBLOCK.rawValue | SOCK_CLOEXEC.rawValue
+    let opened = socket(AF_UNIX, Int32(kind), 0)
+    guard opened >= 0 else { throw Failure.system("open a socket") }
+    (descriptor, watch, self.deadline) = (opened, Watch(on: loop), deadline)
+    if case let code = connect(to: path), code != 0 { throw Failure.system("connect to \(path)", code: code) }
+    try watch.follow(descriptor)
+  }
+
+  deinit { close(descriptor) }
+
+  /// False if the peer has stopped reading. What it had sent can still be read.
+  package func write(_ bytes: Bytes) async throws(TimedOut) -> Bool {
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      guard !deadline.hasPassed else { throw TimedOut() }
+      let count = rest.withUnsafeBytes { send(descriptor, $0.baseAddress, $0.count, Int32(MSG_NOSIGNAL)) }
+      if count >= 0 {
+        rest = rest.dropFirst(count)
+      } else {
+        guard errno == EAGAIN else { return false }
+        try await watch.wait(for: .writable, until: deadline)
+      }
+    }
+    return true
+  }
+
+  /// Adds what has arrived to `bytes`. False once the peer has closed.
+  package func read(onto bytes: inout Bytes) async throws(TimedOut) -> Bool {
+    var block = Bytes(repeating: 0, count: 64 << 10)
+    while !deadline.hasPassed {
+      let count = recv(descriptor, &block, block.count, 0)
+      if count > 0 {
+        bytes += block[..<count]
+        return true
+      }
+      guard count < 0, errno == EAGAIN else { return false }
+      try await watch.wait(for: .readable, until: deadline)
+    }
+    throw TimedOut()
+  }
+
+  /// Gives `errno`, or 0. An address holds only 107 bytes, so a longer path goes through its open folder.
+  private func connect(to path: String) -> Int32 {
+    var (address, name, folder) = (sockaddr_un(), path, Int32(-1))
+    defer { if folder >= 0 { close(folder) } }
+    let room = MemoryLayout.size(ofValue: address.sun_path)
+    if path.utf8.count >= room, let slash = path.lastIndex(of: "/") {
+      folder = open(String(path[..<slash]), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+      guard folder >= 0 else { return errno }
+      name = "/proc/self/fd/\(folder)\(path[slash...])"
+    }
+    guard name.utf8.count < room else { return ENAMETOOLONG }
+    address.sun_family = sa_family_t(AF_UNIX)
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: name.utf8) }
+    return withUnsafeBytes(of: address) { bytes in
+      let address = bytes.baseAddress!.assumingMemoryBound(to: sockaddr.self)
+      return Glibc.connect(descriptor, address, socklen_t(bytes.count)) == 0 ? 0 : errno
+    }
+  }
+}
