@@ -62,7 +62,8 @@ let rules: [Target] = [
 
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
-  target("Store", uses: "AuditLog", "Checks", "Figures", "Postgres", "Files", "Systemd", "Metrics"),
+  target("PictureWorker", uses: "Checks", "EventLoop", "Systemd", "Metrics"),
+  target("Store", uses: "AuditLog", "Checks", "Figures", "PictureWorker", "Postgres", "Files", "Systemd"),
   target("API", uses: "Export", "HTTP", "Store", "Tokens"),
   target("Export", uses: "Store", "PDF", "CZlib"),
 ]

@@ -595,6 +595,44 @@ paths:
         "404": *notFound
         default: *refused
 
+  /kyc/v1/cases/{id}/pictures/{name}:
+    parameters:
+      - $ref: "#/components/parameters/SessionId"
+      - name: name
+        in: path
+        required: true
+        description: The id of a file of the case, or `chip` for the portrait in its chip.
+        schema: {$ref: "#/components/schemas/Id"}
+      - $ref: "#/components/parameters/Tenant"
+    get:
+      operationId: readPicture
+      tags: [Cases]
+      summary: Get a picture or a page of a PDF as an upright JPEG
+      description: |
+        The picture worker draws it anew, so nothing of the customer's file reaches the browser but its pixels.
+        The read is in the audit log, as `evidence.viewed`, before the reply leaves.
+      security: *caseReaders
+      parameters:
+        - name: side
+          in: query
+          description: The most pixels on its longer side.
+          schema: {type: integer, minimum: 64, maximum: 4096, default: 2048}
+        - {name: page, in: query, schema: {type: integer, minimum: 1, maximum: 9999, default: 1}}
+      responses:
+        "200":
+          description: The picture.
+          headers:
+            X-Page-Count: {required: true, schema: {type: integer, minimum: 1}}
+          content: {image/jpeg: {}}
+        "404": *notFound
+        "422":
+          description: "`E_UNREADABLE_PICTURE`: the file is corrupt, has too many pixels, or defeated the worker."
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        "501":
+          description: "`E_NO_PICTURE_WORKER`: none is configured. Download the evidence instead."
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+        default: *refused
+
   /kyc/v1/sessions/{id}/receipt:
     parameters: *inSession
     get:
@@ -1364,8 +1402,26 @@ components:
       description: |
         `W_LOCALE_FALLBACK`: the bank does not offer the language asked for. `W_NFC_UNAVAILABLE`: the chip
         cannot be read. `W_DEVICE_RISK_HIGH`: a device reported itself rooted at some point.
+        `W_SELFIE_*` and `W_DOCUMENT_*`: that step is recorded, but its picture is poor and should be taken again.
       type: array
-      items: {enum: [W_LOCALE_FALLBACK, W_NFC_UNAVAILABLE, W_DEVICE_RISK_HIGH]}
+      items:
+        enum:
+          - W_LOCALE_FALLBACK
+          - W_NFC_UNAVAILABLE
+          - W_DEVICE_RISK_HIGH
+          - W_SELFIE_UNREADABLE
+          - W_SELFIE_NO_FACE
+          - W_SELFIE_SEVERAL_FACES
+          - W_SELFIE_TOO_SMALL
+          - W_SELFIE_BLUR
+          - W_SELFIE_GLARE
+          - W_SELFIE_DARK
+          - W_DOCUMENT_UNREADABLE
+          - W_DOCUMENT_NO_FACE
+          - W_DOCUMENT_TOO_SMALL
+          - W_DOCUMENT_BLUR
+          - W_DOCUMENT_GLARE
+          - W_DOCUMENT_DARK
 
     Funnel:
       description: Every number is of sessions, but for `events` and `decisions`. Times are within 5 %.
@@ -1531,6 +1587,8 @@ components:
             - E_UNSUPPORTED_MEDIA
             - E_NOT_FOUND
             - E_STATE_CONFLICT
+            - E_UNREADABLE_PICTURE
+            - E_NO_PICTURE_WORKER
             - E_UNAVAILABLE
         request_id: {type: string, description: "Also in the alert, if the request raised one."}
         errors:
@@ -1712,7 +1770,9 @@ components:
       properties:
         challenge: {type: string}
         frames:
-          description: Uploads of pictures, in the order that they were taken.
+          description: |
+            Uploads of pictures, in the order that they were taken and not mirrored: for each turn, one facing the
+            camera and one turned. Upload them after the challenge was given.
           type: array
           minItems: 1
           maxItems: 30
@@ -1734,7 +1794,7 @@ components:
           description: Send it back in the step. For `nfc` it is the eight bytes to give the chip, in base64.
         kind: {enum: [liveness, nfc]}
         actions:
-          description: For `liveness`, the head turns to make, in order.
+          description: For `liveness`, the head turns to make, in order, to the customer's own left or right.
           type: array
           items: {enum: [left, right]}
         expires_at: {$ref: "#/components/schemas/Time"}
@@ -1881,7 +1941,8 @@ components:
             type: object
             required: [name, result, code, reason]
             properties:
-              name: {enum: [mrz, document, chip, sanctions, duplicate, velocity, device, face_match, liveness]}
+              name:
+                enum: [mrz, document, chip, sanctions, duplicate, velocity, device, document_picture, face_match, liveness]
               result: {enum: [pass, fail, review, not_run]}
               code: {type: string, description: The cause as a word for a program.}
               reason: {type: string, description: The cause as a sentence in French.}
@@ -1910,6 +1971,10 @@ components:
             policy: {type: string}
             lists: {type: object, additionalProperties: {type: string}}
             csca: {type: string}
+            models:
+              description: The picture worker's, where it answered.
+              type: object
+              properties: {faces: {type: string}, mrz: {type: string}}
         earlier_checks:
           description: Those of earlier submissions, and those that a later screening replaced. Oldest first.
           type: array

@@ -36,6 +36,7 @@ package enum Router {
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
     + DashboardRoutes.all
     + ConsoleRoutes.all + AuditRoutes.all + ExportRoutes.all
+    + PictureRoutes.all
 
   private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)
 

@@ -14,7 +14,8 @@ enum Program {
     .listsImport, .listsShow, .listsRemove, .listsScreen,
     .keysList, .keysRotate, .keysBackup, .keySetSync, .relay,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
-    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectList, .inspectRoutes, .manual, .completion,
+    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectFaces, .inspectList, .inspectRoutes,
+    .calibrateFaces, .manual, .completion,
   ]
 
   static func main() async {

@@ -27,9 +27,12 @@ package struct Assessor: Sendable {
       Self.recalling(screening, in: session),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
-      Self.unseen(.faceMatch, of: .selfie, in: session), Self.unseen(.liveness, of: .liveness, in: session),
+      DocumentPictureCheck.run(submission), FaceMatchCheck.run(submission, policy: policy.faces),
+      LivenessCheck.run(submission, policy: policy.faces),
     ]
-    return assessment(findings.compactMap { $0 }, of: session, submission.identity, at: now)
+    return assessment(
+      findings.compactMap { $0 }, of: session, submission.identity, models: submission.pictures.models,
+      at: now)
   }
 
   package func screen(_ identity: Identity?, beside findings: [Finding]) -> Finding {
@@ -45,18 +48,20 @@ package struct Assessor: Sendable {
     let findings = CheckName.allCases.compactMap { name in
       (others + [Self.recalling(screening, in: session)]).first { $0.name == name }
     }
-    return assessment(findings, of: session, identity, at: now)
+    let models = session.assessment?.basis["models"] ?? .null
+    return assessment(findings, of: session, identity, models: models, at: now)
   }
 
   package var listVersions: JSON { .object(screener.versions.map { JSON.Member($0.name, $0.version.json) }) }
 
   private func assessment(
-    _ findings: [Finding], of session: Session, _ identity: Identity?, at now: Timestamp
+    _ findings: [Finding], of session: Session, _ identity: Identity?, models: JSON, at now: Timestamp
   )
     -> Assessment
   {
     let basis: JSON = [
       "policy": policy.version, "lists": listVersions, "csca": trust.count == 0 ? nil : trust.version,
+      "models": models,
     ]
     let risk = policy.risk(of: findings, product: session.productCode, nationality: identity?.nationality)
     return Assessment(findings, risk: risk, basis: basis, at: now)
@@ -76,14 +81,6 @@ package struct Assessor: Sendable {
       .sanctions, .review, code: "earlier_hit",
       "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)"
         + (screening.result == .review ? " \(screening.reason)" : ""))
-  }
-
-  /// No program looks at faces, and the case must not read as if one had.
-  private static func unseen(_ check: CheckName, of step: StepName, in session: Session) -> Finding? {
-    session.step(step).map { _ in
-      Finding(
-        check, .notRun, code: "not_analysed", "Ces images ne sont pas analysées : à examiner par un agent.")
-    }
   }
 }
 

@@ -31,6 +31,7 @@ package struct CheckPolicy: Sendable, Equatable {
 
   package var minimumAge = 18
   package var velocity = Velocity()
+  package var faces = FacePolicy()
   package var productPoints: [String: Int] = [:]
   /// By ISO 3166 two-letter code.
   package var nationalityPoints: [String: Int] = [:]
@@ -38,7 +39,10 @@ package struct CheckPolicy: Sendable, Equatable {
   package var automaticProducts: Set<String> = []
   /// While one of these is `not_run`, a person decides.
   package var requiredChecks = Set(CheckName.allCases)
-  private var points = [CheckName.sanctions: Points(notRun: 25, review: 50, fail: 100)]
+  /// A poor photograph says little about the person who took it.
+  private var points = [
+    CheckName.sanctions: Points(notRun: 25, review: 50, fail: 100), .documentPicture: Points(review: 10),
+  ]
 
   package init() {}
 
@@ -85,7 +89,8 @@ package struct CheckPolicy: Sendable, Equatable {
       "device_sessions": velocity.sessionsOfDevice,
     ]
     return [
-      "minimum_age": minimumAge, "velocity": limits, "points": JSON.object(checks),
+      "minimum_age": minimumAge, "velocity": limits, "faces": faces, "quality": Flaw.limits,
+      "points": JSON.object(checks),
       "products": table(productPoints), "nationalities": table(nationalityPoints),
       "automatic_products": automaticProducts.sorted(),
       "required_checks": CheckName.allCases.filter(requiredChecks.contains),

@@ -9,6 +9,7 @@ package struct Submission: Sendable {
   package let identity: Identity?
   /// The day of the submission, so that a check gives the same result whenever it runs.
   package let day: CalendarDate
+  package var pictures = SubmittedPictures(otherwise: .noWorker)
   private let contents: [StepName: JSON]
 
   package init(_ session: Session, contents: [StepName: JSON]) throws {

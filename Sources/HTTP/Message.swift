@@ -124,6 +124,7 @@ package struct Response {
     case 429: "Too Many Requests"
     case 431: "Request Header Fields Too Large"
     case 460: "Checksum Mismatch"
+    case 501: "Not Implemented"
     case 503: "Service Unavailable"
     default: "Status \(status)"
     }

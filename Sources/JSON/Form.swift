@@ -89,6 +89,11 @@ extension JSON {
     throw Form.Invalid("must be a whole number from \(range.lowerBound) to \(range.upperBound)")
   }
 
+  package func asNumber(in range: ClosedRange<Double>) throws -> Double {
+    if let number, range.contains(number) { return number }
+    throw Form.Invalid("must be a number from \(range.lowerBound) to \(range.upperBound)")
+  }
+
   package func asIdentifier(limit: Int = 64) throws -> String {
     if let string, string.isIdentifier(limit: limit) { return string }
     throw Form.Invalid("must be 1 to \(limit) letters, digits, \"_\" or \"-\"")

@@ -45,7 +45,8 @@ package struct Risk: Sendable, Equatable, JSONValue {
 package struct Assessment: Sendable, Equatable {
   package let findings: [Finding]
   package let risk: Risk
-  /// The version of the policy, of each list and of the chip issuers. It holds nothing personal.
+  /// The version of the policy, of each list and of the chip issuers, and the names of the models
+  /// for pictures. It holds nothing personal.
   package let basis: JSON
   package let time: Timestamp
   /// The session's version and round once it was recorded.

@@ -20,10 +20,16 @@ package struct Challenge: Sendable, Equatable {
   /// The head turns to make, in order.
   package let turns: [Turn]
   package let expiresAt: Timestamp
+  /// The session's version once it was issued. What was uploaded before cannot be an answer to it.
+  package internal(set) var version = 0
 
   package static func random(_ kind: Kind, expiresAt: Timestamp) -> Challenge {
     let value = kind == .nfc ? Base64.standard.encode(randomBytes(8)) : Base64.url.encode(randomBytes(16))
-    let turns: [Turn] = kind == .nfc ? [] : randomBytes(4).map { $0.isMultiple(of: 2) ? .left : .right }
+    var turns: [Turn] = []
+    // Both ways, since one photograph of a turned head could answer a sequence that has only one.
+    while kind == .liveness, Set(turns).count < 2 {
+      turns = randomBytes(4).map { $0.isMultiple(of: 2) ? .left : .right }
+    }
     return Challenge(kind: kind, value: value, turns: turns, expiresAt: expiresAt)
   }
 }
@@ -37,9 +43,13 @@ extension Session {
       throw Refusal(.stateConflict, field: "kind", "is not a step of this product")
     }
     try requireRoomForChange(policy)
+    let act = changed("challenge.issued", ["kind": challenge.kind])
+    var challenge = challenge
+    challenge.version = version
+    if challenge.kind == .liveness { livenessChallenges += 1 }
     // A few stay open, because a reply can be lost and the request sent again.
     challenges = challenges.filter { now < $0.expiresAt }.suffix(7) + [challenge]
-    return changed("challenge.issued", ["kind": challenge.kind])
+    return act
   }
 
   mutating func spend(_ value: String?, on step: StepName, at now: Timestamp) throws(Refusal) -> Challenge? {

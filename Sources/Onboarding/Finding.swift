@@ -3,6 +3,7 @@ import JSON
 
 package enum CheckName: String, CaseIterable, Sendable, JSONValue {
   case mrz, document, chip, sanctions, duplicate, velocity, device
+  case documentPicture = "document_picture"
   case faceMatch = "face_match"
   case liveness
 }

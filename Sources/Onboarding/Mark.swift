@@ -5,6 +5,8 @@ import Crypto
 package struct Mark: Sendable, Hashable {
   package enum Kind: String, CaseIterable, Sendable {
     case document, phone, picture, device
+    /// The perceptual hash of a liveness frame.
+    case frame
     /// Only for a search by staff.
     case name, birth
   }
@@ -22,6 +24,7 @@ extension Session {
     guard submittedAt != nil else { return fingerprint }
     let declared = [document.map { Mark(.document, $0.number) }, phone.map { Mark(.phone, $0) }]
     return declared.compactMap { $0 } + namedEvidence.map { Mark(.picture, $0.file.sha256.hex) } + fingerprint
+      + frameMarks
   }
 
   /// What two customers should not have in common, in the order of `Mark.Kind`.
@@ -29,6 +32,16 @@ extension Session {
     let shared = Set(marks).intersection(other.marks).map(\.kind)
     return owner.isExactly(other.owner) ? [] : [.document, .phone, .picture].filter(shared.contains)
   }
+
+  /// Those by which another customer's session is found.
+  package var personalMarks: [Mark] { marks.filter { $0.kind != .device && $0.kind != .frame } }
+
+  /// Every picture that was ever submitted here.
+  package var pictureMarks: [Mark] {
+    (namedEvidence + earlierEvidence).map { Mark(.picture, $0.file.sha256.hex) } + frameMarks
+  }
+
+  private var frameMarks: [Mark] { (earlierSteps + steps).flatMap(\.prints).map { Mark(.frame, $0) } }
 
   package var documentType: DocumentType? { document?.type }
 }

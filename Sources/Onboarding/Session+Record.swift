@@ -18,6 +18,7 @@ extension Session {
       "document_number": (document?.number).json,
       "steps": .array(steps.map(\.record)), "evidence": .array(evidence.map(\.record)),
       "challenges": .array(challenges.map(\.record)),
+      "liveness_challenges": livenessChallenges == 0 ? .null : livenessChallenges.json,
       "phone": phone.json, "holder": holder?.record ?? .null,
       "earlier_steps": earlierSteps.map(\.record).ifAny,
       "assessments": assessments.map(\.record).ifAny, "decisions": decisions.map(\.record).ifAny,
@@ -50,6 +51,7 @@ extension Session {
     steps = try record["steps"].asList(of: RecordedStep.init)
     evidence = try record["evidence"].asList(of: Evidence.init)
     challenges = try record["challenges"].asList(of: Challenge.init)
+    livenessChallenges = record["liveness_challenges"].integer ?? 0
     (phone, holder) = (record["phone"].string, Holder(record: record["holder"]))
     earlierSteps = try record["earlier_steps"].asListIfAny(of: RecordedStep.init)
     assessments = try record["assessments"].asListIfAny(of: Assessment.init)
@@ -62,7 +64,8 @@ extension RecordedStep {
     JSON(members: [
       "name": name.json, "sha256": contentHash.base64.json, "version": version.json, "round": round.json,
       "uploads": uploads.map(\.json).ifAny, "skipped": isSkipped.ifTrue,
-      "challenge": challenge?.record ?? .null,
+      "challenge": challenge?.record ?? .null, "warnings": warnings.map(\.json).ifAny,
+      "prints": prints.map(\.json).ifAny,
     ])
   }
 
@@ -71,7 +74,9 @@ extension RecordedStep {
       name: try record["name"].asChoice(StepName.self), contentHash: try record["sha256"].asDigest(),
       version: try record["version"].asCount(), round: try record["round"].asCount(),
       uploads: record["uploads"].strings, isSkipped: record["skipped"].bool ?? false,
-      challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]))
+      challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]),
+      warnings: record["warnings"].array?.compactMap(\.string) ?? [],
+      prints: record["prints"].array?.compactMap(\.string) ?? [])
   }
 }
 
@@ -90,14 +95,14 @@ extension Evidence {
 
 extension Challenge {
   fileprivate var record: JSON {
-    ["kind": kind, "value": value, "turns": turns, "expires": expiresAt.milliseconds]
+    ["kind": kind, "value": value, "turns": turns, "expires": expiresAt.milliseconds, "version": version]
   }
 
   fileprivate init(record: JSON) throws {
     self.init(
       kind: try record["kind"].asChoice(Kind.self), value: try record["value"].asString(),
       turns: try record["turns"].asList { try $0.asChoice(Turn.self) },
-      expiresAt: try record["expires"].asTime())
+      expiresAt: try record["expires"].asTime(), version: record["version"].integer ?? 0)
   }
 }
 

@@ -71,7 +71,7 @@ extension Session {
   private mutating func erased(_ type: String) -> Act {
     (owner, device, riskContext, consentVersion, document) = ("", Device(), .null, nil, nil)
     (steps, earlierSteps, evidence, challenges) = ([], [], [], [])
-    (phone, holder, assessments, decisions) = (nil, nil, [], [])
+    (phone, holder, assessments, decisions, livenessChallenges) = (nil, nil, [], [], 0)
     var act = retentionChanged(type, to: .erased)
     act.effect = .erase
     return act

@@ -28,8 +28,12 @@ extension Session {
     return standingDecision?.customerReason ?? CustomerReasons.general
   }
 
-  package mutating func completeChecks(_ assessment: Assessment) -> Act? {
+  /// `prints` are those of the liveness frames.
+  package mutating func completeChecks(_ assessment: Assessment, prints: [String] = []) -> Act? {
     guard status == .submitted else { return nil }
+    if let position = steps.firstIndex(where: { $0.name == .liveness }), steps[position].prints.isEmpty {
+      steps[position].prints = prints
+    }
     return keep(assessment, in: statusChanged("checks.completed", to: .inReview))
   }
 

@@ -10,7 +10,9 @@ extension Session {
     if name == .consent { try requireDraft() } else { try requireConsentedDraft() }
   }
 
-  package mutating func record(_ input: StepInput, policy: Policy, at now: Timestamp) throws(Refusal) -> Act?
+  /// `warnings` are about the step's pictures.
+  package mutating func record(_ input: StepInput, warnings: [String] = [], policy: Policy, at now: Timestamp)
+    throws(Refusal) -> Act?
   {
     try requireOpen(to: input.name)
     var (content, data): (Bytes, JSON) = (input.content.bytes, ["step": input.name])
@@ -36,6 +38,7 @@ extension Session {
     let outdated = stepsOutdated(by: input).filter { step($0) != nil }
     if !outdated.isEmpty { data["reset"] = outdated.json }
     if !input.uploads.isEmpty { data["uploads"] = input.uploads.map(\.id).json }
+    if !warnings.isEmpty { data["warnings"] = warnings.json }
     if input.name == .identity {
       (document, phone) = (input.document, input.content["phone"].string)
       holder = Holder(identity: input.content)
@@ -47,7 +50,7 @@ extension Session {
     steps.append(
       RecordedStep(
         name: input.name, contentHash: .sha256(content), version: version, round: round,
-        uploads: input.uploads.map(\.id), isSkipped: input.isSkip, challenge: challenge))
+        uploads: input.uploads.map(\.id), isSkipped: input.isSkip, challenge: challenge, warnings: warnings))
     return act
   }
 

@@ -48,6 +48,8 @@ package struct Session: Sendable, Equatable {
   package internal(set) var retention = Retention()
   package internal(set) var holder: Holder?
   var challenges: [Challenge] = []
+  /// How many sequences of head turns were ever drawn.
+  package internal(set) var livenessChallenges = 0
   var consentVersion: String?
   var document: DeclaredDocument?
   var phone: String?
@@ -75,6 +77,7 @@ package struct Session: Sendable, Equatable {
       }
     }
     if device.wasRooted { codes.append("W_DEVICE_RISK_HIGH") }
+    for step in steps { codes += step.warnings }
     return codes
   }
 }
@@ -99,6 +102,10 @@ package struct RecordedStep: Sendable, Equatable {
   package let uploads: [String]
   package let isSkipped: Bool
   package let challenge: Challenge?
+  /// What the customer was told of its pictures.
+  package internal(set) var warnings: [String] = []
+  /// The perceptual hashes of its liveness frames, once they are checked.
+  package internal(set) var prints: [String] = []
 }
 
 /// A finished upload.

@@ -85,6 +85,9 @@ extension Appliance {
         COMPTE_BASIQUE: { steps: ["consent", "identity", "document"] },
       },
 
+      // The demo comments this line in or out, as it finds vitakyc-pictures or not.
+      // \(DemoPictureWorker.setting)
+
       audit: { sealed_dir: "sealed", time_zone: "\(Bank.timeZone)" },
     }
 

@@ -28,11 +28,12 @@ struct Bank {
   var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
 
   /// Makes what the folder lacks and starts the servers. Each step can be cut short and run again.
-  init(_ layout: Layout, program: Path, services: Services) async throws {
+  init(_ layout: Layout, program: Path, pictures: DemoPictureWorker?, services: Services) async throws {
     self.layout = layout
     let gateway = try Gateway(layout)
     appliance = Appliance(program: program, layout: layout, loop: services.loop)
     try appliance.configure()
+    try DemoPictureWorker.configure(layout, isUsed: pictures != nil)
 
     authority = try Authority(in: layout.pki)
     issuer = try Issuer.prepared(in: layout.issuer)
@@ -43,6 +44,7 @@ struct Bank {
     adminURL = try cluster.url(of: .superuser, port: databasePort)
     Console.done("PostgreSQL", "127.0.0.1:\(databasePort)")
 
+    try await pictures?.start(in: layout, among: services)
     auditKey = try await appliance.initialize()
     appliancePort = try await appliance.start(among: services, trusting: authority)
     Console.done("appliance", "127.0.0.1:\(appliancePort), for listed certificates only")

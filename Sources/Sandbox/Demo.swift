@@ -9,10 +9,12 @@ package struct Demo: Sendable {
   private let layout: Layout
   private let program: Path
   private let hasSpecimens: Bool
+  private let pictures: DemoPictureWorker?
 
   /// `program` is `vitakyc` itself.
-  package init(directory: Path, program: Path, hasSpecimens: Bool) {
-    (layout, self.program, self.hasSpecimens) = (Layout(root: directory), program, hasSpecimens)
+  package init(directory: Path, program: Path, hasSpecimens: Bool, pictures: DemoPictureWorker?) {
+    (layout, self.program) = (Layout(root: directory), program)
+    (self.hasSpecimens, self.pictures) = (hasSpecimens, pictures)
   }
 
   /// Sets the bank up, gives the tour and, unless `once`, stays up until SIGINT or SIGTERM.
@@ -41,7 +43,7 @@ package struct Demo: Sendable {
     let services = Services(on: loop)
     do {
       Console.say("A sandbox bank, \(Bank.tenant), in \(layout.root)")
-      let bank = try await Bank(layout, program: program, services: services)
+      let bank = try await Bank(layout, program: program, pictures: pictures, services: services)
       let session = try await Tour(bank: bank, loop: loop).give()
       if hasSpecimens, !once {
         try await Tour(bank: bank, loop: loop).playTraffic()

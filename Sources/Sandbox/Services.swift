@@ -12,7 +12,8 @@ struct Service {
   var stopSignal = SIGTERM
   /// By default long enough to see how the rest of the bank behaves meanwhile.
   var restartDelay = Duration.seconds(3)
-  let port: PortSetting
+  /// Nil if it listens on none.
+  let port: PortSetting?
   /// Readies the server's files for a port, and gives the command that runs it there.
   let command: (_ port: Int) throws -> Command
   let isReady: (Child, _ port: Int) async -> Bool
@@ -36,12 +37,12 @@ final class Services {
 
   /// Gives the server's port once it answers there.
   func start(_ service: Service) async throws -> Int {
-    var port = try service.port.read()
+    var port = try service.port?.read() ?? 0
     // Another program can take a port between our look and the server's bind, so that is tried again.
     for _ in 0..<20 {
       defer { port = PortSetting.randomPort() }
-      guard PortSetting.isFree(port) else { continue }
-      try service.port.write(port)
+      guard service.port == nil || PortSetting.isFree(port) else { continue }
+      try service.port?.write(port)
       let (command, logStart) = (try service.command(port), service.log.status?.st_size ?? 0)
       let child = try await launch(command, of: service)
       running.append(Running(service: service, command: command, child: child))

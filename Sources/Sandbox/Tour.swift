@@ -48,8 +48,9 @@ struct Tour {
     try expect(Self.state(of: "nfc", in: session) == "skipped", "the nfc step to be skipped for a cin")
     Console.done("nfc", "skipped, as this card has no chip")
 
-    try await record("selfie", ["image": try await phone.upload(specimen.selfie)], from: phone)
-    Console.done("selfie", "uploaded")
+    let advised = try await record("selfie", ["image": try await phone.upload(specimen.selfie)], from: phone)
+    let warning = advised["warnings"].strings.first { $0.hasPrefix("W_SELFIE_") }
+    Console.done("selfie", warning.map { "grey tiles, so the customer is told \($0)" } ?? "uploaded")
 
     let challenge = try await phone.call(
       "POST", "\(sessionPath)/challenges", ["kind": "liveness"], expecting: 201)

@@ -22,7 +22,7 @@ def scrape(site):
 
 @pytest.fixture(scope="module")
 def site(module_appliance):
-    site = module_appliance(start=False)
+    site = module_appliance({"pictures": {"socket": "absent.sock"}}, start=False)
     site.configure({"tls": {"crl": pki.revocation_list(site.folder, site.ca, [], days=(-9, -2))}}).start()
     site.visitor = site.customer("COMPTE_BASIQUE").onboard()
     refused(site.visitor.http.with_token("forged").get(site.visitor.path), 401, "E_AUTH_INVALID")
@@ -38,6 +38,7 @@ def test_the_figures_are_those_of_what_happened(site):
     assert samples['vitakyc_alerts_total{code="E_AUTH_INVALID"}'] == 1
     assert samples["vitakyc_batch_entries_sum"] == len(site.lines())
     assert (samples["vitakyc_ready"], samples["vitakyc_sealing_lag_seconds"]) == (1, 0)
+    assert samples["vitakyc_picture_worker_up"] == 0
     assert round(samples['vitakyc_expiry_days{what="certificate"}']) == 30
     assert round(samples['vitakyc_expiry_days{what="crl"}']) == -2
 

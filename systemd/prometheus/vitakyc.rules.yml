@@ -66,6 +66,17 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The cases have not all been held against the latest lists"}
 
+      - alert: VitaKYCPictureWorkerDown
+        expr: vitakyc_picture_worker_up == 0 or vitakyc_picture_worker_faces == 0
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot have faces compared"}
+
+      - alert: VitaKYCPictureJobsFailing
+        expr: sum by (instance) (increase(vitakyc_picture_jobs_total{outcome="failed"}[15m])) > 5
+        labels: {severity: warning}
+        annotations: {summary: "The picture worker of {{ $labels.instance }} keeps failing"}
+
       - alert: VitaKYCLaterHit
         expr: increase(vitakyc_later_hits_total[1h]) > 0
         labels: {severity: warning}

@@ -93,10 +93,7 @@ enum CaseRoutes {
 
   private static func evidence(_ call: Call) async throws -> Response {
     let stored = try await call.submittedSession()
-    let named = stored.session.namedEvidence + stored.session.earlierEvidence
-    guard let file = named.first(where: { $0.file.id == call.parameters[1] })?.file else {
-      throw Refusal(.notFound, "The case has no such evidence.")
-    }
+    let file = try file(call.parameters[1], of: stored)
     // Read through once first, so that a file that was tampered with gets a refusal and not a cut reply.
     try await call.uploads.read(file, in: stored) { _ in }
     try await audit("evidence.viewed", of: stored, ["upload": file.id], call)
@@ -115,8 +112,15 @@ enum CaseRoutes {
     return Response(status: 200, headers: headers, body: body)
   }
 
-  private static func audit(_ type: String, of stored: StoredSession, _ data: JSON, _ call: Call) async throws
-  {
+  static func file(_ upload: String, of stored: StoredSession) throws -> Evidence {
+    let named = stored.session.namedEvidence + stored.session.earlierEvidence
+    guard let file = named.first(where: { $0.file.id == upload })?.file else {
+      throw Refusal(.notFound, "The case has no such evidence.")
+    }
+    return file
+  }
+
+  static func audit(_ type: String, of stored: StoredSession, _ data: JSON, _ call: Call) async throws {
     try await call.api.store.log.append(
       EntryDraft(type: type, actor: call.principal.actor, session: stored.id, data: data))
   }

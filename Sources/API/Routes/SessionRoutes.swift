@@ -70,14 +70,25 @@ enum SessionRoutes {
   private static func recordStep(_ call: Call) async throws -> Response {
     let (found, form) = (try await call.sessionToChange(), try await call.form())
     let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
-    let changed = try await call.sessions.change(found.existing(), by: .customer) { session in
+    let stored = try found.existing()
+    let worker = input.name == .document || input.name == .selfie ? call.api.checker.pictureWorker : nil
+    // Kept for when the rule runs again, since the files that they are about cannot change.
+    var warnings: [String]?
+    let changed = try await call.sessions.change(stored, by: .customer) { session in
       try session.requireOpen(to: input.name)
       for upload in input.uploads where session.evidence(upload.id) == nil {
         if try await call.uploads.find(upload.id, in: session.id) != nil {
           throw Refusal(.stateConflict, field: upload.field, "names an upload that is not finished")
         }
       }
-      return try session.record(input, policy: call.policy, at: .now)
+      // A repeat, or a step that will be refused, costs the worker nothing.
+      if let worker, warnings == nil, case var trial = session,
+        try trial.record(input, policy: call.policy, at: .now) != nil
+      {
+        warnings = await PictureDesk(worker, for: stored, on: call.api.lane).warnings(
+          about: input, in: session)
+      }
+      return try session.record(input, warnings: warnings ?? [], policy: call.policy, at: .now)
     }
     return .json(changed.session.view(call.policy))
   }

@@ -11,13 +11,16 @@ extension Command {
     options: [
       folder, Option(name: "once", value: nil, help: "stop after the tour"),
       Option(name: "no-specimens", value: nil, help: "leave no specimen cases or visits in the console"),
+      Option(name: "no-pictures", value: nil, help: "do without the picture worker, even if it is there"),
     ]
   ) { invocation in
     guard let program = Path("/proc/self/exe").resolved else {
       throw Failure("cannot find this program's own file")
     }
+    let worker = invocation.has("no-pictures") ? nil : PictureProgram.path
     let demo = Demo(
-      directory: invocation.path("dir"), program: program, hasSpecimens: !invocation.has("no-specimens"))
+      directory: invocation.path("dir"), program: program, hasSpecimens: !invocation.has("no-specimens"),
+      pictures: worker.map { DemoPictureWorker(program: $0, models: PictureProgram.models) })
     try await demo.run(once: invocation.has("once"), on: invocation.loop)
   }
 

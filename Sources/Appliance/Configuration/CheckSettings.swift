@@ -13,6 +13,7 @@ extension CheckPolicy {
     velocity.hours = limits.count("hours", in: 1...8760) ?? velocity.hours
     velocity.sessionsOfUser = limits.count("user_sessions", in: 1...9999) ?? velocity.sessionsOfUser
     velocity.sessionsOfDevice = limits.count("device_sessions", in: 1...9999) ?? velocity.sessionsOfDevice
+    faces = FacePolicy(checks["faces"])
 
     let weights = risk["points"]
     for check in CheckName.allCases {

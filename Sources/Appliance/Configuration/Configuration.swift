@@ -6,6 +6,7 @@ import Files
 import HTTP
 import JSON
 import Onboarding
+import PictureWorker
 import Postgres
 import Store
 import Systemd
@@ -19,6 +20,7 @@ struct Configuration: Sendable {
   let api: APISettings
   let checks: CheckPolicy
   let cscaFiles: [Path]
+  let pictures: PictureWorker.Settings?
   let customerTokens: TokenSettings
   let staffTokens: StaffTokenSettings?
   let store: StoreSettings
@@ -46,6 +48,7 @@ struct Configuration: Sendable {
     self.api = api
     checks = CheckPolicy(checks: checking, risk: root["risk"], decisions: decisions, onboarding: api.policy)
     cscaFiles = checking.form.optional("csca_files") { try $0.asList(of: checking.path) } ?? []
+    pictures = PictureWorker.Settings(root["pictures"])
     let customerTokens = TokenSettings(
       root["customer_tokens"], audience: "vitakyc:\(tenant)", lifetime: .minutes(30))
     staffTokens = StaffTokenSettings(root["staff_tokens"], tenant: tenant)

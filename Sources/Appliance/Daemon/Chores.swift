@@ -3,6 +3,7 @@ import Basics
 import EventLoop
 import Glibc
 import JSON
+import PictureWorker
 import Store
 import Synchronization
 import Systemd
@@ -40,9 +41,9 @@ final class Chores: Sendable {
       loop.every(.seconds(1)) { await self.vitals.measureResources() },
       loop.every(.seconds(1)) { await self.daemon.alerts.summarise() },
       loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
-      loop.spawn { while !Task.isCancelled { await self.daemon.checker.checkAnnounced() } },
       loop.every(.milliseconds(500)) { await self.attempt(self.daemon.checker.sweep) },
       loop.every(.seconds(1)) { await self.attempt(Rescreener(self.daemon.checker).catchUp) },
+      loop.every(.seconds(5)) { await self.probePictureWorker() },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
       loop.every(.milliseconds(500)) { await self.attempt(Tallier(dashboard).catchUp) },
       loop.every(.seconds(15)) { await self.attempt(dashboard.measureRegressions) },
@@ -63,6 +64,11 @@ final class Chores: Sendable {
 
   private func attempt(_ work: () async throws -> Void) async {
     do { try await work() } catch { await daemon.alerts.report(error, repeatedly: true) }
+  }
+
+  private func probePictureWorker() async {
+    guard let worker = daemon.checker.pictureWorker else { return PictureMetrics.forgetWorker() }
+    await worker.probe(on: daemon.loops[0])
   }
 
   /// It proves that every loop turns. It asks nothing of the database, whose absence a restart would not cure.

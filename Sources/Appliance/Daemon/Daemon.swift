@@ -5,6 +5,7 @@ import Glibc
 import HTTP
 import JSON
 import Metrics
+import PictureWorker
 import Store
 import Synchronization
 import Systemd
@@ -45,7 +46,7 @@ final class Daemon: Sendable {
   /// `orders` are the signals to stop or to reload.
   func run(obeying orders: AsyncStream<Int32>) async throws {
     raiseDescriptorLimit()
-    Registry.add(APIMetrics.all + StoreMetrics.all + Vitals.all)
+    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all)
     let (chores, addresses) = try await listen()
     let running = chores.start()
     let facts: JSON = [

@@ -2,6 +2,7 @@ import API
 import Basics
 import Crypto
 import Onboarding
+import PictureWorker
 import Store
 import Systemd
 import TLS
@@ -39,7 +40,9 @@ struct Edition: Sendable {
       }
     }
     context = try configuration.tlsContext()
-    checks = CheckSettings(policy: configuration.checks, trust: try configuration.chipTrust())
+    checks = CheckSettings(
+      policy: configuration.checks, trust: try configuration.chipTrust(),
+      pictureWorker: configuration.pictures.map { PictureWorker($0, journal: journal) })
     (self.configuration, self.watchers) = (configuration, watchers)
   }
 

@@ -63,6 +63,7 @@ struct Doctor {
     await check("lists", given: sound, from: "audit_log", fix: "run \"vitakyc audit check\"") {
       try await $0.server.lists($0.keys, on: loop)
     }
+    await examinePictureWorker(on: loop)
   }
 }
 

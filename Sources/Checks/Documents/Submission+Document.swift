@@ -5,8 +5,11 @@ import Onboarding
 
 /// What the steps hold of the identity document.
 extension Submission {
+  /// The MRZ as the phone read it.
   var printedText: String? { content(of: .document)["mrz"].string }
-  var printedMRZ: MRZ? { printedText.flatMap { try? MRZ($0) } }
+  var printedMRZ: MRZ? { printedText.flatMap { try? MRZ($0) } ?? DocumentPictures(self).mrz }
+  /// The whole of DG2, in which the worker finds the picture.
+  package var chipPortrait: Bytes? { chipBytes("dg2") }
   /// As sent: only the chip check knows whether it is genuine.
   var chipMRZ: MRZ? { chipBytes("dg1").flatMap(MRZ.init(dataGroup1:)) }
 

@@ -45,7 +45,8 @@ enum French {
 
   private static let checks = [
     "mrz": "MRZ", "document": "pièce", "chip": "puce", "duplicate": "doublon", "velocity": "fréquence",
-    "device": "appareil", "face_match": "visage", "liveness": "preuve de vie",
+    "device": "appareil", "document_picture": "image de la pièce", "face_match": "visage",
+    "liveness": "preuve de vie",
   ]
 
   private static let results = [
@@ -111,7 +112,7 @@ enum French {
     "customer_reason": "motif donné au client", "steps": "étapes à refaire", "checks": "contrôles",
     "risk": "risque", "policy": "politique", "lists": "listes", "csca": "autorités des puces",
     "screened": "dossiers filtrés", "hits": "correspondances", "unreadable": "dossiers illisibles",
-    "cases": "dossiers", "content": "contenu",
+    "cases": "dossiers", "content": "contenu", "models": "modèles", "as": "convertie en",
   ]
 
   private static let values = [

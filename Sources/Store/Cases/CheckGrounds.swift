@@ -4,6 +4,7 @@ import Checks
 import Documents
 import EventLoop
 import JSON
+import PictureWorker
 import Screening
 import Synchronization
 
@@ -11,8 +12,11 @@ import Synchronization
 package struct CheckSettings: Sendable {
   let policy: CheckPolicy
   let trust: ChipTrust
+  let pictureWorker: PictureWorker?
 
-  package init(policy: CheckPolicy, trust: ChipTrust) { (self.policy, self.trust) = (policy, trust) }
+  package init(policy: CheckPolicy, trust: ChipTrust, pictureWorker: PictureWorker?) {
+    (self.policy, self.trust, self.pictureWorker) = (policy, trust, pictureWorker)
+  }
 }
 
 /// The policy and the lists in force. The database is asked each time, so no case is held against a list that
@@ -43,6 +47,8 @@ final class CheckGrounds: Sendable {
       return policies.map { _ in true }
     }
   }
+
+  var pictureWorker: PictureWorker? { settings.withLock { $0.pictureWorker } }
 
   func use(_ new: CheckSettings) { settings.withLock { $0 = new } }
 

@@ -2,78 +2,98 @@ import Basics
 import Checks
 import EventLoop
 import Onboarding
+import PictureWorker
 import Synchronization
 
 /// Runs the checks on what has been submitted. The work is found from the sessions' status, and its result is
 /// guarded like any other change, so any appliance can pick up what a dead one left, and only one result counts.
 package final class Checker: Sendable {
+  private typealias Run = Task<Void, any Error>
+
   /// Enough to share commits, and few enough to leave customers their connections.
   private static let atOnce = 16
+  private static let pageSize = 4 * atOnce
 
-  let sessions: Sessions
   let alerts: Alerts
   let grounds: CheckGrounds
-  private let bell: Watch
-  private let announced = Mutex<[String]>([])
+  private let lane: Store.Lane
+  private let room = Turnstile(places: atOnce)
+  /// By case, so that none is checked twice at once here.
+  private let inHand = Mutex<[String: Run]>([:])
+
+  var sessions: Sessions { lane.sessions }
+  package var pictureWorker: PictureWorker? { grounds.pictureWorker }
 
   package init(_ settings: CheckSettings, store: Store, alerts: Alerts) {
-    let loop = store.lanes[0].loop
-    (sessions, self.alerts, bell) = (store.lanes[0].sessions, alerts, Watch(on: loop))
-    grounds = CheckGrounds(settings, store: store, on: loop)
+    (lane, self.alerts) = (store.lanes[0], alerts)
+    grounds = CheckGrounds(settings, store: store, on: lane.loop)
   }
 
   package func use(_ settings: CheckSettings) { grounds.use(settings) }
 
   /// Spares a submission the wait for the next sweep.
   package func announce(_ id: String) {
-    announced.withLock { if $0.count < 1024 { $0.append(id) } }
-    bell.notify()
-  }
-
-  package func checkAnnounced() async {
-    try? await bell.wait(for: .readable, until: .after(.seconds(1)))
-    await check(announced.withLock { exchange(&$0, with: []) })
+    guard inHand.withLock({ $0.count }) < 1024, case (let run, isNew: true) = begin(id) else { return }
+    lane.loop.spawn { await self.report(run) }
   }
 
   /// Checks all that waits, whoever took it in.
   package func sweep() async throws {
     var (filter, cursor) = (CaseFilter(), CaseCursor?.none)
-    // What is younger is most likely in hand.
+    // What is younger is most likely in hand, here or on another appliance, where pictures take seconds.
     (filter.status, filter.submittedBefore) = (.submitted, .now - .milliseconds(250))
+    let latest = Timestamp.now - .seconds(pictureWorker == nil ? 0 : 10)
     repeat {
-      let page = try await sessions.cases(filter, after: cursor, limit: 4 * Self.atOnce)
+      let page = try await sessions.cases(filter, after: cursor, limit: Self.pageSize)
       let waiting = await alerts.genuine(page.cases)
       if cursor == nil {
         StoreMetrics.checkBacklog.set(
           waiting.first?.session.submittedAt.map { (.now - $0) / .seconds(1) } ?? 0)
       }
-      await check(waiting.map(\.id))
+      let runs = waiting.filter { $0.session.submittedAt ?? latest <= latest }.map { begin($0.id, as: $0) }
+      for (run, isNew) in runs where isNew { await report(run) }
       cursor = page.next
-    } while cursor != nil && !Task.isCancelled
+    } while cursor != nil && !Task.isCancelled && inHand.withLock({ $0.count }) < Self.pageSize
   }
 
-  private func check(_ ids: [String]) async {
-    for start in stride(from: 0, to: ids.count, by: Self.atOnce) {
-      await withDiscardingTaskGroup { group in
-        for id in ids.dropFirst(start).prefix(Self.atOnce) {
-          group.addTask {
-            do { try await self.check(id) } catch { await self.alerts.report(error, repeatedly: true) }
+  /// Returns once the case is checked, be it by a run that had already begun.
+  func awaitChecks(of stored: StoredSession) async throws { try await begin(stored.id, as: stored).run.value }
+
+  private func begin(_ id: String, as known: StoredSession? = nil) -> (run: Run, isNew: Bool) {
+    inHand.withLock { inHand in
+      if let run = inHand[id] { return (run, false) }
+      let run = Task(executorPreference: lane.loop) {
+        defer { self.inHand.withLock { $0[id] = nil } }
+        try await self.room.pass(on: self.lane.loop, until: .never) {
+          if let stored = known == nil ? try await self.sessions.read(id) : known {
+            try await self.check(stored)
           }
         }
       }
+      inHand[id] = run
+      return (run, true)
     }
   }
 
-  func check(_ id: String) async throws {
-    guard let stored = try await sessions.read(id), stored.session.status == .submitted else { return }
-    try await sessions.requireLatest(stored.session)
+  private func report(_ run: Run) async {
+    do { try await run.value } catch { await alerts.report(error, repeatedly: true) }
+  }
+
+  private func check(_ stored: StoredSession) async throws {
+    guard stored.session.status == .submitted else { return }
+    guard try await sessions.requireLatest(stored.session) else {
+      if let current = try await sessions.read(stored.id) { try await check(current) }
+      return
+    }
     // After the session was read: a list that comes later will find this case when it screens them all.
     let assessor = try await grounds.current().assessor
     try await grounds.adopt(assessor.policy)
-    let assessment = try await assess(stored, by: assessor)
+    guard let submission = try await gather(stored) else { return }
+    let assessment = try await assess(submission, of: stored, by: assessor)
     var isOurs = false
     let checked = try await sessions.change(stored, by: .system) { session in
-      let act = session.round == stored.session.round ? session.completeChecks(assessment) : nil
+      let isSame = session.round == stored.session.round
+      let act = isSame ? session.completeChecks(assessment, prints: submission.pictures.prints) : nil
       isOurs = act != nil
       return act
     }
@@ -85,10 +105,21 @@ package final class Checker: Sendable {
     }
   }
 
-  private func assess(_ stored: StoredSession, by assessor: Assessor) async throws -> Assessment {
+  /// Nil if the case no longer needs its checks.
+  private func gather(_ stored: StoredSession) async throws -> Submission? {
     let steps = [.identity, .document, .nfc].compactMap(stored.session.step)
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
-    let submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
+    var submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
+    guard let pictureWorker else { return submission }
+    let desk = PictureDesk(pictureWorker, for: stored, on: lane)
+    guard let pictures = try await desk.examine(submission, alerts: alerts) else { return nil }
+    submission.pictures = pictures
+    return submission
+  }
+
+  private func assess(_ submission: Submission, of stored: StoredSession, by assessor: Assessor) async throws
+    -> Assessment
+  {
     let found = try await sessions.twins(of: stored)
     await alerts.genuine(found)
     let twins = found.map { try? $0.get().session }

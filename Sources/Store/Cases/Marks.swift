@@ -15,7 +15,7 @@ extension Keyring {
 extension Sessions {
   /// Other customers' sessions with the same document, phone or picture: the latest, and the document's first.
   package func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
-    let digests = stored.session.marks.filter { $0.kind != .device }.map(keys.digest)
+    let digests = stored.session.personalMarks.map(keys.digest)
     let rows = try await pool.run(
       """
       SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
@@ -25,6 +25,22 @@ extension Sessions {
             AND (SELECT owner_digest FROM vitakyc.sessions WHERE id = marks.session) <> \(stored.row.ownerDigest)
           ORDER BY opened_at DESC LIMIT 10) AS found
         GROUP BY session ORDER BY min(position) LIMIT 20))
+      ORDER BY opened_at DESC
+      """)
+    return try rows.map { try examine(SessionRow($0)) }
+  }
+
+  /// The latest other sessions, whoever's they are, that bear any of these marks.
+  func others(than stored: StoredSession, markedWith marks: [Mark]) async throws
+    -> [Result<StoredSession, Tampering>]
+  {
+    let rows = try await pool.run(
+      """
+      SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
+        SELECT session FROM unnest(\(array: marks.map(keys.digest))) AS own (digest), LATERAL (
+          SELECT session FROM vitakyc.marks WHERE digest = own.digest AND session <> \(stored.id)
+          ORDER BY opened_at DESC LIMIT 10) AS found
+        GROUP BY session ORDER BY count(*) DESC LIMIT 20))
       ORDER BY opened_at DESC
       """)
     return try rows.map { try examine(SessionRow($0)) }

@@ -96,7 +96,7 @@ package struct Rescreener: Sendable {
     guard let content = stored.open(sealed, as: step) else { throw stored.altered(.identity) }
     if stored.session.status == .submitted {
       // Checks that began under the older lists may be about to commit.
-      try await checker.check(stored.id)
+      try await checker.awaitChecks(of: stored)
       guard let checked = try await sessions.read(stored.id), checked.session.step(.identity) == step else {
         return nil
       }

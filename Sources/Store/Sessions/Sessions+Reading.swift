@@ -63,15 +63,15 @@ extension Sessions {
   }
 
   /// A row put back to an older version passes its MAC, and `audit check` finds it later. What cannot be undone,
-  /// such as an erasure or a decision, asks the log first.
-  package func requireLatest(_ session: Session) async throws {
+  /// such as an erasure or a decision, asks the log first. False if the session has only moved on since.
+  @discardableResult
+  package func requireLatest(_ session: Session) async throws -> Bool {
     var history = SessionHistory()
     for line in try await LogReader(pool: pool).lines(ofSession: session.id, below: .max) {
       if let entry = Entry(line: line[...]) { history.add(entry) }
     }
-    guard history.version != session.version || history.firstBreak != nil,
-      try await read(session.id)?.session.version == session.version
-    else { return }
+    guard history.version != session.version || history.firstBreak != nil else { return true }
+    guard try await read(session.id)?.session.version == session.version else { return false }
     throw Tampering("the row of session \(session.id) was put back to an older version", session: session.id)
   }
 }

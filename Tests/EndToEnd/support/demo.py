@@ -12,10 +12,11 @@ from .tokens import Signer
 
 
 class Demo(Site):
-    def __init__(self, folder, *, specimens=False):
+    def __init__(self, folder, *, specimens=False, pictures=False):
         super().__init__()
-        can_omit = "--no-specimens" in vitakyc("demo", "--help").stdout
-        self.options = ["--no-specimens"] if can_omit and not specimens else []
+        known = vitakyc("demo", "--help").stdout
+        wanted = {"--no-specimens": specimens, "--no-pictures": pictures}
+        self.options = [option for option, is_wanted in wanted.items() if option in known and not is_wanted]
         self.folder, self.output = folder, folder.with_suffix(".out")
 
     def __enter__(self):

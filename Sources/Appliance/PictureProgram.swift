@@ -1,0 +1,25 @@
+import Files
+import Processes
+
+/// Where the picture worker and its models are, for the commands that have no configuration.
+enum PictureProgram {
+  static let name = "vitakyc-pictures"
+  static let installedModels = Path("/var/lib/vitakyc-pictures/models")
+
+  /// Beside this program, or where `make pictures` leaves it.
+  static var path: Path? {
+    let folders = homes.prefix(1) + homes.map { $0 / "pictures" }
+    return folders.map { $0 / name }.first { $0.exists && !$0.isFolder } ?? Processes.Command.find(name)
+  }
+
+  /// Where `make face-models` leaves them, or where the package's unit reads them.
+  static var models: Path? {
+    (homes.map { $0 / "face-models" } + [installedModels]).first { (try? $0.children())?.isEmpty == false }
+  }
+
+  /// This program's folder, and the `.build` that holds it in a checkout.
+  private static var homes: [Path] {
+    guard let folder = Path("/proc/self/exe").resolved?.parent else { return [] }
+    return [folder] + [folder.parent.parent].filter { $0.name == ".build" }
+  }
+}

@@ -1,0 +1,25 @@
+import JSON
+import Onboarding
+
+/// Where the bank draws the lines between faces. The distances suit one model only.
+package struct FacePolicy: Sendable, Equatable, JSONValue {
+  package var passDistance = 0.45
+  package var reviewDistance = 0.60
+  /// The least change of yaw that counts as a turn of the head.
+  package var turn = 0.13
+  /// For each submission. Whoever holds one recording could otherwise draw until its sequence comes up.
+  package var challenges = 5
+
+  package init() {}
+
+  package func result(at distance: Double) -> Finding.Result {
+    distance <= passDistance ? .pass : distance <= reviewDistance ? .review : .fail
+  }
+
+  package var json: JSON {
+    [
+      "pass_distance": passDistance.shown, "review_distance": reviewDistance.shown, "turn": turn.shown,
+      "challenges": challenges,
+    ]
+  }
+}

@@ -1,0 +1,86 @@
+import JSON
+import Onboarding
+
+/// What is wrong with a capture. It depends on that capture alone, so a customer who is told of it learns nothing
+/// of a match or of liveness.
+package enum Flaw: String, CaseIterable, Sendable, JSONValue {
+  case unreadable
+  case noFace = "no_face"
+  case severalFaces = "several_faces"
+  case tooSmall = "too_small"
+  case blur, glare, dark
+
+  private struct Limits: JSONValue {
+    let eyeDistance: Double
+    let sharpness: Double
+    let glare: Double
+    let brightness: Double
+
+    func flaws(in exposure: Measures.Exposure) -> [Flaw] {
+      // A dark picture has no strong edge either, and more light is the advice that helps.
+      if exposure.brightness < brightness { return [.dark] }
+      return (exposure.sharpness < sharpness ? [.blur] : []) + (exposure.glare > glare ? [.glare] : [])
+    }
+
+    var json: JSON {
+      [
+        "eye_distance": eyeDistance.shown, "sharpness": sharpness.shown, "glare": glare.shown,
+        "brightness": brightness.shown,
+      ]
+    }
+  }
+
+  private static let selfieLimits = Limits(eyeDistance: 40, sharpness: 0.3, glare: 0.15, brightness: 0.15)
+  private static let documentLimits = Limits(eyeDistance: 20, sharpness: 0.2, glare: 0.03, brightness: 0.15)
+  private static let leastDocumentSide = 480
+
+  /// For the audit log.
+  static var limits: JSON {
+    ["selfie": selfieLimits, "document": documentLimits, "document_side": leastDocumentSide]
+  }
+
+  /// The codes that a customer is given for a step's pictures.
+  package static func warnings(about step: StepName, _ looks: [Look]) -> [String] {
+    let found = step == .selfie ? looks.flatMap(ofSelfie) : ofDocument(looks).flatMap { $0 }
+    return allCases.filter(found.contains).map { "W_\(step.rawValue)_\($0.rawValue)".uppercased() }
+  }
+
+  static func ofSelfie(_ look: Look) -> [Flaw] {
+    guard let measures = look.measures else { return look.fault == .unreadable ? [.unreadable] : [] }
+    guard let faces = measures.faces else { return [] }
+    guard let face = faces.first else {
+      return [.noFace] + (measures.exposure.brightness < selfieLimits.brightness ? [.dark] : [])
+    }
+    return (measures.isCrowded ? [.severalFaces] : [])
+      + (face.eyeDistance < selfieLimits.eyeDistance ? [.tooSmall] : selfieLimits.flaws(in: face.exposure))
+  }
+
+  /// One list for each side. The portrait may be on either, since people mix them up.
+  static func ofDocument(_ sides: [Look]) -> [[Flaw]] {
+    let lacksPortrait = sides.allSatisfy { $0.measures?.faces?.isEmpty == true }
+    return sides.enumerated().map { position, side in
+      guard let measures = side.measures else { return side.fault == .unreadable ? [.unreadable] : [] }
+      let isSmall =
+        measures.longestSide < leastDocumentSide
+        || side.face.map { $0.eyeDistance < documentLimits.eyeDistance } == true
+      return (lacksPortrait && position == 0 ? [.noFace] : []) + (isSmall ? [.tooSmall] : [])
+        + documentLimits.flaws(in: measures.exposure)
+    }
+  }
+
+  var label: String {
+    switch self {
+    case .unreadable: "fichier illisible"
+    case .noFace: "aucun visage"
+    case .severalFaces: "plusieurs visages"
+    case .tooSmall: "prise de trop loin ou trop petite"
+    case .blur: "floue"
+    case .glare: "reflet"
+    case .dark: "trop sombre"
+    }
+  }
+}
+
+extension [Flaw] {
+  var labels: String { Flaw.allCases.filter(contains).map(\.label).joined(separator: ", ") }
+}

@@ -1,0 +1,81 @@
+import Basics
+import JSON
+
+/// What the picture worker measured in one picture. The worker decodes what strangers send, so each value is
+/// checked as if a stranger had written it.
+package struct Measures: Sendable {
+  /// Each from 0 to 1.
+  struct Exposure: Sendable {
+    let sharpness: Double
+    let glare: Double
+    let brightness: Double
+
+    init(_ answer: JSON) throws {
+      sharpness = try answer["sharpness"].asNumber(in: 0...1)
+      glare = try answer["glare"].asNumber(in: 0...1)
+      brightness = try answer["brightness"].asNumber(in: 0...1)
+    }
+  }
+
+  let longestSide: Int
+  let exposure: Exposure
+  /// A perceptual hash of the whole picture, which a new encoding mostly keeps. It says nothing of the face.
+  let print: String
+  /// The largest first. Nil if none was looked for.
+  package let faces: [Face]?
+  /// Nil unless the reader is sure of every character. Its check digits may still be wrong.
+  let mrz: String?
+
+  package var hasMRZ: Bool { mrz != nil }
+
+  package init(_ answer: JSON) throws {
+    longestSide = try ["width", "height"].map { try answer["source"][$0].asInteger(in: 1...1 << 24) }.max()!
+    exposure = try Exposure(answer)
+    let hash = try Bytes(hex: answer["hash"].asString())
+    print = try (hash?.count == 8 ? hash?.hex : nil).orInvalid("must be 16 hex digits")
+    faces = answer["faces"].isNull ? nil : try answer["faces"].asList(of: Face.init)
+    guard faces?.first?.hasDescriptor != false else { throw Form.Invalid("must describe the largest face") }
+    mrz = answer["mrz"]["certain"].bool == true ? answer["mrz"]["lines"].strings.joined(separator: "\n") : nil
+  }
+
+  /// Someone else is nearly as close to the camera. A poster or a passer-by behind the customer is not.
+  var isCrowded: Bool {
+    guard let faces, faces.count > 1 else { return false }
+    return faces[1].eyeDistance >= faces[0].eyeDistance / 2
+  }
+}
+
+/// Its descriptor is a biometric template. It lasts as long as a check does, and only a distance comes out.
+package struct Face: Sendable {
+  /// In pixels.
+  let eyeDistance: Double
+  /// The nose's offset over the distance between the eyes; positive towards the person's own left.
+  let yaw: Double
+  let exposure: Measures.Exposure
+  private let descriptor: [Double]?
+
+  fileprivate var hasDescriptor: Bool { descriptor != nil }
+
+  init(_ answer: JSON) throws {
+    eyeDistance = try answer["eye_distance"].asNumber(in: 0...1e7)
+    yaw = try answer["yaw"].asNumber(in: -100...100)
+    exposure = try Measures.Exposure(answer)
+    let numbers = answer["descriptor"]
+    descriptor = numbers.isNull ? nil : try numbers.asList { try $0.asNumber(in: -10...10) }
+    guard descriptor?.count ?? 128 == 128 else { throw Form.Invalid("must be 128 numbers") }
+  }
+
+  /// Rounded as it is shown, so that the figure and the verdict never disagree. Only the largest faces of a
+  /// picture are described, and the first always is.
+  package func distance(to other: Face) -> Double? {
+    guard let descriptor, let theirs = other.descriptor else { return nil }
+    return zip(descriptor, theirs).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) }.squareRoot().thousandths
+  }
+}
+
+extension Double {
+  var thousandths: Double { (self * 1000).rounded() / 1000 }
+  /// As a stored record reads back, where 1.0 becomes 1.
+  var shown: JSON { JSON(number: thousandths) }
+  var inFrench: String { shown.bytes.map { $0 == UInt8(ascii: ".") ? UInt8(ascii: ",") : $0 }.text }
+}

@@ -1,0 +1,104 @@
+import Basics
+import Checks
+import EventLoop
+import JSON
+
+/// A file that is read piece by piece as the worker takes it, so its size costs the daemon no memory.
+package struct PictureSource {
+  package typealias Sink = (Bytes) async throws -> Void
+
+  fileprivate let size: Int
+  fileprivate let read: (Sink) async throws -> Void
+
+  package init(size: Int, read: @escaping (Sink) async throws -> Void) {
+    (self.size, self.read) = (size, read)
+  }
+
+  package init(_ bytes: Bytes) { self.init(size: bytes.count) { try await $0(bytes) } }
+}
+
+/// One connection to the worker: a line of JSON and the picture go, and a line of JSON and any bytes come back.
+struct Job {
+  struct Answer {
+    let head: JSON
+    let body: Bytes
+  }
+
+  /// Its description is our own wording, never the worker's.
+  struct Mishap: Error, CustomStringConvertible {
+    let fault: PictureFault
+    let description: String
+
+    init(_ fault: PictureFault, _ description: String) {
+      (self.fault, self.description) = (fault, description)
+    }
+  }
+
+  private struct StoppedReading: Error {}
+
+  static let nonsense = Mishap(.failed, "its answer makes no sense")
+  private static let largestHead = 64 << 10
+  private static let faults: [String: PictureFault] = [
+    "corrupt": .unreadable, "too_large": .unreadable, "unsupported": .unsupported, "bad_request": .failed,
+    "out_of_memory": .failed, "timeout": .failed, "crashed": .failed,
+  ]
+
+  private var request: JSON
+  private let picture: PictureSource?
+  private let largestBody: Int
+
+  var name: String { request["job"].string ?? "" }
+
+  init(_ request: JSON, _ picture: PictureSource? = nil, largestBody: Int = 0) {
+    (self.request, self.picture, self.largestBody) = (request, picture, largestBody)
+    self.request["size"] = (picture?.size).json
+  }
+
+  /// Throws a `Mishap`, or what reading the picture does.
+  func run(at socket: String, on loop: EventLoop, until deadline: Deadline) async throws -> Answer {
+    let stream: LocalStream
+    do { stream = try LocalStream(to: socket, on: loop, until: deadline) } catch {
+      throw Mishap(.unavailable, "\(error)")
+    }
+    func send(_ bytes: Bytes) async throws {
+      guard try await Self.inTime({ try await stream.write(bytes) }) else { throw StoppedReading() }
+    }
+    do {
+      try await send(request.bytes + [.newline])
+      try await picture?.read(send)
+    } catch is StoppedReading {
+      // It may have refused the picture from its first bytes, and said why.
+    }
+    return try await Self.inTime { try await receive(from: stream) }
+  }
+
+  private func receive(from stream: LocalStream) async throws -> Answer {
+    var bytes = Bytes()
+    func readMore() async throws {
+      guard try await stream.read(onto: &bytes) else { throw Mishap(.failed, "it hung up before its answer") }
+    }
+    var searched = 0
+    while !bytes[searched...].contains(.newline) {
+      guard bytes.count <= Self.largestHead else { throw Self.nonsense }
+      searched = bytes.count
+      try await readMore()
+    }
+    let line = Bytes(bytes.prefix { $0 != .newline })
+    guard let head = try? JSON(parsing: line, maximumDepth: 8) else { throw Self.nonsense }
+    guard head["ok"].bool == true else {
+      guard let code = head["error"].string, let fault = Self.faults[code] else { throw Self.nonsense }
+      throw Mishap(fault, code)
+    }
+    let size = head["size"].integer ?? 0
+    guard (0...largestBody).contains(size) else { throw Self.nonsense }
+    bytes.removeFirst(line.count + 1)
+    while bytes.count < size { try await readMore() }
+    guard bytes.count == size else { throw Self.nonsense }
+    return Answer(head: head, body: bytes)
+  }
+
+  /// Tells the worker's delay from the database's, which a picture's source may throw.
+  private static func inTime<Value>(_ work: () async throws -> Value) async throws -> Value {
+    do { return try await work() } catch is TimedOut { throw Mishap(.failed, "it did not answer in time") }
+  }
+}

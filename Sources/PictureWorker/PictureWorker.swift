@@ -1,0 +1,124 @@
+import Basics
+import Checks
+import EventLoop
+import JSON
+import Synchronization
+import Systemd
+
+/// The daemon's way to `vitakyc-pictures`, which decodes pictures so that the daemon never has to.
+package final class PictureWorker: Sendable {
+  package struct Settings: Sendable {
+    package let socket: String
+    /// How many cases it is given at once, and how many pictures for people who are waiting.
+    package var jobs = 2
+    /// For all the pictures of one case.
+    package var checkTime = Duration.seconds(60)
+    /// How long a customer's step may wait for its warnings.
+    package var adviceTime = Duration.seconds(3)
+
+    package init(socket: String) { self.socket = socket }
+  }
+
+  package struct Status: Sendable {
+    /// Nil if it has none.
+    package let faceModel: String?
+    package let mrzModel: String?
+    package let drawsPDF: Bool
+
+    package var models: JSON { ["faces": faceModel, "mrz": mrzModel] }
+  }
+
+  package enum Subject: String, Sendable, JSONValue {
+    case document, selfie, frame, portrait
+  }
+
+  package struct Rendition: Sendable {
+    package let jpeg: Bytes
+    package let pageCount: Int
+  }
+
+  package let settings: Settings
+  /// Apart, so that a backlog of cases delays no person, and a flood of selfies no case.
+  package let forCases: Turnstile
+  package let forPeople: Turnstile
+  private let journal: Journal?
+  private let stall = Atomic(false)
+
+  package init(_ settings: Settings, journal: Journal?) {
+    (self.settings, self.journal) = (settings, journal)
+    (forCases, forPeople) = (Turnstile(places: settings.jobs), Turnstile(places: settings.jobs))
+  }
+
+  /// It takes connections and answers none, so nobody should wait for it until `probe` finds it back.
+  package var isStalled: Bool { stall.load(ordering: .relaxed) }
+
+  package func probe(on loop: EventLoop) async {
+    _ = try? await status(on: loop, until: .after(settings.checkTime))
+  }
+
+  /// Throws a `Failure` that says why it cannot be used.
+  package func status(on loop: EventLoop, until deadline: Deadline) async throws -> Status {
+    do {
+      let answer = try await Job(["job": "status"]).run(at: settings.socket, on: loop, until: deadline).head
+      guard answer["protocol"].integer == 1 else {
+        throw Failure("it speaks another version of the protocol")
+      }
+      // These names enter the audit log.
+      func model(of ability: String, named name: String) throws -> String? {
+        guard answer[ability].bool == true else { return nil }
+        return answer[name].isNull ? "unnamed" : try answer[name].asIdentifier()
+      }
+      let status = try Status(
+        faceModel: model(of: "faces", named: "model"), mrzModel: model(of: "mrz", named: "mrz_model"),
+        drawsPDF: answer["pdf"].bool == true)
+      stall.store(false, ordering: .relaxed)
+      PictureMetrics.note(status)
+      return status
+    } catch {
+      let problem = "the picture worker cannot be used: \(error is Form.Invalid ? Job.nonsense : error)"
+      stall.store(deadline.hasPassed, ordering: .relaxed)
+      PictureMetrics.note(nil)
+      journal?.recordSparingly(.error, "pictures.unavailable", problem)
+      throw Failure(problem)
+    }
+  }
+
+  /// Throws only what reading the picture does.
+  package func measure(
+    _ picture: PictureSource, as subject: Subject, faces: Bool = true, mrz: Bool = false, on loop: EventLoop,
+    until deadline: Deadline
+  ) async throws -> Look {
+    let job = Job(["job": "measure", "subject": subject, "faces": faces, "mrz": mrz], picture)
+    return try await perform(job, on: loop, until: deadline) { try Measures($0.head) }
+  }
+
+  /// Throws only what reading the picture does.
+  package func convert(
+    _ picture: PictureSource, side: Int, page: Int, on loop: EventLoop, until deadline: Deadline
+  ) async throws -> Result<Rendition, PictureFault> {
+    let job = Job(["job": "convert", "longest": side, "page": page], picture, largestBody: 16 << 20)
+    return try await perform(job, on: loop, until: deadline) { answer in
+      guard answer.body.starts(with: [0xFF, 0xD8, 0xFF]) else { throw Job.nonsense }
+      let pages = answer.head["pages"]
+      return Rendition(jpeg: answer.body, pageCount: pages.isNull ? 1 : try pages.asInteger(in: 1...1 << 30))
+    }
+  }
+
+  private func perform<Value>(
+    _ job: Job, on loop: EventLoop, until deadline: Deadline, read: (Job.Answer) throws -> Value
+  ) async throws -> Result<Value, PictureFault> {
+    let start = Deadline.now
+    do {
+      let answer = try await job.run(at: settings.socket, on: loop, until: deadline)
+      guard let value = try? read(answer) else { throw Job.nonsense }
+      PictureMetrics.note(job.name, "done", since: start)
+      return .success(value)
+    } catch let mishap as Job.Mishap {
+      PictureMetrics.note(job.name, mishap.fault.rawValue, since: start)
+      if mishap.fault == .failed {
+        journal?.recordSparingly(.warning, "pictures.failed", "the picture worker failed a job: \(mishap)")
+      }
+      return .failure(mishap.fault)
+    }
+  }
+}

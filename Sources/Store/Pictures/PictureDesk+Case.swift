@@ -1,0 +1,56 @@
+import Basics
+import Checks
+import EventLoop
+import Onboarding
+import PictureWorker
+
+/// The pictures of a submission, for its checks.
+extension PictureDesk {
+  /// Nil if another appliance has checked the case while it waited its turn.
+  func examine(_ submission: Submission, alerts: Alerts) async throws -> SubmittedPictures? {
+    let found = try await worker.forCases.pass(on: lane.loop, until: .never) { () -> SubmittedPictures? in
+      guard try await lane.sessions.read(stored.id)?.session.status == .submitted else { return nil }
+      guard !worker.isStalled,
+        let status = try? await worker.status(on: lane.loop, until: .after(worker.settings.checkTime))
+      else { return SubmittedPictures(otherwise: .unavailable) }
+      return try await measureAll(of: submission, status, until: .after(worker.settings.checkTime))
+    }
+    guard var pictures = found else { return nil }
+    if !pictures.models.isNull, case let frames = files(of: .liveness), !frames.isEmpty {
+      let marks = frames.map { Mark(.picture, $0.sha256.hex) } + pictures.prints.map { Mark(.frame, $0) }
+      let others = try await lane.sessions.others(than: stored, markedWith: marks)
+      await alerts.genuine(others)
+      pictures.sightings = others.map { try? $0.get().session }
+    }
+    return pictures
+  }
+
+  private func measureAll(of submission: Submission, _ status: PictureWorker.Status, until deadline: Deadline)
+    async throws -> SubmittedPictures
+  {
+    var pictures = SubmittedPictures(otherwise: .failed)
+    pictures.models = status.models
+    let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
+    pictures.looks[.document] = try await measure(
+      sides: files(of: .document), readingMRZ: hasMRZ, until: deadline)
+    guard status.faceModel != nil else { return pictures }
+    if let selfie = files(of: .selfie).first {
+      pictures.looks[.selfie] = [try await measure(selfie, as: .selfie, until: deadline)]
+      if let portrait = submission.chipPortrait {
+        pictures.chip = try await worker.measure(
+          PictureSource(portrait), as: .portrait, on: lane.loop, until: deadline)
+      }
+    }
+    for frame in files(of: .liveness) {
+      let look = try await measure(frame, as: .frame, until: deadline)
+      pictures.looks[.liveness, default: []].append(look)
+      // Thirty frames that each wear the worker out would cost thirty times as much, for the same result.
+      guard look.wasJudged else { break }
+    }
+    return pictures
+  }
+
+  private func files(of step: StepName) -> [Evidence] {
+    (stored.session.step(step)?.uploads ?? []).compactMap(stored.session.evidence)
+  }
+}
