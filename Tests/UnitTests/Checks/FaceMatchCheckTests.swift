@@ -1,0 +1,62 @@
+import Checks
+import JSON
+import Onboarding
+import Testing
+
+struct FaceMatchCheckTests {
+  private func verdict(_ change: (inout SubmittedPictures) throws -> Void) throws -> String {
+    var pictured = try PicturedCase()
+    try change(&pictured.pictures)
+    return FaceMatchCheck.run(try pictured.submission, policy: FacePolicy()).verdict
+  }
+
+  @Test(arguments: [
+    (0.45, "pass match"), (0.451, "review doubtful"), (0.6, "review doubtful"), (0.601, "fail mismatch"),
+  ])
+  func eitherPortraitCanDecide(distance: Double, expected: String) throws {
+    let portrait = try look(face(distance: distance))
+    #expect(try verdict { $0.looks[.document] = [portrait] } == expected)
+    #expect(try verdict { $0.chip = portrait } == expected)
+  }
+
+  @Test func thePortraitMayBeOnTheBack() throws {
+    #expect(try verdict { $0.looks[.document]?.reverse() } == "pass match")
+  }
+
+  @Test func whatCouldNotBeComparedNeverPasses() throws {
+    #expect(try verdict { $0.looks[.selfie] = [try look()] } == "review no_face")
+    #expect(try verdict { $0.looks[.selfie] = [.failure(.failed)] } == "review analysis_failed")
+    #expect(try verdict { $0.looks[.document] = [try look(), try look()] } == "review no_portrait")
+    #expect(try verdict { $0.chip = .failure(.unreadable) } == "review unreadable_picture")
+    #expect(try verdict { $0.models = ["mrz": "reader"] } == "not_run no_models")
+    #expect(try verdict { $0 = SubmittedPictures(otherwise: .noWorker) } == "not_run not_analysed")
+    #expect(try verdict { $0 = SubmittedPictures(otherwise: .unavailable) } == "not_run worker_unavailable")
+  }
+
+  @Test func aCorruptChipDoesNotHideAMismatch() throws {
+    let found = try verdict {
+      ($0.chip, $0.looks[.document]) = (.failure(.unreadable), [try look(face(distance: 0.8))])
+    }
+    #expect(found == "fail mismatch")
+  }
+
+  @Test func aSecondFaceCountsIfItCouldBeTheCustomers() throws {
+    let (near, far) = (face(distance: 0.8, eyes: 45), face(distance: 0.8, eyes: 44))
+    #expect(try verdict { $0.looks[.selfie] = [try look(face(), near)] } == "review several_faces")
+    #expect(try verdict { $0.looks[.selfie] = [try look(face(), far)] } == "pass match")
+    #expect(try verdict { $0.looks[.document] = [try look(face(), far)] } == "review several_portraits")
+    // Many passports repeat the portrait, smaller.
+    #expect(try verdict { $0.looks[.document] = [try look(face(), face(distance: 0.5))] } == "pass match")
+  }
+
+  @Test func anAnswerOutsideTheProtocolIsRefused() {
+    let faces = [
+      face().with(["descriptor": [0.5]]), face().with(["descriptor": JSON.null]),
+      face().with(["yaw": "left"]),
+      face(distance: 1e9),
+    ]
+    for nonsense in faces.map({ answer([$0]) }) + [answer([]).with(["hash": "Ben Saïd"])] {
+      #expect(throws: (any Error).self) { try Measures(nonsense) }
+    }
+  }
+}

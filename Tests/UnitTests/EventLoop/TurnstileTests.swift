@@ -1,0 +1,36 @@
+import Basics
+import EventLoop
+import Synchronization
+import Testing
+
+@Suite(.timeLimit(.minutes(1))) struct TurnstileTests {
+  private final class Crowd: Sendable {
+    let count = Mutex((inside: 0, most: 0, served: 0))
+  }
+
+  @Test func noMoreWorkAtOnceThanThereArePlaces() async throws {
+    let (turnstile, crowd) = (Turnstile(places: 3), Crowd())
+    let runs = (0..<20).map { _ in
+      Task(executorPreference: sharedLoop) {
+        try await turnstile.pass(on: sharedLoop, until: .never) {
+          crowd.count.withLock { $0 = ($0.inside + 1, max($0.most, $0.inside + 1), $0.served + 1) }
+          await sharedLoop.sleep(for: .milliseconds(2))
+          crowd.count.withLock { $0.inside -= 1 }
+        }
+      }
+    }
+    for run in runs { try await run.value }
+    #expect(crowd.count.withLock { $0.most <= 3 && $0.served == 20 })
+  }
+
+  @Test func neitherGivingUpNorFailingCostsAPlace() async throws {
+    let turnstile = Turnstile(places: 1)
+    let run = Task(executorPreference: sharedLoop) {
+      let inner = try? await turnstile.pass(on: sharedLoop, until: .never) {
+        try await turnstile.pass(on: sharedLoop, until: .after(.milliseconds(2))) { "inner" }
+      }
+      return try await turnstile.pass(on: sharedLoop, until: .now) { inner ?? "later" }
+    }
+    #expect(try await run.value == "later")
+  }
+}
