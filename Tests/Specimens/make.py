@@ -77,7 +77,7 @@ def draw(number, case):
         save(front, f"{name}-front", width)
     if case["product"] == "COMPTE_COURANT":
         save(portrait.picture().crop((90, 0, 810, 900)), f"{name}-selfie", 560, 75)
-        for pose, yaw in {"centre": 0, "left": 0.55, "right": -0.7}.items():
+        for pose, yaw in {"centre": 0, "left": 0.5, "right": -0.6}.items():
             save(portrait.picture(yaw).crop((90, 0, 810, 900)), f"{name}-{pose}", 300)
 
 

@@ -47,9 +47,10 @@ class Portrait:
             np.clip(1 - ((columns - 450) / (self.width + 22)) ** 2 - ((rows - 410) / 290) ** 2, 0, 1)
         )
         ridge = np.exp(
-            -(((columns - 450) / self.nose) ** 2) - ((rows - 478) / np.where(rows < 478, 70, 22)) ** 2
+            -(((columns - 450) / self.nose) ** 2) - ((rows - 494) / np.where(rows < 494, 76, 26)) ** 2
         )
-        relief = 96 * dome + 125 * ridge
+        muzzle = np.exp(-(((columns - 450) / 90) ** 2) - ((rows - 545) / 80) ** 2)
+        relief = 100 * dome + 75 * ridge + 42 * muzzle
         head = np.asarray(self.paint_head(), float)
         slope = np.clip(np.gradient(ridge, axis=1) * 5 + np.gradient(ridge, axis=0) * 6, -0.25, 0.08)
         head[..., :3] *= (0.72 + 0.33 * dome + slope)[..., None]
