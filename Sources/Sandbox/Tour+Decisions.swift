@@ -77,7 +77,8 @@ extension Tour {
   }
 
   func checked(_ id: String, by core: Visitor) async throws -> JSON {
-    for _ in 0..<200 {
+    // On a busy machine its pictures may wait behind those of every specimen.
+    for _ in 0..<4000 {
       guard try await core.call("GET", "/kyc/v1/sessions/\(id)")["status"].string == "submitted" else {
         break
       }

@@ -287,8 +287,11 @@ def test_calibrate_faces(worker, folder):
 def test_the_demo_runs_a_worker(worker, folder):
     with Demo(folder / "demo", pictures=True) as demo:
         customer = demo.customer(gateway=demo.internet).begin()
+        customer.complete("identity", document_type="cin", document_number="04815260")
         customer.complete("document", front=customer.upload(faces.passport(PASSPORT.mrz)))
-        customer.complete("selfie", image=customer.upload(faces.selfie())).finish()
+        customer.complete("selfie", image=customer.upload(faces.selfie()))
+        ok(customer.complete("liveness").post("submit"))
+        wait_for(lambda: case_of(customer)["checks"], "the checks", 90)
         assert check_of(customer, "face_match")["result"] == "pass"
         checks = json.loads(vitakyc("doctor", "--config", demo.config, "--json").stdout)["checks"]
         assert [check["result"] for check in checks if check["name"] == "pictures"] == ["pass"]
