@@ -3,12 +3,14 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("support", "phone")
+pytest.register_assert_rewrite("support", "page", "phone", "desk")
 
+from desk import THEME, Desk  # noqa: E402
 from phone import Camera, Phone  # noqa: E402
 from support import Appliance, Demo, pki, temporary_folder  # noqa: E402
 from support.chromium import chromium  # noqa: E402
 from support.link import Link  # noqa: E402
+from support.workers import Worker  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -49,12 +51,36 @@ def new_phone(demo, identity, camera):
     """With `settings`, the phone talks to an appliance of its own."""
     with contextlib.ExitStack() as stack:
 
-        def make(product="COMPTE_COURANT", locale="fr", settings=None, camera=camera):
-            site, upstream = demo, (demo.gateway_port,)
+        def make(product="COMPTE_COURANT", locale="fr", settings=None, camera=camera, site=demo):
             if settings is not None:
                 site = stack.enter_context(Appliance(demo, settings)).start()
-                upstream = (site.port, site.callers["gateway"])
+            upstream = (demo.gateway_port,) if site is demo else (site.port, site.callers["gateway"])
             link = stack.enter_context(Link(identity, demo.ca.cert, *upstream))
             return stack.enter_context(Phone(camera, link, site.customer(product), locale))
 
         yield make
+
+
+@pytest.fixture
+def new_site(demo):
+    """An appliance with nothing in its database, whose console expects a proxy to sign people in."""
+    with contextlib.ExitStack() as stack:
+        yield lambda **settings: stack.enter_context(Appliance(demo, {"theme": THEME, **settings})).start()
+
+
+@pytest.fixture
+def new_desk(identity, no_camera, tmp_path):
+    with contextlib.ExitStack() as stack:
+
+        def make(site, size="desk", locale="fr"):
+            link = stack.enter_context(Link(identity, site.ca.cert, site.port, site.callers["staff_gateway"]))
+            return stack.enter_context(Desk(no_camera.driver, link, site, size, locale, tmp_path))
+
+        yield make
+
+
+@pytest.fixture
+def pictures():
+    """The settings that give an appliance the real picture worker."""
+    with temporary_folder() as folder, Worker(folder) as worker:
+        yield {"pictures": {"socket": worker.socket, "advice_seconds": 15}}

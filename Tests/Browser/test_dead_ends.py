@@ -27,7 +27,8 @@ def test_each_refusal_has_its_screen(new_phone, locale):
 
 def test_a_rooted_phone_is_turned_away(new_phone, locale):
     phone = new_phone(locale=locale, settings={"onboarding": {"rooted_devices": "block"}})
-    page = """<!doctype html><link rel="icon" href="data:,"><meta name="viewport" content="width=device-width">
+    page = """<!doctype html><link rel="icon" href="data:,">
+      <meta name="viewport" content="width=device-width">
       <script src="/kyc/web/v2/vitakyc.min.js"></script><div id="app"></div>"""
     phone.link.pages["/page"] = ("text/html", page.encode())
     phone.driver.get(f"{phone.origin}/page")

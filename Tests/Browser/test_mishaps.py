@@ -210,3 +210,17 @@ def test_a_bank_adds_a_language_and_a_pale_colour(new_phone, folder):
 def test_the_page_can_be_installed(new_phone):
     phone = new_phone().open_link().shows("consent")
     assert phone.driver.execute_cdp_cmd("Page.getInstallabilityErrors", {})["installabilityErrors"] == []
+
+
+@both
+def test_a_flaw_that_the_appliance_finds_brings_an_offer_to_retake(new_phone, pictures, locale):
+    steps = ["consent", "identity", "document", "selfie", "liveness"]
+    phone = new_phone("FACE", locale, settings={**pictures, "products": {"FACE": {"steps": steps}}})
+    phone.camera.point_at("back")
+    at(phone, "identity", "document").reads("flaw.no_portrait").shows("flawed", "flawed-document")
+    phone.press("flaw.keep").reads("hint.good").press("camera.take").press("photo.use")
+    phone.reads("flaw.no_face").shows("flawed", "flawed-selfie")
+    first = ok(phone.customer.get_step("selfie"))
+    phone.press("flaw.retake").reads("hint.good").press("camera.take").press("photo.use")
+    phone.reads("flaw.no_face").press("flaw.keep").shows("liveness").reload()
+    assert ok(phone.shows("liveness").customer.get_step("selfie")) != first

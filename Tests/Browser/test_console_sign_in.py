@@ -1,0 +1,98 @@
+"""Getting into the console, and being put out of it."""
+import pytest
+
+from provider import Provider
+from support import cases
+from support.tokens import lifetime
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def provider(identity, demo):
+    with Provider(identity, demo) as running:
+        yield running
+
+
+@pytest.fixture
+def new_single_sign_on(new_site, new_desk, provider):
+    def make(**settings):
+        desk = new_desk(new_site(console={"openid": provider.settings, **settings}))
+        desk.other_origins.append(provider.origin)
+        return desk
+
+    return make
+
+
+def prove(desk, verb="sign_in"):
+    desk.press(verb).find("#allow").click()
+    return desk
+
+
+def expire(desk, provider):
+    expired = desk.site.staff_token("agent", **lifetime(-1000, -100))
+    desk.link.replaced[f"Bearer {provider.access_tokens[-1]}"] = f"Bearer {expired}"
+
+
+def test_the_browser_signs_in_with_pkce_renews_its_token_and_signs_out(new_single_sign_on, provider):
+    desk = new_single_sign_on()
+    customer = cases.applicant(desk.site).finish()
+    prove(desk.open(f"case/{customer.id}").at("welcome")).case(customer).reads("Amel Exemple")
+    assert desk.driver.current_url == f"{desk.origin}/kyc/console/#/case/{customer.id}"
+    assert not [token for token in provider.refresh_tokens if token in desk.kept()]
+
+    expire(desk, provider)
+    desk.press("nav.queue").at("queue").reads(customer.id)
+    assert [form["grant_type"] for form in provider.seen("/token")] == ["authorization_code", "refresh_token"]
+    desk.driver.refresh()
+    desk.at("queue")
+    # A reload keeps the access token only.
+    expire(desk, provider)
+    prove(desk.press("pile.all").at("expired")).at("queue")
+
+    desk.touch(desk.find(".account")).press("sign_out").until(
+        lambda: provider.seen("/logout"), "the sign-out"
+    )
+    assert provider.access_tokens[-1] not in desk.at("left").kept()
+    assert desk.site.entries("security.alert") == []
+
+
+def test_an_answer_that_is_not_for_this_sign_in_is_refused(new_single_sign_on, provider):
+    desk = new_single_sign_on().open()
+    for answer, claims, cause in [
+        ({"state": "another"}, {}, "did not start that sign-in"),
+        ({"iss": "https://other.example"}, {}, "Another issuer"),
+        ({"code": "", "error": "access_denied"}, {}, "access_denied"),
+        ({"code": "unknown"}, {}, "invalid_grant"),
+        ({}, {"nonce": "another"}, "not for this sign-in"),
+    ]:
+        provider.answer_changes, provider.claim_changes = answer, claims
+        prove(desk).reads(cause).at("refused")
+    assert desk.shows("refused").link.seen("/v1/") == []
+
+
+def test_an_idle_console_locks_and_has_the_provider_ask_again(new_single_sign_on, provider):
+    desk = new_single_sign_on(idle_lock_seconds=12)
+    customer = cases.applicant(desk.site).finish()
+    prove(desk.open(f"case/{customer.id}")).case(customer).reads("idle.lead").press("idle.stay")
+    assert desk.reads("idle.lead").count("h1 bdi") == 1
+    assert "Trabelsi" not in desk.shows("locked").driver.page_source
+    assert provider.access_tokens[-1] not in desk.kept()
+    desk.driver.refresh()
+    prove(desk.at("locked"), "unlock").case(customer)
+    assert [form.get("prompt") for form in provider.seen("/authorize")] == [None, "login"]
+
+
+def test_behind_a_proxy_a_lock_ends_the_proxys_own_session(new_site, new_desk):
+    desk = new_desk(new_site(console={"sign_out_url": "/sso/out", "idle_lock_seconds": 5}))
+    desk.link.pages["/sso/out"] = ("text/html", b'<!doctype html><link rel="icon" href="data:,">Signed out')
+    desk.sign_in("amel", "agent").at("queue").reads("Signed out")
+
+
+def test_it_can_be_installed_and_opens_with_no_network(new_site, new_desk):
+    desk = new_desk(new_site(), "phone").sign_in("amel", "agent").at("queue")
+    assert desk.driver.execute_cdp_cmd("Page.getInstallabilityErrors", {})["installabilityErrors"] == []
+    desk.result("navigator.serviceWorker.ready.then(() => true)")
+    desk.link.is_down = True
+    desk.open().shows("unreachable").link.is_down = False
+    desk.press("retry").at("queue")
