@@ -74,13 +74,14 @@ test: lint build pictures face-models orl
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
 	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 	$(PYTHON) -m pytest -n 2 --dist loadfile Tests/Pictures -m "not slow"
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd -m "not slow"
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
 
 test-all: test
 	@.ci/install slow
 	$(PYTHON) -m pytest Tests/Pictures -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
 	$(MAKE) conformance swift-sdk browser airgap fuzz VITAKYC="$(VITAKYC)"
 

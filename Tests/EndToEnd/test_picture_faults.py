@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from support import ok, refused, wait_for
-from support.cases import CASES, case_of
+from support.cases import CASES, case_of, decide
 from support.workers import stand_in
 
 STATUS = {"ok": True, "protocol": 1, "faces": True, "model": "test", "mrz": False}
@@ -18,12 +18,18 @@ MEASURES = {
     "hash": "0123456789abcdef",
     "faces": [FACE],
 }
+
+
+def measures(**changes):
+    return json.dumps({**MEASURES, **changes}).encode() + b"\n"
+
+
 NONSENSE = {
     "silence": b"",
     "text": b"Yasmine Trabelsi\n",
     "an endless line": b"[" * (1 << 20),
     "an unknown error": b'{"ok": false, "error": "Trabelsi"}\n',
-    "a short descriptor": json.dumps({**MEASURES, "faces": [{**FACE, "descriptor": [0]}]}).encode() + b"\n",
+    "a short descriptor": measures(faces=[{**FACE, "descriptor": [0]}]),
     "a body too large": b'{"ok": true, "size": 99999999999}\n',
 }
 
@@ -103,7 +109,7 @@ def test_a_repeated_step_is_not_analysed_again(site):
     def odd(request):
         if request["job"] == "measure":
             seen.append(request)
-            return json.dumps({**MEASURES, "faces": []}).encode() + b"\n"
+            return measures(faces=[])
 
     with worker(site, odd):
         customer = site.customer().begin()
@@ -114,8 +120,17 @@ def test_a_repeated_step_is_not_analysed_again(site):
     assert len(seen) == 1
 
 
+def test_frames_that_stay_in_a_case_sent_back_are_no_replay_of_themselves(site):
+    with worker(site, lambda request: measures(hash="f0" * 8) if request["job"] == "measure" else None):
+        customer = site.customer().onboard()
+        ok(decide(customer, "resubmit", steps=["document"]))
+        assert verdicts(customer.finish())[2] == "fail no_turn"
+        ok(decide(customer, "resubmit", steps=["liveness"]))
+        assert verdicts(customer.finish())[2] == "fail replayed"
+
+
 def test_nothing_of_a_face_is_logged_or_outlives_its_session(site):
-    def marks():
+    def marks(customer):
         return site.sql("SELECT count(*) FROM vitakyc.marks WHERE session = %s", customer.id)[0][0]
 
     with worker(site):
@@ -123,12 +138,12 @@ def test_nothing_of_a_face_is_logged_or_outlives_its_session(site):
     assert customer.entries("checks.completed")[0]["data"]["models"] == {"faces": "test"}
     texts = [*site.lines(), site.log_file.read_text(), json.dumps(case_of(customer))]
     assert not any(secret in text for text in texts for secret in ("0.123456", MEASURES["hash"]))
-    # The document's number, four files and the one print that the two frames share.
-    assert marks() == 6
+    # One more than with no worker: the print that the two frames share.
+    assert marks(customer) == marks(site.customer().onboard()) + 1
 
     ok(site.caller("core").post(f"{CASES}/{customer.id}/relationship-end", {"date": "2001-01-01"}))
     purge = ok(site.staff("compliance").post("/kyc/v1/purges"), 201)["id"]
     ok(site.staff("compliance", sub="sami").post(f"/kyc/v1/purges/{purge}/approval"))
     wait_for(lambda: case_of(customer)["status"] == "erased", "the erasure")
-    assert (marks(), case_of(customer)["checks"]) == (0, [])
+    assert (marks(customer), case_of(customer)["checks"]) == (0, [])
     site.command("audit", "check")

@@ -17,6 +17,7 @@ from support.workers import Worker, stand_in
 Image = pytest.importorskip("PIL.Image")
 faces = pytest.importorskip("support.faces")
 
+slow = pytest.mark.slow
 PASSPORT = Passport(Signer(Signer()))
 STEPS = ["consent", "identity", "document"]
 PRODUCTS = {
@@ -116,6 +117,7 @@ def test_another_persons_selfie_fails(site):
 @pytest.mark.parametrize(
     "person, result", [(faces.HOLDER, "pass"), (faces.STRANGER, "fail")], ids=["own", "other"]
 )
+@slow
 def test_the_chips_portrait_counts_too(site, person, result):
     check = check_of(
         apply(site, chip=faces.jpeg(faces.head(person, "selfie").resize((276, 336)))), "face_match"
@@ -127,11 +129,14 @@ def test_the_chips_portrait_counts_too(site, person, result):
     ]
 
 
+@slow
 def test_the_printed_zone_contradicts_another_number(site):
     assert objections(apply(site, document_number="21ZX48153")) == {"mrz": "fail identity_mismatch"}
 
 
-@pytest.mark.parametrize("saved_again", [False, True], ids=["same files", "saved again"])
+@pytest.mark.parametrize(
+    "saved_again", [False, pytest.param(True, marks=slow)], ids=["same files", "saved again"]
+)
 def test_a_replayed_sequence_fails_even_in_the_order_asked_for(site, genuine, saved_again):
     turned = dict(zip(genuine.actions, genuine.frames[1::2]))
 
@@ -164,6 +169,7 @@ def test_a_pixel_bomb_costs_only_its_check(site):
     assert objections(customer) == {"face_match": "review unreadable_picture"}
 
 
+@slow
 def test_a_killed_job_or_worker_costs_one_check_and_service_resumes(new_appliance, folder):
     def answer(request, content):
         if request.get("subject") != "frame" or not blows:
@@ -184,12 +190,14 @@ def test_a_killed_job_or_worker_costs_one_check_and_service_resumes(new_applianc
         assert objections(apply(site)) == {}
 
 
+@slow
 def test_without_models_the_zone_is_still_read(new_appliance, folder):
     with Worker(folder, models=False) as worker:
         customer = apply(new_appliance(settings(worker.socket)), film=faces.turns)
     assert objections(customer) == {"face_match": "not_run no_models", "liveness": "not_run no_models"}
 
 
+@slow
 def test_a_poor_capture_is_recorded_with_its_warning_until_it_is_taken_again(site):
     customer = site.customer("SELFIE").begin()
     holder, stranger = (faces.head(person, "selfie") for person in (faces.HOLDER, faces.STRANGER))
@@ -218,6 +226,7 @@ def shown(customer, name, query=""):
     return Image.open(io.BytesIO(reply.content)), int(reply.headers["X-Page-Count"])
 
 
+@slow
 def test_staff_get_any_picture_as_an_upright_jpeg_and_the_look_is_logged(site):
     heic, sideways = (vector(f"images/{name}").read_bytes() for name in ("iphone.heic", "orientation-6.jpg"))
     portrait = io.BytesIO()
@@ -236,6 +245,7 @@ def test_staff_get_any_picture_as_an_upright_jpeg_and_the_look_is_logged(site):
     refused(customer.http.get(f"{CASES}/{customer.id}/pictures/{front}"), 403, "E_CALLER_FORBIDDEN")
 
 
+@slow
 def test_a_pdf_is_drawn_page_by_page(site, genuine):
     saved = io.BytesIO()
     Image.new("L", (200, 300), 0).save(
@@ -257,9 +267,9 @@ def test_a_pdf_is_drawn_page_by_page(site, genuine):
     "second, status, result",
     [
         (lambda: faces.passport(PASSPORT.mrz), 0, "pass"),
-        (lambda: faces.selfie(faces.STRANGER), 1, "fail"),
-        (samples.png, 1, "review"),
-        (lambda: b"no picture", 1, "review"),
+        pytest.param(lambda: faces.selfie(faces.STRANGER), 1, "fail", marks=slow),
+        pytest.param(samples.png, 1, "review", marks=slow),
+        pytest.param(lambda: b"no picture", 1, "review", marks=slow),
     ],
     ids=["holder", "stranger", "no face", "text"],
 )
@@ -273,6 +283,7 @@ def test_inspect_faces(worker, folder, second, status, result):
     assert report["distance"] is None if result == "review" else (report["distance"] <= 0.45) == (status == 0)
 
 
+@slow
 def test_calibrate_faces(worker, folder):
     for person in (faces.HOLDER, faces.STRANGER):
         (folder / "people" / person["folder"]).mkdir(parents=True)
@@ -284,6 +295,7 @@ def test_calibrate_faces(worker, folder):
     assert "no folder" in vitakyc("calibrate", "faces", folder / "absent", status=2).stderr
 
 
+@slow
 def test_the_demo_runs_a_worker(worker, folder):
     with Demo(folder / "demo", pictures=True) as demo:
         customer = demo.customer(gateway=demo.internet).begin()

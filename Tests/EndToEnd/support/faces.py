@@ -1,4 +1,5 @@
 """Captures made from the ORL Database of Faces, of AT&T Laboratories Cambridge, which "make orl" fetches."""
+import functools
 import io
 import itertools
 import math
@@ -72,5 +73,6 @@ def moved_photograph(actions, degrees=30):
     return [jpeg(scene(tilted(head(HOLDER, "centre"), angle))) for angle in angles]
 
 
-def passport(mrz, person=HOLDER):
-    return mrz_photographs.document(mrz.split("\n"), head(person, "portrait"), next(SEEDS))
+@functools.cache
+def passport(mrz):
+    return mrz_photographs.document(mrz.split("\n"), head(HOLDER, "portrait"))
