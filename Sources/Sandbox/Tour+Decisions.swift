@@ -76,7 +76,7 @@ extension Tour {
     return person.session
   }
 
-  func checked(_ id: String, by core: Visitor) async throws -> JSON {
+  func waitForChecks(of id: String, by core: Visitor) async throws {
     // On a busy machine its pictures may wait behind those of every specimen.
     for _ in 0..<4000 {
       guard try await core.call("GET", "/kyc/v1/sessions/\(id)")["status"].string == "submitted" else {
@@ -84,6 +84,10 @@ extension Tour {
       }
       await loop.sleep(for: .milliseconds(50))
     }
+  }
+
+  private func checked(_ id: String, by core: Visitor) async throws -> JSON {
+    try await waitForChecks(of: id, by: core)
     let found = try await core.call("GET", "/kyc/v1/cases/\(id)")
     try expect(found["status"].string == "in_review", "the checks to finish")
     return found

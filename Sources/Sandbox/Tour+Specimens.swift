@@ -10,6 +10,7 @@ extension Tour {
   func leaveSpecimens() async throws {
     let (files, core) = (specimenFiles(), try await visitor(.core))
     let cases = try JSON(parsing: files["cases.json"] ?? []).array ?? []
+    var unchecked: [String] = []
     for (position, facts) in cases.enumerated() {
       let id = "ksn_specimen_\((position + 1).padded(to: 2))"
       let found = try await core.client.send(
@@ -24,7 +25,10 @@ extension Tour {
       let applicant = SpecimenApplicant(id: id, facts: facts, files: files, phone: phone)
       try await applicant.apply(isNew: found.status == 404)
       for act in facts["then"].strings { try await play(act, on: applicant, core) }
+      if facts["then"].isNull || facts["then"].strings.last == "redo" { unchecked.append(id) }
     }
+    // The bank is at rest when the demo says that it is up.
+    for id in unchecked { try await waitForChecks(of: id, by: core) }
     // What it finds is shown in the console, and does not stop the demo.
     _ = try? await bank.appliance.run(
       "audit", "check", "--config", "\(bank.layout.configuration)", "--skip-evidence")
@@ -43,7 +47,7 @@ extension Tour {
 
   private func play(_ act: String, on applicant: SpecimenApplicant, _ core: Visitor) async throws {
     if let decision = Self.decisions[act] {
-      _ = try await checked(applicant.id, by: core)
+      try await waitForChecks(of: applicant.id, by: core)
       try await staff("karim.agent", "agent").call("POST", "/kyc/v1/cases/\(applicant.id)/decision", decision)
     } else if act == "redo" {
       try await applicant.showDocument("front")
