@@ -76,9 +76,9 @@ function settle(
   }
   const who =
     file.identity && h("p", "strong", typed(`${file.identity.given_name} ${file.identity.family_name}`));
-  ask({ ...question, body: [who, question.body], isAside: true, act })
-    .querySelector("textarea")
-    ?.select();
+  const form = ask({ ...question, body: [who, question.body], isAside: true, act });
+  // So that typing replaces a suggested reason. Selecting also takes the focus, which may belong elsewhere.
+  form.querySelector<HTMLTextAreaElement>("textarea[autofocus]")?.select();
 }
 
 export function decide(file: Case, decision: DecisionKind, reasons: CustomerReason[]): void {

@@ -19,9 +19,9 @@ export function empty(symbol: Glyph, title: string, ...more: Child[]): HTMLEleme
 export function explanation(error: unknown): Child {
   const refusal = error instanceof Refusal ? error : new Refusal({ code: "E_PAGE", detail: String(error) });
   const key = `error.${refusal.code}`;
-  const causes = refusal.fields.map(({ field, reason }) =>
-    h("li", {}, field === "body" ? reason : `${field}: ${reason}`),
-  );
+  const causes = refusal.fields
+    .filter(({ reason }, _, all) => all.length > 1 || !refusal.message.includes(reason))
+    .map(({ field, reason }) => h("li", {}, field === "body" ? reason : `${field}: ${reason}`));
   return [
     h("p", "strong", t(hasText(key) ? key : "error.other")),
     h("div", { class: "small", dir: "ltr" }, refusal.message, causes.length > 0 && h("ul", {}, causes)),
