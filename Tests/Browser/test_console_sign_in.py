@@ -29,6 +29,12 @@ def prove(desk, verb="sign_in"):
     return desk
 
 
+def idle(desk, seconds):
+    """Moves the page's clock on."""
+    desk.run("const [now, more] = [Date.now, arguments[0]]; Date.now = () => now() + more", seconds * 1000)
+    return desk
+
+
 def expire(desk, provider):
     expired = desk.site.staff_token("agent", **lifetime(-1000, -100))
     desk.link.replaced[f"Bearer {provider.access_tokens[-1]}"] = f"Bearer {expired}"
@@ -72,11 +78,12 @@ def test_an_answer_that_is_not_for_this_sign_in_is_refused(new_single_sign_on, p
 
 
 def test_an_idle_console_locks_and_has_the_provider_ask_again(new_single_sign_on, provider):
-    desk = new_single_sign_on(idle_lock_seconds=12)
+    desk = new_single_sign_on(idle_lock_seconds=900)
     customer = cases.applicant(desk.site).finish()
-    prove(desk.open(f"case/{customer.id}")).case(customer).reads("idle.lead").press("idle.stay")
-    assert desk.reads("idle.lead").count("h1 bdi") == 1
-    assert "Trabelsi" not in desk.shows("locked").driver.page_source
+    prove(desk.open(f"case/{customer.id}")).case(customer).keys("x")
+    idle(desk, 841).reads("idle.lead").press("idle.stay").until(lambda: not desk.count("dialog"), "closing")
+    assert "Trabelsi" in idle(desk, 841).reads("idle.lead").text
+    assert "Trabelsi" not in idle(desk, 60).shows("locked").driver.page_source
     assert provider.access_tokens[-1] not in desk.kept()
     desk.driver.refresh()
     prove(desk.at("locked"), "unlock").case(customer)
@@ -84,9 +91,9 @@ def test_an_idle_console_locks_and_has_the_provider_ask_again(new_single_sign_on
 
 
 def test_behind_a_proxy_a_lock_ends_the_proxys_own_session(new_site, new_desk):
-    desk = new_desk(new_site(console={"sign_out_url": "/sso/out", "idle_lock_seconds": 5}))
+    desk = new_desk(new_site(console={"sign_out_url": "/sso/out"}))
     desk.link.pages["/sso/out"] = ("text/html", b'<!doctype html><link rel="icon" href="data:,">Signed out')
-    desk.sign_in("amel", "agent").at("queue").reads("Signed out")
+    idle(desk.sign_in("amel", "agent").at("queue"), 600).reads("Signed out")
 
 
 def test_it_can_be_installed_and_opens_with_no_network(new_site, new_desk):
