@@ -57,9 +57,12 @@ extension Sessions {
     let statuses =
       filter.status.map { [$0] }
       ?? (filter.awaitsConfirmation == true ? [.inReview] : Session.Status.allCases)
+    // A product's index has the level of risk next, so each level is read apart too.
+    let everyLevel = filter.productCode == nil ? [""] : [""] + Risk.Level.allCases.map(\.rawValue)
+    let levels = filter.riskLevel.map { [$0.rawValue] } ?? everyLevel
     let conditions: [SQL?] = [
-      filter.productCode.map { "product_code = \($0)" },
-      filter.riskLevel.map { "risk_level = \($0.rawValue)" },
+      filter.productCode.map { "product_code = \($0) AND coalesce(risk_level, '') = level" }
+        ?? filter.riskLevel.map { _ in "risk_level = level" },
       filter.awaitsConfirmation.map { $0 ? "awaits_confirmation" : "NOT awaits_confirmation" },
       filter.submittedFrom.map { "submitted_at >= \($0)" },
       filter.submittedBefore.map { "submitted_at < \($0)" },
@@ -67,7 +70,8 @@ extension Sessions {
     let rows = try await pool.run(
       """
       SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
-        SELECT id FROM unnest(\(array: statuses.map(\.rawValue))) AS wanted (name), LATERAL (
+        SELECT id FROM unnest(\(array: statuses.map(\.rawValue))) AS wanted (name),
+          unnest(\(array: levels)) AS levels (level), LATERAL (
           SELECT submitted_at, id FROM vitakyc.sessions
           WHERE status = wanted.name AND submitted_at IS NOT NULL
             AND (submitted_at, id) \(beyond) (\(start.time), \(start.id)) \(SQL.each(conditions))

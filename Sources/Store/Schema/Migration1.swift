@@ -87,9 +87,10 @@ enum Migration1 {
     CREATE INDEX ON vitakyc.sessions (retention_reason, retention_start) WHERE retention_start IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (expires_at) WHERE expires_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE submitted_at IS NOT NULL;
-    CREATE INDEX ON vitakyc.sessions (status, submitted_at, id, product_code) WHERE submitted_at IS NOT NULL;
-    CREATE INDEX ON vitakyc.sessions (risk_level, status, submitted_at, id, product_code)
-      WHERE risk_level IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (status, submitted_at, id) WHERE submitted_at IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (risk_level, status, submitted_at, id) WHERE risk_level IS NOT NULL;
+    CREATE INDEX ON vitakyc.sessions (product_code, coalesce(risk_level, ''), status, submitted_at, id)
+      WHERE submitted_at IS NOT NULL;
     CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE awaits_confirmation;
     \(refusing("DELETE OR TRUNCATE", on: "sessions"))
 

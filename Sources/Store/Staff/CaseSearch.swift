@@ -23,26 +23,26 @@ extension Sessions {
     return (cases, places.count > limit ? places[limit - 1] : nil)
   }
 
-  /// It walks the rarest mark, since a tenth of the customers can share a given name.
+  /// A tenth of the customers can share a given name, so the marks' ranges of the index are merged as they are
+  /// read. The planner takes every mark for rare, and has to be left no other way.
   private func places(holding marks: Set<Mark>, before start: CaseCursor, limit: Int) async throws
     -> [CaseCursor]
   {
-    let digests = marks.map(keys.digest)
-    return try await pool.run(
+    let ranges: [SQL] = marks.map(keys.digest).sorted { $0.lexicographicallyPrecedes($1) }.prefix(6).map {
       """
-      WITH wanted AS (
-        SELECT array_agg(digest ORDER BY (
-          SELECT count(*) FROM (SELECT FROM vitakyc.marks WHERE digest = sought.digest LIMIT 20000) AS some_rows
-        )) AS digests
-        FROM unnest(\(array: digests)) AS sought (digest))
-      SELECT opened_at, session FROM vitakyc.marks AS rarest
-      WHERE digest = (SELECT digests[1] FROM wanted) AND (opened_at, session) < (\(start.time), \(start.id))
-        AND \(digests.count - 1) = (
-          SELECT count(*) FROM vitakyc.marks
-          WHERE digest = ANY ((SELECT digests[2:] FROM wanted)::bytea[])
-            AND opened_at = rarest.opened_at AND session = rarest.session)
-      ORDER BY opened_at DESC, session DESC LIMIT \(limit)
+      SELECT opened_at, session FROM vitakyc.marks
+      WHERE digest = \($0) AND (opened_at, session) < (\(start.time), \(start.id))
       """
-    ).map { try CaseCursor(time: $0[0], id: $0[1]) }
+    }
+    let others: [SQL?] = ranges.dropFirst().map { range -> SQL in "(opened_at, session) IN (\(range))" }
+    let onlyMerging: SQL = """
+      SELECT set_config('enable_nestloop', 'off', true), set_config('enable_hashjoin', 'off', true),
+        set_config('enable_sort', 'off', true)
+      """
+    let rows = try await pool.transaction(opening: onlyMerging, patience: .seconds(1)) {
+      try await $0.run(
+        last: "\(ranges[0]) \(SQL.each(others)) ORDER BY opened_at DESC, session DESC LIMIT \(limit)")
+    }
+    return try rows.map { try CaseCursor(time: $0[0], id: $0[1]) }
   }
 }
