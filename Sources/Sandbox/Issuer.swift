@@ -72,6 +72,11 @@ struct Issuer {
     sign(["sub": subject, "name": name, "aud": "vitakyc-staff:\(Bank.tenant)", "roles": roles])
   }
 
+  /// OpenID Connect's word that this person has just signed in.
+  func identityToken(subject: String, client: String, nonce: String?) -> String {
+    sign(["sub": subject, "aud": client, "nonce": nonce, "auth_time": Timestamp.now.seconds])
+  }
+
   private var keySet: JSON {
     let (modulus, exponent) = key.publicKey.rsaNumbers
     let entry: JSON = [

@@ -18,6 +18,7 @@ final class StaffSignIn: Sendable {
     let person: Person
     let challenge: String
     let redirect: String
+    let nonce: String?
   }
 
   static let client = "vitakyc-console"
@@ -64,7 +65,8 @@ final class StaffSignIn: Sendable {
     }
     let links = Self.people.map { person in
       let code = randomBytes(16).hex
-      codes.withLock { $0.insert(Grant(person: person, challenge: challenge, redirect: redirect), for: code) }
+      let grant = Grant(person: person, challenge: challenge, redirect: redirect, nonce: head.query("nonce"))
+      codes.withLock { $0.insert(grant, for: code) }
       return """
         <a data-user="\(person.subject)" href="\(redirect)?code=\(code)&amp;state=\(state)">\
         <b>\(person.name)</b> \(person.duty)</a>
@@ -75,25 +77,30 @@ final class StaffSignIn: Sendable {
   }
 
   private func token(_ form: Head) -> Response {
-    guard form.query("client_id") == Self.client, let person = person(provedBy: form) else {
+    let isRenewal = form.query("grant_type") == "refresh_token"
+    let grant = isRenewal ? nil : grant(provedBy: form)
+    let person = isRenewal ? renewals.withLock { $0.spend(form.query("refresh_token") ?? "") } : grant?.person
+    guard form.query("client_id") == Self.client, let person else {
       return Self.json(["error": "invalid_grant"], 400)
     }
     let renewal = randomBytes(16).hex
     renewals.withLock { $0.insert(person, for: renewal) }
-    let token = issuer.staffToken(subject: person.subject, roles: [person.role], name: person.name)
-    return Self.json(
-      ["access_token": token, "token_type": "Bearer", "expires_in": 1800, "refresh_token": renewal], 200)
+    let identity = grant.map {
+      issuer.identityToken(subject: person.subject, client: Self.client, nonce: $0.nonce)
+    }
+    let answer: JSON = [
+      "access_token": issuer.staffToken(subject: person.subject, roles: [person.role], name: person.name),
+      "token_type": "Bearer", "expires_in": 1800, "refresh_token": renewal, "id_token": identity,
+    ]
+    return Self.json(answer, 200)
   }
 
-  private func person(provedBy form: Head) -> Person? {
-    if form.query("grant_type") == "refresh_token" {
-      return renewals.withLock { $0.spend(form.query("refresh_token") ?? "") }
-    }
+  private func grant(provedBy form: Head) -> Grant? {
     let answer = Base64.url.encode(Digest.sha256((form.query("code_verifier") ?? "").bytes).bytes)
     guard let grant = codes.withLock({ $0.spend(form.query("code") ?? "") }), grant.challenge == answer,
       grant.redirect == form.query("redirect_uri")
     else { return nil }
-    return grant.person
+    return grant
   }
 
   private static func json(_ value: JSON, _ status: Int) -> Response {

@@ -156,6 +156,9 @@ def test_a_purge_that_many_approve_at_once_is_logged_once(new_appliance):
         return answers[0]
 
     purge = at_once("/kyc/v1/purges", "amel", 201, {"Idempotency-Key": "one"})["id"]
+    refused(
+        site.staff("compliance", sub="AMEL").post(f"/kyc/v1/purges/{purge}/approval"), 403, "E_ROLE_FORBIDDEN"
+    )
     assert len(at_once(f"/kyc/v1/purges/{purge}/approval", "sami", 200)["erased"]) == 1
     stages = [entry["type"] for entry in site.entries() if re.match("purge|session.erased", entry["type"])]
     assert stages == ["purge.proposed", "purge.approved", "session.erased", "purge.completed"]

@@ -1,6 +1,7 @@
 """How the staff console is served, who signs in, and the demo's specimens. Tests/Browser runs the pages."""
 import base64
 import hashlib
+import json
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -85,7 +86,9 @@ def test_the_demo_signs_each_role_in_with_pkce(demo):
     provider = ok(staff.get(HOME + "settings.json"))["sign_in"]
     client = {"client_id": provider["client_id"], "redirect_uri": demo.facts["console_url"]}
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).rstrip(b"=")
-    query = urlencode({**client, "state": "s", "code_challenge": challenge, "code_challenge_method": "S256"})
+    query = urlencode(
+        {**client, "state": "s", "nonce": "n", "code_challenge": challenge, "code_challenge_method": "S256"}
+    )
     page = staff.pool.get(f"{staff.origin}{provider['authorization_endpoint']}?{query}").text
     codes = [parse_qs(query)["code"][0] for query in re.findall(r'href="[^"?]+\?([^"]+)"', page)]
 
@@ -98,6 +101,8 @@ def test_the_demo_signs_each_role_in_with_pkce(demo):
     ok(redeem(codes[0], "another"), 400)
     grants = [ok(redeem(code)) for code in codes[1:]]
     ok(redeem(codes[1]), 400)
+    claims = json.loads(base64.urlsafe_b64decode(grants[0]["id_token"].split(".")[1] + "=="))
+    assert (claims["nonce"], claims["aud"]) == ("n", client["client_id"]) and claims["auth_time"]
     grants[0] = ok(exchange(grant_type="refresh_token", refresh_token=grants[0]["refresh_token"]))
     roles = {ok(staff.with_token(grant["access_token"]).get("/kyc/v1/me"))["roles"][0] for grant in grants}
     assert roles == {"agent", "supervisor", "compliance", "auditor"}

@@ -19,8 +19,10 @@ enum ExportRoutes {
       throw Refusal.unavailable("The appliance has no time zone database; install tzdata.")
     }
     let subject = try await subject(of: call, in: zone)
-    guard !isExporting.exchange(true, ordering: .acquiring) else {
-      throw Refusal(.unavailable, "Another export is being made; try again shortly.", retryAfter: .seconds(2))
+    // Each one that a slow reader holds up stays on the disk.
+    guard Download.waiting < 2, !isExporting.exchange(true, ordering: .acquiring) else {
+      throw Refusal(
+        .unavailable, "Another export is being made or sent; try again shortly.", retryAfter: .seconds(2))
     }
     defer { isExporting.store(false, ordering: .releasing) }
     do {

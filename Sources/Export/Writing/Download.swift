@@ -5,6 +5,7 @@ import EventLoop
 import Files
 import Glibc
 import Store
+import Synchronization
 
 /// An export that the daemon makes for a person. It rests in a private temporary folder for as long as this lives.
 package final class Download: Sendable {
@@ -22,6 +23,10 @@ package final class Download: Sendable {
 
   /// An export computes and waits for the disk for seconds on end, so it has a thread to itself.
   private static let worker = EventLoop()
+  private static let live = Atomic(0)
+
+  /// How many are ready and not yet sent.
+  package static var waiting: Int { live.load(ordering: .relaxed) }
 
   /// Of the one folder in the archive.
   package let name: String
@@ -30,9 +35,13 @@ package final class Download: Sendable {
 
   private init(name: String, scratch: Path, archive: ZippedFolder) {
     (self.name, self.scratch, self.archive) = (name, scratch, archive)
+    Self.live.add(1, ordering: .relaxed)
   }
 
-  deinit { Self.worker.spawn { [scratch] in try? scratch.remove() } }
+  deinit {
+    Self.live.subtract(1, ordering: .relaxed)
+    Self.worker.spawn { [scratch] in try? scratch.remove() }
+  }
 
   package static func prepare(_ subject: Subject, from store: Store, for actor: Actor, zone: TimeZone)
     async throws -> Download

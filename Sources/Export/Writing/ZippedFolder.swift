@@ -1,5 +1,6 @@
 import Basics
 import CZlib
+import EventLoop
 import Files
 
 /// A folder as a ZIP archive, which every desk can open. Files go in uncompressed, so its length is known before
@@ -38,8 +39,11 @@ package struct ZippedFolder: Sendable {
   package func write(to send: (Bytes) async throws -> Void) async throws {
     for (header, file) in members {
       try await send(header)
-      let reader = try FileReader(file)
-      while let block = try reader.nextBlock() { try await send(block) }
+      var sent = 0
+      while let block = try await offLoop({ [sent] in try FileReader(file, from: sent).nextBlock() }) {
+        try await send(block)
+        sent += block.count
+      }
     }
     try await send(directory)
   }

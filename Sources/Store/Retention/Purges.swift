@@ -42,7 +42,8 @@ package struct Purges: Sendable {
 
   /// Erases what is still due. If it is cut short, approving again finishes it.
   package func approve(_ purge: Purge, by actor: Actor) async throws -> Purge {
-    guard !actor.description.isExactly(purge.proposal.actor) else {
+    // A directory may spell one person's name in either case.
+    guard actor.description.lowercased() != purge.proposal.actor.lowercased() else {
       throw Refusal(.roleForbidden, "A purge is approved by another person than the one who proposed it.")
     }
     guard purge.completion == nil else { return purge }
