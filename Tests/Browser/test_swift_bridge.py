@@ -2,6 +2,8 @@
 import base64
 import hashlib
 import json
+import os
+import re
 
 import pytest
 import yaml
@@ -39,8 +41,7 @@ class App:
     def __init__(self, sdk, phone, identity):
         self.sdk, self.phone, self.results = sdk, phone, []
         self.base = f"{phone.origin}/kyc"
-        self.ask(
-            "configure",
+        self.settings = dict(
             api_base=self.base,
             tenant_id=phone.customer.site.tenant,
             tokens=[phone.token],
@@ -52,6 +53,7 @@ class App:
             chip_reader=True,
             chip=CHIP,
         )
+        self.ask("configure", **self.settings)
         phone.meanwhile = self.carry
 
     def ask(self, command, **arguments):
@@ -103,6 +105,47 @@ def test_the_journey_opens_with_no_network_and_stops_at_a_wrong_key(sdk, new_pho
     phone.network(True)
     phone.shows("insecure")
     assert phone.link.bytes_read == read
+
+
+def test_a_later_configure_ends_the_journey_with_what_its_last_screen_shows(sdk, new_phone, identity):
+    app = App(sdk, phone := new_phone(), identity)
+    app.present().shows("consent")
+    app.ask("configure", **app.settings)
+    assert app.ask("message", text='{"type": "token", "id": 1}') == {"result": {"type": "cancelled"}}
+
+    app.ask("page")
+    result = {"type": "submitted", "sessionId": phone.customer.id}
+    assert app.ask("message", text=json.dumps({"type": "outcome", "result": result})) == {}
+    app.ask("configure", **app.settings)
+    assert app.ask("message", text='{"type": "token", "id": 1}') == {"result": result}
+
+
+def test_the_page_gets_the_installations_secret_and_speaks_as_its_release(sdk, new_phone, identity):
+    app = App(sdk, phone := new_phone(), identity)
+
+    def secret():
+        return re.search(r'"storageSecret":"(.{44})"', app.ask("page")["html"])[1]
+
+    first = secret()
+    message = {"type": "request", "id": 0, "method": "GET", "url": f"{app.base}/v1/config"}
+    app.ask("message", text=json.dumps({**message, "headers": {"x-vitakyc-sdk": "swift/99.0.0"}}))
+    assert len({each.headers["x-vitakyc-sdk"] for each in phone.link.exchanges}) == 1
+    assert phone.link.seen("v1/config") and secret() == first
+    app.ask("configure", **{**app.settings, "storage_dir": str(sdk.folder / "other")})
+    assert secret() != first
+
+
+def test_only_customers_vaults_are_swept(sdk, new_phone, identity):
+    app = App(sdk, phone := new_phone(), identity)
+    app.ask("open")
+    app.ask("page")
+    assert list(sdk.folder.glob("vaults/*"))
+    for path in sdk.folder.rglob("*"):
+        os.utime(path, (0, 0))
+    phone.link.is_down = True
+    app.ask("configure", **app.settings)
+    assert "VitaKYC.mount" in app.ask("page")["html"]
+    assert not list(sdk.folder.glob("vaults/*"))
 
 
 def test_the_page_can_ask_for_nothing_outside_the_appliance(sdk, new_phone, identity):

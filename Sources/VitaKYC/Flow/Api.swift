@@ -3,6 +3,9 @@ import Foundation
 /// Requests to the appliance, with the token renewed and the network's failures waited out.
 @Core
 final class Api {
+  /// As in `X-VitaKYC-SDK`.
+  static let release = "\(Device.platform)/\(VitaKYC.version)"
+
   let tokens: Tokens
   let connection: KycConnection
   let tenantId: String
@@ -71,7 +74,7 @@ final class Api {
   ) async throws -> Reply {
     var headers = headers
     headers["X-Tenant-Id"] = tenantId
-    headers["X-VitaKYC-SDK"] = "\(Device.platform)/\(VitaKYC.version)"
+    headers["X-VitaKYC-SDK"] = Self.release
     var wasRenewed = false
     while true {
       try requireOpen()

@@ -24,6 +24,7 @@ extension Bridge {
       "locale": .string(settings.locale), "productCode": KycValue(visit.productCode),
       "currentUser": KycValue(visit.currentUser), "theme": .object(theme.withoutNulls),
       "device": .object(device),
+      "storageSecret": .string(try settings.installation.pageSecret().base64EncodedString()),
     ]
     let json = try Data(json: options.withoutNulls).text.replacingOccurrences(of: "<", with: "\\u003c")
     let policy = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src blob:"

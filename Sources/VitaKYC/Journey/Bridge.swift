@@ -46,6 +46,8 @@ package final class Bridge {
   let api: Api
   let settings: Settings
   let visit: Visit
+  /// What the page's last screen shows, so that every way out of it gives the app the same result.
+  private var outcome: KycResult?
 
   init(api: Api, settings: Settings, visit: Visit) {
     self.api = api
@@ -53,8 +55,14 @@ package final class Bridge {
     self.visit = visit
   }
 
+  /// The result if the journey ends now.
+  var result: KycResult { outcome ?? .cancelled }
+
   package func handle(_ text: String) async -> Reaction? {
-    guard !api.isClosed, let message = Data(text.utf8).parsed(as: Message.self) else { return nil }
+    guard let message = Data(text.utf8).parsed(as: Message.self) else { return nil }
+    if ["outcome", "result"].contains(message.type) { outcome = message.result?.result }
+    // A later `configure` or opening closes this one, and the customer must not stay shut in its page.
+    guard message.type != "result", !api.isClosed else { return .finish(result) }
     guard let id = message.id else { return note(message) }
     let answer: Fields
     do {
@@ -71,9 +79,11 @@ package final class Bridge {
   private func answer(_ message: Message) async throws -> Fields {
     switch message.type {
     case "request":
+      // The script comes from the appliance. The release that the bank may retire is the app's.
+      var headers = (message.headers ?? [:]).filter { $0.key.lowercased() != "x-vitakyc-sdk" }
+      headers["X-VitaKYC-SDK"] = Api.release
       let reply = try await api.connection.send(
-        method: message.method ?? "", url: message.url ?? "", headers: message.headers ?? [:],
-        body: message.body)
+        method: message.method ?? "", url: message.url ?? "", headers: headers, body: message.body)
       return [
         "status": KycValue(reply.status), "headers": .object(reply.headers.mapValues { .string($0) }),
         "body": .string(reply.body.base64EncodedString()),
@@ -92,6 +102,6 @@ package final class Bridge {
     // The app had its `sdk.initialized` from `configure`.
     if let event = message.event, event.name != "sdk.initialized" { tell(settings.onEvent, event) }
     if let code = message.code { tell(settings.options.onWarning, code) }
-    return message.type == "settings" ? .openSettings : message.result.map { .finish($0.result) }
+    return message.type == "settings" ? .openSettings : nil
   }
 }

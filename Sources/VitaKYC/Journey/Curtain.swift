@@ -38,8 +38,9 @@
         column.trailingAnchor.constraint(equalTo: readableContentGuide.trailingAnchor),
       ])
       observe(UIScreen.capturedDidChangeNotification, #selector(update))
-      observe(UIApplication.didEnterBackgroundNotification, #selector(leave))
-      observe(UIApplication.willEnterForegroundNotification, #selector(comeBack))
+      // The switcher shows an app that is inactive, and not yet in the background.
+      observe(UIApplication.willResignActiveNotification, #selector(leave))
+      observe(UIApplication.didBecomeActiveNotification, #selector(comeBack))
     }
 
     required init?(coder: NSCoder) { nil }

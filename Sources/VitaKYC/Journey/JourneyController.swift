@@ -10,6 +10,8 @@
     private let makeBridge: @Sendable () async throws -> Bridge
     private var completion: (@MainActor (KycResult) -> Void)?
     private var bridge: Bridge?
+    /// A copy of the bridge's, for the ways out that the page does not see.
+    private var resultSoFar = KycResult.cancelled
     private var loading: Task<Void, Never>?
     private let curtain = Curtain()
 
@@ -43,7 +45,10 @@
       view.backgroundColor = .systemBackground
       view.addSubview(webView)
       view.addSubview(curtain)
-      curtain.onClose = { [weak self] in self?.finish(.cancelled) }
+      curtain.onClose = { [weak self] in
+        guard let self else { return }
+        finish(resultSoFar)
+      }
       curtain.onRecording = { [weak self] isRecording in
         guard let self, webView.cameraCaptureState != .none else { return }
         webView.setCameraCaptureState(isRecording ? .muted : .active, completionHandler: nil)
@@ -65,7 +70,7 @@
     override func viewDidDisappear(_ animated: Bool) {
       super.viewDidDisappear(animated)
       // The app took it away, as when it signs the customer out.
-      if isBeingDismissed || presentingViewController == nil { stop()?(.cancelled) }
+      if isBeingDismissed || presentingViewController == nil { stop()?(resultSoFar) }
     }
 
     func loadPage() {
@@ -86,7 +91,10 @@
     func userContentController(_: WKUserContentController, didReceive message: WKScriptMessage) {
       guard message.frameInfo.isMainFrame, let text = message.body as? String, let bridge else { return }
       if curtain.isWaiting { curtain.isWaiting = false }
-      Task { react(to: await bridge.handle(text)) }
+      Task {
+        react(to: await bridge.handle(text))
+        resultSoFar = await bridge.result
+      }
     }
 
     private func react(to reaction: Bridge.Reaction?) {

@@ -6,7 +6,10 @@ struct Installation: Sendable {
   private static let lifetime: TimeInterval = 8 * 86_400
 
   let folder: URL
+  /// The customers' vaults, which are swept.
   private var vaults: URL { folder.appendingPathComponent("vaults") }
+  /// The others, such as the last region and the journey's script.
+  private var lasting: URL { folder.appendingPathComponent("lasting") }
 
   init(folder: URL?) {
     let support = FileManager.default.urls(for: .applicationSupportDirectory, in: .userDomainMask).first
@@ -32,9 +35,16 @@ struct Installation: Sendable {
   func vault(_ name: String) throws -> Vault {
     let secret = try Cipher.secret(for: folder)
     let label = Cipher.derive(from: secret, for: "name \(name)").prefix(16)
+    let kind = name.split(separator: " ").first { $0 != "wrapper" }
+    let parent = kind == "session" || kind == "user" ? vaults : lasting
     return Vault(
-      folder: vaults.appendingPathComponent(label.map { String(format: "%02x", $0) }.joined()),
+      folder: parent.appendingPathComponent(label.map { String(format: "%02x", $0) }.joined()),
       key: Cipher.derive(from: secret, for: "key \(name)"))
+  }
+
+  /// Goes into the keys of the web view's storage, which backups may copy.
+  func pageSecret() throws -> Data {
+    Cipher.derive(from: try Cipher.secret(for: folder), for: "page")
   }
 
   /// Removes what customers began and never came back to.

@@ -19,14 +19,13 @@ struct PassingFailure: Error {
   var retryAfter = 0.0
 }
 
-/// Pinned requests to one appliance. It is open to our own React Native and Flutter layers, not to apps.
-@_spi(Wrappers)
-public struct KycConnection: Sendable {
-  public struct Reply: Sendable {
-    public var status: Int
+/// Pinned requests to one appliance.
+struct KycConnection: Sendable {
+  struct Reply: Sendable {
+    var status: Int
     /// Names are in lower case.
-    public var headers: [String: String] = [:]
-    public var body = Data()
+    var headers: [String: String] = [:]
+    var body = Data()
   }
 
   /// How many seconds a request may go without moving a byte.
@@ -36,7 +35,7 @@ public struct KycConnection: Sendable {
   let base: String
   private let transport: any Transport
 
-  public init(apiBase: URL, pinnedSha256: [String], trustedCertificates: Data? = nil) throws {
+  init(apiBase: URL, pinnedSha256: [String], trustedCertificates: Data? = nil) throws {
     let trust = try Trust(pins: pinnedSha256, certificates: trustedCertificates)
     try self.init(apiBase: apiBase, transport: PinnedTransport(trust))
   }
@@ -57,7 +56,7 @@ public struct KycConnection: Sendable {
   }
 
   /// Throws a `KycError` for a wrong pin or a `url` outside `apiBase`, and any other error for the network.
-  public func send(method: String, url: String, headers: [String: String] = [:], body: Data? = nil)
+  func send(method: String, url: String, headers: [String: String] = [:], body: Data? = nil)
     async throws -> Reply
   {
     let rest = String(url.dropFirst(base.count))
