@@ -1,6 +1,7 @@
 // What `window.VitaKYC` offers.
 import { browser } from "./browser/platform";
 import { linkTokens, savedToken } from "./browser/tokens";
+import { vault } from "./browser/vault";
 import { Api, Client, KycError, type Platform, type Transport } from "./core";
 import { Journey, type JourneyOptions } from "./journey/journey";
 import { fill } from "./ui/dom";
@@ -16,6 +17,8 @@ declare const STYLES_INTEGRITY: string;
 export interface InitOptions extends Partial<JourneyOptions> {
   sessionToken?: string | null;
   transport?: Transport;
+  /** 32 random bytes in base64, which an app keeps out of the web view's storage. The draft opens only with them. */
+  storageSecret?: string;
   /** What a native SDK knows better than its web view. */
   device?: Partial<Pick<Platform, "name" | "osVersion" | "isRooted">>;
 }
@@ -29,7 +32,11 @@ export function init(given: InitOptions = {}): void {
   const locked = configured?.options.tenantId;
   if (locked && given.tenantId !== locked)
     throw new KycError("E_TENANT_LOCKED", "This page serves another tenant.");
-  const platform = { ...browser, ...given.device, transport: given.transport ?? browser.transport };
+  const { storageSecret, transport = browser.transport } = given;
+  if (storageSecret !== undefined && !/^[A-Za-z\d+/]{43}=$/.test(storageSecret))
+    throw new KycError("E_INVALID_INPUT", "storageSecret must be 32 bytes in base64.");
+  const storage = (compartment: string) => vault(compartment, storageSecret);
+  const platform = { ...browser, ...given.device, transport, storage };
   const apiBase = new URL(given.apiBase ?? (servedFrom || "/kyc"), location.href).href.replace(/\/+$/, "");
   const options: JourneyOptions = { sessionProvider: async () => "", ...given, apiBase };
   if (given.sessionToken || !given.sessionProvider) {

@@ -81,6 +81,9 @@ class App:
             else:
                 self.told.append(message)
 
+    def results(self, kind):
+        return [each["result"] for each in self.told if each["type"] == kind]
+
     def answer(self, message):
         if message["type"] != "request":
             return {"token": self.phone.token, "chip": CHIP}
@@ -110,7 +113,9 @@ def test_an_apps_web_view_sends_nothing_itself(new_phone, demo):
     phone.photograph("selfie").shows("insecure")
     app.error = None
     phone.press("retry").reads("liveness.title").press("leave").press("finish")
-    [result] = phone.until(lambda: [each["result"] for each in app.told if "result" in each], "result")
+    [result] = phone.until(lambda: app.results("result"), "result")
+    first, stopped, again = app.results("outcome")
+    assert (first, stopped["error"]["code"], again) == (None, "E_PINNING_FAIL", None)
     assert (result["type"], result["isResumable"]) == ("cancelled", True)
     phone.until(lambda: phone.customer.states()["selfie"] == "completed", "selfie")
     assert phone.link.exchanges == []

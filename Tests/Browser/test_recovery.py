@@ -31,8 +31,8 @@ def outcome(phone, promise):
     return phone.result(f"{promise}.then(() => 'done', (error) => error.code)")
 
 
-def opened(phone, token):
-    phone.run("VitaKYC.init(arguments[0])", {"sessionToken": token, "tenantId": "TN-BANQUEX"})
+def opened(phone, token, **options):
+    phone.run("VitaKYC.init(arguments[0])", {"sessionToken": token, "tenantId": "TN-BANQUEX", **options})
     return outcome(phone, "VitaKYC.open().then((opened) => (window.flow = opened))")
 
 
@@ -119,6 +119,23 @@ def test_a_link_cut_short_keeps_the_unsent_photo(new_phone):
     assert phone.run("return sessionStorage.length") == 0
     assert opened(phone, phone.token) == "done"
     assert submitted_sizes(phone) == [size]
+
+
+def test_a_draft_kept_with_an_apps_secret_opens_only_with_it(new_phone):
+    phone = headless(new_phone("COMPTE_BASIQUE"))
+    secret, other = (base64.b64encode(bytes([byte]) * 32).decode() for byte in (1, 2))
+    assert opened(phone, phone.token, storageSecret=secret) == "done"
+    stalled(phone)
+    for options, queued in (({}, 0), ({"storageSecret": other}, 0), ({"storageSecret": secret}, 1)):
+        phone.reload()
+        assert opened(phone, phone.token, **options) == "done"
+        assert phone.run("return flow.draft.outbox.length") == queued
+
+
+def test_a_closed_flow_records_nothing(new_phone):
+    phone = headless(new_phone("COMPTE_BASIQUE"))
+    phone.run("flow.close()")
+    assert outcome(phone, "flow.record('document', {}, {front: new Uint8Array(9)})") == "E_STATE_CONFLICT"
 
 
 def test_a_token_refused_after_it_worked_wipes_the_phone(new_phone):

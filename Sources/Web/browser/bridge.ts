@@ -65,6 +65,7 @@ export function bridge(
     openSettings: abilities.settings ? () => tell("settings") : undefined,
     onEvent: (event: KycEvent) => tell("event", { event }),
     onWarning: (code: string) => tell("warning", { code }),
+    onOutcome: (result: Outcome | null) => tell("outcome", { result }),
     onComplete: (result: Outcome) => tell("result", { result }),
   };
 }

@@ -1,7 +1,8 @@
 // Storage in IndexedDB, under AES-256-GCM. No key is stored: each is derived from its compartment's name, which for
-// a session holds the token's random session id and its subject. So only the customer's link opens the draft.
+// a session holds the token's random session id and its subject, and from the secret of the app that shows the page,
+// if there is one.
 import type { Storage } from "../core";
-import { utf8 } from "../core/text";
+import { fromBase64, utf8 } from "../core/text";
 
 interface Sealed {
   nonce: Uint8Array;
@@ -47,10 +48,10 @@ async function transact<Value>(work: (store: IDBObjectStore) => IDBRequest<Value
   });
 }
 
-async function keyFor(compartment: string): Promise<CryptoKey> {
-  const secret = await crypto.subtle.importKey("raw", utf8(compartment), "HKDF", false, ["deriveKey"]);
-  const derivation = { name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: utf8("vitakyc vault") };
-  return crypto.subtle.deriveKey(derivation, secret, { name: "AES-GCM", length: 256 }, false, [
+async function keyFor(compartment: string, salt: Uint8Array): Promise<CryptoKey> {
+  const material = await crypto.subtle.importKey("raw", utf8(compartment), "HKDF", false, ["deriveKey"]);
+  const derivation = { name: "HKDF", hash: "SHA-256", salt, info: utf8("vitakyc vault") };
+  return crypto.subtle.deriveKey(derivation, material, { name: "AES-GCM", length: 256 }, false, [
     "encrypt",
     "decrypt",
   ]);
@@ -68,8 +69,12 @@ export async function claim(compartment: string, onLost: () => void): Promise<vo
   });
 }
 
-export function vault(compartment: string): Storage {
-  const secrets = Promise.all([sha256Hex(`name ${compartment}`), keyFor(compartment)]);
+/** `secret` is in base64. It goes into the folder's name too, which would otherwise confirm a guessed `sub`. */
+export function vault(compartment: string, secret = ""): Storage {
+  const secrets = Promise.all([
+    sha256Hex(`${secret}name ${compartment}`),
+    keyFor(compartment, fromBase64(secret)),
+  ]);
   const cipher = (path: string, iv: Uint8Array) => ({ name: "AES-GCM", iv, additionalData: utf8(path) });
 
   /** In the order of the calls, so that a slow write never lands after a wipe. A failure reads as nothing. */

@@ -42,6 +42,10 @@ export class Api {
     return !!this.closure;
   }
 
+  requireOpen(): void {
+    if (this.closure) throw this.closure;
+  }
+
   /** Runs `work` until it succeeds, or fails with a `KycError`. */
   async retrying<Value>(endpoint: string, work: (progressed: () => void) => Promise<Value>): Promise<Value> {
     for (let attempt = 1; ; attempt++) {
@@ -148,10 +152,6 @@ export class Api {
       const callOff = this.platform.clock.after(milliseconds, wake);
       this.sleepers.set(wake, earliest);
     });
-  }
-
-  private requireOpen(): void {
-    if (this.closure) throw this.closure;
   }
 }
 

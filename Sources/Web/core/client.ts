@@ -4,17 +4,22 @@ import { asKycError, KycError } from "./errors";
 import { Events, tell } from "./events";
 import { type Options, sdkVersion } from "./model";
 import { Onboarding } from "./onboarding";
-import type { Platform } from "./platform";
+import type { Platform, Storage } from "./platform";
 import { jsonBytes, parseObject } from "./text";
 import type { Owner } from "./tokens";
 
 /** How long a customer with a draft on the phone waits for a silent network. */
 const patience = 4000;
 
+async function lastOwner(memory?: Storage): Promise<Owner | undefined> {
+  return parseObject<Owner>(await memory?.get("last"));
+}
+
 /** The SDK once it is configured. */
 export class Client {
   private readonly events: Events;
   private api?: Api;
+  private flow?: Onboarding;
 
   private constructor(
     private readonly options: Options,
@@ -50,20 +55,29 @@ export class Client {
   async open(productCode?: string): Promise<Onboarding> {
     this.close();
     const api = (this.api = new Api(this.options, this.platform));
-    const owner = await this.findOwner(api).catch((cause) => {
+    const { currentUser } = this.options;
+    const memory = currentUser === undefined ? undefined : this.platform.storage(`user ${currentUser}`);
+    const owner = await this.findOwner(api, memory).catch((cause) => {
       const error = asKycError(cause);
       this.events.emit("step.error", { error_code: error.code, message: error.message });
       if (error.endsToken) tell(this.options.onEnded, undefined);
       throw error;
     });
+    api.requireOpen();
     const compartment = `session ${owner.kyc_session_id} ${owner.sub}`;
     // Before the draft is read, so that an older tab has stopped writing it.
     const lost = await this.claim(compartment);
     const draft = await Draft.load(this.platform.storage(compartment), this.platform.clock);
-    await this.events.keepIn(draft);
+    draft.onWipe = async () => {
+      if ((await lastOwner(memory))?.kyc_session_id === owner.kyc_session_id) await memory?.clear();
+    };
+    await this.events.keepIn(draft, api);
+    api.requireOpen();
     const flow = new Onboarding(owner.kyc_session_id, draft, api, this.events, this.options, this.platform);
+    this.flow = flow;
     void lost.later.then(() => flow.giveWay());
     await this.reach(flow);
+    api.requireOpen();
     const { id: session_id, product_code } = flow.session;
     if (productCode && productCode !== product_code) {
       flow.close();
@@ -71,6 +85,8 @@ export class Client {
     }
     if (flow.result) await flow.finish();
     else this.events.emit("session.started", { session_id, product_code });
+    // Not earlier, or a token that the appliance refuses would hide the real draft.
+    if (!draft.isFrozen) await memory?.set("last", jsonBytes(owner));
     return flow;
   }
 
@@ -85,6 +101,7 @@ export class Client {
   }
 
   close(): void {
+    this.flow?.close();
     this.api?.close();
     this.events.detach();
   }
@@ -98,14 +115,12 @@ export class Client {
   }
 
   /** In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it. */
-  private async findOwner(api: Api): Promise<Owner> {
-    const { currentUser } = this.options;
-    const memory = currentUser === undefined ? undefined : this.platform.storage(`user ${currentUser}`);
+  private async findOwner(api: Api, memory?: Storage): Promise<Owner> {
     try {
       await api.tokens.get();
     } catch (error) {
       if (error instanceof KycError) throw error;
-      api.tokens.owner = parseObject<Owner>(await memory?.get("last"));
+      api.tokens.owner = await lastOwner(memory);
     }
     if (!api.tokens.owner) {
       api.onRetry = (endpoint, attempt, delay_ms) => {
@@ -114,7 +129,6 @@ export class Client {
       };
       await api.retrying("sessions", () => api.token());
     }
-    await memory?.set("last", jsonBytes(api.tokens.owner));
     return api.tokens.owner as Owner;
   }
 
@@ -139,7 +153,8 @@ export class Client {
       // It goes on looking, so that a network that fails later than this still gives `W_OFFLINE`.
       const callOff = this.platform.clock.after(patience, () => saved && resolve());
       flow.listeners.add(look);
-      flow.greet().catch(() => undefined);
+      // A flow that is closed meanwhile tells no listener.
+      flow.greet().then(settle, settle);
     });
   }
 }

@@ -26,8 +26,10 @@ export class Draft {
   answers: Partial<Record<StepName, Fields>> = {};
   /** An interface's own unfinished work, such as a half-filled form. */
   notes: Fields = {};
-  /** Nothing more is written: it was wiped, or another tab has it. */
+  /** Nothing more is written: it was wiped or closed, or another tab has it. */
   isFrozen = false;
+  /** Removes what points to this draft from elsewhere. */
+  onWipe?: () => Promise<void>;
   private lastSave = Promise.resolve();
   private nextSave?: Promise<void>;
 
@@ -62,7 +64,7 @@ export class Draft {
 
   async wipe(): Promise<void> {
     Object.assign(this, { isFrozen: true, outbox: [], answers: {}, notes: {} });
-    await this.storage.clear();
+    await Promise.all([this.storage.clear(), this.onWipe?.()]);
   }
 
   state(step: StepName): StepState {
@@ -82,6 +84,8 @@ export class Draft {
       }
     }
     const replaced = this.outbox.filter((other) => other.step === step || job.resets.includes(other.step));
+    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
+    job.resets = [...new Set(job.resets.concat(...replaced.map((other) => other.resets)))];
     const order = (each: Job) => this.session?.steps.findIndex(({ name }) => name === each.step) ?? 0;
     this.outbox = [...this.outbox, job].sort((one, other) => order(one) - order(other));
     this.answers[step] = body;

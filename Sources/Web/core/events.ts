@@ -8,6 +8,8 @@ import { jsonBytes, parseObject } from "./text";
 
 /** Days without a network must not fill the phone, nor the session's allowance of events. */
 const mostHeld = 300;
+/** The fields that an app may fill with anything. */
+const freeTexts = ["message", "error_code", "capture_type"];
 
 /** Calls the app, whose own mistake must not end an onboarding. */
 export function tell<Value>(listener: ((value: Value) => void) | undefined, value: Value): void {
@@ -32,7 +34,10 @@ export class Events {
   ) {}
 
   emit(name: string, payload: KycEvent["payload"]): void {
-    if (typeof payload.message === "string") payload.message = scrub(payload.message);
+    for (const field of freeTexts) {
+      const text = payload[field];
+      if (typeof text === "string") payload[field] = scrub(text);
+    }
     const event = { id: randomId(this.clock), name, at: new Date(this.clock.now()).toISOString(), payload };
     if (this.held.length >= mostHeld) {
       const retry = this.held.findIndex((each) => each.name === "network.retry");
@@ -45,13 +50,16 @@ export class Events {
   }
 
   /** Takes up what an earlier run could not send. */
-  async keepIn(draft: Draft): Promise<void> {
+  async keepIn(draft: Draft, api: Api): Promise<void> {
     const earlier = parseObject<KycEvent[]>(await draft.kept("events")) ?? [];
+    // A later opening may be another customer's, whose token must not carry these.
+    api.requireOpen();
     this.held.unshift(...earlier.filter((event) => !this.held.some(({ id }) => id === event.id)));
     this.draft = draft;
   }
 
   sendThrough(api: Api, batch: number): void {
+    if (api.isClosed) return;
     this.outlet = { api, batch };
     this.flushIn(2000);
   }

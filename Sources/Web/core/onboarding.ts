@@ -85,8 +85,17 @@ export class Onboarding {
 
   /** Resolves once the step is safe on the phone. Each of `files` becomes an upload that the body names. */
   async record(step: StepName, body: Fields, files: Files = {}): Promise<void> {
+    this.requireDraft();
+    const limit = this.config.limits.upload_bytes;
+    for (const [field, content] of Object.entries(files)) {
+      for (const { length } of Array.isArray(content) ? content : [content]) {
+        if (length === 0) throw new KycError("E_INVALID_INPUT", `The file for ${field} is empty.`);
+        if (length > limit)
+          throw new KycError("E_TOO_LARGE", `A file may have at most ${Math.floor(limit / 1024)} KiB.`);
+      }
+    }
     await this.draft.enqueue(step, body, files);
-    if (this.takeover) throw this.takeover;
+    this.requireDraft();
     this.refusals.delete(step);
     this.report.completed(step);
     this.sync().catch(() => undefined);
@@ -153,6 +162,9 @@ export class Onboarding {
   /** Stops sending, and keeps the draft. */
   close(): void {
     this.listeners.clear();
+    // The events may be a later flow's by now.
+    if (this.api.isClosed) return;
+    this.draft.isFrozen = true;
     this.events.detach();
     this.api.close();
   }
@@ -180,6 +192,11 @@ export class Onboarding {
   warn(code: string): void {
     this.warnings.add(code);
     tell(this.options.onWarning, code);
+  }
+
+  private requireDraft(): void {
+    if (!this.draft.isFrozen) return;
+    throw this.failure ?? new KycError("E_STATE_CONFLICT", "The onboarding is closed, or has ended.");
   }
 
   private call<Value>(method: string, action: string, json?: Fields): Promise<Value> {

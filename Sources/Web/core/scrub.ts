@@ -16,5 +16,6 @@ const personal = new RegExp(
 
 /** Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers. */
 export function scrub(text: string): string {
-  return text.slice(0, 500).replace(personal, "[redacted]");
+  // It is cut short only afterwards, so that the cut leaves no half of a number.
+  return text.slice(0, 4000).replace(personal, "[redacted]").slice(0, 500);
 }

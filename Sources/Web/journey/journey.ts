@@ -39,6 +39,8 @@ export interface JourneyOptions extends Options {
   ownsPage?: boolean;
   /** Called when the customer leaves the last screen. */
   onComplete?: (outcome: Outcome) => void;
+  /** Called when a last screen is shown, and with null at each start, for an app that has other ways out. */
+  onOutcome?: (outcome: Outcome | null) => void;
   onLanguage?: (locale: string) => void;
   /** Where an app can open the system's settings for the camera. */
   openSettings?: () => void;
@@ -94,6 +96,7 @@ export class Journey {
   async start(): Promise<void> {
     this.close();
     this.isOver = this.isClosed = false;
+    tell(this.options.onOutcome, null);
     await this.brand.speak(this.wanted);
     this.show(waiting("loading"));
     await this.attempt(async () => {
@@ -136,7 +139,7 @@ export class Journey {
   /** To whatever the customer has to do next. */
   advance(): void {
     const { result, nextStep } = this.flow;
-    if (result) this.end(ending(result));
+    if (result) this.end(result);
     else this.show(offerToRetake(this) ?? (nextStep ? screens[nextStep] : review));
   }
 
@@ -189,7 +192,7 @@ export class Journey {
   }
 
   complete(outcome: Outcome): void {
-    tell(this.options.onComplete, { ...outcome, redirectUrl: this.brand.config?.web?.redirect_url });
+    this.hand(this.options.onComplete, outcome);
   }
 
   wake(): void {
@@ -204,8 +207,13 @@ export class Journey {
     this.opened = undefined;
   }
 
-  private end(screen: Screen): void {
+  private hand(listener: JourneyOptions["onComplete"], outcome: Outcome): void {
+    tell(listener, { ...outcome, redirectUrl: this.brand.config?.web?.redirect_url });
+  }
+
+  private end(outcome: Outcome, screen = ending(outcome)): void {
     this.isOver = true;
+    if (!this.isClosed) this.hand(this.options.onOutcome, outcome);
     this.show(screen);
   }
 
@@ -221,7 +229,7 @@ export class Journey {
     this.isOver = true;
     if (!this.brand.config)
       await Promise.race([this.brand.fetchConfig().then(() => this.dress()), pause(4000)]);
-    this.show(problem(error, this.client?.sessionId));
+    this.end({ type: "error", error }, problem(error, this.client?.sessionId));
   }
 
   /** A slow logo must not hold up the first screen. */
