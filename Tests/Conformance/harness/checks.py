@@ -84,6 +84,10 @@ def requests(stage, to, at_most):
     assert len(stage.link.seen(to)) <= at_most, [each.line for each in stage.link.seen(to)]
 
 
+def reply_held(stage, to):
+    wait_for(lambda: any(each.status for each in stage.link.seen(to)), "the appliance's reply")
+
+
 def nothing_sent(stage):
     assert stage.link.bytes_read == 0, f"{stage.link.bytes_read} bytes of a request were sent"
 

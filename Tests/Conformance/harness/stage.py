@@ -3,6 +3,7 @@ import base64
 import contextlib
 import os
 import signal
+import time
 
 from support import IDENTITY, Appliance, pki, samples, temporary_folder, wait_for
 from support.link import Fault, Link
@@ -44,6 +45,9 @@ class Stage(contextlib.ExitStack):
 
     def usual_values(self):
         customer = self.customer
+        forger = Signer(self.identities["interceptor"].private_key, "x", "ES256")
+        new_session = {"kyc_session_id": f"{customer.id}b"}
+        other_document = {**IDENTITY, "document_number": "ZX1623420"}
         files = {
             "picture": samples.png(),
             "big_picture": samples.png(1_500_000),
@@ -52,6 +56,9 @@ class Stage(contextlib.ExitStack):
         return {
             **{name: base64.b64encode(data).decode() for name, data in files.items()},
             **{f"{name}_pin": pki.pin(identity) for name, identity in self.identities.items()},
+            "other_document": other_document,
+            "other_document_and_name": {**other_document, "given_name": "Yasmina"},
+            "number_at_the_cut": "." * 493 + "04815260",
             "session": customer.id,
             "user": customer.sub,
             "identity": IDENTITY,
@@ -61,9 +68,9 @@ class Stage(contextlib.ExitStack):
             "link": f"banquex://kyc?t={customer.token()}&lang=fr",
             "next_token": customer.token(jti="next"),
             "expired_token": customer.token(**lifetime(-1000, -100)),
-            "forged_token": Signer(self.identities["interceptor"].private_key, "x", "ES256").sign(
-                customer.claims()
-            ),
+            "forged_token": forger.sign(customer.claims()),
+            "new_sessions_token": customer.token(**new_session),
+            "new_sessions_forged_token": forger.sign(customer.claims(**new_session)),
             "other_users_token": customer.token(sub="user:other"),
         }
 
@@ -130,6 +137,10 @@ class Stage(contextlib.ExitStack):
         elif event == "token_expires":
             # The appliance now gets the same token as it would look half an hour later.
             self.link.replaced[f"Bearer {self.values['token']}"] = f"Bearer {self.values['expired_token']}"
+        elif event == "held_replies_arrive":
+            self.link.released.set()
+            # An SDK that rightly ignores them gives no sign to wait for.
+            time.sleep(1)
         elif event == "proxy_in_clear":
             self.link.added["x-forwarded-proto"] = "http"
         elif event == "owner_opens_elsewhere":

@@ -21,7 +21,7 @@ class Exchange:
 
 @dataclass
 class Fault:
-    """`kind` is `drop`, `lose_reply`, `cut` (after `after` bytes of the body) or `error_page`."""
+    """`kind` is `drop`, `lose_reply`, `hold_reply`, `cut` (after `after` bytes of the body) or `error_page`."""
 
     kind: str
     on: str = ""
@@ -50,6 +50,8 @@ class Link(http.server.ThreadingHTTPServer):
         # Headers to set, and header values to replace with others.
         self.added, self.replaced = {}, {}
         self.is_down, self.bytes_read = False, 0
+        # `hold_reply` waits for this.
+        self.released = threading.Event()
         self.show(identity)
 
     def __enter__(self):
@@ -57,6 +59,7 @@ class Link(http.server.ThreadingHTTPServer):
         return self
 
     def __exit__(self, *_):
+        self.released.set()
         self.shutdown()
         self.hang_up()
         self.server_close()
@@ -121,6 +124,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
         reply = self.upstream.getresponse()
         content = reply.read()
         exchange.status, exchange.retry_after = reply.status, reply.getheader("Retry-After")
+        if fault.kind == "hold_reply":
+            link.released.wait()
         return fault.kind != "lose_reply" and self.answer(reply.status, reply.getheaders(), content)
 
     def answer(self, status, headers, body):
