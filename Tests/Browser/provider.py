@@ -5,6 +5,7 @@ import json
 import secrets
 import ssl
 import threading
+import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from support.tokens import base64url
@@ -65,8 +66,9 @@ class Provider(http.server.ThreadingHTTPServer):
             self.site.staff_token("agent", name="Amel Exemple", jti=secrets.token_hex(8))
         )
         self.refresh_tokens.add(refresh := secrets.token_hex(16))
-        claims = {"iss": self.site.issuer, "aud": CLIENT, "nonce": asked.get("nonce"), **self.claim_changes}
-        identity = self.site.signer.sign(claims)
+        claims = {"iss": self.site.issuer, "aud": CLIENT, "nonce": asked.get("nonce")}
+        now = int(time.time())
+        identity = self.site.signer.sign({**claims, "iat": now, "auth_time": now, **self.claim_changes})
         return 200, {"access_token": self.access_tokens[-1], "refresh_token": refresh, "id_token": identity}
 
 

@@ -86,7 +86,8 @@ def test_two_keys_settle_a_clean_case_and_open_the_next_free_one(new_site, new_d
     assert "scale(1.5) rotate(90deg)" in desk.find(".stage img").get_attribute("style")
     colleague()
     desk.keys("a", Keys.ENTER).case(third)
-    assert cases.case_of(first)["decisions"][0]["reason"] == desk.texts["decide.clean"]
+    reason = cases.case_of(first)["decisions"][0]["reason"]
+    assert reason.startswith(desk.texts["decide.clean"]) and "did not run" in reason
     colleague()
     desk.keys("r", Keys.DOWN, Keys.TAB, "Not her card.", Keys.ENTER).at("queue")
     assert cases.case_of(third)["decision"] == "reject"

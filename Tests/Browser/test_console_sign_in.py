@@ -86,8 +86,27 @@ def test_an_idle_console_locks_and_has_the_provider_ask_again(new_single_sign_on
     assert "Trabelsi" not in idle(desk, 60).shows("locked").driver.page_source
     assert provider.access_tokens[-1] not in desk.kept()
     desk.driver.refresh()
-    prove(desk.at("locked"), "unlock").case(customer)
-    assert [form.get("prompt") for form in provider.seen("/authorize")] == [None, "login"]
+    provider.claim_changes = {"auth_time": 1}
+    prove(desk.at("locked"), "unlock").reads("did not ask for the password again").at("refused")
+    provider.claim_changes = {}
+    prove(desk).case(customer)
+    assert [form.get("prompt") for form in provider.seen("/authorize")] == [None, "login", "login"]
+
+
+def test_a_tab_that_slept_through_a_sign_out_does_not_wake_as_that_person(new_single_sign_on, provider):
+    desk = prove(new_single_sign_on().open()).at("queue")
+    sleeper, console = desk.driver.current_window_handle, desk.driver.current_url
+    desk.driver.get("about:blank")
+    desk.driver.switch_to.new_window("tab")
+    prove(desk.open()).at("queue").touch(desk.find(".account")).press("sign_out")
+    prove(desk.at("left")).at("queue")
+    awake = desk.driver.current_window_handle
+    desk.driver.switch_to.window(sleeper)
+    desk.driver.get(console)
+    assert provider.access_tokens[0] not in desk.at("locked").kept()
+    desk.driver.switch_to.window(awake)
+    desk.driver.refresh()
+    desk.at("queue")
 
 
 def test_behind_a_proxy_a_lock_ends_the_proxys_own_session(new_site, new_desk):

@@ -9,6 +9,7 @@ interface Attempt {
   nonce: string;
   verifier: string;
   place: string;
+  mustProve: boolean;
 }
 
 export interface Grant {
@@ -43,7 +44,8 @@ function refused(detail: string): Refusal {
 
 /** With `mustProve`, the provider asks for the password even if it still knows this browser. */
 export async function authorize(provider: OpenId, mustProve: boolean): Promise<void> {
-  const attempt: Attempt = { state: secret(), nonce: secret(), verifier: secret(), place: location.hash };
+  const place = location.hash;
+  const attempt: Attempt = { state: secret(), nonce: secret(), verifier: secret(), place, mustProve };
   pending.set(JSON.stringify(attempt));
   leaveFor(provider.authorization_endpoint, {
     response_type: "code",
@@ -54,11 +56,22 @@ export async function authorize(provider: OpenId, mustProve: boolean): Promise<v
     nonce: attempt.nonce,
     code_challenge: base64url(new Uint8Array(await crypto.subtle.digest("SHA-256", utf8(attempt.verifier)))),
     code_challenge_method: "S256",
-    prompt: mustProve ? "login" : undefined,
+    ...(mustProve && { prompt: "login", max_age: "0" }),
   });
 }
 
-async function exchange(provider: OpenId, form: Record<string, string>, nonce?: string): Promise<Grant> {
+function checkIdentity(token: string | undefined, attempt: Attempt): void {
+  const claims = parseObject<{ nonce?: string; iat?: number; auth_time?: number }>(
+    fromBase64(token?.split(".")[1] ?? ""),
+  );
+  if (token && claims?.nonce !== attempt.nonce) throw refused("The ID token is not for this sign-in.");
+  // Anyone at the desk can take `prompt` out of the address. Both times are by the provider's clock.
+  const isFresh = Number(claims?.iat) - Number(claims?.auth_time) <= 120;
+  if (attempt.mustProve && !isFresh)
+    throw refused("The identity provider did not ask for the password again, or gave no auth_time.");
+}
+
+async function exchange(provider: OpenId, form: Record<string, string>, attempt?: Attempt): Promise<Grant> {
   const body = new URLSearchParams({ ...form, client_id: provider.client_id });
   const reply = await fetch(provider.token_endpoint, { method: "POST", body, cache: "no-store" }).catch(
     () => {
@@ -72,10 +85,7 @@ async function exchange(provider: OpenId, form: Record<string, string>, nonce?: 
   const token = answer[provider.token];
   if (!reply.ok) throw refused(answer.error_description ?? answer.error ?? `HTTP ${reply.status}`);
   if (!token) throw refused(`The identity provider gave no ${provider.token}.`);
-  if (nonce && answer.id_token) {
-    const claims = parseObject<{ nonce?: string }>(fromBase64(answer.id_token.split(".")[1] ?? ""));
-    if (claims?.nonce !== nonce) throw refused("The ID token is not for this sign-in.");
-  }
+  if (attempt) checkIdentity(answer.id_token, attempt);
   return { token, refresh: answer.refresh_token ?? form.refresh_token };
 }
 
@@ -97,7 +107,7 @@ export async function finish(provider: OpenId): Promise<Grant | undefined> {
     redirect_uri: home,
     code_verifier: attempt.verifier,
   };
-  return exchange(provider, form, attempt.nonce);
+  return exchange(provider, form, attempt);
 }
 
 export function refresh(provider: OpenId, token: string): Promise<Grant> {

@@ -8,6 +8,9 @@ export type Ending = "locked" | "expired" | "left";
 const saved = remembered("sessionStorage", "console.token");
 /** Shared by the tabs: work in one keeps all open, and a lock or a sign-out closes all. */
 const lastActive = remembered("localStorage", "console.active");
+/** Changes at each lock or sign-out. A tab that slept through one finds another value than the one it began with. */
+const era = remembered("localStorage", "console.era");
+const ownEra = remembered("sessionStorage", "console.era");
 const ending = remembered("sessionStorage", "console.ending");
 
 /** Behind a proxy the token is empty: the proxy adds the real one. */
@@ -25,7 +28,12 @@ export function lastEnding(): Ending | undefined {
   return ending.get() as Ending | undefined;
 }
 
+function wasClosedElsewhere(): boolean {
+  return saved.get() !== undefined && (ownEra.get() ?? "") !== (era.get() ?? "");
+}
+
 export function secondsUntilLock(): number {
+  if (wasClosedElsewhere()) return 0;
   return settings.idle_lock_seconds - (Date.now() - Number(lastActive.get() ?? activeAt)) / 1000;
 }
 
@@ -47,14 +55,16 @@ export async function resume(): Promise<boolean> {
   else if (kept !== undefined && secondsUntilLock() <= 0) end("locked");
   else if (kept !== undefined) hold({ token: kept });
   else if (method.mode === "proxy" && !lastEnding()) hold({ token: "" });
-  if (grant) noteActivity();
-  return !!grant;
+  if (!grant) return false;
+  ownEra.set(era.get() ?? "");
+  noteActivity();
+  return true;
 }
 
 export async function signIn(): Promise<void> {
   const { sign_in: method } = settings;
-  const wasLocked = lastActive.get() !== undefined && secondsUntilLock() <= 0;
-  if (method.mode === "oidc") return openId.authorize(method, wasLocked);
+  const isIdle = lastActive.get() !== undefined && secondsUntilLock() <= 0;
+  if (method.mode === "oidc") return openId.authorize(method, isIdle || lastEnding() === "locked");
   ending.forget();
   if (method.sign_in_url) location.assign(method.sign_in_url);
   else location.reload();
@@ -80,11 +90,14 @@ export function forget(): void {
 
 export function end(cause: Ending): void {
   const { sign_in: method } = settings;
+  // Somebody else may have signed in since, and is left in peace.
+  const isOnlyHere = cause === "expired" || (cause === "locked" && wasClosedElsewhere());
   // The screen goes first, while its last requests still have a token.
   sessionEvents.dispatchEvent(new CustomEvent("ended", { detail: cause }));
   forget();
   ending.set(cause);
-  if (cause === "expired") return;
+  if (isOnlyHere) return;
+  era.set(String(Date.now()));
   lastActive.set("0");
   if (method.mode === "oidc" && cause === "left") openId.endSession(method);
   // The proxy's cookie is the key here, and only the proxy can take it back.

@@ -30,9 +30,28 @@ function reasonIn(values: FormData): string {
   return text(values, "reason");
 }
 
-function flagWarning(file: Case): Child {
-  const names = file.checks.filter(isFlagged).map(({ name }) => term("check", name));
-  return names.length > 0 && banner("warning", "alert", t("decide.flagged", { checks: list(names) }));
+/** Empty if there is no such check. */
+function sentence(key: "decide.flagged" | "decide.not_run", checks: Case["checks"]): string {
+  return checks.length > 0 ? t(key, { checks: list(checks.map(({ name }) => term("check", name))) }) : "";
+}
+
+function reservations({ checks }: Case): { flagged: string; notRun: string } {
+  const notRun = checks.filter(({ result }) => result === "not_run");
+  return {
+    flagged: sentence("decide.flagged", checks.filter(isFlagged)),
+    notRun: sentence("decide.not_run", notRun),
+  };
+}
+
+function warning(file: Case): Child {
+  const { flagged, notRun } = reservations(file);
+  return !!(flagged || notRun) && banner("warning", "alert", `${flagged} ${notRun}`.trim());
+}
+
+/** Only a case with nothing flagged comes with its reason written, and it owns up to what was not checked. */
+function suggestedApproval(file: Case): string {
+  const { flagged, notRun } = reservations(file);
+  return flagged ? "" : `${t("decide.clean")} ${notRun}`.trim();
 }
 
 export function reasonText(reasons: CustomerReason[], code: string): string {
@@ -82,20 +101,19 @@ function settle(
 }
 
 export function decide(file: Case, decision: DecisionKind, reasons: CustomerReason[]): void {
-  const [isApproval, warning] = [decision === "approve", flagWarning(file)];
+  const isApproval = decision === "approve";
   const redoable = file.steps
     .filter((step) => step.can_redo)
     .map(({ name }): Option => [name, term("step", name)]);
   const body = [
     h("p", "muted", t(`decide.${decision}.lead`)),
     isApproval
-      ? warning
+      ? warning(file)
       : [
           decision === "resubmit" && choices(t("decide.steps"), "steps", "checkbox", redoable),
           customerReason(reasons),
         ],
-    // Only a case with nothing flagged comes with its reason written.
-    reasonField(t("decide.reason"), isApproval, isApproval && !warning ? t("decide.clean") : ""),
+    reasonField(t("decide.reason"), isApproval, isApproval ? suggestedApproval(file) : ""),
   ];
   const question = {
     title: t(`decide.${decision}`),
@@ -117,7 +135,7 @@ export function answer(file: Case, confirm: boolean): void {
   const isRejection = file.decision === "reject";
   const body = [
     h("p", "muted", t(`decide.${name}.lead`)),
-    confirm && !isRejection && flagWarning(file),
+    confirm && !isRejection && warning(file),
     reasonField(t(confirm ? "decide.remark" : "decide.reason"), true),
   ];
   const title = t(

@@ -4,6 +4,7 @@ import { get, type Page } from "../api/http";
 import { startOfDay } from "../app/format";
 import { type Filters, go, href } from "../app/router";
 import { hasRole, isMe } from "../app/user";
+import { dialogsOpened } from "../widgets/dialog";
 
 export const piles = {
   to_decide: { status: "in_review", awaiting_confirmation: "false" },
@@ -56,14 +57,14 @@ function isForMe(file: Summary): boolean {
 
 /** Opens the first case that no colleague has open. False if there is none. */
 export async function openNext(after?: string): Promise<boolean> {
-  const from = location.hash;
+  const [from, dialogs] = [location.hash, dialogsOpened];
   if (after) passed.add(after);
   let cursor: string | undefined;
   do {
     const page = await listCases(current, cursor);
     const next = page.items.find(isForMe);
-    // The person has gone elsewhere meanwhile.
-    if (location.hash !== from) return true;
+    // The person has gone elsewhere meanwhile, or is typing, and their letters would be the next case's shortcuts.
+    if (location.hash !== from || dialogsOpened !== dialogs) return true;
     if (next) return (go(href(`case/${next.id}`)), true);
     cursor = page.next_cursor ?? undefined;
   } while (cursor);

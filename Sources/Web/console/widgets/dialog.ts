@@ -6,9 +6,12 @@ import { Mistake, showMistake } from "./fields";
 import { iconButton, newId } from "./parts";
 import { explanation } from "./states";
 
+export let dialogsOpened = 0;
+
 /** The browser keeps the focus inside, closes it on Escape, and gives the focus back. */
 export function openDialog(title: string, body: Child, kind = ""): HTMLDialogElement {
   const id = newId();
+  dialogsOpened += 1;
   const close = iconButton("close", t("close"), () => dialog.close());
   const top = h("div", "dialog-top", h("h2", { id }, title), close);
   const dialog: HTMLDialogElement = h("dialog", { class: kind, "aria-labelledby": id }, top, body);
@@ -40,7 +43,11 @@ export function ask(question: Question): HTMLFormElement {
   const dialog = openDialog(question.title, form, question.isAside ? "aside" : "");
   form.querySelector<HTMLElement>("[autofocus], input, select, textarea, button")?.focus();
 
+  let isOpeningKey = true;
   form.onkeydown = (event) => {
+    // The key that opened the form, held down, would type over a suggested text.
+    isOpeningKey &&= event.repeat;
+    if (isOpeningKey) event.preventDefault();
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     const isField = (event.target as Element).matches("textarea, select");
     if (isField || event.repeat) event.preventDefault();
