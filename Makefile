@@ -68,7 +68,10 @@ format:
 	gofmt -w Tests
 	$(MAKE) --no-print-directory -C Sources/Pictures format
 
-test: lint build pictures face-models orl
+# The release build often leaves a core idle, so the rest goes on beside it.
+test:
+	@.ci/install test
+	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures face-models orl
 	swift test
 	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
 	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \

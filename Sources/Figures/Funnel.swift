@@ -105,10 +105,3 @@ extension Sums {
     ]
   }
 }
-
-extension JSON {
-  /// The members of both objects.
-  package static func + (left: JSON, right: JSON) -> JSON {
-    .object((left.members ?? []) + (right.members ?? []))
-  }
-}

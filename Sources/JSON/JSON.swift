@@ -56,6 +56,13 @@ import Basics
   }
 }
 
+extension JSON {
+  /// The members of both objects, nulls included.
+  package static func + (left: JSON, right: JSON) -> JSON {
+    .object((left.members ?? []) + (right.members ?? []))
+  }
+}
+
 /// Objects are written as literals, such as `["id": id, "reason": reason]`. A nil member is left out.
 extension JSON: ExpressibleByDictionaryLiteral {
   @usableFromInline package init(dictionaryLiteral members: (String, any JSONValue)...) {

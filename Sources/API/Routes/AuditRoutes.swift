@@ -40,7 +40,7 @@ enum AuditRoutes {
   private static func status(_ call: Call) async throws -> Response {
     let store = call.api.store
     let check = try await store.lastCheck(on: call.api.lane)
-    return .json(.merging(try await store.standing(), .withNulls(["last_check": check])))
+    return .json(try await store.standing() + .withNulls(["last_check": check]))
   }
 
   private static func timeline(_ call: Call) async throws -> Response {

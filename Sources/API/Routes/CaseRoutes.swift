@@ -73,7 +73,7 @@ enum CaseRoutes {
   {
     let cases = await call.api.alerts.genuine(page.cases).map(\.session)
     let presence = try await call.sessions.presence(on: cases.map(\.id))
-    let items = cases.map { JSON.merging($0.summary, ["working": presence[$0.id] ?? []], more($0)) }
+    let items = cases.map { $0.summary + (["working": presence[$0.id] ?? []] as JSON) + more($0) }
     return .withNulls(["items": items, "next_cursor": page.next?.description])
   }
 
@@ -88,7 +88,7 @@ enum CaseRoutes {
     let view = stored.session.caseView(identities: identities, mrz: document?["mrz"].string, twins: twins)
     let working = try await sessions.presence(on: [stored.id])[stored.id] ?? []
     try await audit("case.viewed", of: stored, ["version": stored.session.version], call)
-    return .json(.merging(view, ["working": working]))
+    return .json(view + ["working": working])
   }
 
   private static func evidence(_ call: Call) async throws -> Response {

@@ -40,7 +40,7 @@ extension Session {
       "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns,
       "linked": twins.compactMap(link),
     ])
-    return .merging(summary, details, journey)
+    return summary + details + journey
   }
 
   private func link(to other: Session) -> JSON? {
@@ -59,11 +59,6 @@ extension Session {
       "sha256": file.sha256.hex, "superseded": isSuperseded,
     ]
   }
-}
-
-extension JSON {
-  /// The members of all these objects, nulls included.
-  static func merging(_ objects: JSON...) -> JSON { .object(objects.flatMap { $0.members ?? [] }) }
 }
 
 extension Decision {
