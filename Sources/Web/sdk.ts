@@ -17,7 +17,7 @@ declare const STYLES_INTEGRITY: string;
 export interface InitOptions extends Partial<JourneyOptions> {
   sessionToken?: string | null;
   transport?: Transport;
-  /** 32 random bytes in base64, which an app keeps out of the web view's storage. The draft opens only with them. */
+  /** 32 random bytes in base64, which an app keeps outside its web view. The draft needs them. */
   storageSecret?: string;
   /** What a native SDK knows better than its web view. */
   device?: Partial<Pick<Platform, "name" | "osVersion" | "isRooted">>;

@@ -1,6 +1,6 @@
 // Storage in IndexedDB, under AES-256-GCM. No key is stored: each is derived from its compartment's name, which for
-// a session holds the token's random session id and its subject, and from the secret of the app that shows the page,
-// if there is one.
+// a session holds the token's random session id and its subject, and from the secret of the app that
+// shows the page, if there is one.
 import type { Storage } from "../core";
 import { fromBase64, utf8 } from "../core/text";
 
@@ -69,7 +69,7 @@ export async function claim(compartment: string, onLost: () => void): Promise<vo
   });
 }
 
-/** `secret` is in base64. It goes into the folder's name too, which would otherwise confirm a guessed `sub`. */
+/** `secret` is in base64. It goes into the folder's name too, which could else confirm a guessed `sub`. */
 export function vault(compartment: string, secret = ""): Storage {
   const secrets = Promise.all([
     sha256Hex(`${secret}name ${compartment}`),

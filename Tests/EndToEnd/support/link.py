@@ -21,7 +21,7 @@ class Exchange:
 
 @dataclass
 class Fault:
-    """`kind` is `drop`, `lose_reply`, `hold_reply`, `cut` (after `after` bytes of the body) or `error_page`."""
+    """`kind` is `drop`, `lose_reply`, `hold_reply`, `cut` (after `after` bytes of body) or `error_page`."""
 
     kind: str
     on: str = ""
