@@ -28,8 +28,8 @@ def regressions(site):
 
 
 def wait_until_counted(site, seconds=5):
-    waiting = "SELECT FROM vitakyc.uncounted WHERE due_at <= now() LIMIT 1"
-    wait_for(lambda: not site.sql(waiting), "the events to be counted", seconds)
+    waiting = "SELECT min(due_at) <= now() FROM vitakyc.uncounted"
+    wait_for(lambda: not site.sql(waiting)[0][0], "the events to be counted", seconds)
 
 
 def visitor(site, product="COMPTE_COURANT", *, sdk="android/2.0.0", app="4.12.0", **options):
