@@ -4,7 +4,6 @@ import Onboarding
 
 /// The sessions of a period, added up.
 package struct Funnel {
-  /// Any phone can claim any version, so their number has no bound of its own.
   private static let mostVersions = 100
 
   private var total = Sums()

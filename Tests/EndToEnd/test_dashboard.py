@@ -107,6 +107,17 @@ def test_a_session_belongs_to_the_day_and_release_of_its_first_event(site):
         assert funnel(site, query)["sessions"]["started"] == sessions, query
 
 
+def test_past_twenty_sdk_versions_in_a_day_a_new_one_counts_as_unknown(site):
+    for releases in ([f"ios/3.0.{patch}" for patch in range(21)], ["ios/4.0.0", "web/4.0.0"]):
+        for release in releases:
+            send(visitor(site, sdk=release), started("consent"))
+        groups = counted(site)["by_sdk_version"]
+    assert [(each["platform"], each["sdk_version"], each["started"]) for each in groups[20:]] == [
+        ("ios", None, 2),
+        ("web", "4.0.0", 1),
+    ]
+
+
 def test_two_appliances_agree_with_a_plain_count_through_a_crash_and_a_recount(site, new_appliance):
     other, dice = new_appliance(beside=site), random.Random(7)
     journeys = {visitor(site): list(journey(dice, time.time() - 600, STEPS)) for _ in range(20)}

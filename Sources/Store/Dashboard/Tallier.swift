@@ -89,7 +89,12 @@ package struct Tallier: Sendable {
     let journeys = try await events(of: sessions, pool: pool).compactMap { session, events in
       Journey(events, in: zone, at: now).map { (session: session, journey: $0) }
     }
-    for (_, journey) in journeys { changes[journey.cohort, default: Counts()].add(journey.counts) }
+    let days = Set(journeys.map(\.journey.cohort.day))
+    var limit = VersionLimit(stored: try await Tallies.journeys.cohorts(of: days, pool: pool))
+    let cohorts = journeys.map { limit.admit($0.journey.cohort) }
+    for (cohort, found) in zip(cohorts, journeys) {
+      changes[cohort, default: Counts()].add(found.journey.counts)
+    }
     let waiting = journeys.filter { $0.journey.judgedAt != nil && $0.journey.judgedAt != awaited[$0.session] }
     let emptied = Array(Set(sessions).subtracting(journeys.map(\.session)))
     try await pool.run(
@@ -99,7 +104,7 @@ package struct Tallier: Sendable {
         INSERT INTO vitakyc.uncounted (session, due_at)
         SELECT unnest(\(array: waiting.map(\.session))), unnest(\(array: waiting.map(\.journey.judgedAt))))
       INSERT INTO vitakyc.journeys (session, \(Tallies.cohortColumns), counts, judged_at)
-      SELECT unnest(\(array: journeys.map(\.session))), \(Tallies.values(of: journeys.map(\.journey.cohort))),
+      SELECT unnest(\(array: journeys.map(\.session))), \(Tallies.values(of: cohorts)),
         unnest(\(array: journeys.map(\.journey.counts.packed))), unnest(\(array: journeys.map(\.journey.judgedAt)))
       ON CONFLICT (session) DO UPDATE SET (\(Tallies.cohortColumns), counts, judged_at) = (
         excluded.day, excluded.product_code, excluded.platform, excluded.sdk_version, excluded.app_version,

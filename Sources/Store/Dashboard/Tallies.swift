@@ -34,6 +34,16 @@ enum Tallies: String {
       """)
   }
 
+  /// Also those whose sessions have all moved to another.
+  func cohorts(of days: Set<Day>, pool: Pool) async throws -> [Cohort] {
+    try await pool.run(
+      """
+      SELECT found.* FROM unnest(\(array: days.map(\.number))) AS wanted, LATERAL (
+        SELECT \(Self.cohortColumns) FROM vitakyc.tallies WHERE kind = \(rawValue) AND day = wanted OFFSET 0) AS found
+      """
+    ).map { try Cohort($0) }
+  }
+
   /// Only for the holder of the counting lock.
   func add(_ changes: [Cohort: Counts], pool: Pool) async throws {
     var sums = changes.filter { !$0.value.isEmpty }
