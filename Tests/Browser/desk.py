@@ -50,8 +50,8 @@ class Desk(Page):
         return self.open(place)
 
     def open_cases(self):
-        last = {each.line.split()[1]: each.status for each in self.link.seen("/presence")}
-        return [path for path, status in last.items() if status != 204]
+        last = {each.line.split()[1]: each.line for each in self.link.seen("/presence")}
+        return [path for path, line in last.items() if line.startswith("PUT")]
 
     def go(self, place):
         self.run("location.hash = arguments[0]", f"#/{place}")

@@ -80,6 +80,7 @@ class Page:
         if axe := os.environ.get("VITAKYC_AXE"):
             if not self.run("return !!window.axe"):
                 self.driver.execute_cdp_cmd("Runtime.evaluate", {"expression": Path(axe).read_text()})
+            self.driver.set_script_timeout(300)
             assert self.driver.execute_async_script(AUDIT) == []
         if folder := os.environ.get("VITAKYC_SCREENS"):
             name = f"{self.picture_prefix}{self.locale}-{picture or screen}.png"
