@@ -63,6 +63,8 @@ extension Command {
     if let out = invocation["out"] { options += ["--out", out] }
     let outcome = try await finder.run(["evaluate", "\(folder)"] + options)
     guard outcome.ending == .exited(0) else { throw Failure(outcome.errors.trimmed) }
+    // The files that it left out.
+    printError(outcome.errors)
     print(outcome.output, terminator: "")
   }
 

@@ -25,17 +25,19 @@ package enum FaceMatchCheck {
     if let obstacle = pictures.obstacle(to: .faceMatch) { return obstacle }
     let sides = pictures.looks(of: .document, in: session)
     // The side with the portrait, or else one that may have hidden it.
-    let printed = sides.first { $0.face != nil } ?? sides.first { $0.fault != nil } ?? sides.first
+    let pictured = sides.first { $0.face?.isSure == true } ?? sides.first { $0.face != nil }
+    let printed = pictured ?? sides.first { $0.fault != nil } ?? sides.first
     let portraits = [(Source.document, printed), (.chip, pictures.chip)].compactMap { source, look in
       look.map { (source: source, look: $0) }
     }
     let pairs: [Pair] = portraits.compactMap { source, look in
       guard let portrait = look.face, let distance = selfie.face?.distance(to: portrait) else { return nil }
-      return Pair(source: source, distance: distance, result: policy.result(at: distance))
+      let worst: Finding.Result = portrait.isSure && selfie.face?.isSure == true ? .fail : .review
+      return Pair(source: source, distance: distance, result: min(policy.result(at: distance), worst))
     }
     let verdict =
       objection(to: selfie) ?? objection(to: pairs, .fail) ?? portraits.lazy.compactMap(objection).first
-      ?? objection(to: pairs, .review) ?? trickery(selfie, printed, in: session, policy: policy)
+      ?? objection(to: pairs, .review) ?? trickery(selfie, sides, in: session, policy: policy)
       ?? success(of: pairs)
     let flaws = Flaw.ofSelfie(selfie)
     let details: JSON = [
@@ -75,8 +77,8 @@ package enum FaceMatchCheck {
   }
 
   /// Two ways to a match that proves nothing: the selfie sent as the document, and one's own photograph laid
-  /// beside someone else's card.
-  private static func trickery(_ selfie: Look, _ printed: Look?, in session: Session, policy: FacePolicy)
+  /// beside someone else's card or sent as its other side.
+  private static func trickery(_ selfie: Look, _ sides: [Look], in session: Session, policy: FacePolicy)
     -> Finding?
   {
     let files = [StepName.selfie, .document].map { step in
@@ -85,7 +87,8 @@ package enum FaceMatchCheck {
     if !files[0].isDisjoint(with: files[1]) {
       return doubt("same_picture", "Le même fichier a été envoyé comme selfie et comme document.")
     }
-    let others = (printed?.measures?.faces ?? []).dropFirst().compactMap { selfie.face?.distance(to: $0) }
+    let faces = sides.flatMap { $0.measures?.faces ?? [] }.filter(\.isSure)
+    let others = faces.compactMap { selfie.face?.distance(to: $0) }
     guard others.contains(where: { policy.result(at: $0) == .fail }) else { return nil }
     return doubt(
       "several_portraits", "L’image du document montre aussi un visage qui n’est pas celui du selfie.")

@@ -47,7 +47,7 @@ package struct LivenessCheck {
       let place = history.cases.isEmpty ? "dans ce dossier, avant le défi" : "dans un autre dossier"
       return fail("replayed", "Des images de la séquence avaient déjà été vues \(place).")
     }
-    if !isCrowded, let position = distances.firstIndex(where: { $0.map(policy.result) == .fail }) {
+    if !isCrowded, let position = frames.indices.first(where: isPlainlyAnotherFace) {
       return fail("other_face", "L’image n° \(position + 1) ne montre pas le visage du selfie.")
     }
     switch turns?.agreement {
@@ -58,6 +58,12 @@ package struct LivenessCheck {
       return fail("wrong_turns", "Les mouvements de la tête ne sont pas ceux qui ont été demandés.")
     default: return nil
     }
+  }
+
+  /// A turned head, or what may be no face at all, is far from the selfie without being somebody else.
+  private func isPlainlyAnotherFace(_ position: Int) -> Bool {
+    distances[position].map(policy.result) == .fail && turns?.poses[position] == nil
+      && frames[position].face?.isSure == true && reference.face?.isSure == true
   }
 
   /// A picture that could not be judged.
@@ -81,8 +87,9 @@ package struct LivenessCheck {
     }
     // A turned head is further from its selfie, so only the frames that face the camera must be as close.
     let facing = zip(turns?.poses ?? [], distances).compactMap { $0 == nil ? $1 : nil }
-    if let furthest = facing.max() ?? distances.compactMap({ $0 }).min(), policy.result(at: furthest) != .pass
-    {
+    let known = distances.compactMap { $0 }
+    let isFar = (facing.max() ?? known.min()).map { policy.result(at: $0) != .pass } ?? false
+    if isFar || known.contains(where: { policy.result(at: $0) == .fail }) {
       return review("face_doubtful", "La ressemblance de la séquence avec le selfie est incertaine.")
     }
     if history.hasRepeats { return review("repeated_frames", "Un même fichier revient dans la séquence.") }

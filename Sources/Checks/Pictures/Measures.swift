@@ -52,6 +52,8 @@ package struct Face: Sendable {
   /// The nose's offset over the distance between the eyes; positive towards the person's own left.
   let yaw: Double
   let exposure: Measures.Exposure
+  /// The detector also reports what may be a pattern on a wall, when it finds nothing better.
+  let isSure: Bool
   private let descriptor: [Double]?
 
   fileprivate var hasDescriptor: Bool { descriptor != nil }
@@ -60,6 +62,7 @@ package struct Face: Sendable {
     eyeDistance = try answer["eye_distance"].asNumber(in: 0...1e7)
     yaw = try answer["yaw"].asNumber(in: -100...100)
     exposure = try Measures.Exposure(answer)
+    isSure = try answer["confidence"].isNull || answer["confidence"].asNumber(in: -100...100) >= 0.3
     let numbers = answer["descriptor"]
     descriptor = numbers.isNull ? nil : try numbers.asList { try $0.asNumber(in: -10...10) }
     guard descriptor?.count ?? 128 == 128 else { throw Form.Invalid("must be 128 numbers") }

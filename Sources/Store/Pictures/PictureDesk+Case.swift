@@ -13,7 +13,15 @@ extension PictureDesk {
       guard !worker.isStalled,
         let status = try? await worker.status(on: lane.loop, until: .after(worker.settings.checkTime))
       else { return SubmittedPictures(otherwise: .unavailable) }
-      return try await measureAll(of: submission, status, until: .after(worker.settings.checkTime))
+      do {
+        return try await measureAll(of: submission, status, until: .after(worker.settings.checkTime))
+      } catch let fault as Tampering {
+        // Another try would meet the same damage, and no agent would ever see the case.
+        await alerts.report(fault)
+        var unseen = SubmittedPictures(otherwise: .failed)
+        unseen.models = status.models
+        return unseen
+      }
     }
     guard var pictures = found else { return nil }
     if !pictures.models.isNull, case let frames = files(of: .liveness), !frames.isEmpty {
@@ -32,7 +40,7 @@ extension PictureDesk {
     pictures.models = status.models
     let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
     pictures.looks[.document] = try await measure(
-      sides: files(of: .document), readingMRZ: hasMRZ, until: deadline)
+      sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, until: deadline)
     guard status.faceModel != nil else { return pictures }
     if let selfie = files(of: .selfie).first {
       pictures.looks[.selfie] = [try await measure(selfie, as: .selfie, until: deadline)]

@@ -51,15 +51,17 @@ package struct PictureDesk {
     try await worker.measure(source(of: file), as: subject, on: lane.loop, until: deadline)
   }
 
-  /// The back is searched only for what the front did not have.
-  func measure(sides: [Evidence], readingMRZ: Bool, until deadline: Deadline) async throws -> [Look] {
+  /// The back is searched only for what the front did not have, but for `everyFace`: it may be another person's.
+  func measure(sides: [Evidence], readingMRZ: Bool, everyFace: Bool = false, until deadline: Deadline)
+    async throws -> [Look]
+  {
     var looks: [Look] = []
     for side in sides {
       let (hasFace, hasMRZ) = (looks.first?.face != nil, looks.first?.measures?.hasMRZ == true)
       looks.append(
         try await worker.measure(
-          source(of: side), as: .document, faces: !hasFace, mrz: readingMRZ && !hasMRZ, on: lane.loop,
-          until: deadline))
+          source(of: side), as: .document, faces: everyFace || !hasFace, mrz: readingMRZ && !hasMRZ,
+          on: lane.loop, until: deadline))
     }
     return looks
   }

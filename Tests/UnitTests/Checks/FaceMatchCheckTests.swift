@@ -23,6 +23,17 @@ struct FaceMatchCheckTests {
     #expect(try verdict { $0.looks[.document]?.reverse() } == "pass match")
   }
 
+  @Test func onesOwnPhotographAsTheFrontOfAnothersCardIsADoubt() throws {
+    let sides = [try look(face()), try look(face(distance: 0.8))]
+    #expect(try verdict { $0.looks[.document] = sides } == "review several_portraits")
+  }
+
+  @Test func whatMayBeNoFaceFailsNobody() throws {
+    let pattern = try look(face(distance: 0.8).with(["confidence": 0.1]))
+    #expect(try verdict { $0.looks[.document] = [pattern, try look()] } == "review doubtful")
+    #expect(try verdict { $0.looks[.document] = [pattern, try look(face())] } == "pass match")
+  }
+
   @Test func whatCouldNotBeComparedNeverPasses() throws {
     #expect(try verdict { $0.looks[.selfie] = [try look()] } == "review no_face")
     #expect(try verdict { $0.looks[.selfie] = [.failure(.failed)] } == "review analysis_failed")

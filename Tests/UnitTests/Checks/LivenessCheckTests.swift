@@ -41,6 +41,24 @@ struct LivenessCheckTests {
       try verdict { try $0.film([nil, $0.asked[1], $0.asked[2], $0.asked[3]]) } == "review turns_doubtful")
   }
 
+  @Test func aHeadThatComesBackLateOrTooFarStillPasses() throws {
+    for yaws in [(0.24, 0.24), (-0.24, -0.24), (-0.14, 0.14)] {
+      let found = try verdict {
+        $0.pictures.looks[.liveness]?[2] = try look(face(yaw: yaws.0))
+        $0.pictures.looks[.liveness]?[4] = try look(face(yaw: yaws.1))
+      }
+      #expect(found == "pass live")
+    }
+  }
+
+  @Test func aTurnedHeadFarFromTheSelfieIsOnlyADoubt() throws {
+    let found = try verdict {
+      let yaw = $0.asked[1] == .left ? 0.3 : -0.3
+      $0.pictures.looks[.liveness]?[3] = try look(face(distance: 0.7, yaw: yaw))
+    }
+    #expect(found == "review face_doubtful")
+  }
+
   @Test func everyFrameMustShowTheSelfiesFace() throws {
     #expect(try verdict(fourthFrame: look(face(distance: 0.7))) == "fail other_face")
     #expect(try verdict(fourthFrame: look()) == "review no_face")
