@@ -127,10 +127,13 @@ def test_the_page_gets_the_installations_secret_and_speaks_as_its_release(sdk, n
         return re.search(r'"storageSecret":"(.{44})"', app.ask("page")["html"])[1]
 
     first = secret()
+    app.present().shows("consent")
     message = {"type": "request", "id": 0, "method": "GET", "url": f"{app.base}/v1/config"}
-    app.ask("message", text=json.dumps({**message, "headers": {"x-vitakyc-sdk": "swift/99.0.0"}}))
+    headers = {"X-Tenant-Id": app.settings["tenant_id"], "x-vitakyc-sdk": "swift/99.0.0"}
+    text = json.dumps({**message, "headers": headers})
+    assert '"status":200' in app.ask("message", text=text)["script"]
     assert len({each.headers["x-vitakyc-sdk"] for each in phone.link.exchanges}) == 1
-    assert phone.link.seen("v1/config") and secret() == first
+    assert secret() == first
     app.ask("configure", **{**app.settings, "storage_dir": str(sdk.folder / "other")})
     assert secret() != first
 
@@ -138,7 +141,7 @@ def test_the_page_gets_the_installations_secret_and_speaks_as_its_release(sdk, n
 def test_only_customers_vaults_are_swept(sdk, new_phone, identity):
     app = App(sdk, phone := new_phone(), identity)
     app.ask("open")
-    app.ask("page")
+    app.present().shows("consent")
     assert list(sdk.folder.glob("vaults/*"))
     for path in sdk.folder.rglob("*"):
         os.utime(path, (0, 0))
