@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from selenium.webdriver import Keys
 
-from support import cases, ok, vitakyc
+from support import cases, ok, vitakyc, wait_for
 from support.link import Fault
 
 MARKUP = "<script>alert(1)</script> Ben Saïd"
@@ -123,7 +123,8 @@ def test_a_decision_is_made_once_and_on_what_was_read(new_site, new_desk):
 def test_a_customers_pdf_never_opens_in_the_consoles_origin(new_site, new_desk, request, has_worker):
     site = new_site(**(request.getfixturevalue("pictures") if has_worker else {}))
     customer = cases.applicant(site)
-    customer.complete("document", front=(upload := customer.upload(PDF))).finish()
+    ok(customer.complete("document", front=(upload := customer.upload(PDF))).post("submit"))
+    wait_for(lambda: customer.session()["status"] == "in_review", "the worker's look at the page", 120)
     desk = new_desk(site).sign_in("amel", "agent").at("queue")
     desk.run(
         """const make = URL.createObjectURL;

@@ -61,7 +61,8 @@ def test_the_dashboard_and_the_log(site, new_desk, size, locale):
     desk.until(
         lambda: desk.run("return document.querySelector('.figure')?.innerText") == str(started), started
     )
-    desk.choose(period="1").go("dashboard?platform=dart").reads("funnel.none").shows("dashboard", "dashboard-empty")
+    desk.choose(period="1").go("dashboard?platform=dart")
+    desk.reads("funnel.none").shows("dashboard", "dashboard-empty")
     desk.press("nav.audit").shows("audit").press("nav.lists").shows("lists")
 
 
