@@ -20,23 +20,24 @@ node:
     links: it is given the token, and a native SDK takes it from a deep link
 
 swift:
-  build: env VITAKYC_SDK=1 swift build --quiet --scratch-path .build/sdk --product ConformanceRunner
+  build: &swift env VITAKYC_SDK=1 swift build --quiet --scratch-path .build/sdk --product ConformanceRunner
   command: .build/sdk/debug/ConformanceRunner
-  lacks:
-    regions: its runner does not take them
-    links: its runner does not take them
 
 kotlin:
   build: &kotlin .ci/toolchain kotlin Sources/Kotlin/build runner
   command: .build/toolchains/kotlin/bin/java @.build/kotlin/java com.vitakyc.sdk.Runner
 
-# These two are given the command that starts their Android half.
+# These are given the command that starts their native half.
 react-native:
   build:
     - *kotlin
-    - esbuild Tests/Conformance/runners/react-native.js --bundle --platform=node --log-level=warning
-      --outfile={out}/runner.js
+    - &react-native esbuild Tests/Conformance/runners/react-native.js --bundle --platform=node
+      --log-level=warning --outfile={out}/runner.js
   command: node {out}/runner.js .build/toolchains/kotlin/bin/java @.build/kotlin/java com.vitakyc.sdk.NativeHalf
+
+react-native-on-swift:
+  build: [*swift, *react-native]
+  command: node {out}/runner.js .build/sdk/debug/ConformanceRunner --native-half
 
 dart:
   build:

@@ -6,6 +6,7 @@ import kotlinx.coroutines.launch
 /** The SDK once it is configured. It has one onboarding open at a time. */
 internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     val vault = Vault(device)
+    val isRooted get() = config.isDeviceRooted || device.isRooted()
     val transport get() = checkNotNull(appliance).second
     private val events = Events(config.onEvent)
     private var appliance: Pair<String, Transport>? = null
@@ -60,7 +61,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
             opened.close()
             throw failure
         }
-        return Onboarding(opened)
+        return Onboarding(opened, config.chipReader)
     }
 
     /** Closes what was open, and gives the way to the customer's appliance. */
@@ -99,7 +100,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     }
 
     private fun admit(region: KycRegion) {
-        val transport = Transport(region.apiBase, config.pinnedSha256)
+        val transport = Transport(region.apiBase, config.pinnedSha256, config.trustedCertificates)
         if (!region.tenantId.matches(Regex("[!-~]+"))) throw invalid("tenantId is empty or malformed.")
         // In clear, so that configuring waits for no Keystore, and the lock outlives a lost key.
         val lock = File(device.folder, "tenant")
@@ -125,7 +126,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
         "device" to mapOf(
             "platform" to PLATFORM,
             "os_version" to device.osVersion,
-            "rooted" to device.isRooted(),
+            "rooted" to isRooted,
             "nfc" to (config.chipReader != null)
         )
     )

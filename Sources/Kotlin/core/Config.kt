@@ -11,6 +11,8 @@ import javax.crypto.SecretKey
  * @property sessionProvider asks the bank for a token: at each opening, and when one has expired.
  * @property regionProvider asked at each opening. If it fails, its last answer serves.
  * @property chipReader gives the `nfc` step's body. Without one, the phone is reported to have no NFC.
+ * @property isDeviceRooted the app's own verdict, which adds to the SDK's signs of root.
+ * @property trustedCertificates CAs in PEM to trust in place of the system's. The pins still apply.
  * @property onEvent called on the SDK's thread, so it must not block.
  * @property onWarning told each `W_` code, on the same thread.
  */
@@ -23,6 +25,8 @@ public class VitaKYCConfig(
     internal val locale: Locale = Locale.getDefault(),
     internal val theme: VitaKYCTheme = VitaKYCTheme.fromBrandKit(),
     internal val chipReader: (suspend (challenge: String, identity: Fields) -> Fields)? = null,
+    internal val isDeviceRooted: Boolean = false,
+    internal val trustedCertificates: String? = null,
     internal val onEvent: (KycEvent) -> Unit = {},
     internal val onWarning: (code: String) -> Unit = {}
 )

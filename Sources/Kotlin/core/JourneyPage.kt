@@ -19,7 +19,7 @@ internal suspend fun journeyPage(client: Client, api: Api, opening: Opening): St
         "device" to mapOf(
             "name" to PLATFORM,
             "osVersion" to device.osVersion,
-            "isRooted" to device.isRooted()
+            "isRooted" to client.isRooted
         )
     ).toJson().replace("<", "\\u003c")
     return """<!doctype html>

@@ -64,6 +64,8 @@ public class KycWrapper internal constructor(
             locale = call.text("locale")?.let(Locale::forLanguageTag) ?: Locale.getDefault(),
             theme = VitaKYCTheme(theme.text("name"), theme.text("primaryColor")),
             chipReader = if (call["chip"] == true) ::readChip else null,
+            isDeviceRooted = call["isDeviceRooted"] == true,
+            trustedCertificates = call.text("trustedCertificates"),
             onEvent = ::pass,
             onWarning = { messages.trySend(mapOf("type" to "warning", "code" to it)) }
         )

@@ -7,7 +7,10 @@ import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
 
 /** One session, with no interface. A step is stored on the phone first, and sent when the network allows. */
-public class Onboarding internal constructor(private val flow: Flow) : AutoCloseable {
+public class Onboarding internal constructor(
+    private val flow: Flow,
+    private val chipReader: (suspend (String, Fields) -> Fields)?
+) : AutoCloseable {
     private val draft = flow.draft
 
     public val state: StateFlow<OnboardingState> = flow.state.asStateFlow()
@@ -60,6 +63,12 @@ public class Onboarding internal constructor(private val flow: Flow) : AutoClose
         sync()
         val reply = flow.call("POST", "challenges", mapOf("kind" to kind))
         KycChallenge(reply.text("challenge").orEmpty(), reply.texts("actions"))
+    }
+
+    /** Asks for a challenge, gives it to the `chipReader`, and records its answer. */
+    public suspend fun readChip() {
+        val reader = chipReader ?: throw KycException("E_STATE_CONFLICT", "No chipReader is configured.")
+        record("nfc", reader(challenge("nfc").challenge, read("identity").orEmpty()))
     }
 
     /** Waits for what is still to be sent, and throws a step's refusal if there is one. */

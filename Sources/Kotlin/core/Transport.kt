@@ -1,9 +1,14 @@
 package com.vitakyc.sdk
 
 import java.io.IOException
+import java.security.KeyStore
 import java.security.cert.CertificateException
+import java.security.cert.CertificateFactory
 import java.util.concurrent.TimeUnit
+import javax.net.ssl.SSLContext
 import javax.net.ssl.SSLPeerUnverifiedException
+import javax.net.ssl.TrustManagerFactory
+import javax.net.ssl.X509TrustManager
 import kotlin.coroutines.resume
 import kotlin.coroutines.resumeWithException
 import kotlinx.coroutines.suspendCancellableCoroutine
@@ -29,9 +34,22 @@ internal fun requirePins(pins: List<String>) {
     }
 }
 
+private fun trusting(pem: String): X509TrustManager {
+    val found =
+        runCatching { CertificateFactory.getInstance("X.509").generateCertificates(pem.byteInputStream()) }
+    val store = KeyStore.getInstance(KeyStore.getDefaultType()).apply { load(null) }
+    found.getOrNull()?.forEachIndexed { index, certificate ->
+        store.setCertificateEntry("$index", certificate)
+    }
+    if (store.size() == 0) throw invalid("trustedCertificates holds no certificate in PEM.")
+    val factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm())
+    return factory.apply { init(store) }.trustManagers.filterIsInstance<X509TrustManager>().first()
+}
+
 /** Requests to one appliance. OkHttp checks the pins after the handshake, before it writes a request. */
-internal class Transport(apiBase: String, pins: List<String>) {
+internal class Transport(apiBase: String, pins: List<String>, certificates: String?) {
     private val base: HttpUrl
+    private val trust = certificates?.let(::trusting)
 
     init {
         if (!apiBase.startsWith("https://", ignoreCase = true)) {
@@ -49,6 +67,12 @@ internal class Transport(apiBase: String, pins: List<String>) {
         OkHttpClient.Builder()
             .certificatePinner(CertificatePinner.Builder().add(base.host(), *pins.toTypedArray()).build())
             .connectionSpecs(listOf(ConnectionSpec.RESTRICTED_TLS))
+            .apply {
+                if (trust != null) {
+                    val tls = SSLContext.getInstance("TLS").apply { init(null, arrayOf(trust), null) }
+                    sslSocketFactory(tls.socketFactory, trust)
+                }
+            }
             .followRedirects(false)
             .connectTimeout(20, TimeUnit.SECONDS)
             // A mobile link can die without a word, so this long with no byte moving counts as a cut.

@@ -15,6 +15,10 @@ interface Common extends Pick<Options, "chipReader" | "onEvent" | "onWarning"> {
   locale?: string;
   /** What is left out comes from the appliance. The colour is written as `#0b5394`. */
   theme?: { name?: string; primaryColor?: string };
+  /** The app's own verdict, which adds to the native SDKs' signs of root. */
+  isDeviceRooted?: boolean;
+  /** CAs in PEM to trust in place of the system's. The pins still apply. */
+  trustedCertificates?: string;
 }
 
 /** `regionProvider` is asked at each opening. If it fails, its last answer serves. */

@@ -89,12 +89,15 @@ export class Sdk {
   }
 
   private async join(region: KycRegion, config: VitaKYCConfig) {
-    const { pinnedSha256, locale, theme, sessionProvider, chipReader, onEvent, onWarning } = config;
+    const { locale, theme, sessionProvider, chipReader, onEvent, onWarning } = config;
+    const { pinnedSha256, trustedCertificates, isDeviceRooted } = config;
     const place = { tenantId: region.tenantId, apiBase: normal(region) };
-    await call(this.native, "configure", { ...place, pinnedSha256, locale, theme, chip: !!chipReader });
+    const trust = { pinnedSha256, trustedCertificates, isDeviceRooted };
+    await call(this.native, "configure", { ...place, ...trust, locale, theme, chip: !!chipReader });
     this.joined?.client.close();
     const options: Options = { ...place, locale, sessionProvider, chipReader, onEvent, onWarning };
-    const client = await Client.configure(options, await platform(this.native, this.clock));
+    const phone = await platform(this.native, this.clock);
+    const client = await Client.configure(options, { ...phone, isRooted: phone.isRooted || isDeviceRooted });
     return (this.joined = { client, options });
   }
 }

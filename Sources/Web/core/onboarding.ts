@@ -137,6 +137,14 @@ export class Onboarding {
     return this.call("POST", "challenges", { kind });
   }
 
+  /** Asks for a challenge, gives it to the `chipReader`, and records its answer. */
+  async readChip(): Promise<void> {
+    const { chipReader } = this.options;
+    if (!chipReader) throw new KycError("E_STATE_CONFLICT", "No chipReader is configured.");
+    const { challenge } = await this.challenge("nfc");
+    await this.record("nfc", await chipReader({ challenge, identity: (await this.read("identity")) ?? {} }));
+  }
+
   /** Waits for what is still to be sent. Rejects with a step's refusal, if there is one. */
   async submit(): Promise<KycResult> {
     await this.sync();

@@ -1,6 +1,7 @@
 """Usage: python3 -m harness [SDK ...] [--only WORDS]"""
 import argparse
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -65,9 +66,14 @@ def main():
             name: pki.issue(folder, demo.ca, "localhost", dns=["localhost"])
             for name in ("current", "next", "interceptor")
         }
-        return any(
-            [play_all(name, runners[name], scenarios, demo, identities) for name in options.sdks or runners]
-        )
+        is_whole = True
+        for name in options.sdks or runners:
+            try:
+                is_whole &= not play_all(name, runners[name], scenarios, demo, identities)
+            except subprocess.CalledProcessError:
+                is_whole = False
+                print(f"{name}: not_run, since its runner could not be built", flush=True)
+        return not is_whole
 
 
 sys.exit(int(main()))

@@ -6,6 +6,7 @@ import signal
 import time
 
 from support import IDENTITY, Appliance, pki, samples, temporary_folder, wait_for
+from support.customer import CHIP
 from support.link import Fault, Link
 from support.system import is_listening
 from support.tokens import Signer, lifetime
@@ -62,6 +63,7 @@ class Stage(contextlib.ExitStack):
             "session": customer.id,
             "user": customer.sub,
             "identity": IDENTITY,
+            "chip": CHIP,
             "url": f"https://localhost:{self.link.port}/kyc",
             "cleartext_url": f"http://localhost:{self.link.port}/kyc",
             "token": customer.token(),

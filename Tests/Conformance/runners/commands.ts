@@ -101,6 +101,7 @@ export function runner(
     },
     begin: ({ step }) => flow.report.started(step),
     read: ({ step }) => flow.read(step),
+    read_chip: () => flow.readChip(),
     challenge: ({ kind }) => flow.challenge(kind),
     report_error: ({ step, code, message }) => flow.report.error(step, code, message),
     report_poor_capture: ({ capture }) => flow.report.poorCapture(capture),

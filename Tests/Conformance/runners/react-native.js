@@ -1,5 +1,6 @@
-// The React Native package under Node. Its native half is the Kotlin SDK's, in a JVM that this starts.
+// The React Native package under Node. Its arguments are the command that starts its native half.
 import { spawn } from "child_process";
+import fs from "fs";
 import readline from "readline";
 import { Sdk } from "../../../Sources/ReactNative/src/sdk";
 import { inTurn, runner } from "./commands";
@@ -22,7 +23,14 @@ async function configure({ tenantId, apiBase, currentUser, ...options }, setting
   sdk ??= new Sdk(nativeHalf(settings), clockAt(settings.speed));
   const regions = settings.regions?.map((one) => one && { tenantId: one.tenant_id, apiBase: one.api_base });
   const place = regions ? { regionProvider: inTurn(regions) } : { tenantId, apiBase };
-  await sdk.configure({ ...options, ...place, pinnedSha256: settings.pins, theme: settings.theme });
+  await sdk.configure({
+    ...options,
+    ...place,
+    pinnedSha256: settings.pins,
+    trustedCertificates: settings.ca_file ? fs.readFileSync(settings.ca_file, "utf8") : undefined,
+    isDeviceRooted: settings.rooted,
+    theme: settings.theme,
+  });
   return {
     open: (productCode, link) => sdk.open({ productCode, currentUser, link }),
     present: (productCode, link) => sdk.startOnboarding({ productCode, currentUser, link }),

@@ -101,12 +101,17 @@
     - {do: open, gives: {steps: {nfc: skipped}}}
     - {check: warned, code: W_NFC_UNAVAILABLE}
 
-- name: with a chip reader, the chip step is asked for
+- name: with a chip reader, the chip step is asked for and read
   product: COMPTE_COURANT
   steps:
-    - {do: configure, chip_reader: true}
+    - {do: configure, chip_reader: true, chip: $chip}
     - {do: open, gives: {steps: {nfc: pending}}}
     - {check: not_warned, code: W_NFC_UNAVAILABLE}
+    - {play: consent}
+    - {play: identity}
+    - {play: document}
+    - {do: read_chip}
+    - {do: sync, gives: {steps: {nfc: completed}}}
 
 - name: a refused camera is reported, and a file still completes the step
   steps:

@@ -153,6 +153,13 @@
     - {do: configure, pins: [], fails: E_INVALID_INPUT}
     - {do: configure, pins: [$current_pin, sha256/AAAA], fails: E_INVALID_INPUT}
 
+- name: a pinned key whose CA the phone does not trust gets no byte of a request
+  needs: pin_list
+  steps:
+    - {do: configure, ca_file: null}
+    - {do: open, fails: E_PINNING_FAIL}
+    - {check: nothing_sent}
+
 - name: a deep link gives the first token, and only for the signed-in user
   needs: links
   steps:

@@ -49,6 +49,8 @@ Future<Fields?> carryOut(Fields command) async {
         },
         frames: [...files.list<String>('frames').map(base64Decode)],
       );
+    case 'read_chip':
+      await flow.readChip();
     case 'sync':
       await flow.sync();
     case 'read':
@@ -79,7 +81,6 @@ Future<Fields?> carryOut(Fields command) async {
 }
 
 Future<void> configure(Fields settings) {
-  SecurityContext.defaultContext.setTrustedCertificates(settings.text('ca_file'));
   clockSpeed = settings.get<int>('speed') ?? 1;
   currentUser = settings.get<String>('current_user');
   final (tokens, regions) = (settings.list<Object?>('tokens'), settings.list<Object?>('regions'));
@@ -105,6 +106,10 @@ Future<void> configure(Fields settings) {
       chipReader: settings['chip_reader'] == true
           ? (_, _) async => settings.get<Fields>('chip') ?? {'skip': 'no_chip'}
           : null,
+      isDeviceRooted: settings['rooted'] == true,
+      trustedCertificates: settings['ca_file'] == null
+          ? null
+          : File(settings.text('ca_file')).readAsStringSync(),
       onEvent: (event) => say({
         'event': {'name': event.name, 'payload': event.payload},
       }),

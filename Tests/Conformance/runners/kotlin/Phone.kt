@@ -3,8 +3,6 @@ package com.vitakyc.sdk
 import java.io.File
 import java.net.InetAddress
 import java.net.Socket
-import java.security.KeyStore
-import java.security.cert.CertificateFactory
 import javax.crypto.spec.SecretKeySpec
 import kotlin.concurrent.thread
 
@@ -18,18 +16,9 @@ internal fun say(line: String) {
 
 /** Makes this JVM the phone that a `configure` command describes. */
 internal fun becomePhone(settings: Fields) {
-    val authority = File("${settings["ca_file"]}")
-    val store = KeyStore.getInstance("JKS").apply { load(null) }
-    val certificate = CertificateFactory.getInstance("X.509").generateCertificate(authority.inputStream())
-    store.setCertificateEntry("sandbox", certificate)
-    File("$authority.jks").outputStream().use { store.store(it, CharArray(0)) }
-    System.setProperty("javax.net.ssl.trustStore", "$authority.jks")
-    System.setProperty("javax.net.ssl.trustStoreType", "JKS")
     clockSpeed = settings.number("speed") ?: 1
     val folder = File("${settings["storage_dir"]}")
-    val device =
-        KycDevice(folder, "14", { settings["rooted"] == true }) { SecretKeySpec(ByteArray(32), "AES") }
-    VitaKYC.phone = lazyOf(device)
+    VitaKYC.phone = lazyOf(KycDevice(folder, "14") { SecretKeySpec(ByteArray(32), "AES") })
 }
 
 /** In the place of the activity: a test listens on [port], and shows the page in Chromium. */

@@ -2,6 +2,7 @@
 
 package com.vitakyc.sdk
 
+import java.io.File
 import java.util.Locale
 import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.launch
@@ -30,6 +31,7 @@ private suspend fun carryOut(command: Fields): Fields {
         "open" -> flow = opening(command).run { VitaKYC.open(productCode, currentUser, link) }
         "present" -> return present(opening(command)).toFields()
         "record" -> record(text("step"), command.child("body"), command.child("files"))
+        "read_chip" -> flow.readChip()
         "sync" -> flow.sync()
         "read" -> return flow.read(text("step")).orEmpty()
         "challenge" -> return mapOf("challenge" to flow.challenge(text("kind")).challenge)
@@ -72,6 +74,8 @@ private fun configure(command: Fields) {
         locale = Locale.forLanguageTag("${command["locale"]}"),
         theme = command.child("theme").let { VitaKYCTheme(it.text("name"), it.text("primaryColor")) },
         chipReader = readChip.takeIf { command["chip_reader"] == true },
+        isDeviceRooted = command["rooted"] == true,
+        trustedCertificates = command.text("ca_file")?.let { File(it).readText() },
         onEvent = { say(mapOf("event" to mapOf("name" to it.name, "payload" to it.payload)).toJson()) },
         onWarning = { say(mapOf("warning" to it).toJson()) }
     )

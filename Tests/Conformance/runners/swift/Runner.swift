@@ -15,6 +15,7 @@ struct Runner {
         lines.finish()
       }
     }
+    if CommandLine.arguments.last == "--native-half" { return try await serveNativeHalf(lines) }
     var runner = Runner()
     for await line in lines {
       do {
@@ -31,7 +32,7 @@ struct Runner {
       try configure(command)
       return [:]
     case "open":
-      let opened = try await VitaKYC.open(currentUser: currentUser)
+      let opened = try await VitaKYC.open(currentUser: currentUser, link: try? command["link"])
       onboarding = opened
       return describe(await opened.state)
     // These three stand for the Apple layer, in Tests/Browser.
@@ -56,7 +57,7 @@ struct Runner {
   private mutating func configure(_ command: Command) throws {
     var tokens: [String?] = try command["tokens"]
     var options = KycOptions()
-    options.trustedCertificates = try Data(contentsOf: URL(fileURLWithPath: command.text("ca_file")))
+    options.trustedCertificates = try? Data(contentsOf: URL(fileURLWithPath: command.text("ca_file")))
     options.storageDirectory = URL(fileURLWithPath: try command.text("storage_dir"))
     options.speed = try command["speed"]
     options.isDeviceRooted = (try? command["rooted"]) ?? false
@@ -66,16 +67,28 @@ struct Runner {
       options.chipReader = { _, _ in chip }
     }
     currentUser = try? command.text("current_user")
+    let token: @MainActor () async throws -> String = {
+      say(["asked": "token"])
+      guard let token = tokens.count > 1 ? tokens.removeFirst() : tokens[0] else {
+        throw Command.Unusable(member: "tokens")
+      }
+      return token
+    }
+    let onEvent: @MainActor (KycEvent) -> Void = {
+      say(["event": .object(["name": .string($0.name), "payload": .object($0.payload)])])
+    }
+    let locale = Locale(identifier: try command.text("locale"))
+    guard command.members["regions"] != nil else {
+      return try VitaKYC.configure(
+        tenantId: command.text("tenant_id"), apiBase: command["api_base"], pinnedSha256: command["pins"],
+        sessionProvider: token, locale: locale, onEvent: onEvent, options: options)
+    }
+    var regions: [Members?] = try command["regions"]
     try VitaKYC.configure(
-      tenantId: command.text("tenant_id"), apiBase: command["api_base"], pinnedSha256: command["pins"],
-      sessionProvider: {
-        say(["asked": "token"])
-        guard let token = tokens.count > 1 ? tokens.removeFirst() : tokens[0] else {
-          throw Command.Unusable(member: "tokens")
-        }
-        return token
-      }, locale: Locale(identifier: command.text("locale")),
-      onEvent: { say(["event": .object(["name": .string($0.name), "payload": .object($0.payload)])]) },
+      regionProvider: {
+        let region = Command(members: (regions.count > 1 ? regions.removeFirst() : regions[0]) ?? [:])
+        return try KycRegion(tenantId: region["tenant_id"], apiBase: region["api_base"])
+      }, pinnedSha256: command["pins"], sessionProvider: token, locale: locale, onEvent: onEvent,
       options: options)
   }
 
@@ -88,6 +101,7 @@ struct Runner {
         command["step"], (try? command["body"]) ?? [:],
         files: Dictionary(uniqueKeysWithValues: names.map { ($0, try files[$0]) }),
         frames: (try? files["frames"]) ?? [])
+    case "read_chip": try await onboarding.readChip()
     case "sync": try await onboarding.sync()
     case "read": return try await onboarding.read(command["step"]) ?? [:]
     case "challenge":

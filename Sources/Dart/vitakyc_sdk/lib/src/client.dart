@@ -52,7 +52,7 @@ final class Client {
       } else {
         _events.emit('session.started', {'session_id': state.sessionId, 'product_code': state.productCode});
       }
-      return onboardingOf(flow);
+      return onboardingOf(flow, config.chipReader);
     } on KycException {
       flow.close();
       rethrow;
@@ -97,7 +97,7 @@ final class Client {
       final device = {
         'platform': platformName,
         'os_version': ?_device['osVersion'],
-        'rooted': _device['isRooted'] == true,
+        'rooted': config.isDeviceRooted || _device['isRooted'] == true,
         'nfc': config.chipReader != null,
       };
       final greeting = {'locale': config.locale, 'device': device};
@@ -122,11 +122,13 @@ final class Client {
 
   /// The native half keeps the installation's tenant, and refuses another.
   Future<void> _join(KycRegion region) async {
-    final transport = Transport(region.apiBase, config.pinnedSha256, host.sha256);
+    final transport = Transport(region.apiBase, config.pinnedSha256, config.trustedCertificates, host.sha256);
     await host.ask('configure', {
       'tenantId': region.tenantId,
       'apiBase': region.apiBase,
       'pinnedSha256': config.pinnedSha256,
+      'trustedCertificates': ?config.trustedCertificates,
+      'isDeviceRooted': config.isDeviceRooted,
       'locale': config.locale,
       'theme': {'name': ?config.theme.name, 'primaryColor': ?config.theme.primaryColor},
       'chip': config.chipReader != null,

@@ -21,6 +21,8 @@ final class VitaKycConfig {
     Object? locale,
     this.theme = const VitaKycTheme(),
     this.chipReader,
+    this.isDeviceRooted = false,
+    this.trustedCertificates,
     this.onEvent,
     this.onWarning,
   }) : locale = '${locale ?? Platform.localeName}'.split('.').first.replaceAll('_', '-');
@@ -41,6 +43,12 @@ final class VitaKycConfig {
 
   /// Gives the `nfc` step's body. Without one, the phone is reported to have no NFC.
   final Future<Fields> Function(String challenge, Fields identity)? chipReader;
+
+  /// The app's own verdict, which adds to the native SDKs' signs of root.
+  final bool isDeviceRooted;
+
+  /// CAs in PEM to trust in place of the system's. The pins still apply.
+  final String? trustedCertificates;
   final void Function(KycEvent event)? onEvent;
 
   /// Told each `W_` code.

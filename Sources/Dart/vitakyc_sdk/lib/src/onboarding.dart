@@ -11,9 +11,10 @@ import 'state.dart';
 
 /// One session, with no interface. A step is stored on the phone first, and sent when the network allows.
 final class Onboarding {
-  Onboarding._(this._flow) : report = reporterOf(_flow);
+  Onboarding._(this._flow, this._chipReader) : report = reporterOf(_flow);
 
   final Flow _flow;
+  final Future<Fields> Function(String, Fields)? _chipReader;
   final KycReporter report;
 
   OnboardingState get state => _flow.state;
@@ -71,6 +72,13 @@ final class Onboarding {
     await sync();
     final reply = await _flow.call('POST', 'challenges', {'kind': kind});
     return (challenge: reply.text('challenge'), actions: reply.list<String>('actions'));
+  }
+
+  /// Asks for a challenge, gives it to the `chipReader`, and records its answer.
+  Future<void> readChip() async {
+    final reader = _chipReader ?? (throw conflict('No chipReader is configured.'));
+    final asked = await challenge('nfc');
+    await record('nfc', body: await reader(asked.challenge, await read('identity') ?? {}));
   }
 
   /// Waits for what is still to be sent, and throws a step's refusal if there is one.

@@ -19,14 +19,23 @@ void requirePins(List<String> pins) {
   }
 }
 
+SecurityContext _trusting(String pem) {
+  try {
+    return SecurityContext()..setTrustedCertificatesBytes(utf8.encode(pem));
+  } on TlsException {
+    throw invalid('trustedCertificates holds no certificate in PEM.');
+  }
+}
+
 /// Requests to one appliance.
 ///
 /// An [HttpClient] shows a trusted certificate only with the reply, when the token has already left. So the
 /// connections are made here, and it gets none whose key is not pinned.
 final class Transport {
-  Transport(String apiBase, List<String> pins, this._sha256)
+  Transport(String apiBase, List<String> pins, String? certificates, this._sha256)
     : _base = apiBase.replaceFirst(RegExp(r'/+$'), ''),
-      _pins = {...pins} {
+      _pins = {...pins},
+      _trust = certificates == null ? null : _trusting(certificates) {
     if (!apiBase.toLowerCase().startsWith('https://')) {
       throw KycException('E_INSECURE_TRANSPORT', 'apiBase must start with https://');
     }
@@ -38,6 +47,7 @@ final class Transport {
 
   final String _base;
   final Set<String> _pins;
+  final SecurityContext? _trust;
   final List<int> Function(List<int>) _sha256;
 
   // Through a proxy, the client would make the TLS connection itself.
@@ -77,7 +87,12 @@ final class Transport {
 
   Future<Socket> _connect(Uri url) async {
     var isTrusted = true;
-    final connecting = SecureSocket.connect(url.host, url.port, onBadCertificate: (_) => isTrusted = false);
+    final connecting = SecureSocket.connect(
+      url.host,
+      url.port,
+      context: _trust,
+      onBadCertificate: (_) => isTrusted = false,
+    );
     final SecureSocket socket;
     try {
       socket = await connecting.timeout(_stall);
