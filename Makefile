@@ -11,6 +11,7 @@ SCRIPTS := Sources/Pictures/fetch-models systemd/pictures/install-files $(wildca
 SCRIPTS += Sources/Specimens/embed
 SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
   build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
+SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/$(sdk)/,build lint package)))
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
@@ -58,6 +59,9 @@ lint:
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
 	Sources/Web/lint
+	Sources/ReactNative/lint
+	@if [ -d .build/toolchains/kotlin ] && [ -d .build/toolchains/dart ]; then $(MAKE) --no-print-directory lint-sdks; \
+	else echo "Kotlin and Dart linters: not_run, until make lint-sdks has installed them"; fi
 	$(MAKE) --no-print-directory -C Sources/Pictures lint
 	flake8 Sources/Pictures Tests systemd airgap-tests
 	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py Sources/Pictures/mrz
@@ -86,7 +90,7 @@ test-all: test
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
-	$(MAKE) conformance swift-sdk browser airgap fuzz VITAKYC="$(VITAKYC)"
+	$(MAKE) conformance swift-sdk test-sdks browser airgap fuzz VITAKYC="$(VITAKYC)"
 
 # SDKS names some only, from Tests/Conformance/runners.yaml.
 conformance: $(PROGRAM)
@@ -97,6 +101,23 @@ conformance: $(PROGRAM)
 swift-sdk: $(PROGRAM)
 	@.ci/install test
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/SwiftSDK
+
+# The Android, React Native and Dart packages, for a bank's internal repository.
+.PHONY: sdks lint-sdks test-sdks
+sdks:
+	@.ci/install sdks
+	rm -rf .build/sdks
+	.ci/toolchain kotlin Sources/Kotlin/package .build/sdks/maven
+	Sources/ReactNative/package .build/sdks
+	Sources/Dart/package .build/sdks
+
+lint-sdks:
+	.ci/toolchain kotlin Sources/Kotlin/lint
+	.ci/toolchain dart Sources/Dart/lint
+
+test-sdks: $(PROGRAM) sdks lint-sdks
+	@.ci/install test-sdks
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -s Tests/Mobile
 
 # Every screen, with axe-core's audit of accessibility. It leaves a picture of each in .build/screens.
 browser: AXE := .build/axe/axe_playwright_python/axe.min.js
