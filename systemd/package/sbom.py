@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Prints the CycloneDX bill of materials: sbom.py UNSTRIPPED_BINARY PACKAGES_INDEX."""
+"""Prints the CycloneDX bill of materials: sbom.py PACKAGE UNSTRIPPED_BINARY PACKAGES_INDEX."""
 import datetime
 import json
 import os
@@ -43,17 +43,18 @@ def needs(package: Package, index: dict[str, Package]) -> list[str]:
 
 def debian_component(package: Package) -> Component:
     name, version = package["Package"], package["Version"]
+    is_ours = name.startswith("vitakyc")
     component: Component = {
-        "type": "application" if name == "vitakyc" else "library", "bom-ref": name, "name": name,
+        "type": "application" if is_ours else "library", "bom-ref": name, "name": name,
         "version": version, "description": package["Description"],
         "hashes": [{"alg": "SHA-256", "content": package["SHA256"]}],
     }
-    if name != "vitakyc":
+    if not is_ours:
         component["purl"] = f"pkg:deb/debian/{quote(name)}@{quote(version)}?arch={package['Architecture']}"
     return component
 
 
-def static_components(binary: str) -> list[Component]:
+def swift_components(binary: str) -> list[Component]:
     symbols = output("nm", "--defined-only", binary)
     version = re.findall(r"Swift version ([\d.]+)", output("swift", "--version"))[0]
     found = [
@@ -69,21 +70,32 @@ def static_components(binary: str) -> list[Component]:
     return found
 
 
-def main(binary: str, index_file: str) -> None:
-    index, static = read_index(Path(index_file)), static_components(binary)
+def dlib_component() -> Component:
+    version = output("dpkg-query", "--show", "--showformat=${Version}", "libdlib-dev")
+    return {
+        "type": "library", "bom-ref": "dlib", "name": "dlib", "version": version,
+        "description": "The face detector and the reader of landmarks",
+        "purl": f"pkg:deb/debian/libdlib-dev@{quote(version)}", "licenses": [{"expression": "BSL-1.0"}],
+        "properties": [{"name": "vitakyc:linkage", "value": "static"}],
+    }
+
+
+def main(product: str, binary: str, index_file: str) -> None:
+    index = read_index(Path(index_file))
+    static = swift_components(binary) if product == "vitakyc" else [dlib_component()]
     graph: dict[str, list[str]] = {}
-    waiting = ["vitakyc"]
+    waiting = [product]
     while waiting:
         if (name := waiting.pop()) not in graph:
             graph[name] = needs(index[name], index)
             waiting += graph[name]
-    graph["vitakyc"] += [component["bom-ref"] for component in static]
+    graph[product] += [component["bom-ref"] for component in static]
     made = datetime.datetime.fromtimestamp(int(os.environ["SOURCE_DATE_EPOCH"]), datetime.UTC)
     json.dump({
         "bomFormat": "CycloneDX", "specVersion": "1.5", "version": 1,
         "serialNumber": uuid.uuid5(uuid.NAMESPACE_OID, Path(index_file).read_text()).urn,
-        "metadata": {"timestamp": made.isoformat(), "component": debian_component(index["vitakyc"])},
-        "components": static + [debian_component(index[name]) for name in sorted(graph) if name != "vitakyc"],
+        "metadata": {"timestamp": made.isoformat(), "component": debian_component(index[product])},
+        "components": static + [debian_component(index[name]) for name in sorted(graph) if name != product],
         "dependencies": [{"ref": name, "dependsOn": graph[name]} for name in sorted(graph)],
     }, sys.stdout, indent=2)
     print()
