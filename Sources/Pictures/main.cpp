@@ -120,6 +120,9 @@ int main(int count, char** words) {
   prctl(PR_SET_DUMPABLE, 0);
   // A decoder's thread would otherwise reserve an arena of its own, out of the job's memory.
   mallopt(M_ARENA_MAX, 1);
+  // A job is short, so what it frees is kept for its next step, and not faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   try {
     return pictures::run(pictures::Arguments(std::span(words, count).subspan(1)));
   } catch (const std::exception& error) {

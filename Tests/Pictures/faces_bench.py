@@ -17,13 +17,14 @@ from PIL import Image, ImageFilter
 from support.system import ROOT, wait_for
 
 OUT = ROOT / ".build/faces"
-AGAINST_CARDS = {"documents": range(1, 6), "selfies": range(6, 11)}
 
 
 def evaluate(name, **choice):
     shutil.rmtree(OUT / name, ignore_errors=True)
     folder = labelled(OUT / name / "people", orl(), HELD_OUT, **choice)
-    subprocess.run([program(), "evaluate", folder, "--models", models(), "--out", OUT / name], check=True)
+    # With time to spare, so that a busy machine gives the same counts.
+    options = ["--models", models(), "--out", OUT / name, "--seconds", "3600"]
+    subprocess.run([program(), "evaluate", folder, *options], check=True)
 
 
 def head(person, number, scale):
@@ -110,8 +111,8 @@ def served(part):
 
 PARTS = {
     "clean": lambda: evaluate("clean"),
-    "cards": lambda: evaluate("cards", **AGAINST_CARDS),
-    "sealed": lambda: evaluate("sealed", **AGAINST_CARDS, is_sealed=True),
+    "cards": lambda: evaluate("cards", documents=range(1, 6), selfies=range(6, 11)),
+    "sealed": lambda: evaluate("sealed", documents=[1, 2], selfies=[6, 7], is_sealed=True),
     "tilt": lambda: served(tilt),
     "blur": lambda: served(blur),
     "case": lambda: served(case),

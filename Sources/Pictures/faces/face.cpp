@@ -95,6 +95,7 @@ Descriptor describe(const Face& face, const Subject& subject, const Network& net
   // A slight blur takes most of a security pattern away.
   const Picture chip = blurred(face.chip, subject.isPrinted ? 1.8 : 0);
   Descriptor descriptor = network.describe(chip);
+  if (!subject.isDescribedTwice) return descriptor;
   const Descriptor reflection = network.describe(mirrored(chip));
   for (std::size_t index = 0; index < descriptor.size(); ++index)
     descriptor[index] = (descriptor[index] + reflection[index]) / 2;

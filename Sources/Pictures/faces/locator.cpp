@@ -1,15 +1,7 @@
 #include "faces/locator.hpp"
 
-#include <dlib/base64.h>
-#include <dlib/compress_stream.h>
-#include <dlib/image_processing/scan_fhog_pyramid.h>
-#include <dlib/image_processing/shape_predictor.h>
-
-// What is left of this header is the detector's weights, as 2,000 statements that are slow to optimise.
-#pragma GCC push_options
-#pragma GCC optimize("O0")
 #include <dlib/image_processing/frontal_face_detector.h>
-#pragma GCC pop_options
+#include <dlib/image_processing/shape_predictor.h>
 
 namespace pictures {
 namespace {

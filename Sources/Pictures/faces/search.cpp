@@ -69,7 +69,7 @@ void merge(Findings& findings, const Findings& more) {
 const Subject* Subject::named(std::string_view name) {
   static const Subject all[] = {{"document", 2000, {640, 1100}, 0, true},
                                 {"selfie", 960, {320, 640}, 560, false},
-                                {"frame", 640, {320, 560}, 320, false},
+                                {"frame", 640, {320, 560}, 320, false, false},
                                 {"portrait", 640, {240, 480}, 240, false}};
   const auto* found = std::ranges::find(all, name, &Subject::name);
   return found == std::end(all) ? nullptr : found;

@@ -17,6 +17,8 @@ struct Subject {
   int thoroughSide;
   /// Whether the face is a print, under a security pattern.
   bool isPrinted;
+  /// Whether its mirror image is described too, which steadies a descriptor at twice the cost.
+  bool isDescribedTwice = true;
 
   static const Subject* named(std::string_view name);
 };
