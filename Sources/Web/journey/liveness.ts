@@ -1,6 +1,7 @@
 // Two frames for each turn that the appliance asks for: facing the camera, then turned.
 import { jpeg, type Picture, sample } from "../capture/pictures";
 import { movement, type Sample } from "../capture/quality";
+import { shutter } from "../capture/shutter";
 import { asKycError, type Challenge } from "../core";
 import { button, fill, h, pause, say } from "../ui/dom";
 import { icon, iconList, notice } from "../ui/icons";
@@ -20,8 +21,10 @@ export const liveness: Screen = (journey) =>
 function introduction(mishap?: TextKey): Screen {
   return (journey) => {
     const { flow, t } = journey;
-    const begin = (pace: Pace) => () =>
+    const begin = (pace: Pace) => () => {
+      shutter.prepare();
       journey.show(preparing(flow.challenge("liveness"), pace, mishap === "liveness.still"));
+    };
     journey.yieldToFlaws();
     return {
       name: "liveness",
@@ -101,15 +104,14 @@ function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
     async function take() {
       if (!finder || !finder.camera.isLive) return;
       const canvas = finder.camera.frame(frameSide);
-      // With the head turned, the customer cannot see the screen.
-      navigator.vibrate?.(60);
+      shutter.signal();
       await add({ canvas, bytes: await jpeg(canvas) });
     }
     async function run() {
       while (isShown() && finder && !finder.camera.isLive) await pause(100);
       await pause(800);
       while (isShown() && pictures.length < asked.length) {
-        await pause(asked[pictures.length] === "centre" ? 1500 : 2000);
+        await pause(2000);
         if (finder && finder.camera.isLive) await take();
         else interrupt();
       }

@@ -1,0 +1,18 @@
+// Tells a customer whose head is turned that the frame was taken: by a buzz, or on an iPhone by a beep.
+let audio: AudioContext | undefined;
+
+export const shutter = {
+  /** A browser gives sound only to what was set up during a press. */
+  prepare(): void {
+    if (typeof navigator.vibrate === "function" || typeof AudioContext !== "function") return;
+    (audio ??= new AudioContext()).resume().catch(() => undefined);
+  },
+
+  signal(): void {
+    if (!audio) return void navigator.vibrate?.(60);
+    const tone = new OscillatorNode(audio, { frequency: 880 });
+    tone.connect(new GainNode(audio, { gain: 0.1 })).connect(audio.destination);
+    tone.start();
+    tone.stop(audio.currentTime + 0.08);
+  },
+};
