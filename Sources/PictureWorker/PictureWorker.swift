@@ -114,8 +114,10 @@ package final class PictureWorker: Sendable {
       PictureMetrics.note(job.name, "done", since: start)
       return .success(value)
     } catch let mishap as Job.Mishap {
-      PictureMetrics.note(job.name, mishap.fault.rawValue, since: start)
-      if mishap.fault == .failed {
+      // A job that was left only the end of a step's short wait says nothing against the worker.
+      let isLate = deadline.hasPassed && deadline - start <= settings.adviceTime
+      PictureMetrics.note(job.name, isLate ? "late" : mishap.fault.rawValue, since: start)
+      if mishap.fault == .failed && !isLate {
         journal?.recordSparingly(.warning, "pictures.failed", "the picture worker failed a job: \(mishap)")
       }
       return .failure(mishap.fault)
