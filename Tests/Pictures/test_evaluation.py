@@ -62,7 +62,9 @@ def test_documents_meet_selfies_and_a_picture_with_no_face_is_a_rejection(tmp_pa
     text = evaluate(tmp_path, "--threshold", "0.55").stdout
     assert "wall.png: No face was found." in text and "document against selfie" in text
     assert "false accepts: 0 in 2 pairs" in text and "false rejects: 1 in 3 pairs" in text
-    assert "takes at least 30,000 pairs" in text
+    # One error in two tries is seen one time in twenty at a rate of the root of 0.95.
+    assert "under 97.47% with 95% confidence" in text
+    assert "takes at least 250 people" in text
 
 
 @pytest.mark.slow

@@ -54,8 +54,9 @@ std::string reportAsText(const Population& population, const Trial& trial) {
   sentence("false rejects", rejects, trial.falseRejectBound);
 
   const OperatingPoint* widest = widestSafe(trial);
-  if (accepts.pairs < 30'000)
-    text << "Showing 1 false accept in 10,000 takes at least 30,000 pairs of different people.\n";
+  // It takes 30,000 pairs of people: more pictures of the same ones add little.
+  if (population.people < 250)
+    text << "Showing 1 false accept in 10,000 takes at least 250 people.\n";
   else if (!widest)
     text << "No threshold gives 1 false accept in 10,000. Is one picture filed under two people?\n";
   else

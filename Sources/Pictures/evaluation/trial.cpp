@@ -21,9 +21,32 @@ double distance(const Sample& one, const Sample& other) {
                                          other.descriptor->begin(), 0.0, std::plus(), squaredGap));
 }
 
+/// Clopper and Pearson's bound: the rate at which so few errors would be seen one time in twenty.
+double exactBound(long errors, long tries) {
+  const auto chanceOfSoFew = [=](double rate) {
+    double chance = 0;
+    for (long seen = 0; seen <= errors; ++seen)
+      chance += std::exp(std::lgamma(tries + 1) - std::lgamma(seen + 1) - std::lgamma(tries - seen + 1) +
+                         seen * std::log(rate) + (tries - seen) * std::log1p(-rate));
+    return chance;
+  };
+  double low = 0, high = 1;
+  for (int halving = 0; halving < 40; ++halving) {
+    const double middle = (low + high) / 2;
+    (chanceOfSoFew(middle) > 0.05 ? low : high) = middle;
+  }
+  return high;
+}
+
+Rate total(const Tally& tally) {
+  Rate sum;
+  for (const auto& [pair, rate] : tally) sum = {sum.errors + rate.errors, sum.pairs + rate.pairs};
+  return sum;
+}
+
 /// Pairs that share a person are not independent, so it is people who are drawn again, with replacement.
-/// That says nothing when errors are very few, so the bound is never below what no error at all would give,
-/// with each person or pair of people counted as one try.
+/// That says too little when errors are few, so the bound is never below the exact one, with each person or
+/// pair of people counted as one try.
 double upperBound(const Tally& tally, int people) {
   const std::vector<Tally::value_type> groups(tally.begin(), tally.end());
   std::mt19937 random;
@@ -40,13 +63,8 @@ double upperBound(const Tally& tally, int people) {
     if (drawn.pairs > 0) shares.push_back(drawn.share());
   }
   std::ranges::sort(shares);
-  return std::max(shares[shares.size() * 95 / 100], 1 - std::pow(0.05, 1.0 / groups.size()));
-}
-
-Rate total(const Tally& tally) {
-  Rate sum;
-  for (const auto& [pair, rate] : tally) sum = {sum.errors + rate.errors, sum.pairs + rate.pairs};
-  return sum;
+  const long tries = std::ssize(groups), errors = std::lround(std::ceil(total(tally).share() * tries));
+  return std::max(shares[shares.size() * 95 / 100], exactBound(errors, tries));
 }
 
 } // namespace
