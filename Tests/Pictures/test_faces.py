@@ -1,5 +1,6 @@
 """Faces and capture quality, on the ORL people who were used for tuning."""
 
+import io
 import math
 
 import pytest
@@ -32,6 +33,22 @@ def test_a_cards_portrait_is_matched_through_its_pattern(face_worker, selfie):
     document = face_worker.measure(card(head(2, 1), 1), "document")
     assert distance(document, face_worker.measure(head(2, 3))) < 0.45
     assert distance(document, selfie) > 0.6
+
+
+def test_a_card_is_found_on_a_scanned_page(face_worker):
+    """An A4 sheet at 200 dots an inch, with a card of 86 mm."""
+    sheet = Image.new("L", (1654, 2339), 255)
+    sheet.paste(215, (200, 200, 874, 625))
+    sheet.paste(head(2, 1).resize((150, 183), Image.BICUBIC), (240, 320))
+    document = face_worker.measure(saved(sheet, "JPEG"), "document")
+    assert distance(document, face_worker.measure(head(2, 3))) < 0.45
+
+
+def test_a_large_print_beside_a_card_does_not_hide_its_portrait(face_worker):
+    table = Image.new("L", (1100, 700), 90)
+    table.paste(Image.open(io.BytesIO(card(head(2, 1), 1))).resize((700, 525)), (0, 80))
+    table.paste(head(5, scale=4), (715, 100))
+    assert len(face_worker.measure(saved(table, "JPEG"), "document")["faces"]) == 2
 
 
 def test_a_descriptor_is_the_one_that_dlib_gives(face_worker):

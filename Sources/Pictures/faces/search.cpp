@@ -55,6 +55,16 @@ double confidence(const Findings& findings) {
   return best == findings.sightings.end() ? -1 : best->confidence;
 }
 
+/// A scanner's page, on which a card is small. Searching every picture that finely would treble a case's
+/// time.
+bool isMostlyPaper(const Grey& picture) {
+  long blank = 0;
+  for (int y = 0; y < picture.height; ++y)
+    blank +=
+        std::count_if(picture.row(y), picture.row(y) + picture.width, [](int level) { return level > 235; });
+  return blank * 3 > 2L * picture.width * picture.height;
+}
+
 void merge(Findings& findings, const Findings& more) {
   for (const Sighting& other : more.sightings) {
     const auto isSame = [&](const Sighting& known) {
@@ -67,7 +77,7 @@ void merge(Findings& findings, const Findings& more) {
 } // namespace
 
 const Subject* Subject::named(std::string_view name) {
-  static const Subject all[] = {{"document", 2000, {640, 1100}, 0, true},
+  static const Subject all[] = {{"document", 2000, {640, 1100}, 1100, true},
                                 {"selfie", 960, {320, 640}, 560, false},
                                 {"frame", 640, {320, 560}, 320, false, false},
                                 {"portrait", 640, {240, 480}, 240, false}};
@@ -78,7 +88,9 @@ const Subject* Subject::named(std::string_view name) {
 Findings search(const Grey& picture, const Subject& subject, const Locator& locator) {
   Findings best;
   int searchedSide = 0;
-  for (const int side : subject.sides) {
+  std::vector<int> sides = subject.sides;
+  if (subject.isPrinted && isMostlyPaper(picture)) sides.push_back(subject.detail);
+  for (const int side : sides) {
     const View view(picture, subject, searchedSide = side);
     for (const int quarters : {0, 1, 3, 2}) {
       Findings findings = view.look(quarters, locator);
