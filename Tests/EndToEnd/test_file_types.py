@@ -23,7 +23,7 @@ def assert_stored(customer, data, media_type):
     assert reply.content == data
     assert reply.headers["Content-Type"] == media_type
     assert ok(customer.site.caller("core").get(f"/kyc/v1/cases/{customer.id}"))["evidence"] == [{
-        "id": upload, "step": "document", "media_type": media_type, "size": len(data),
+        "id": upload, "step": "document", "part": "front", "media_type": media_type, "size": len(data),
         "sha256": hashlib.sha256(data).hexdigest(), "superseded": False}]
 
 
