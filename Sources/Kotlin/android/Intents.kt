@@ -22,7 +22,7 @@ public fun VitaKYC.onboardingIntent(
 ): Intent = Intent(context, OnboardingActivity::class.java)
     .putExtra(OPENING, Opening(productCode, currentUser, link).toFields().toJson())
 
-/** A customer who leaves with the Back button gives a resumable [KycResult.Cancelled]. */
+/** A customer who leaves with Back before the last screen gives a resumable [KycResult.Cancelled]. */
 public fun VitaKYC.resultFrom(data: Intent?): KycResult = resultIn(data?.extras)
 
 /** [onShown] is told when the journey covers the app's [activity], and when it has gone. */

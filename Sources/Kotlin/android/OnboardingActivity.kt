@@ -11,6 +11,7 @@ import android.view.Gravity
 import android.view.ViewGroup.LayoutParams.WRAP_CONTENT
 import android.view.WindowManager
 import android.webkit.JavascriptInterface
+import android.webkit.RenderProcessGoneDetail
 import android.webkit.WebView
 import android.webkit.WebViewClient
 import android.widget.FrameLayout
@@ -24,17 +25,16 @@ internal class OnboardingActivity :
     private lateinit var frame: FrameLayout
     private lateinit var journey: Journey
     private var webView: WebView? = null
-    private var outcome: Bundle? = null
+    private var outcome: Intent? = null
+    private var crashes = 0
 
     override fun onCreate(saved: Bundle?) {
         super.onCreate(saved)
         // Screenshots, recordings and the list of recent apps show nothing.
         window.addFlags(WindowManager.LayoutParams.FLAG_SECURE)
         frame = FrameLayout(this).apply { fitsSystemWindows = true }
-        frame.addView(ProgressBar(this), FrameLayout.LayoutParams(WRAP_CONTENT, WRAP_CONTENT, Gravity.CENTER))
         setContentView(frame)
-        journey = Journey(Opening(parseObject(intent.getStringExtra(OPENING)).orEmpty()), this)
-        journey.start()
+        begin()
     }
 
     override fun load(address: String, page: String) = whileShown {
@@ -47,7 +47,7 @@ internal class OnboardingActivity :
             // The web view's own connections are not pinned, so it may make none.
             blockNetworkLoads = true
         }
-        view.addJavascriptInterface(Channel(), "vitakyc")
+        view.addJavascriptInterface(Channel(journey), "vitakyc")
         view.setWebChromeClient(requests)
         view.setWebViewClient(Links())
         frame.removeAllViews()
@@ -63,15 +63,18 @@ internal class OnboardingActivity :
 
     override fun save(name: String, text: String) = whileShown { requests.save(name, text) }
 
+    override fun keepOutcome(result: KycResult?) = whileShown {
+        outcome = result?.let { Intent().putExtra(RESULT, it.toFields().toJson()) }
+        setResult(if (result == null) RESULT_CANCELED else RESULT_OK, outcome)
+    }
+
     override fun finish(result: KycResult) = whileShown {
-        val data = Intent().putExtra(RESULT, result.toFields().toJson())
-        outcome = data.extras
-        setResult(RESULT_OK, data)
+        keepOutcome(result)
         finish()
     }
 
     override fun onBackPressed() {
-        val view = webView ?: return finish()
+        val view = webView?.takeIf { outcome == null } ?: return finish()
         view.evaluateJavascript("!!history.state && !history.back()") { if (it != "true") finish() }
     }
 
@@ -93,11 +96,22 @@ internal class OnboardingActivity :
         requests.documentChosen(code, data?.data?.takeIf { result == RESULT_OK })
 
     override fun onDestroy() {
+        end()
+        if (isFinishing) intent.getParcelableExtra<ResultReceiver>(RECEIVER)?.send(RESULT_OK, outcome?.extras)
+        super.onDestroy()
+    }
+
+    private fun begin() {
+        frame.addView(ProgressBar(this), FrameLayout.LayoutParams(WRAP_CONTENT, WRAP_CONTENT, Gravity.CENTER))
+        journey = Journey(Opening(parseObject(intent.getStringExtra(OPENING)).orEmpty()), this)
+        journey.start()
+    }
+
+    private fun end() {
         journey.close()
         frame.removeAllViews()
         webView?.destroy()
-        if (isFinishing) intent.getParcelableExtra<ResultReceiver>(RECEIVER)?.send(RESULT_OK, outcome)
-        super.onDestroy()
+        webView = null
     }
 
     private fun whileShown(work: () -> Unit) = runOnUiThread { if (!isFinishing && !isDestroyed) work() }
@@ -110,7 +124,7 @@ internal class OnboardingActivity :
         }
     }
 
-    inner class Channel {
+    class Channel(private val journey: Journey) {
         @JavascriptInterface
         fun post(message: String) {
             journey.receive(message)
@@ -121,6 +135,21 @@ internal class OnboardingActivity :
     private inner class Links : WebViewClient() {
         override fun shouldOverrideUrlLoading(view: WebView, url: String): Boolean {
             openOutside(Intent(Intent.ACTION_VIEW, Uri.parse(url)).addCategory(Intent.CATEGORY_BROWSABLE))
+            return true
+        }
+
+        /**
+         * Overrides a method of Android 8, whose default ends the bank's whole app. The journey is a new one,
+         * since the new page would take the answers to the old one's messages for its own.
+         */
+        fun onRenderProcessGone(view: WebView, detail: RenderProcessGoneDetail): Boolean {
+            if (view !== webView) return true
+            end()
+            when {
+                !detail.didCrash() || ++crashes < 3 -> whileShown(::begin)
+                outcome != null -> finish()
+                else -> finish(KycResult.Error(KycException("E_UNAVAILABLE", "The web view keeps crashing.")))
+            }
             return true
         }
     }

@@ -68,7 +68,7 @@ internal class Api(val tenantId: String, val transport: Transport, val tokens: T
             requireOpen()
             val token = if (isPublic) null else token()
             val all = mutableMapOf(
-                "X-VitaKYC-SDK" to "$PLATFORM/${VitaKYC.VERSION}",
+                "X-VitaKYC-SDK" to RELEASE,
                 "X-Tenant-Id" to tenantId
             )
             if (token != null) all["Authorization"] = "Bearer $token"

@@ -12,6 +12,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     private var appliance: Pair<String, Transport>? = null
     private var api: Api? = null
     private var flow: Flow? = null
+    private var closings = 0
 
     init {
         val (tenantId, apiBase) = config.tenantId to config.apiBase
@@ -28,8 +29,9 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     }
 
     suspend fun open(opening: Opening): Onboarding {
-        val (api, owner) = try {
-            connect(opening).let { it to findOwner(it, opening.currentUser) }
+        val memory = opening.currentUser?.let { vault.Compartment("user $it") }
+        val opened = try {
+            prepare(connect(opening), memory)
         } catch (failure: KycException) {
             // Unless it was closed, when the event would go to a later opening's session.
             if (failure.code != "E_STATE_CONFLICT") {
@@ -37,13 +39,9 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
             }
             throw failure
         }
-        api.requireOpen()
-        val draft = Draft(vault.Compartment("session ${owner.sessionId} ${owner.sub}"))
-        events.keepIn(draft)
-        val opened = Flow("v1/sessions/${owner.sessionId}", draft, api, events, greeting(), config.onWarning)
-        flow = opened
         try {
             opened.reach()
+            opened.api.requireOpen()
             val state = opened.state.value
             if (opening.productCode != null && opening.productCode != state.productCode) {
                 throw invalid("The bank's token is for ${state.productCode}, not ${opening.productCode}.")
@@ -51,6 +49,8 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
             if (state.result != null) {
                 opened.finish()
             } else {
+                // Not earlier, or a token that the appliance refuses would hide the real draft.
+                ifStorageAllows { memory?.keep("last", checkNotNull(opened.api.tokens.owner).toFields()) }
                 events.emit(
                     "session.started",
                     "session_id" to state.sessionId,
@@ -72,8 +72,6 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
         }
         close()
         config.regionProvider?.let { chooseRegion(it) }
-        // Another opening may have been made while the bank answered.
-        close()
         val made = Api(checkNotNull(appliance).first, transport, Tokens(config.sessionProvider, opening))
         made.onRetry = { endpoint, attempt, delay ->
             events.retry(endpoint, attempt, delay)
@@ -85,18 +83,34 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     fun wake() = api?.wake()
 
     fun close() {
+        closings++
         flow?.close()
         flow = null
         api?.close()
     }
 
+    /** [memory] holds which session the signed-in user last had. */
+    private suspend fun prepare(api: Api, memory: Vault.Compartment?): Flow {
+        val owner = findOwner(api, memory)
+        api.requireOpen()
+        val draft = Draft(vault.Compartment("session ${owner.sessionId} ${owner.sub}")) {
+            if (ifStorageAllows { memory?.fields("last") } == owner.toFields()) memory?.clear()
+        }
+        events.keepIn(draft)
+        return Flow("v1/sessions/${owner.sessionId}", draft, api, events, greeting(), config.onWarning)
+            .also { flow = it }
+    }
+
     private suspend fun chooseRegion(provider: suspend () -> KycRegion) {
-        val memory = vault.Compartment("installation")
-        val region = askApp(provider)
+        val (memory, before) = vault.Compartment("installation") to closings
+        val answer = askApp(provider)
+        if (closings != before) throw KycException("E_STATE_CONFLICT", "A later opening took its place.")
+        val region = answer
             ?: memory.fields("region")?.let { KycRegion("${it["tenantId"]}", "${it["apiBase"]}") }
             ?: throw KycException("E_UNAVAILABLE", "regionProvider failed, and has never answered.")
         admit(region)
-        memory.keep("region", mapOf("tenantId" to region.tenantId, "apiBase" to region.apiBase))
+        val fields = mapOf("tenantId" to region.tenantId, "apiBase" to region.apiBase)
+        ifStorageAllows { memory.keep("region", fields) }
     }
 
     private fun admit(region: KycRegion) {
@@ -132,10 +146,9 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
     )
 
     /** In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it. */
-    private suspend fun findOwner(api: Api, currentUser: String?): Owner {
-        val memory = currentUser?.let { vault.Compartment("user $it") }
+    private suspend fun findOwner(api: Api, memory: Vault.Compartment?): Owner {
         if (orNullIfOffline { api.tokens.get() } == null) api.tokens.owner = Owner.of(memory?.fields("last"))
         if (api.tokens.owner == null) api.retrying("sessions") { api.token() }
-        return checkNotNull(api.tokens.owner).also { memory?.keep("last", it.toFields()) }
+        return checkNotNull(api.tokens.owner)
     }
 }

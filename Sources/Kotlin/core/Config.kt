@@ -56,3 +56,6 @@ public class KycDevice(
 )
 
 internal const val PLATFORM = "android"
+
+/** As in `X-VitaKYC-SDK`. */
+internal const val RELEASE = "$PLATFORM/${VitaKYC.VERSION}"

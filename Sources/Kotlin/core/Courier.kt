@@ -13,7 +13,7 @@ internal class Courier(
     private val listener: Listener
 ) {
     interface Listener {
-        fun greeted(config: Fields)
+        fun greeted()
 
         fun changed()
 
@@ -49,32 +49,22 @@ internal class Courier(
             api.json("GET", "v1/config", isPublic = true).also { draft.session = session }
         }
         greeting = null
+        draft.limits = config.child("limits")
         draft.save()
-        listener.greeted(config)
+        listener.greeted()
     }
 
     private suspend fun carry(job: Job) {
         val isWanted = { job in draft.outbox }
         try {
             for (file in job.files) {
-                if (isWanted()) {
-                    Upload(
-                        api,
-                        draft,
-                        file,
-                        isWanted,
-                        listener::changed
-                    ).send()
-                }
+                if (isWanted()) Upload(api, draft, file, isWanted, listener::changed).send()
             }
             val (frames, others) = job.files.partition { it.field == "frames" }
             val body = job.body + others.map { it.field to it.upload } +
                 if (frames.isEmpty()) emptyMap() else mapOf("frames" to frames.map { it.upload })
             api.retrying("steps") {
-                if (isWanted()) {
-                    draft.session =
-                        api.json("PUT", "$path/steps/${job.step}", body)
-                }
+                if (isWanted()) draft.session = api.json("PUT", "$path/steps/${job.step}", body)
             }
         } catch (refusal: KycException) {
             if (!refusal.isAboutContent) throw refusal

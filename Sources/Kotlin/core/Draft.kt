@@ -48,7 +48,7 @@ internal class Job(
 }
 
 /** All that the phone keeps of one session, so that it outlives a tunnel or a dead battery. */
-internal class Draft(private val storage: Vault.Compartment) {
+internal class Draft(private val storage: Vault.Compartment, private val onWipe: () -> Unit) {
     private val saved = storage.fields("draft").orEmpty()
 
     /** It was wiped or closed, so a late reply must not write it again. */
@@ -59,6 +59,7 @@ internal class Draft(private val storage: Vault.Compartment) {
         set(value) {
             if (!isFrozen) field = value
         }
+    var limits = saved.child("limits")
     var outbox = saved.children("outbox").map(::Job)
         private set
     val answers = saved.child("answers").toMutableMap()
@@ -66,9 +67,9 @@ internal class Draft(private val storage: Vault.Compartment) {
     val steps get() = session.children("steps").mapNotNull { it.text("name") }
     val isOpen get() = session.text("status") in setOf("in_progress", "needs_resubmission")
 
+    /** For what the appliance has said, which is worth going on with even if the phone is full. */
     fun save() {
-        val all = mapOf("session" to session, "outbox" to outbox.map { it.toFields() }, "answers" to answers)
-        keep("draft", all.toJson().toByteArray())
+        ifStorageAllows { write(outbox, answers) }
     }
 
     fun keep(name: String, bytes: ByteArray?) {
@@ -82,6 +83,7 @@ internal class Draft(private val storage: Vault.Compartment) {
         outbox = emptyList()
         answers.clear()
         storage.clear()
+        onWipe()
     }
 
     fun state(step: String): StepState {
@@ -94,22 +96,41 @@ internal class Draft(private val storage: Vault.Compartment) {
         }
     }
 
-    /** Takes the place of whatever waited for the same step, or was made for what this one replaces. */
+    /**
+     * Takes the place of whatever waited for the same step, or was made for what this one replaces. If it
+     * throws, nothing has changed.
+     */
     fun enqueue(step: String, body: Fields, files: List<Pair<String, ByteArray>>) {
-        val queued = files.map { (field, bytes) ->
-            QueuedFile(field, randomId(), bytes.size).also { keep(it.key, bytes) }
+        val queued = files.map { (field, bytes) -> QueuedFile(field, randomId(), bytes.size) }
+        val outdated = outdatedBy(step, body)
+        val (replaced, others) = outbox.partition { it.step == step || it.step in outdated }
+        // Correcting a name offline must not bring back the pictures of a document that was changed before.
+        val resets = (outdated + replaced.flatMap { it.resets }).distinct()
+        val next = (others + Job(step, body, queued, resets)).sortedBy { steps.indexOf(it.step) }
+        try {
+            for ((file, given) in queued.zip(files)) keep(file.key, given.second)
+            write(next, answers + (step to body))
+        } catch (failure: KycException) {
+            delete(queued)
+            throw failure
         }
-        val job = Job(step, body, queued, outdatedBy(step, body))
-        val replaced = outbox.filter { it.step == step || it.step in job.resets }
-        outbox = (outbox + job).sortedBy { steps.indexOf(it.step) }
+        outbox = next
         answers[step] = body
-        remove(replaced)
+        delete(replaced.flatMap { it.files })
     }
 
     fun remove(jobs: List<Job>) {
         outbox = outbox - jobs.toSet()
         save()
-        for (file in jobs.flatMap { it.files }) keep(file.key, null)
+        delete(jobs.flatMap { it.files })
+    }
+
+    private fun delete(files: List<QueuedFile>) = files.forEach { keep(it.key, null) }
+
+    private fun write(outbox: List<Job>, answers: Fields) {
+        val jobs = outbox.map { it.toFields() }
+        val all = mapOf("session" to session, "limits" to limits, "outbox" to jobs, "answers" to answers)
+        keep("draft", all.toJson().toByteArray())
     }
 
     private fun outdatedBy(step: String, body: Fields): List<String> {

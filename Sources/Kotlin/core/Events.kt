@@ -14,6 +14,9 @@ import kotlinx.coroutines.sync.withLock
 /** Days without a network must not fill the phone, nor the session's allowance of events. */
 private const val MOST_HELD = 300
 
+/** The fields that an app may fill with anything. */
+private val freeTexts = setOf("message", "error_code", "capture_type")
+
 /** Gives each event to the app at once, and to the appliance in batches once there is a session. */
 internal class Events(private val onEvent: (KycEvent) -> Unit) {
     private val held = mutableListOf<Fields>()
@@ -29,11 +32,9 @@ internal class Events(private val onEvent: (KycEvent) -> Unit) {
 
     fun emit(name: String, vararg members: Pair<String, Any?>) {
         val payload = members.mapNotNull { (key, value) ->
-            value?.let { key to if (key == "message") scrub("$it") else it }
+            value?.let { key to if (key in freeTexts) scrub("$it") else it }
         }.toMap()
-        if (held.size >=
-            MOST_HELD
-        ) {
+        if (held.size >= MOST_HELD) {
             held.removeAt(maxOf(0, held.indexOfFirst { it["name"] == "network.retry" }))
         }
         held += mapOf("id" to randomId(), "name" to name, "at" to time.format(Date()), "payload" to payload)
@@ -97,5 +98,7 @@ internal class Events(private val onEvent: (KycEvent) -> Unit) {
         }
     }
 
-    private fun save() = draft?.keep("events", mapOf("events" to held).toJson().toByteArray())
+    private fun save() = ifStorageAllows {
+        draft?.keep("events", mapOf("events" to held).toJson().toByteArray())
+    }
 }

@@ -72,9 +72,9 @@ internal class Flow(
         api.close()
     }
 
-    override fun greeted(config: Fields) {
+    override fun greeted() {
         wasGreeted = true
-        if (!api.isClosed) events.sendThrough(api, config.child("limits").number("events_per_request") ?: 1)
+        if (!api.isClosed) events.sendThrough(api, draft.limits.number("events_per_request") ?: 1)
         changed()
         reached.complete(Unit)
     }

@@ -18,6 +18,9 @@ internal interface JourneyView {
     /** Offers the customer a file to keep, since a web view cannot download what its page made. */
     fun save(name: String, text: String)
 
+    /** What the last screen shows, or null before it. Every way out of the view must then give this. */
+    fun keepOutcome(result: KycResult?)
+
     fun finish(result: KycResult)
 }
 
@@ -26,6 +29,7 @@ internal class Journey(private val opening: Opening, private val view: JourneyVi
     private val scope = CoroutineScope(SupervisorJob() + sdkThread)
     private lateinit var config: VitaKYCConfig
     private var api: Api? = null
+    private var outcome: KycResult? = null
 
     fun start() = scope.launch {
         try {
@@ -42,9 +46,14 @@ internal class Journey(private val opening: Opening, private val view: JourneyVi
         val api = api ?: return@launch
         val message = parseObject(text) ?: return@launch
         val id = message.number("id")
+        if (message["type"] in setOf("outcome", "result")) {
+            outcome = asFields(message["result"])?.let(::resultOf)
+            view.keepOutcome(outcome)
+        }
         when {
-            // A later opening has taken this one's place.
-            api.isClosed -> view.finish(KycResult.Cancelled(isResumable = true))
+            // It is closed when a later opening has taken this one's place.
+            message["type"] == "result" || api.isClosed ->
+                view.finish(outcome ?: KycResult.Cancelled(isResumable = true))
 
             id == null -> note(message)
 
@@ -58,11 +67,15 @@ internal class Journey(private val opening: Opening, private val view: JourneyVi
     }
 
     private suspend fun answer(api: Api, message: Fields): Fields = when (message["type"]) {
-        "request" -> api.transport.relay(message)
+        "request" -> api.transport.relay(message + ("headers" to asThisRelease(message.child("headers"))))
         "token" -> mapOf("token" to api.tokens.ask())
         "chip" -> mapOf("chip" to readChip(message.text("challenge").orEmpty(), message.child("identity")))
         else -> throw invalid("The app cannot answer this message.")
     }
+
+    /** The script comes from the appliance. The release that the bank may retire is the app's. */
+    private fun asThisRelease(headers: Fields) =
+        headers.filterKeys { !it.equals("X-VitaKYC-SDK", ignoreCase = true) } + ("X-VitaKYC-SDK" to RELEASE)
 
     private suspend fun readChip(challenge: String, identity: Fields): Fields {
         val body = askApp { config.chipReader?.invoke(challenge, identity)?.toJson() }
@@ -75,7 +88,6 @@ internal class Journey(private val opening: Opening, private val view: JourneyVi
             "warning" -> tell(config.onWarning, message.text("code").orEmpty())
             "settings" -> view.openSettings()
             "file" -> view.save(message.text("name").orEmpty(), message.text("text").orEmpty())
-            "result" -> view.finish(resultOf(message.child("result")))
         }
     }
 

@@ -1,6 +1,7 @@
 package com.vitakyc.sdk
 
 import java.io.IOException
+import java.security.SecureRandom
 import kotlinx.coroutines.async
 
 private const val POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
@@ -15,6 +16,7 @@ internal suspend fun journeyPage(client: Client, api: Api, opening: Opening): St
         "locale" to config.locale.toLanguageTag(),
         "productCode" to opening.productCode,
         "currentUser" to opening.currentUser,
+        "storageSecret" to toBase64(pageSecret(client.vault.Compartment("page"))),
         "theme" to mapOf("name" to config.theme.name, "primary_color" to config.theme.primaryColor),
         "device" to mapOf(
             "name" to PLATFORM,
@@ -47,12 +49,18 @@ internal suspend fun journeyPage(client: Client, api: Api, opening: Opening): St
         </script>"""
 }
 
+/** Goes into the keys of the web view's storage, which backups may copy. */
+private fun pageSecret(memory: Vault.Compartment) = memory["secret"] ?: ByteArray(32).also {
+    SecureRandom().nextBytes(it)
+    memory["secret"] = it
+}
+
 /** The appliance's, or the last copy if it does not come soon. That copy can then show what is wrong. */
 private suspend fun script(memory: Vault.Compartment, api: Api): String {
     suspend fun fetch(): ByteArray {
         val reply = api.send("GET", "web/v2/vitakyc.min.js", isPublic = true)
         if ("javascript" !in reply.headers["content-type"].orEmpty()) throw IOException("A proxy's own page.")
-        return reply.body.also { memory["script"] = it }
+        return reply.body.also { ifStorageAllows { memory["script"] = it } }
     }
     val last = memory["script"] ?: return api.retrying("config") { fetch() }.decodeToString()
     // It goes on after the wait, so that a slow phone has the new copy next time.

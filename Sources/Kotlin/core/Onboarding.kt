@@ -28,12 +28,16 @@ public class Onboarding internal constructor(
     ): Unit = whileOpen {
         if (!draft.isOpen) throw KycException("E_STATE_CONFLICT", "The session has ended.")
         if (step !in draft.steps) throw invalid("The product's steps are ${draft.steps.joinToString()}.")
+        val all = files.toList() + frames.map { "frames" to it }
+        val limit = draft.limits.number("upload_bytes") ?: Int.MAX_VALUE
+        for ((field, bytes) in all) {
+            if (bytes.isEmpty()) throw invalid("The file for $field is empty.")
+            if (bytes.size > limit) {
+                throw KycException("E_TOO_LARGE", "A file may have at most ${limit / 1024} KiB.")
+            }
+        }
         // A copy, which also refuses what JSON cannot hold before anything is stored.
-        draft.enqueue(
-            step,
-            parseObject(body.toJson()).orEmpty(),
-            files.toList() + frames.map { "frames" to it }
-        )
+        draft.enqueue(step, parseObject(body.toJson()).orEmpty(), all)
         flow.refusals -= step
         report.complete(step)
         flow.send().start()

@@ -16,5 +16,8 @@ private val personal = listOf(
     "\\+?$DIGIT(?:$GAP$DIGIT){7,}"
 ).joinToString("|").toRegex(RegexOption.IGNORE_CASE)
 
-/** Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers. */
-internal fun scrub(text: String) = personal.replace(text.take(500), "[redacted]")
+/**
+ * Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers. The text is cut short only
+ * afterwards, so that the cut leaves no half of a number.
+ */
+internal fun scrub(text: String) = personal.replace(text.take(4000), "[redacted]").take(500)

@@ -5,6 +5,7 @@ import java.net.InetAddress
 import java.net.Socket
 import javax.crypto.spec.SecretKeySpec
 import kotlin.concurrent.thread
+import kotlinx.coroutines.launch
 
 private val output = System.out.bufferedWriter()
 
@@ -21,15 +22,17 @@ internal fun becomePhone(settings: Fields) {
     VitaKYC.phone = lazyOf(KycDevice(folder, "14") { SecretKeySpec(ByteArray(32), "AES") })
 }
 
-/** In the place of the activity: a test listens on [port], and shows the page in Chromium. */
+/** In the place of the activity: a test listens on [port], shows the page, and hangs up for Back. */
 internal class RemoteView(port: Int, opening: Opening, private val onResult: (KycResult) -> Unit) :
     JourneyView {
     private val socket = Socket(InetAddress.getLoopbackAddress(), port)
     private val journey = Journey(opening, this)
+    private var outcome: KycResult? = null
 
     fun show() = thread {
         journey.start()
         runCatching { socket.getInputStream().bufferedReader().forEachLine { journey.receive(it) } }
+        sdkScope.launch { if (!socket.isClosed) finish(outcome ?: KycResult.Cancelled(isResumable = true)) }
     }
 
     override fun load(address: String, page: String) = send(mapOf("address" to address, "page" to page))
@@ -40,11 +43,17 @@ internal class RemoteView(port: Int, opening: Opening, private val onResult: (Ky
 
     override fun save(name: String, text: String) = send(mapOf("file" to name, "text" to text))
 
+    override fun keepOutcome(result: KycResult?) {
+        outcome = result
+    }
+
     override fun finish(result: KycResult) {
         journey.close()
         socket.close()
         onResult(result)
     }
 
-    private fun send(message: Fields) = socket.getOutputStream().write("${message.toJson()}\n".toByteArray())
+    private fun send(message: Fields) {
+        runCatching { socket.getOutputStream().write("${message.toJson()}\n".toByteArray()) }
+    }
 }

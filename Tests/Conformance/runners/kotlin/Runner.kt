@@ -11,6 +11,9 @@ import kotlinx.coroutines.runBlocking
 private lateinit var settings: Fields
 private lateinit var flow: Onboarding
 
+/** Runs while the bank is slow to name a region. */
+private var meanwhile: (suspend () -> Unit)? = null
+
 /** Stands for a bank's app on the Kotlin SDK. docs/conformance.md gives the protocol. */
 fun main() {
     for (line in System.`in`.bufferedReader().lineSequence()) {
@@ -29,6 +32,10 @@ private suspend fun carryOut(command: Fields): Fields {
     when (text("do")) {
         "configure" -> configure(command)
         "open" -> flow = opening(command).run { VitaKYC.open(productCode, currentUser, link) }
+        "overtaken_open" -> {
+            meanwhile = { flow = VitaKYC.open() }
+            VitaKYC.open()
+        }
         "present" -> return present(opening(command)).toFields()
         "record" -> record(text("step"), command.child("body"), command.child("files"))
         "read_chip" -> flow.readChip()
@@ -59,6 +66,7 @@ private fun configure(command: Fields) {
     val readChip: suspend (String, Fields) -> Fields = { _, _ -> chip }
     val askRegion: suspend () -> KycRegion = {
         checkNotNull(asFields(nextRegion?.invoke())).let {
+            meanwhile?.also { meanwhile = null }?.invoke()
             KycRegion("${it["tenant_id"]}", "${it["api_base"]}")
         }
     }
@@ -98,14 +106,8 @@ private suspend fun present(opening: Opening): KycResult {
 
 private suspend fun record(step: String, body: Fields, files: Fields) {
     fun bytes(text: Any?) = checkNotNull(fromBase64("$text"))
-    flow.record(
-        step,
-        body,
-        (files - "frames").mapValues {
-            bytes(it.value)
-        },
-        files.texts("frames").map(::bytes)
-    )
+    val named = (files - "frames").mapValues { bytes(it.value) }
+    flow.record(step, body, named, files.texts("frames").map(::bytes))
 }
 
 private fun describe(state: OnboardingState) = mapOf(
