@@ -40,9 +40,11 @@ final class Client {
   int _closings = 0;
 
   Future<Onboarding> open(Opening opening) async {
-    final flow = await _prepare(opening);
+    final memory = opening.currentUser == null ? null : Compartment(host, 'user ${opening.currentUser}');
+    final flow = await _prepare(opening, memory);
     try {
       await flow.reach();
+      flow.api.requireOpen();
       final state = flow.state;
       if ((opening.productCode ?? state.productCode) != state.productCode) {
         throw invalid("The bank's token is for ${state.productCode}, not ${opening.productCode}.");
@@ -51,6 +53,9 @@ final class Client {
         await flow.finish();
       } else {
         _events.emit('session.started', {'session_id': state.sessionId, 'product_code': state.productCode});
+        // Not earlier, or a token that the appliance refuses would hide the real draft.
+        final (:sub, :sessionId) = flow.api.tokens.owner!;
+        await ifStorageAllows(memory?.write('last', jsonBytes({'sub': sub, 'kyc_session_id': sessionId})));
       }
       return onboardingOf(flow, config.chipReader);
     } on KycException {
@@ -67,8 +72,6 @@ final class Client {
     }
     close();
     if (config.regionProvider case final provider?) await _chooseRegion(provider);
-    // Another opening may have been made while the bank answered.
-    close();
     final (:region, :transport) = _appliance!;
     void onRetry(String endpoint, int attempt, int delay) {
       _events.retry(endpoint, attempt, delay);
@@ -86,12 +89,17 @@ final class Client {
     _api?.close();
   }
 
-  Future<Flow> _prepare(Opening opening) async {
+  /// [memory] holds which session the signed-in user last had.
+  Future<Flow> _prepare(Opening opening, Compartment? memory) async {
     try {
       final api = await connect(opening);
-      final (:sub, :sessionId) = await _findOwner(api, opening.currentUser);
-      final storage = Compartment(host, 'session $sessionId $sub');
-      final (draft, earlier) = (await Draft.load(storage), await storage.fields('events'));
+      final owner = await _findOwner(api, memory);
+      Future<void> forget() async {
+        if (ownerIn(await memory?.fields('last')) == owner) await memory?.clear();
+      }
+
+      final storage = Compartment(host, 'session ${owner.sessionId} ${owner.sub}');
+      final (draft, earlier) = (await Draft.load(storage, onWipe: forget), await storage.fields('events'));
       api.requireOpen();
       _events.keepIn(draft, [...?earlier?.list<Fields>('events')]);
       final device = {
@@ -101,7 +109,7 @@ final class Client {
         'nfc': config.chipReader != null,
       };
       final greeting = {'locale': config.locale, 'device': device};
-      return _flow = Flow('v1/sessions/$sessionId', draft, api, _events, greeting, config.onWarning);
+      return _flow = Flow('v1/sessions/${owner.sessionId}', draft, api, _events, greeting, config.onWarning);
     } on KycException catch (failure) {
       // Unless it was closed, when the event would go to a later opening's session.
       if (failure.code != 'E_STATE_CONFLICT') _events.error(null, failure.code, failure.message);
@@ -111,13 +119,19 @@ final class Client {
 
   Future<void> _chooseRegion(Future<KycRegion> Function() provider) async {
     final (memory, closings) = (Compartment(host, 'installation'), _closings);
-    final last = await memory.fields('region');
+    void requireLatest() {
+      if (closings != _closings) throw conflict("A later opening took this one's place.");
+    }
+
     var region = await askApp<KycRegion>(provider);
-    if (closings != _closings) throw conflict("A later opening took this one's place.");
-    if (last != null) region ??= (tenantId: last.text('tenantId'), apiBase: last.text('apiBase'));
+    final last = region == null ? await memory.fields('region') : null;
+    requireLatest();
+    if (last != null) region = (tenantId: last.text('tenantId'), apiBase: last.text('apiBase'));
     if (region == null) throw KycException('E_UNAVAILABLE', 'regionProvider failed, and has never answered.');
     if (region != _appliance?.region) await _join(region);
-    await memory.write('region', jsonBytes({'tenantId': region.tenantId, 'apiBase': region.apiBase}));
+    final fields = {'tenantId': region.tenantId, 'apiBase': region.apiBase};
+    await ifStorageAllows(memory.write('region', jsonBytes(fields)));
+    requireLatest();
   }
 
   /// The native half keeps the installation's tenant, and refuses another.
@@ -145,12 +159,9 @@ final class Client {
   }
 
   /// In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it.
-  Future<Owner> _findOwner(Api api, String? currentUser) async {
-    final memory = currentUser == null ? null : Compartment(host, 'user $currentUser');
+  Future<Owner> _findOwner(Api api, Compartment? memory) async {
     if (await api.tokens.get() == null) api.tokens.owner = ownerIn(await memory?.fields('last'));
     if (api.tokens.owner == null) await api.retrying('sessions', (_) => api.token());
-    final owner = api.tokens.owner!;
-    await memory?.write('last', jsonBytes({'sub': owner.sub, 'kyc_session_id': owner.sessionId}));
-    return owner;
+    return api.tokens.owner!;
   }
 }

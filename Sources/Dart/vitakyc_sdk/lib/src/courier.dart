@@ -6,7 +6,7 @@ import 'state.dart';
 import 'upload.dart';
 
 abstract interface class CourierListener {
-  void greeted(Fields config);
+  void greeted();
 
   void changed();
 
@@ -53,9 +53,11 @@ final class Courier {
       (_) async => (await _api.json('PUT', _path, _greeting), await _api.json('GET', 'v1/config')),
     );
     _greeting = null;
-    _draft.adopt(session);
+    _draft
+      ..adopt(session)
+      ..limits = config.child('limits');
     await _draft.save();
-    _listener.greeted(config);
+    _listener.greeted();
   }
 
   Future<void> _carry(Job job) async {

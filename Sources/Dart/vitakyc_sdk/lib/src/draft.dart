@@ -1,5 +1,6 @@
 import 'dart:typed_data';
 
+import 'exception.dart';
 import 'host.dart';
 import 'json.dart';
 import 'scheduling.dart';
@@ -45,19 +46,22 @@ final class Job {
 
 /// All that the phone keeps of one session, so that it outlives a tunnel or a dead battery.
 final class Draft {
-  Draft._(this._storage, Fields saved)
+  Draft._(this._storage, this._onWipe, Fields saved)
     : session = saved.child('session'),
+      limits = saved.child('limits'),
       outbox = [...saved.list<Fields>('outbox').map(Job.new)],
       answers = saved.child('answers');
 
-  static Future<Draft> load(Compartment storage) async =>
-      Draft._(storage, await storage.fields('draft') ?? {});
+  static Future<Draft> load(Compartment storage, {required Future<void> Function() onWipe}) async =>
+      Draft._(storage, onWipe, await storage.fields('draft') ?? {});
 
   final Compartment _storage;
+  final Future<void> Function() _onWipe;
 
   /// As the appliance last gave it, and empty until then.
   Fields session;
-  final List<Job> outbox;
+  Fields limits;
+  List<Job> outbox;
   final Fields answers;
 
   /// It was wiped or closed, so a late reply must not write it again.
@@ -75,7 +79,8 @@ final class Draft {
     if (!isFrozen) session = reply;
   }
 
-  Future<void> save() => keep('draft', jsonBytes({'session': session, 'outbox': outbox, 'answers': answers}));
+  /// For what the appliance has said, which is worth going on with even if the phone is full.
+  Future<void> save() => ifStorageAllows(_write(outbox, answers));
 
   Future<void> keep(String name, List<int>? bytes) async {
     if (!isFrozen) await _storage.write(name, bytes);
@@ -83,11 +88,12 @@ final class Draft {
 
   Future<Uint8List?> kept(String name) => _storage.read(name);
 
-  Future<void> wipe() {
+  Future<void> wipe() async {
     isFrozen = true;
     outbox.clear();
     answers.clear();
-    return _storage.clear();
+    await _storage.clear();
+    await ifStorageAllows(_onWipe());
   }
 
   KycStepState state(String name) => switch (step(name)['state']) {
@@ -97,18 +103,32 @@ final class Draft {
     _ => KycStepState.skipped,
   };
 
-  /// Takes the place of whatever waited for the same step, or was made for what this one replaces.
+  /// Takes the place of whatever waited for the same step, or was made for what this one replaces. If it
+  /// throws, nothing has changed.
   Future<void> enqueue(String step, Fields body, List<(String, Uint8List)> files) async {
-    final queued = <Fields>[];
-    for (final (field, bytes) in files) {
-      queued.add({'field': field, 'key': randomId(), 'size': bytes.length});
-      await keep(queued.last.text('key'), bytes);
+    final outdated = _outdatedBy(step, body);
+    bool isReplaced(Job other) => other.step == step || outdated.contains(other.step);
+    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
+    final resets = {...outdated, ...outbox.where(isReplaced).expand((other) => other.resets)};
+    final queued = [
+      for (final (field, bytes) in files) {'field': field, 'key': randomId(), 'size': bytes.length},
+    ];
+    final job = Job({'step': step, 'body': body, 'files': queued, 'resets': resets.toList()});
+    List<Job> next() =>
+        [...outbox.where((other) => !isReplaced(other)), job]
+          ..sort((one, other) => steps.indexOf(one.step) - steps.indexOf(other.step));
+    try {
+      for (final (index, (_, bytes)) in files.indexed) {
+        await keep(job.files[index].key, bytes);
+      }
+      await _write(next(), {...answers, step: body});
+    } on KycException {
+      await _deleteFiles([job]);
+      rethrow;
     }
-    final job = Job({'step': step, 'body': body, 'files': queued, 'resets': _outdatedBy(step, body)});
-    final replaced = [...outbox.where((other) => other.step == step || job.resets.contains(other.step))];
-    outbox
-      ..add(job)
-      ..sort((one, other) => steps.indexOf(one.step) - steps.indexOf(other.step));
+    // The courier may have changed and saved the outbox during that write.
+    final replaced = [...outbox.where(isReplaced)];
+    outbox = next();
     answers[step] = body;
     await remove(replaced);
   }
@@ -116,10 +136,17 @@ final class Draft {
   Future<void> remove(List<Job> jobs) async {
     outbox.removeWhere(jobs.contains);
     await save();
+    await _deleteFiles(jobs);
+  }
+
+  Future<void> _deleteFiles(List<Job> jobs) async {
     for (final file in jobs.expand((job) => job.files)) {
-      await keep(file.key, null);
+      await ifStorageAllows(keep(file.key, null));
     }
   }
+
+  Future<void> _write(List<Job> outbox, Fields answers) =>
+      keep('draft', jsonBytes({'session': session, 'limits': limits, 'outbox': outbox, 'answers': answers}));
 
   List<String> _outdatedBy(String step, Fields body) {
     final before = answers.get<Fields>('identity') ?? body;

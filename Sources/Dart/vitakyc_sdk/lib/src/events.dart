@@ -11,6 +11,9 @@ import 'scheduling.dart';
 /// Days without a network must not fill the phone, nor the session's allowance of events.
 const _mostHeld = 300;
 
+/// The fields that an app may fill with anything.
+const _freeTexts = {'message', 'error_code', 'capture_type'};
+
 /// Gives each event to the app at once, and to the appliance in batches once there is a session.
 final class Events {
   Events(this._onEvent);
@@ -23,7 +26,10 @@ final class Events {
   Future<void> _sending = Future.value();
 
   void emit(String name, Fields members) {
-    final payload = {for (final MapEntry(:key, :value) in members.entries) key: ?value};
+    final payload = {
+      for (final MapEntry(:key, :value) in members.entries)
+        if (value != null) key: _freeTexts.contains(key) ? scrub('$value') : value,
+    };
     if (_held.length >= _mostHeld) {
       _held.removeAt(max(0, _held.indexWhere((event) => event['name'] == 'network.retry')));
     }
@@ -38,7 +44,7 @@ final class Events {
       emit('network.retry', {'endpoint': endpoint, 'attempt': attempt, 'delay_ms': delay});
 
   void error(String? step, String code, String message) =>
-      emit('step.error', {'step_name': step, 'error_code': code, 'message': scrub(message)});
+      emit('step.error', {'step_name': step, 'error_code': code, 'message': message});
 
   /// Takes up what an earlier run could not send.
   void keepIn(Draft draft, List<Fields> earlier) {

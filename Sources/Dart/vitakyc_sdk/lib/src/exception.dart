@@ -48,5 +48,8 @@ final _personal = RegExp(
   caseSensitive: false,
 );
 
-/// Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers.
-String scrub(String text) => String.fromCharCodes(text.runes.take(500)).replaceAll(_personal, '[redacted]');
+/// Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers. The text is cut short only
+/// afterwards, so that the cut leaves no half of a number.
+String scrub(String text) => _cut(_cut(text, 4000).replaceAll(_personal, '[redacted]'), 500);
+
+String _cut(String text, int length) => String.fromCharCodes(text.runes.take(length));

@@ -99,9 +99,9 @@ final class Flow implements CourierListener {
   }
 
   @override
-  void greeted(Fields config) {
+  void greeted() {
     _wasGreeted = true;
-    if (!api.isClosed) events.sendThrough(api, config.child('limits').get<int>('events_per_request') ?? 1);
+    if (!api.isClosed) events.sendThrough(api, draft.limits.get<int>('events_per_request') ?? 1);
     changed();
     if (!_reached.isCompleted) _reached.complete();
   }

@@ -25,6 +25,15 @@ extension Calls on KycHost {
   }
 }
 
+/// For what is worth going on without, as on a full phone.
+Future<void> ifStorageAllows(Future<void>? work) async {
+  try {
+    await work;
+  } on KycException {
+    // A step that cannot be stored is refused by `record`.
+  }
+}
+
 /// Values that the native half encrypts, and that are wiped together.
 final class Compartment {
   Compartment(this._host, this._title);

@@ -34,10 +34,18 @@ final class Onboarding {
     _flow.api.requireOpen();
     if (!_draft.isOpen) throw conflict('The session has ended.');
     if (!_draft.steps.contains(step)) throw invalid("The product's steps are ${_draft.steps.join(', ')}.");
-    await _draft.enqueue(step, _copyOf(body), [
+    final all = [
       for (final MapEntry(:key, :value) in files.entries) (key, value),
       for (final frame in frames) ('frames', frame),
-    ]);
+    ];
+    final limit = _draft.limits.get<int>('upload_bytes');
+    for (final (field, bytes) in all) {
+      if (bytes.isEmpty) throw invalid('The file for $field is empty.');
+      if (limit != null && bytes.length > limit) {
+        throw KycException('E_TOO_LARGE', 'A file may have at most ${limit ~/ 1024} KiB.');
+      }
+    }
+    await _draft.enqueue(step, _copyOf(body), all);
     _flow.api.requireOpen();
     _flow.refusals.remove(step);
     final duration = _flow.visit(step).elapsedMilliseconds;
