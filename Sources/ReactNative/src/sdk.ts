@@ -1,7 +1,8 @@
-import { asKycError, Client, type Clock, KycError, type Onboarding, type Options } from "../../Web/core";
+import { asKycError, Client, type Clock, KycError, type Options } from "../../Web/core";
 import { jsonBytes, parseObject } from "../../Web/core/text";
 import type { KycRegion, Opening, VitaKYCConfig } from "./config";
 import { call, type NativeHalf, platform, storage } from "./native";
+import { forApp, type Onboarding } from "./onboarding";
 import { type Outcome, present } from "./screens";
 
 /** It has one onboarding open at a time. */
@@ -53,7 +54,7 @@ export class Sdk {
     const fromLink = /[?&]t=([^&#]+)/.exec(opening.link ?? "")?.slice(1) ?? [];
     options.currentUser = opening.currentUser;
     options.sessionProvider = async () => fromLink.pop() ?? config.sessionProvider();
-    return client.open(opening.productCode);
+    return forApp(await client.open(opening.productCode));
   }
 
   /** Has an open flow try again now, rather than at the end of its wait. */

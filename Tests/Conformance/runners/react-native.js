@@ -32,7 +32,11 @@ async function configure({ tenantId, apiBase, currentUser, ...options }, setting
     theme: settings.theme,
   });
   return {
-    open: (productCode, link) => sdk.open({ productCode, currentUser, link }),
+    async open(productCode, link) {
+      const flow = await sdk.open({ productCode, currentUser, link });
+      // The commands ask the core's draft for a step's state.
+      return Object.create(flow, { draft: { value: { state: flow.stateOf } } });
+    },
     present: (productCode, link) => sdk.startOnboarding({ productCode, currentUser, link }),
   };
 }
