@@ -60,8 +60,8 @@ lint:
 	shellcheck $(SCRIPTS)
 	Sources/Web/lint
 	Sources/ReactNative/lint
-	@if [ -d .build/toolchains/kotlin ] && [ -d .build/toolchains/dart ]; then $(MAKE) --no-print-directory lint-sdks; \
-	else echo "Kotlin and Dart linters: not_run, until make lint-sdks has installed them"; fi
+	@if .ci/toolchain ktlint true && .ci/toolchain dart true; then $(MAKE) --no-print-directory lint-sdks; \
+	else echo "Kotlin and Dart linters: not_run, since they could not be installed"; fi
 	$(MAKE) --no-print-directory -C Sources/Pictures lint
 	flake8 Sources/Pictures Tests systemd airgap-tests
 	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py Sources/Pictures/mrz
@@ -112,7 +112,7 @@ sdks:
 	Sources/Dart/package .build/sdks
 
 lint-sdks:
-	.ci/toolchain kotlin Sources/Kotlin/lint
+	.ci/toolchain ktlint Sources/Kotlin/lint
 	.ci/toolchain dart Sources/Dart/lint
 
 test-sdks: $(PROGRAM) sdks lint-sdks
