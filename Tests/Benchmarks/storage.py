@@ -2,6 +2,7 @@
 import os
 
 from support import Appliance, Demo, ok, samples, temporary_folder, wait_for
+from support.cases import case_of, settle
 from support.customer import event
 
 CUSTOMERS = 500
@@ -11,7 +12,7 @@ PICTURE_BYTES = 2 << 20
 
 GROUPS = {
     "log": "relname LIKE 'audit%'", "events": "relname = 'events'", "evidence": "relname LIKE 'evidence%'",
-    "sessions": "relname IN ('sessions', 'steps', 'uploads', 'usage', 'replies')",
+    "sessions": "relname !~ '^(audit|events|evidence)'",
 }
 
 
@@ -29,10 +30,11 @@ def sizes(site):
 def main():
     with temporary_folder() as folder, Demo(folder / "demo") as demo, Appliance(demo) as site:
         empty = sizes(site.start())
-        for _ in range(CUSTOMERS):
+        for number in range(CUSTOMERS):
             customer = site.customer().onboard()
             ok(customer.post_events(*(event() for _ in range(EVENTS_EACH))), 202)
-            ok(site.caller("core").get(f"/kyc/v1/cases/{customer.id}"))
+            wait_for(lambda customer=customer: case_of(customer)["status"] == "in_review", "the checks")
+            settle(customer, by=f"agent-{number}")
         filled, entries = sizes(site), len(site.lines())
         print(f"entries a customer: {entries / CUSTOMERS:.0f}")
         for name in ("sessions", "log", "events", "sealed"):
