@@ -128,8 +128,14 @@ package final class KycWrapper: Sendable {
     }
     let made = try KycConnection(
       apiBase: apiBase, pinnedSha256: pins, trustedCertificates: options.trustedCertificates)
+    let region = KycRegion(tenantId: call.tenantId ?? "", apiBase: apiBase)
+    // A refused `configure` ends every later opening, and the wrappers do not repeat the one that worked.
+    // So its checks, the tenant's lock among them, are made first.
+    _ = try Settings(
+      place: .fixed(region), pins: pins, sessionProvider: { "" }, locale: .current, theme: VitaKYCTheme(),
+      onEvent: nil, options: options)
     try VitaKYC.configure(
-      tenantId: call.tenantId ?? "", apiBase: apiBase, pinnedSha256: pins,
+      tenantId: region.tenantId, apiBase: apiBase, pinnedSha256: pins,
       sessionProvider: { try await journey.token() },
       locale: call.locale.map { Locale(identifier: $0) } ?? .current,
       theme: VitaKYCTheme(name: call.theme?["name"], primaryColor: call.theme?["primaryColor"]),

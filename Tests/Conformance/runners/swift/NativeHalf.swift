@@ -12,8 +12,20 @@ func serveNativeHalf(_ lines: AsyncStream<String>) async throws {
       continue
     }
     let number = String(line.prefix { $0 != " " })
-    wrapper.call(String(line.dropFirst(number.count + 1))) {
-      FileHandle.standardOutput.write(Data("\(number) \($0)\n".utf8))
+    let call = String(line.dropFirst(number.count + 1))
+    @Sendable func answer(_ text: String) {
+      FileHandle.standardOutput.write(Data("\(number) \(text)\n".utf8))
+    }
+    guard call == "bridge" else {
+      wrapper.call(call, answer: answer)
+      continue
+    }
+    // Linux has no view to present, so this asks for what a view would ask for first.
+    do {
+      _ = try await VitaKYC.bridge(productCode: nil, currentUser: nil, link: nil)
+      answer("{}")
+    } catch let error as KycError {
+      answer(#"{"error": "\#(error.code)"}"#)
     }
   }
 }
