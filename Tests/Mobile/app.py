@@ -46,7 +46,8 @@ class App(contextlib.ExitStack):
 
     def load(self):
         first = self.orders.get(timeout=60)
-        page = first["page"].replace("<script>", CHANNEL + "<script>", 1)
+        self.page = first["page"]
+        page = self.page.replace("<script>", CHANNEL + "<script>", 1)
         # Chromium cannot be given a page with an address, as a web view can. The link serves it, uncounted.
         self.phone.link.pages[first["address"].removeprefix(self.phone.origin)] = ("text/html", page.encode())
         self.phone.driver.get(first["address"])
@@ -63,6 +64,16 @@ class App(contextlib.ExitStack):
                     self.phone.run(order["script"])
                 else:
                     self.asked_of_phone.append(order)
+
+    def leave_by_back(self):
+        self.relay()
+        self.view.shutdown(socket.SHUT_WR)
+        return self
+
+    def restart(self):
+        self.sdk.kill()
+        self.sdk.launch(self.phone.link, self.storage)
+        return self
 
     def ends_with(self, **wanted):
         self.phone.until(self.outcome.done, "result")

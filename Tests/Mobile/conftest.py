@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("support", "phone", "harness", "app")
 
 from app import App  # noqa: E402
 from harness.runners import runner  # noqa: E402
+from harness.stage import Stage  # noqa: E402
 from phone import Camera, Phone  # noqa: E402
 from support import Demo, pki, temporary_folder  # noqa: E402
 from support.chromium import chromium  # noqa: E402
@@ -46,6 +47,16 @@ def sdk(request):
     entry = yaml.safe_load((ROOT / "Tests/Conformance/runners.yaml").read_text())[request.param]
     with runner(request.param, entry, None) as built:
         yield built
+
+
+@pytest.fixture
+def stage(sdk, demo, identities):
+    """A conformance scenario with no steps yet, for what only these SDKs can be put through."""
+    parts = yaml.safe_load((ROOT / "Tests/Conformance/parts.yaml").read_text())
+    keys = {"current": identities["bank"], "interceptor": identities["other"]}
+    with Stage(demo, keys, sdk, {"steps": []}, parts) as played:
+        played.play()
+        yield played
 
 
 @pytest.fixture

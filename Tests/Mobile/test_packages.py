@@ -1,5 +1,6 @@
 """What `make sdks` left in .build/sdks, as a bank takes it, and its size against the budgets."""
 import json
+import re
 import subprocess
 import tarfile
 import zipfile
@@ -17,6 +18,7 @@ ANDROID = "{http://schemas.android.com/apk/res/android}"
 def run(*words, cwd=ROOT):
     done = subprocess.run(list(map(str, words)), cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def one(folder, pattern):
@@ -55,7 +57,7 @@ def shrunk(aar, jars):
     ]
     (aar / "rules.txt").write_text("\n".join(rules))
     run("proguard", f"@{aar}/rules.txt")
-    return (aar / "shrunk.jar").stat().st_size
+    return aar / "shrunk.jar"
 
 
 def test_the_android_library_has_what_its_manifest_names(aar):
@@ -67,16 +69,27 @@ def test_the_android_library_has_what_its_manifest_names(aar):
         assert each.get(f"{ANDROID}exported") == "false"
 
 
+def test_shrinking_keeps_what_only_android_and_the_page_call(aar, shrunk):
+    def members(name):
+        activity = "com.vitakyc.sdk.OnboardingActivity"
+        return run(ROOT / ".ci/toolchain", "kotlin", "javap", "-cp", shrunk, f"{activity}${name}")
+
+    assert "void post(java.lang.String)" in members("Channel")
+    signature = "boolean onRenderProcessGone(android.webkit.WebView, android.webkit.RenderProcessGoneDetail)"
+    assert signature in members("Links")
+    assert not [name for name in zipfile.ZipFile(aar / "classes.jar").namelist() if "android/" in name]
+
+
 def test_the_core_names_no_class_of_android():
     core = zipfile.ZipFile(one(MAVEN, "core/*/*[0-9].jar"))
     assert len(core.namelist()) > 20
-    assert not [name for name in core.namelist() if b"android/" in core.read(name)]
+    assert not [name for name in core.namelist() if re.search(rb"android/[a-z]", core.read(name))]
 
 
 def test_android_is_within_its_budget(jars, shrunk):
     within("Android, the SDK alone", sum(jar.stat().st_size for jar in jars[:2]), 8 * MB)
     within("Android, with its libraries", sum(jar.stat().st_size for jar in jars), 8 * MB)
-    within("Android, shrunk", shrunk, 8 * MB)
+    within("Android, shrunk", shrunk.stat().st_size, 8 * MB)
 
 
 def test_the_npm_archive_types_its_example_and_is_within_its_budget(tmp_path):
@@ -86,7 +99,13 @@ def test_the_npm_archive_types_its_example_and_is_within_its_budget(tmp_path):
     package.parent.mkdir(parents=True)
     (tmp_path / "package").rename(package)
     one(package, "example/*.ts").rename(tmp_path / "app.ts")
-    run("tsc", *"--strict --noEmit --lib ES2020 --moduleResolution node app.ts".split(), cwd=tmp_path)
+    (tmp_path / "pry.ts").write_text(
+        'import { VitaKYC } from "@vitakyc/react-native";\n'
+        "// @ts-expect-error\nVitaKYC.open().then((flow) => flow.api);\n"
+        "// @ts-expect-error\nVitaKYC.open().then((flow) => flow.draft);\n"
+        "VitaKYC.open().then((flow) => flow.subscribe(() => flow.stateOf('consent')));\n"
+    )
+    run("tsc", *"--strict --noEmit --lib ES2020 --moduleResolution node app.ts pry.ts".split(), cwd=tmp_path)
     assert (package / "ios/VitaKYC/Wrappers/KycWrapper.swift").exists()
     main = json.loads((package / "package.json").read_text())["main"]
     within("React Native, JavaScript", (package / main).stat().st_size, 2 * MB)
@@ -105,17 +124,22 @@ def test_the_dart_archive_builds_an_app_within_its_budget(tmp_path, shrunk):
         run(*dart, "compile", "aot-snapshot", f"{name}.dart", cwd=package)
     added = (package / "runner.aot").stat().st_size - (package / "empty.aot").stat().st_size
     within("Flutter, Dart's machine code", added, 3 * MB)
-    within("Flutter, with its Android half", added + shrunk, 3 * MB)
+    within("Flutter, with its Android half", added + shrunk.stat().st_size, 3 * MB)
 
 
 def test_every_package_has_one_version():
     version = json.loads((ROOT / "Sources/ReactNative/package.json").read_text())["version"]
-    patterns = ["*/*/pom.xml", "Dart/*/pubspec.yaml", "**/*.podspec", "**/build.gradle"]
-    files = [file for pattern in patterns for file in (ROOT / "Sources").glob(pattern)]
-    constants = ["Kotlin/core/VitaKYC.kt", "Web/core/model.ts", "Dart/vitakyc_sdk/lib/src/config.dart"]
-    assert len(files) == 8
-    assert not [
-        file
-        for file in files + [ROOT / "Sources" / each for each in constants]
-        if version not in file.read_text()
-    ]
+    # By files: what comes before each version in them, and how many there are in all.
+    fields = {
+        "Kotlin/*/pom.xml": (r"com\.vitakyc\.sdk</groupId>\s*<artifactId>\w+</artifactId>\s*<version>", 3),
+        "Dart/*/pubspec.yaml": ("(?m)^version: ", 2),
+        "**/*.podspec": (r's\.version = "', 2),
+        "**/build.gradle": (r"com\.vitakyc\.sdk:android:", 2),
+        "Kotlin/core/VitaKYC.kt": ('VERSION: String = "', 1),
+        "Web/core/model.ts": ('sdkVersion = "', 1),
+        "Dart/vitakyc_sdk/lib/src/config.dart": ("sdkVersion = '", 1),
+        "VitaKYC/Public/VitaKYC.swift": ('let version = "', 1),
+    }
+    for files, (before, count) in fields.items():
+        text = "\n".join(file.read_text() for file in (ROOT / "Sources").glob(files))
+        assert re.findall(before + r"([\w.+-]+)", text) == [version] * count, files

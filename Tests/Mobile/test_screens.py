@@ -1,5 +1,7 @@
 """The web journey inside each SDK."""
+import base64
 import json
+import re
 
 from phone import BIRTH, FORM
 from support import vitakyc
@@ -24,6 +26,11 @@ def test_an_account_is_opened_with_every_request_on_the_pinned_transport(app, fo
     phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
     phone.shows("chip").press("chip.read").reads("selfie.title")
     phone.photograph("selfie", then="moving face").shows("liveness").pose_slowly()
+    # The film is a loop, so the photos can catch the head in one pose. The journey then asks once more.
+    still, review = phone.texts["liveness.still"], phone.texts["review.title"]
+    phone.until(lambda: still in phone.text or review in phone.text, "end of the poses")
+    if still in phone.text:
+        phone.pose_slowly()
     phone.shows("review").press("review.submit").press("receipt.download")
 
     [receipt] = phone.until(lambda: app.asked_of_phone, "receipt")
@@ -64,20 +71,79 @@ def test_with_no_network_the_journey_opens_on_its_draft(app):
     app.present().load().shows("identity").reads("offline.banner")
 
 
-def test_the_page_can_reach_only_the_appliance(app):
+def test_back_gives_what_the_last_screen_shows_until_the_journey_starts_again(app):
     phone = app.configure().present().load().shows("consent")
-    # The page's own messages have small numbers.
+    app.leave_by_back().ends_with(type="cancelled", isResumable=True)
+
+    app.present(product_code="COMPTE_BASIQUE").load().shows("failed").press("retry")
+    phone.until(lambda: len(app.told("asked")) == 3, "second try")
+    phone.shows("failed")
+    app.leave_by_back().ends_with(type="error", error={"code": "E_INVALID_INPUT"})
+
+    app.present().load().shows("consent")
+    post(phone, type="outcome", result={"type": "error", "error": {"code": "E_UNAVAILABLE"}})
+    post(phone, type="outcome", result=None)
+    app.leave_by_back().ends_with(type="cancelled", isResumable=True)
+
+    phone.customer.finish()
+    app.present().load().reads("receipt.download")
+    app.leave_by_back().ends_with(type="submitted", sessionId=phone.customer.id)
+
+
+def test_the_draft_opens_only_with_the_installations_secret(app):
+    def secret():
+        return base64.b64decode(re.search(r'"storageSecret":("[^"]+")', app.page)[1].replace("\\", ""))
+
+    phone = app.configure().present().load().accept().shows("identity")
+    app.leave_by_back().ends_with(type="cancelled")
+    first = secret()
+    assert len(first) == 32
+    assert not [file for file in app.storage.rglob("*") if file.is_file() and first in file.read_bytes()]
+
+    phone.network(False)
+    app.restart().configure().present().load().shows("identity")
+    app.leave_by_back().ends_with(type="cancelled")
+    # As on another phone, which a backup has given the web view's storage.
+    [kept] = app.storage.glob("page-*/secret")
+    kept.unlink()
+    app.present().load().shows("offline")
+    assert secret() != first
+
+
+def test_requests_name_the_apps_release_and_not_the_scripts(app):
+    phone = app.configure().present().load().shows("consent")
+    assert answers_to(phone, ["/kyc/v1/config"], {"x-vitakyc-sdk": "android/99.0.0"}) == [200]
+    assert len({each.headers["x-vitakyc-sdk"] for each in phone.link.exchanges}) == 1
+
+
+def test_the_bridge_reaches_only_the_appliance(app):
+    phone = app.configure().present().load().shows("consent")
+    paths = ["/bank/token", "/kyc/../bank/token", "/kyc/%2e%2e/bank", "/kyc/v1/config"]
+    assert answers_to(phone, paths) == ["E_INVALID_INPUT"] * 3 + [200] and not phone.link.seen("bank")
+
+
+def test_the_page_itself_can_connect_to_nothing(app):
+    phone = app.configure().present().load().shows("consent")
+    phone.result("fetch('/kyc/direct-fetch').catch(() => null).then(() => null)")
+    phone.result("Object.assign(new Image(), {src: '/kyc/direct-picture'}).decode().catch(() => null)")
+    refused = " ".join(each["message"] for each in phone.driver.get_log("browser"))
+    assert not phone.link.seen("direct")
+    assert "connect-src" in refused and "img-src" in refused
+
+
+def post(phone, **message):
+    phone.run("vitakyc.post(arguments[0])", json.dumps(message))
+
+
+def answers_to(phone, paths, headers=None):
+    """The status or the error of a request for each path, made as the page makes its own."""
     phone.run(
         "answers = {}; const {reply} = VitaKYC; VitaKYC = {reply: (id, one) => reply(id, answers[id] = one)}"
     )
-    urls = {901: "/bank/token", 902: "/kyc/../bank/token", 903: "/kyc/%2e%2e/bank", 904: "/kyc/v1/config"}
-    for number, path in urls.items():
-        message = {"type": "request", "id": number, "method": "GET", "url": phone.origin + path}
-        phone.run(
-            "vitakyc.post(arguments[0])", json.dumps({**message, "headers": {"X-Tenant-Id": "TN-BANQUEX"}})
-        )
-    phone.until(lambda: phone.run("return arguments[0].every((id) => answers[id])", list(urls)), "answers")
-    answers = phone.run(
-        "return arguments[0].map((id) => answers[id].error ?? answers[id].status)", list(urls)
-    )
-    assert answers == ["E_INVALID_INPUT"] * 3 + [200] and not phone.link.seen("bank")
+    # The page's own messages have small numbers.
+    numbers = list(range(901, 901 + len(paths)))
+    headers = {"X-Tenant-Id": phone.customer.site.tenant, **(headers or {})}
+    for number, path in zip(numbers, paths):
+        post(phone, type="request", id=number, method="GET", url=phone.origin + path, headers=headers)
+    phone.until(lambda: phone.run("return arguments[0].every((id) => answers[id])", numbers), "answers")
+    return phone.run("return arguments[0].map((id) => answers[id].error ?? answers[id].status)", numbers)

@@ -31,7 +31,7 @@ internal class RemoteView(port: Int, opening: Opening, private val onResult: (Ky
 
     fun show() = thread {
         journey.start()
-        runCatching { socket.getInputStream().bufferedReader().forEachLine { journey.receive(it) } }
+        runCatching { socket.getInputStream().bufferedReader().lineSequence().forEach(journey::receive) }
         sdkScope.launch { if (!socket.isClosed) finish(outcome ?: KycResult.Cancelled(isResumable = true)) }
     }
 
