@@ -5,6 +5,8 @@ declare const self: ServiceWorkerGlobalScope;
 /** Their names and versions, so a new release is a new worker. */
 declare const FILES: string[];
 
+type Installing = ExtendableEvent & { addRoutes?(rule: object): Promise<void> };
+
 const edition = `vitakyc-console ${FILES.join(" ")}`;
 const page = new URL(".", location.href).href;
 const files = FILES.map((name) => page + name);
@@ -30,7 +32,13 @@ async function dropOlderEditions(): Promise<void> {
   }
 }
 
-self.addEventListener("install", (event) => event.waitUntil(install()));
+/** Where the browser can, calls of the API go around the worker: through it, a closing page's last one is lost. */
+async function standAside(event: Installing): Promise<void> {
+  const urlPattern = `${new URL("../v1/", page).pathname}*`;
+  await event.addRoutes?.({ condition: { urlPattern }, source: "network" }).catch(() => undefined);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(Promise.all([standAside(event), install()])));
 self.addEventListener("activate", (event) => event.waitUntil(dropOlderEditions()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
