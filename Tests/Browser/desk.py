@@ -28,6 +28,13 @@ class Desk(Page):
         self.picture_prefix = f"console-{size}-"
 
     def __enter__(self):
+        return self.set_up_tab()
+
+    def in_new_tab(self):
+        self.driver.switch_to.new_window("tab")
+        return self.set_up_tab()
+
+    def set_up_tab(self):
         self.resize(*SIZES[self.size])
         self.driver.execute_cdp_cmd(
             "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(self.downloads)}

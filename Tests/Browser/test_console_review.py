@@ -50,7 +50,7 @@ def test_a_case_is_sent_back_redone_decided_confirmed_and_exported(
     assert desk.find(".stage img").get_property("naturalWidth") == 1280
     desk.press("verb.approve").type(reason="Nette à présent.").press("verb.approve").at("queue")
     # Not even with a supervisor's role does the same person confirm.
-    desk.sign_in("amel", "supervisor", place=f"case/{customer.id}").reads("case.own_decision")
+    desk.sign_in("amel", "supervisor", place=f"case/{customer.id}").case(customer).reads("case.own_decision")
     assert not desk.has("verb.confirm") and customer.session()["status"] == "in_review"
     desk.sign_in("sami", "supervisor").press("queue.next").case(customer).press("verb.confirm")
     desk.shows("case", "confirm").press("verb.confirm").reads("pile.to_confirm.none")

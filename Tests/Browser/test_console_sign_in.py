@@ -97,8 +97,7 @@ def test_a_tab_that_slept_through_a_sign_out_does_not_wake_as_that_person(new_si
     desk = prove(new_single_sign_on().open()).at("queue")
     sleeper, console = desk.driver.current_window_handle, desk.driver.current_url
     desk.driver.get("about:blank")
-    desk.driver.switch_to.new_window("tab")
-    prove(desk.open()).at("queue").touch(desk.find(".account")).press("sign_out")
+    prove(desk.in_new_tab().open()).at("queue").touch(desk.find(".account")).press("sign_out")
     prove(desk.at("left")).at("queue")
     awake = desk.driver.current_window_handle
     desk.driver.switch_to.window(sleeper)
