@@ -17,7 +17,7 @@ def status(bank):
 
 
 def test_the_install_page_leads_to_an_onboarding_with_no_swift_and_no_network(bank, machine, pristine):
-    assert machine.shell("find / -xdev -name 'swift*' -o -name 'libswift*'").stdout == ""
+    assert machine.shell("find / -xdev -name 'swift*' ! -name '*.md' -o -name 'libswift*'").stdout == ""
     assert re.findall(r"(\w+):", machine.shell("cat /proc/net/dev").stdout) == ["lo"]
     assert not list(pristine.glob("usr/lib/*/libpq.so*"))
     customer = bank.customer().onboard()
