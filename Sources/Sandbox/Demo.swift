@@ -44,10 +44,11 @@ package struct Demo: Sendable {
     do {
       Console.say("A sandbox bank, \(Bank.tenant), in \(layout.root)")
       let bank = try await Bank(layout, program: program, pictures: pictures, services: services)
-      let session = try await Tour(bank: bank, loop: loop).give()
+      let tour = try Tour(bank: bank, loop: loop)
+      let session = try await tour.give()
       if hasSpecimens, !once {
-        try await Tour(bank: bank, loop: loop).playTraffic()
-        try await Tour(bank: bank, loop: loop).leaveSpecimens()
+        try await tour.playTraffic()
+        try await tour.leaveSpecimens()
       }
       try layout.manifest.replace(with: bank.manifest.pretty.bytes, mode: 0o600)
       let advice = Advice(bank: bank, session: session)

@@ -23,6 +23,7 @@ struct Layout {
   var tour: Path { root / "tour" }
   var applianceLog: Path { logs / "vitakyc.log" }
   var exportOfTour: Path { tour / "export" }
+  var inventedList: Path { root / "invented-list.csv" }
 
   /// Made before anything else, so that a set-up cut short is still known as ours.
   private var marker: Path { root / ".vitakyc-demo" }

@@ -6,59 +6,37 @@ import JSON
 struct Specimen {
   let session = "ksn_\(randomBytes(8).hex)"
   let subject = "user:\(randomBytes(6).hex)"
-  let identity: JSON = [
-    "given_name": "Essai", "family_name": "Spécimen", "birth_date": "1991-07-04", "nationality": "TN",
-    "document_type": "cin", "document_number": Int.random(in: 0..<10_000_000).padded(to: 8),
-  ]
-  let front = Self.picture()
-  let back = Self.picture()
-  let selfie = Self.picture()
-  let frames = [Self.picture(), Self.picture(), Self.picture()]
+  let identity: JSON
+  let front: Bytes
+  /// Empty for one whose pictures are grey tiles.
+  private let drawings: [String: Bytes]
 
-  /// A grey PNG of random tiles, so that no two are the same.
-  private static func picture() -> Bytes {
-    let (width, height, tile) = (160, 100, 20)
-    let shades = randomBytes(width / tile * height / tile)
-    var rows = Bytes()
-    for y in 0..<height {
-      // Each row starts with its filter: none.
-      rows.append(0)
-      rows += (0..<width).map { x in shades[y / tile * (width / tile) + x / tile] }
-    }
-    var header = Bytes()
-    header.append(bigEndian: UInt32(width))
-    header.append(bigEndian: UInt32(height))
-    header += [8, 0, 0, 0, 0]
-    let signature: Bytes = [0x89, 0x50, 0x4E, 0x47, 0x0D, 0x0A, 0x1A, 0x0A]
-    return signature + chunk("IHDR", header) + chunk("IDAT", zlib(storing: rows)) + chunk("IEND", [])
+  var isDrawn: Bool { !drawings.isEmpty }
+  var back: Bytes { drawings["card-back.jpg"].map(distinct) ?? GreyTiles.picture() }
+
+  /// One who is like nobody before them.
+  init() {
+    identity = [
+      "given_name": "Essai", "family_name": "Spécimen", "birth_date": "1991-07-04", "nationality": "TN",
+      "document_type": "cin", "document_number": Int.random(in: 0..<10_000_000).padded(to: 8),
+    ]
+    (front, drawings) = (GreyTiles.picture(), [:])
   }
 
-  private static func chunk(_ type: String, _ content: Bytes) -> Bytes {
-    var crc = UInt32.max
-    for byte in type.bytes + content {
-      crc ^= UInt32(byte)
-      for _ in 0..<8 { crc = crc & 1 == 1 ? crc >> 1 ^ 0xEDB8_8320 : crc >> 1 }
+  /// One with a face, who can apply only once: a second time, the checks see a duplicate and a replay.
+  init(drawnIn files: [String: Bytes]) throws {
+    guard let facts = files["tour.json"], let front = files["tour-front.jpg"] else {
+      throw Failure("the tour's customer was left out of this program")
     }
-    var chunk = Bytes()
-    chunk.append(bigEndian: UInt32(content.count))
-    chunk += type.bytes + content
-    chunk.append(bigEndian: ~crc)
-    return chunk
+    (identity, self.front, drawings) = (try JSON(parsing: facts)["identity"], front, files)
   }
 
-  /// RFC 1950, with one uncompressed block, which holds under 64 KiB.
-  private static func zlib(storing content: Bytes) -> Bytes {
-    var stream: Bytes = [0x78, 0x01, 0x01]
-    for length in [UInt16(content.count), ~UInt16(content.count)] {
-      stream.append(bigEndian: length.byteSwapped)
-    }
-    stream += content
-    var (sum, sumOfSums): (UInt32, UInt32) = (1, 0)
-    for byte in content {
-      sum = (sum + UInt32(byte)) % 65521
-      sumOfSums = (sumOfSums + sum) % 65521
-    }
-    stream.append(bigEndian: sumOfSums << 16 | sum)
-    return stream
-  }
+  /// The selfie, or a pose of a liveness challenge.
+  func face(_ pose: String) -> Bytes { drawings["tour-\(pose).jpg"].map(distinct) ?? GreyTiles.picture() }
+}
+
+/// Some drawings serve several times, so each use gets a comment that makes it a file of its own.
+func distinct(_ jpeg: Bytes) -> Bytes {
+  let (header, comment) = (4 + jpeg[4..<6].bigEndianValue, [0xFF, 0xFE, 0, 18] + randomBytes(8).hex.bytes)
+  return Bytes(jpeg[..<header]) + comment + jpeg[header...]
 }

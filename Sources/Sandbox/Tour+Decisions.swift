@@ -12,7 +12,7 @@ extension Tour {
     """
 
   func loadList() async throws {
-    let file = bank.layout.root / "invented-list.csv"
+    let file = bank.layout.inventedList
     try file.createIfMissing { Self.inventedList }
     try await bank.appliance.run(
       "lists", "import", "\(file)", "--name", "invented", "--config", "\(bank.layout.configuration)")

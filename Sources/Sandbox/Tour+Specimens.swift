@@ -1,5 +1,4 @@
 import Basics
-import Crypto
 import HTTP
 import JSON
 import Specimens
@@ -100,10 +99,8 @@ private struct SpecimenApplicant {
     try await phone.call("PUT", "\(path)/steps/\(step)", body)
   }
 
-  /// Some pictures serve several times, so each upload gets a comment that makes it a file of its own.
   private func upload(_ jpeg: Bytes?) async throws -> String {
     guard let jpeg else { throw Failure("a picture of \(id) was left out of this program") }
-    let (header, comment) = (4 + jpeg[4..<6].bigEndianValue, [0xFF, 0xFE, 0, 18] + randomBytes(8).hex.bytes)
-    return try await phone.upload(Bytes(jpeg[..<header]) + comment + jpeg[header...], inHalves: false)
+    return try await phone.upload(distinct(jpeg), inHalves: false)
   }
 }

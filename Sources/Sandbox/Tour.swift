@@ -2,12 +2,19 @@ import Basics
 import EventLoop
 import HTTP
 import JSON
+import Specimens
 
 /// Shows the bank at work. A line is printed only once its answer has been checked.
 struct Tour {
   let bank: Bank
   let loop: EventLoop
-  let specimen = Specimen()
+  let specimen: Specimen
+
+  init(bank: Bank, loop: EventLoop) throws {
+    (self.bank, self.loop) = (bank, loop)
+    // A tour writes the list before all else, so a folder without it has seen none.
+    specimen = bank.layout.inventedList.exists ? Specimen() : try Specimen(drawnIn: specimenFiles())
+  }
 
   private var sessionPath: String { "/kyc/v1/sessions/\(specimen.session)" }
 
@@ -48,14 +55,17 @@ struct Tour {
     try expect(Self.state(of: "nfc", in: session) == "skipped", "the nfc step to be skipped for a cin")
     Console.done("nfc", "skipped, as this card has no chip")
 
-    let advised = try await record("selfie", ["image": try await phone.upload(specimen.selfie)], from: phone)
-    let warning = advised["warnings"].strings.first { $0.hasPrefix("W_SELFIE_") }
-    Console.done("selfie", warning.map { "grey tiles, so the customer is told \($0)" } ?? "uploaded")
+    let selfie = try await phone.upload(specimen.face("selfie"))
+    let warnings = try await record("selfie", ["image": selfie], from: phone)["warnings"].strings
+    let advice = warnings.first { $0.hasPrefix("W_SELFIE_") }.map { ", so the customer is told \($0)" }
+    Console.done("selfie", (specimen.isDrawn ? "a drawn face" : "grey tiles") + (advice ?? ""))
 
     let challenge = try await phone.call(
       "POST", "\(sessionPath)/challenges", ["kind": "liveness"], expecting: 201)
     var frames: [String] = []
-    for frame in specimen.frames { frames.append(try await phone.upload(frame)) }
+    for pose in challenge["actions"].strings.flatMap({ ["centre", $0] }) {
+      frames.append(try await phone.upload(specimen.face(pose)))
+    }
     try await record("liveness", ["challenge": challenge["challenge"], "frames": frames], from: phone)
     Console.done("liveness", "\(frames.count) frames for a single-use challenge")
 

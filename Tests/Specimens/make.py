@@ -1,4 +1,4 @@
-"""Draws the files of Sources/Specimens/files from its cases.json.
+"""Draws the files of Sources/Specimens/files from its cases.json and tour.json.
 
 It needs Debian's python3-pil, python3-numpy, fonts-dejavu-core, fonts-noto-core and fonts-ocr-b.
 """
@@ -87,3 +87,4 @@ if __name__ == "__main__":
     save(papers.card_back().on_a_table(0.8, TABLES[2]), "card-back", 900)
     for position, each in enumerate(json.loads((FILES / "cases.json").read_text())):
         draw(position, each)
+    draw(23, json.loads((FILES / "tour.json").read_text()))
