@@ -40,6 +40,13 @@ def test_a_capture_that_cannot_be_stored_is_refused_and_the_one_that_waits_is_ke
     submits_that_document(stage)
 
 
+def test_what_waits_is_still_sent_from_a_full_phone(stage):
+    (queue_a_document(stage) / "draft.new/full").mkdir(parents=True)
+    stage.step_do("record", step="document", files={"front": "c2Vjb25k"}, fails="E_UNAVAILABLE")
+    stage.step_network("up")
+    submits_that_document(stage)
+
+
 def test_a_draft_that_cannot_be_read_just_now_is_not_replaced(stage):
     folder = queue_a_document(stage)
     stage.step_happen("app_killed")

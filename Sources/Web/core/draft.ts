@@ -42,8 +42,13 @@ export class Draft {
     return Object.assign(new Draft(storage, clock), parseObject<Partial<Draft>>(await storage.get("draft")));
   }
 
-  /** Calls made during a write share the next one, so that typing never runs ahead of a slow disk. */
+  /** For what is worth going on with even if the phone is full. */
   save(): Promise<void> {
+    return this.write().catch(() => undefined);
+  }
+
+  /** Calls made during a write share the next one, so that typing never runs ahead of a slow disk. */
+  private write(): Promise<void> {
     if (this.nextSave) return this.nextSave;
     const write = () => {
       this.nextSave = undefined;
@@ -73,29 +78,59 @@ export class Draft {
     return known === "completed" && this.outbox.some((job) => job.resets.includes(step)) ? "pending" : known;
   }
 
-  /** Takes the place of whatever waited for the same step, or was made for what this one replaces. */
+  /**
+   * Takes the place of whatever waited for the same step, or was made for what this one replaces. If it fails,
+   * they wait as before.
+   */
   async enqueue(step: StepName, body: Fields, files: Files): Promise<void> {
     const job: Job = { step, body, files: [], resets: this.outdatedBy(step, body) };
-    for (const [field, content] of Object.entries(files)) {
-      for (const bytes of Array.isArray(content) ? content : [content]) {
-        const key = randomId(this.clock);
-        await this.keep(key, bytes);
-        job.files.push({ field, key, size: bytes.length, sent: 0 });
+    try {
+      for (const [field, content] of Object.entries(files)) {
+        for (const bytes of Array.isArray(content) ? content : [content]) {
+          const key = randomId(this.clock);
+          await this.keep(key, bytes);
+          job.files.push({ field, key, size: bytes.length, sent: 0 });
+        }
       }
+      await this.deleteFilesOf(await this.admit(job));
+    } catch (failure) {
+      await this.deleteFilesOf([job]);
+      throw failure;
     }
-    const replaced = this.outbox.filter((other) => other.step === step || job.resets.includes(other.step));
-    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
-    job.resets = [...new Set(job.resets.concat(...replaced.map((other) => other.resets)))];
-    const order = (each: Job) => this.session?.steps.findIndex(({ name }) => name === each.step) ?? 0;
-    this.outbox = [...this.outbox, job].sort((one, other) => order(one) - order(other));
-    this.answers[step] = body;
-    await this.remove(...replaced);
   }
 
   async remove(...jobs: Job[]): Promise<void> {
-    this.outbox = this.outbox.filter((job) => !jobs.includes(job));
+    this.rearrange([], jobs);
     await this.save();
-    for (const { key } of jobs.flatMap((job) => job.files)) await this.keep(key);
+    await this.deleteFilesOf(jobs);
+  }
+
+  /** Gives the jobs that it replaced. */
+  private async admit(job: Job): Promise<Job[]> {
+    const [{ step }, answer] = [job, this.answers[job.step]];
+    const replaced = this.outbox.filter((other) => other.step === step || job.resets.includes(other.step));
+    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
+    job.resets = [...new Set(job.resets.concat(...replaced.map((other) => other.resets)))];
+    this.rearrange([job], replaced);
+    this.answers[step] = job.body;
+    try {
+      await this.write();
+      return replaced;
+    } catch (failure) {
+      this.rearrange(replaced, [job]);
+      this.answers[step] = answer;
+      throw failure;
+    }
+  }
+
+  private rearrange(added: Job[], removed: Job[]): void {
+    const order = (job: Job) => this.session?.steps.findIndex(({ name }) => name === job.step) ?? 0;
+    const kept = this.outbox.filter((job) => !removed.includes(job));
+    this.outbox = [...kept, ...added].sort((one, other) => order(one) - order(other));
+  }
+
+  private async deleteFilesOf(jobs: Job[]): Promise<void> {
+    for (const { key } of jobs.flatMap((job) => job.files)) await this.keep(key).catch(() => undefined);
   }
 
   private outdatedBy(step: StepName, body: Fields): StepName[] {
