@@ -80,6 +80,12 @@ class Phone(Page):
             self.reads(self.texts["liveness.count"].format(position=number, count=8)).press("camera.take")
         return self
 
+    def pose_to_the_review(self):
+        """The film is a loop, so the photos can catch the head in one pose, and be asked for again."""
+        still, review = self.texts["liveness.still"], self.texts["review.title"]
+        self.pose_slowly().until(lambda: still in self.text or review in self.text, "end of the poses")
+        return self.pose_slowly() if still in self.text else self
+
     def stored(self):
         """Every byte in the page's IndexedDB, keys included."""
         return self.result(

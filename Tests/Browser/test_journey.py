@@ -43,7 +43,7 @@ def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
     if locale == "fr":
         phone.press("liveness.start").reads("Tournez la tête").shows("poses")
     else:
-        phone.pose_slowly()
+        phone.pose_to_the_review()
     phone.reads("Ben Saïd <b>").shows("review").press("review.submit")
     phone.reads("receipt.download").shows("submitted")
 

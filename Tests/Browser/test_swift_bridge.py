@@ -79,7 +79,7 @@ def test_the_whole_journey_goes_over_the_pinned_transport(sdk, new_phone, identi
     phone.camera.point_at("front")
     app.present().accept().shows("identity").find("[value=passport]").click()
     phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
-    phone.shows("chip").press("chip.read").photograph("selfie", then="moving face").pose_slowly()
+    phone.shows("chip").press("chip.read").photograph("selfie", then="moving face").pose_to_the_review()
     phone.reads("review.title").press("review.submit").press("finish")
     assert phone.until(lambda: app.results, "result") == [
         {"type": "submitted", "sessionId": phone.customer.id}

@@ -25,12 +25,7 @@ def test_an_account_is_opened_with_every_request_on_the_pinned_transport(app, fo
     phone.link.faults.append(Fault("cut", "PATCH", after=5_000))
     phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
     phone.shows("chip").press("chip.read").reads("selfie.title")
-    phone.photograph("selfie", then="moving face").shows("liveness").pose_slowly()
-    # The film is a loop, so the photos can catch the head in one pose. The journey then asks once more.
-    still, review = phone.texts["liveness.still"], phone.texts["review.title"]
-    phone.until(lambda: still in phone.text or review in phone.text, "end of the poses")
-    if still in phone.text:
-        phone.pose_slowly()
+    phone.photograph("selfie", then="moving face").shows("liveness").pose_to_the_review()
     phone.shows("review").press("review.submit").press("receipt.download")
 
     [receipt] = phone.until(lambda: app.asked_of_phone, "receipt")
