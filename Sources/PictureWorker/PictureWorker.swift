@@ -30,6 +30,8 @@ package final class PictureWorker: Sendable {
 
   package enum Subject: String, Sendable, JSONValue {
     case document, selfie, frame, portrait
+    /// A side of a document whose portrait is already known, and which is searched only for a large face.
+    case reverse
   }
 
   package struct Rendition: Sendable {

@@ -25,7 +25,6 @@ $(OUT)/vitakyc-pictures: $(OBJECTS)
 # No loop over pixels is in these.
 $(filter $(addprefix $(OUT)/,main.o arguments.o files.o json.o faces/models.o jobs/% service/% evaluation/%),\
   $(OBJECTS)): private OPTIMISE := -O1
-$(OUT)/faces/locator.o: private OPTIMISE := -O2
 
 PROGRAM := ../Appliance/Program.swift
 $(OUT)/main.o: $(PROGRAM)

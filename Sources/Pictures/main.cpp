@@ -17,7 +17,7 @@ constexpr const char* usage =
 
   vitakyc-pictures serve [--socket PATH] [--jobs 4] [--models DIR]
   vitakyc-pictures convert FILE OUT.jpg [--longest 2000] [--page 1]
-  vitakyc-pictures measure FILE --subject document|selfie|frame|portrait [--mrz] [--models DIR]
+  vitakyc-pictures measure FILE --subject document|reverse|selfie|frame|portrait [--mrz] [--models DIR]
   vitakyc-pictures evaluate FOLDER --models DIR [--threshold 0.45] [--out DIR] [--json]
 
 Each takes the limits of one job: [--seconds 20] [--memory-mib 1024] [--megapixels 110].
@@ -71,7 +71,7 @@ int convertCommand(Arguments& arguments) {
 int measureCommand(Arguments& arguments) {
   const std::string path = arguments.operand("FILE"), subject = arguments.text("--subject");
   if (!Subject::named(subject))
-    throw std::runtime_error("--subject must be document, selfie, frame or portrait");
+    throw std::runtime_error("--subject must be document, reverse, selfie, frame or portrait");
   const Json request =
       Json::object({{"job", "measure"}, {"subject", subject}, {"mrz", arguments.flag("--mrz")}});
   // The answer is JSON anyway.

@@ -114,6 +114,12 @@ def test_another_persons_selfie_fails(site):
     assert customer.session()["warnings"] == []
 
 
+def test_another_persons_passport_behind_ones_own_photograph_is_noticed(site):
+    own = faces.jpeg(faces.scene(faces.head(faces.STRANGER, "selfie"), scale=3.5))
+    customer = apply(site, selfie=faces.selfie(faces.STRANGER), front=own, back=faces.passport(PASSPORT.mrz))
+    assert objections(customer)["face_match"] == "review several_portraits"
+
+
 @pytest.mark.parametrize(
     "person, result", [(faces.HOLDER, "pass"), (faces.STRANGER, "fail")], ids=["own", "other"]
 )

@@ -87,7 +87,7 @@ def case(worker):
         front = mrz_photographs.document([], head(person, 1, 2), person)
         parts = {
             "front": ([front], {"subject": "document", "mrz": True}),
-            "back": ([mrz_photographs.document(lines)], {"subject": "document", "mrz": True}),
+            "back": ([mrz_photographs.document(lines)], {"subject": "reverse", "mrz": True}),
             "selfie": ([scene(head(person, 2, 9), (1200, 1600))], {"subject": "selfie"}),
             "chip": ([saved(head(person, 3, 4), "JPEG2000", quality_layers=[10])], {"subject": "portrait"}),
             "frames": ([scene(head(person, n, 4), (480, 640)) for n in range(3, 11)], {"subject": "frame"}),

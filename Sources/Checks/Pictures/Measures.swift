@@ -53,7 +53,7 @@ package struct Face: Sendable {
   let yaw: Double
   let exposure: Measures.Exposure
   /// The detector also reports what may be a pattern on a wall, when it finds nothing better.
-  let isSure: Bool
+  package let isSure: Bool
   private let descriptor: [Double]?
 
   fileprivate var hasDescriptor: Bool { descriptor != nil }

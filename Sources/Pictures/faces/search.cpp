@@ -78,6 +78,7 @@ void merge(Findings& findings, const Findings& more) {
 
 const Subject* Subject::named(std::string_view name) {
   static const Subject all[] = {{"document", 2000, {640, 1100}, 1100, true},
+                                {"reverse", 2000, {640}, 0, true},
                                 {"selfie", 960, {320, 640}, 560, false},
                                 {"frame", 640, {320, 560}, 320, false, false},
                                 {"portrait", 640, {240, 480}, 240, false}};
@@ -89,7 +90,8 @@ Findings search(const Grey& picture, const Subject& subject, const Locator& loca
   Findings best;
   int searchedSide = 0;
   std::vector<int> sides = subject.sides;
-  if (subject.isPrinted && isMostlyPaper(picture)) sides.push_back(subject.detail);
+  if (subject.isPrinted && subject.thoroughSide > 0 && isMostlyPaper(picture))
+    sides.push_back(subject.detail);
   for (const int side : sides) {
     const View view(picture, subject, searchedSide = side);
     for (const int quarters : {0, 1, 3, 2}) {

@@ -99,7 +99,7 @@ Answer convert(const Workshop& workshop, const Json& request, const File& input)
 
 Answer measure(const Workshop& workshop, const Json& request, const File& input) {
   const Subject* subject = Subject::named(request["subject"].text());
-  if (!subject) throw badRequest("subject must be document, selfie, frame or portrait.");
+  if (!subject) throw badRequest("subject must be document, reverse, selfie, frame or portrait.");
   Decoded decoded = receive(input, request, {subject->detail, workshop.limits.megapixels});
   Answer answer{success(decoded)};
   const FaceModels* models = request["faces"].isFalse() ? nullptr : workshop.models.get();

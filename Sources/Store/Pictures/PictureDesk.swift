@@ -57,11 +57,11 @@ package struct PictureDesk {
   {
     var looks: [Look] = []
     for side in sides {
-      let (hasFace, hasMRZ) = (looks.first?.face != nil, looks.first?.measures?.hasMRZ == true)
+      let (hasFace, hasMRZ) = (looks.first?.face?.isSure == true, looks.first?.measures?.hasMRZ == true)
       looks.append(
         try await worker.measure(
-          source(of: side), as: .document, faces: everyFace || !hasFace, mrz: readingMRZ && !hasMRZ,
-          on: lane.loop, until: deadline))
+          source(of: side), as: hasFace ? .reverse : .document, faces: everyFace || !hasFace,
+          mrz: readingMRZ && !hasMRZ, on: lane.loop, until: deadline))
     }
     return looks
   }
