@@ -1,4 +1,5 @@
 """The configurations of pki/nginx and pki/haproxy, in front of two appliances on one database."""
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -84,6 +85,9 @@ def test_an_appliance_is_verified_and_no_log_holds_a_token(demo, pair, new_appli
         appliances, name = [site, site], "localhost"
     token = demo.customer().token()
     with Gateway(kind, appliances, name) as gateway:
+        if kind == "haproxy":
+            # It cuts the requests under way at the moment that it marks an appliance as down.
+            wait_for(lambda: len(set(re.findall(r"Server (\S+) is DOWN", gateway.logs()))) == 4, "its checks")
         for side in (gateway.public, gateway.staff):
             refused(side.get("/kyc/v1/config"), 503)
         link = f"/kyc/start?t={token}"

@@ -124,8 +124,9 @@ def test_a_tail_torn_by_a_crash_is_left_alone_and_sealed_again(new_appliance, te
 
 
 def alter(segment):
+    """Backdates the first entry, since a finding names where the damaged flush starts."""
     segment.chmod(0o644)
-    segment.write_text(segment.read_text().replace('"customer"', '"system"', 1))
+    segment.write_text(segment.read_text().replace('"time":"2', '"time":"1', 1))
 
 
 @pytest.mark.parametrize("damage", [alter, lambda segment: segment.unlink()], ids=["altered", "removed"])
