@@ -1,5 +1,7 @@
 VITAKYC := .build/release/vitakyc
-RELEASE := swift build -c release --static-swift-stdlib -Xlinker -z -Xlinker now
+# Line tables slow the build, and an installed program is stripped. "DEBUG_INFO=dwarf" adds them, for a debugger.
+DEBUG_INFO ?= none
+RELEASE := swift build -c release -debug-info-format $(DEBUG_INFO) --static-swift-stdlib -Xlinker -z -Xlinker now
 PICTURES := .build/pictures/vitakyc-pictures
 DEMO_DIR ?= .demo
 FUZZ_SECONDS ?= 20
@@ -72,23 +74,37 @@ format:
 	gofmt -w Tests
 	$(MAKE) --no-print-directory -C Sources/Pictures format
 
-# The release build often leaves a core idle, so the rest goes on beside it.
+# The release build often leaves a core idle, and ruptures are mostly waiting, so each has other work beside it.
 test:
 	@.ci/install test
 	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures face-models orl
-	swift test
-	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
-	  $(MAKE) airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
-	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
-	$(PYTHON) -m pytest -n 2 --dist loadfile Tests/Pictures -m "not slow"
+	$(MAKE) --no-print-directory --jobs 2 --output-sync test-units test-three-ruptures test-pictures
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd -m "not slow"
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Browser -m "not slow"
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 Tests/Browser -m "not slow"
+
+# For a quicker build: the program is left out, the system's modules are not indexed, and each module is compiled
+# by one process. The Swift SDK is built to check its types.
+.PHONY: test-units test-three-ruptures test-pictures
+test-units: QUICK := -debug-info-format $(DEBUG_INFO) \
+  $(addprefix -Xswiftc ,-index-ignore-system-modules -driver-batch-count 1)
+test-units:
+	swift build $(QUICK) --target VitaKYC
+	swift build $(QUICK) --product VitaKYCPackageTests
+	swift test --skip-build
+
+test-pictures:
+	$(PYTHON) -m pytest Tests/Pictures -m "not slow"
+
+test-three-ruptures:
+	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
+	  $(MAKE) --no-print-directory airgap VITAKYC="$(VITAKYC)" AIRGAP="--only commit-reply kill-daemon failover"; \
+	else echo "rupture tests: not_run, since network namespaces cannot be made here"; fi
 
 test-all: test
 	@.ci/install slow
 	$(PYTHON) -m pytest Tests/Pictures -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd -m slow
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 --dist loadfile Tests/EndToEnd -m slow
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
 	$(MAKE) conformance swift-sdk test-sdks browser airgap fuzz VITAKYC="$(VITAKYC)"
 

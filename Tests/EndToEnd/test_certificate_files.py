@@ -28,6 +28,7 @@ def probe(site, root, identity):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.slow
 def test_serve_reads_every_form(bank, site, folder, form):
     site.configure({"tls": bank.delivery(form, folder)}).start()
     whole = pki.Identity(pki.bundle(folder, bank.caller, bank.issuing, bank.root), bank.caller.key)

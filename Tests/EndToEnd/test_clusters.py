@@ -18,6 +18,7 @@ def results(site):
     return {check["name"]: check for check in report["checks"]}
 
 
+@pytest.mark.slow
 def test_two_busy_appliances_share_one_log_and_neither_starves(new_appliance):
     first = new_appliance(UNMETERED)
     sites = [first, new_appliance(UNMETERED, beside=first)]
@@ -83,6 +84,7 @@ def test_a_frozen_appliance_does_not_hold_up_the_other(new_appliance):
     first.command("audit", "check")
 
 
+@pytest.mark.slow
 def test_writes_resume_on_a_promoted_standby_with_no_restart(new_appliance, folder):
     with Cluster(folder / "primary") as primary, Cluster(folder / "standby") as standby:
         primary.create().create_roles()
@@ -139,6 +141,7 @@ def test_a_commit_that_misses_its_standby_is_not_acknowledged(new_appliance, fol
         site.stop()
 
 
+@pytest.mark.slow
 def test_pgbouncer_in_transaction_mode_works(new_appliance, folder):
     with Cluster(folder / "cluster") as cluster:
         cluster.create().create_roles()

@@ -133,6 +133,7 @@ def test_the_manuals_sso_block_passes_the_proxys_token_and_no_other(demo):
         service.shutdown()
 
 
+@pytest.mark.slow
 def test_specimens_wait_in_the_demo_and_are_left_once(folder):
     def specimens(demo):
         items = ok(demo.staff("agent").get(CASES))["items"]

@@ -194,6 +194,7 @@ def test_the_backlog_and_the_answers_follow_the_cases_and_outlive_an_erasure(sit
     assert {age["under_hours"]: age["count"] for age in ages} == {1: 1, 4: 0, 24: 1, 72: 0, None: 0}
 
 
+@pytest.mark.slow
 def test_an_answer_that_a_restore_takes_out_of_the_log_is_no_longer_counted(site, new_appliance):
     def answers():
         return [funnel(site)["decisions"][name] for name in ("approved", "sent_back")]
@@ -213,6 +214,7 @@ def test_an_answer_that_a_restore_takes_out_of_the_log_is_no_longer_counted(site
     wait_for(lambda: answers() == [1, 0], "the answers of the branch that won")
 
 
+@pytest.mark.slow
 def test_a_release_is_judged_once_its_sessions_have_had_their_hour(site):
     def play(app, moment, finishing):
         for number in range(32):

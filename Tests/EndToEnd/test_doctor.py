@@ -94,6 +94,7 @@ FAULTS = [
 
 @pytest.mark.parametrize(
     "name, result, fault", FAULTS, ids=[f"{name}-{result}" for name, result, _ in FAULTS])
+@pytest.mark.slow
 def test_each_fault_is_found_and_comes_with_its_fix(site, name, result, fault):
     fault(site)
     assert examine(site, 1 if result == "fail" else 0)[name]["result"] == result

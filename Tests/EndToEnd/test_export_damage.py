@@ -150,6 +150,7 @@ def test_no_altered_export_verifies(exports, folder, kind):
 
 
 @pytest.mark.parametrize("kind", ["empty period", "case"])
+@pytest.mark.slow
 def test_no_altered_proof_verifies_even_under_a_new_manifest(exports, folder, kind):
     rng, copy, original = random.Random(kind), exports[kind].copy(folder / "copy"), exports[kind].proof()
     for _ in range(80):

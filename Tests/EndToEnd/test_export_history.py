@@ -153,6 +153,7 @@ def test_an_interrupted_export_leaves_nothing(new_appliance, folder):
     assert not os.listdir(folder)
 
 
+@pytest.mark.slow
 def test_ten_times_the_entries_take_no_more_memory(new_appliance, folder):
     site = new_appliance().stop()
 

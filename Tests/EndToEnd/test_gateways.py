@@ -56,6 +56,7 @@ def test_an_upload_is_not_held_back_and_outgrows_the_default_limits(gateway):
     assert customer.stored(upload).content == picture
 
 
+@pytest.mark.slow
 def test_a_phone_may_pause_for_longer_than_an_appliance_may(gateway):
     customer, picture = gateway.site.customer(gateway=gateway.public).begin(), samples.png(40_000)
     upload = customer.create_upload(len(picture))
@@ -76,6 +77,7 @@ def test_limits_are_answered_in_the_appliances_form(gateway):
 
 @pytest.mark.parametrize("kind", ["nginx", "haproxy"])
 @pytest.mark.parametrize("fault", ["name", "authority"])
+@pytest.mark.slow
 def test_an_appliance_is_verified_and_no_log_holds_a_token(demo, pair, new_appliance, folder, kind, fault):
     appliances, name = pair, "other.bank.test"
     if fault == "authority":

@@ -117,6 +117,7 @@ def test_each_altered_copy_of_a_public_chip_fails(name, folder):
 
 
 @pytest.mark.parametrize("kind", ["ec", "explicit", "rsa", "pss"])
+@pytest.mark.slow
 def test_a_chip_is_trusted_under_its_csca_and_not_under_a_namesake(kind, folder):
     csca = Signer(kind=kind)
     passport = Passport(Signer(csca, kind=kind))

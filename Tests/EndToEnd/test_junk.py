@@ -64,6 +64,7 @@ def damaged(data, chance, within=None):
 
 
 @pytest.mark.parametrize("target", ["session", "challenges", "events", *ALL_STEPS])
+@pytest.mark.slow
 def test_junk_in_bodies(site, chance, target):
     customer = site.customer().begin()
     device = {"platform": "ios", "os_version": "17", "nfc": True, "rooted": False, "fingerprint": "f"}

@@ -3,6 +3,8 @@ import concurrent.futures
 import json
 import shutil
 
+import pytest
+
 from support import ok, tlog, wait_for
 from support.operations import check, new_case, read_case, receipt, traffic, wait_until_sealed
 
@@ -51,6 +53,7 @@ def test_both_keys_rotate_under_traffic_and_the_old_ones_can_go(new_appliance):
         assert not [record for record in appliance.journal() if "alert" in record]
 
 
+@pytest.mark.slow
 def test_a_key_is_not_used_until_every_appliance_has_it(new_appliance, folder):
     site = new_appliance()
     own_keys = shutil.copytree(site.folder / "keys", folder / "keys")

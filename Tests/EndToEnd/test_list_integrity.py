@@ -54,6 +54,7 @@ def test_the_last_entry_can_be_neither_hidden_nor_replaced(site):
     site.wait_for_record("E_INTEGRITY")
 
 
+@pytest.mark.slow
 def test_a_restore_names_the_lists_that_the_backup_lacks(site):
     roll_back = back_up(site)
     load(site, as_csv(ROWS + crowd(1)))

@@ -114,6 +114,7 @@ def test_another_persons_selfie_fails(site):
     assert customer.session()["warnings"] == []
 
 
+@slow
 def test_another_persons_passport_behind_ones_own_photograph_is_noticed(site):
     own = faces.jpeg(faces.scene(faces.head(faces.STRANGER, "selfie"), scale=3.5))
     customer = apply(site, selfie=faces.selfie(faces.STRANGER), front=own, back=faces.passport(PASSPORT.mrz))
@@ -166,6 +167,7 @@ def test_a_corrupt_picture_costs_only_its_check(site):
     assert customer.session()["warnings"] == ["W_SELFIE_UNREADABLE"]
 
 
+@slow
 def test_a_pixel_bomb_costs_only_its_check(site):
     customer = apply(site, back=bomb())
     assert objections(customer) == {"document_picture": "review unreadable_picture"}
@@ -279,6 +281,7 @@ def test_a_pdf_is_drawn_page_by_page(site, genuine):
     ],
     ids=["holder", "stranger", "no face", "text"],
 )
+@slow
 def test_inspect_faces(worker, folder, second, status, result):
     (folder / "a.jpg").write_bytes(faces.selfie())
     (folder / "b.jpg").write_bytes(second())

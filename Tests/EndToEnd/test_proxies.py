@@ -28,6 +28,7 @@ def onboard_through(gateway, site):
     ("haproxy", "option httpchk", {}),
     ("haproxy", "option httpchk GET /readyz", {}),
 ])
+@pytest.mark.slow
 def test_a_customer_onboards_through_a_proxy_left_at_its_defaults(new_appliance, name, extra, tls):
     site = new_appliance({"tls": tls})
     with proxy(name, site, extra) as gateway:

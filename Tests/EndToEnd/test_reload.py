@@ -93,6 +93,7 @@ def wrong_password(site):
     lambda site: ({"customer_tokens": {"jwks_file": "absent.json"}}, ["absent.json"]),
     lambda site: ({"tenant_id": "TN-OTHER"}, ["tenant_id", "restart"]),
 ])
+@pytest.mark.slow
 def test_a_refused_reload_changes_nothing(new_appliance, fault):
     site = new_appliance()
     serial, (changes, words) = served_serial(site), fault(site)

@@ -1,6 +1,8 @@
 """A hit at the submission, and one that a later list brings."""
 import json
 
+import pytest
+
 from support import ok, refused, wait_for
 from support.cases import FeedReader, applicant, case_of, check_of, confirm, decide, load_list, settle
 
@@ -100,6 +102,7 @@ def test_a_confirmation_does_not_get_ahead_of_the_pass(new_appliance):
     assert case_of(listed)["decisions"][0]["lapsed"]
 
 
+@pytest.mark.slow
 def test_a_list_that_changes_during_a_pass_still_reaches_every_case(new_appliance):
     site = new_appliance()
     first, last = (site.customer("COMPTE_BASIQUE", session=name).begin() for name in ("a", "z"))

@@ -62,6 +62,7 @@ def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance, is_runnin
     check(site)
 
 
+@pytest.mark.slow
 def test_the_longest_folder_of_two_appliances_is_used(new_appliance):
     first = new_appliance()
     second = new_appliance(beside=first)
@@ -78,6 +79,7 @@ def test_the_longest_folder_of_two_appliances_is_used(new_appliance):
 
 
 @pytest.mark.parametrize("database_wins", [True, False], ids=["database wins", "database loses"])
+@pytest.mark.slow
 def test_a_losing_branch_is_kept_and_its_appliance_rejoins(new_appliance, database_wins):
     first = new_appliance()
     second = new_appliance(beside=first)
@@ -126,6 +128,7 @@ def test_an_edited_entry_is_repaired_and_the_forgery_kept(new_appliance):
     assert_in_service(site)
 
 
+@pytest.mark.slow
 def test_a_backup_from_before_both_rotations_is_restored(new_appliance):
     site = new_appliance()
     case, roll_back = new_case(site), back_up(site)

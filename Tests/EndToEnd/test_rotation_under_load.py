@@ -97,6 +97,7 @@ def assert_one_tree(pair, folder):
 
 
 @pytest.mark.parametrize("kind", ["nginx", "haproxy"])
+@pytest.mark.slow
 def test_a_change_of_ca_and_a_restart_fail_no_onboarding(demo, pair, folder, kind):
     ca = pki.issue(folder, None, "The next CA", is_ca=True)
     caller = pki.issue(folder, ca, demo.callers["gateway"].name)

@@ -217,6 +217,7 @@ def test_locked_files_resist_root_and_sealing_goes_on(lockable, new_appliance):
     check(site)
 
 
+@pytest.mark.slow
 def test_two_busy_appliances_each_seal_the_whole_log_and_check_finds_nothing(new_appliance):
     first = new_appliance({"audit": {"segment_bytes": 4096}})
     second = new_appliance(FILE_PER_FLUSH, beside=first)

@@ -176,6 +176,7 @@ def test_another_sessions_upload_does_not_exist(unmetered, customer, upload):
     assert customer.offset(upload) == 0
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_file(new_appliance):
     site = new_appliance()
     warm_up = site.customer("COMPTE_BASIQUE").begin()

@@ -21,7 +21,7 @@ def close_objects(node):
         close_objects(child)
 
 
-DOCUMENT = yaml.safe_load((ROOT / "docs/openapi.yaml").read_text())
+DOCUMENT = yaml.load((ROOT / "docs/openapi.yaml").read_text(), yaml.CSafeLoader)
 close_objects(DOCUMENT)
 OPERATIONS = {
     (method.upper(), path): item[method]
