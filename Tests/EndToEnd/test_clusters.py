@@ -102,6 +102,7 @@ def test_writes_resume_on_a_promoted_standby_with_no_restart(new_appliance, fold
 
         primary.program("pg_ctl", "stop", "-D", primary.folder, "-m", "immediate")
         refused(customer.put_step("identity", IDENTITY), 503)
+        refused(site.caller("monitor").get("/readyz"), 503)
         standby.program("pg_ctl", "promote", "-D", standby.folder)
         wait_for(lambda: customer.put_step("identity", IDENTITY).status_code == 200, "a write")
         customer.finish()

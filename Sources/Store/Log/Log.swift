@@ -35,7 +35,10 @@ package final class Log: Sendable {
   /// Nil if the session had changed and nothing was written.
   func commit(_ write: Write) async throws -> Committed? {
     try backlog.requireWithinLag()
-    return try await batcher.submit(.write(write)).committed
+    guard let committed = try await batcher.submit(.write(write)).committed else { return nil }
+    // A clean commit ends a stall for uploads and events too. Tampering and a wrong clock wait for an inspection.
+    lastInspection.withLock { if $0.halt is DatabaseError { $0.halt = nil } }
+    return committed
   }
 
   /// Whether, as far as is known, no other process has written to the log since this entry.
