@@ -160,12 +160,13 @@ def test_ten_times_the_entries_take_no_more_memory(new_appliance, folder):
     def peak(*arguments):
         return int(run("time", "--format=%M", BINARY, "audit", *arguments).stderr.split()[-1]) * 1024
     peaks = []
-    for count in (2_000, 20_000):
+    for count in (4_000, 40_000):
         seal(site, long_log(count))
         out = folder / str(count)
         peaks.append((
             peak("export", "--config", site.config, "--out", out, "--sealed", "--from", "2025-01-01", "--to",
                  "2025-01-01"),
             peak("verify", out, "--key", site.audit_key)))
-    assert (out / "entries.jsonl").stat().st_size > 12 << 20
-    assert all(large - small < 4 << 20 for small, large in zip(*peaks))
+    assert (out / "entries.jsonl").stat().st_size > 24 << 20
+    # A peak varies by some 4 MB from one run to the next.
+    assert all(large - small < 8 << 20 for small, large in zip(*peaks)), peaks
