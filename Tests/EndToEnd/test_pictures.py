@@ -275,9 +275,9 @@ def test_a_pdf_is_drawn_page_by_page(site, genuine):
     "second, status, result",
     [
         (lambda: faces.passport(PASSPORT.mrz), 0, "pass"),
-        pytest.param(lambda: faces.selfie(faces.STRANGER), 1, "fail", marks=slow),
-        pytest.param(samples.png, 1, "review", marks=slow),
-        pytest.param(lambda: b"no picture", 1, "review", marks=slow),
+        (lambda: faces.selfie(faces.STRANGER), 1, "fail"),
+        (samples.png, 1, "review"),
+        (lambda: b"no picture", 1, "review"),
     ],
     ids=["holder", "stranger", "no face", "text"],
 )
