@@ -23,6 +23,7 @@ info:
     | The session is not the token's; this raises an alert | 403 | `E_USER_MISMATCH` |
     | The staff token lacks the role | 403 | `E_ROLE_FORBIDDEN` |
     | Too many requests | 429 | `E_RATE_LIMITED` |
+    | On a staff, `core` or `feed` route, a query parameter is unknown or repeated | 422 | `E_INVALID_INPUT` |
     | The body is too long or too deeply nested; the headers are too long | 413; 431 | `E_TOO_LARGE` |
     | The request does not parse; it arrives too slowly | 400; 408 | `E_INVALID_INPUT` |
     | The database is unreachable or read-only, or the appliance is overloaded | 503 | `E_UNAVAILABLE` |
@@ -521,7 +522,7 @@ paths:
       tags: [Cases]
       summary: Follow each change of status, and each later sanctions hit
       description: Items come in commit order. A cursor from a history that a restore gave up is 409.
-      security: [{certificate: [core]}]
+      security: [{certificate: [core]}, {certificate: [feed]}]
       parameters:
         - {name: cursor, in: query, description: The last `next_cursor`. Empty is the start., schema: {type: string}}
         - name: wait
@@ -1047,6 +1048,11 @@ paths:
           schema: {type: integer, minimum: 0, maximum: 100}
         - {name: dates, in: query, schema: {enum: [dmy, mdy]}}
         - {name: sheet, in: query, description: The one sheet to read., schema: {type: string}}
+        - name: If-Match
+          in: header
+          description: The version to replace, in double quotes, as a dry run gave it in `replaces`.
+          schema: {type: string, pattern: '^".*"$'}
+        - {name: If-None-Match, in: header, description: No list of this name may be in force., schema: {const: "*"}}
       requestBody:
         required: true
         content: {application/octet-stream: {schema: {type: string, format: binary}}}
@@ -1055,6 +1061,7 @@ paths:
           description: How the file was read, and what it changes.
           content: {application/json: {schema: {$ref: "#/components/schemas/ListImport"}}}
         "409": *conflict
+        "412": *conflict
         "415": {$ref: "#/components/responses/UnsupportedMedia"}
         "422": *invalid
         default: *refused
@@ -1144,7 +1151,11 @@ paths:
       operationId: checkHealth
       tags: [Health]
       summary: Check that the process answers, whatever the state of the database
-      security: &probes [{certificate: [monitor]}, {certificate: [gateway]}, {certificate: [staff_gateway]}]
+      security: &probes
+        - {certificate: [monitor]}
+        - {certificate: [gateway]}
+        - {certificate: [staff_gateway]}
+        - {certificate: [feed]}
       responses:
         "200":
           description: The appliance is alive.
@@ -1351,7 +1362,7 @@ components:
         application/problem+json:
           schema:
             $ref: "#/components/schemas/Problem"
-            properties: {status: {enum: [400, 401, 403, 408, 413, 426, 429, 431, 503]}}
+            properties: {status: {enum: [400, 401, 403, 408, 413, 422, 426, 429, 431, 503]}}
     NoSuchRoute:
       description: The answer to a path (404) or a method (405) that is not in this document.
       content:

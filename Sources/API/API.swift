@@ -100,8 +100,10 @@ package final class API: Service {
       let (principal, slot) = try gate.admit(head, from: caller, to: route.access, session: named)
       defer { withExtendedLifetime(slot) {} }
       if case .customer(let applicant) = principal { session = applicant.sessionID }
+      // Browsers, apps and load balancers add parameters of their own to pages, customers' routes and probes.
+      if caller != .gateway, !route.access.isPublic { try route.checkQuery(of: head) }
       response = try await route.handler(
-        Call(api: self, head: head, body: body, parameters: parameters, principal: principal))
+        Call(api: self, route: route, head: head, body: body, parameters: parameters, principal: principal))
     } catch {
       response = await refuse(error, from: caller, session: session)
       if response.status == 405 {

@@ -7,6 +7,7 @@ import Store
 /// A request that has passed the gate, with what its handler needs.
 struct Call {
   let api: API
+  let route: Route
   let head: Head
   let body: RequestBody
   /// The path's `{...}` segments, in order.
@@ -77,9 +78,9 @@ struct Call {
     return Form(json)
   }
 
-  /// These parameters of the query, as text. One that is empty reads as absent.
-  func query(_ names: String...) -> Form {
-    Form(.object(names.map { JSON.Member($0, head.query($0).flatMap { $0.isEmpty ? nil : $0 }.json) }))
+  /// The route's query parameters, as text. One that is empty reads as absent.
+  func query() -> Form {
+    Form(.object(route.query.map { JSON.Member($0, head.query($0).flatMap { $0.isEmpty ? nil : $0 }.json) }))
   }
 
   /// The request's `Idempotency-Key`, if it has one. `request` is what must be the same in a repeat.

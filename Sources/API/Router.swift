@@ -1,5 +1,7 @@
 import Basics
 import HTTP
+import JSON
+import Onboarding
 
 final class Route: Sendable {
   typealias Handler = @Sendable (Call) async throws -> Response
@@ -10,14 +12,36 @@ final class Route: Sendable {
   /// The method and the template.
   let name: String
   let access: Access
+  /// The names of the query parameters that it takes.
+  let query: [String]
   let handler: Handler
   /// Nil stands for a parameter.
   fileprivate let segments: [String?]
 
-  init(_ method: String, _ template: String, _ access: Access, _ handler: @escaping Handler) {
-    (self.method, self.template, self.access, self.handler) = (method, template, access, handler)
+  init(
+    _ method: String, _ template: String, _ access: Access, query: [String] = [], _ handler: @escaping Handler
+  ) {
+    self.method = method
+    self.template = template
+    self.access = access
+    self.query = query
+    self.handler = handler
     name = "\(method) \(template)"
     segments = template.split(separator: "/").map { $0.first == "{" ? nil : String($0) }
+  }
+
+  /// Refuses a parameter that the handler would ignore: a misspelt `dry_run` would act, and a misspelt filter
+  /// would match everything.
+  func checkQuery(of head: Head) throws(Refusal) {
+    let given = head.queryParameters
+    guard !given.isEmpty else { return }
+    let form = Form(.object(given.map { JSON.Member($0.name, $0.value.json) }))
+    for name in query {
+      _ = form.optional(name) { _ in
+        if given.count(where: { $0.name == name }) > 1 { throw Form.Invalid("is given more than once") }
+      }
+    }
+    try form.check(refusingUnknownFields: true)
   }
 
   /// The values of the template's `{...}` segments, if a path of as many segments fits it.
@@ -40,7 +64,9 @@ package enum Router {
 
   private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)
 
-  package static var operations: [(method: String, path: String)] { routes.map { ($0.method, $0.template) } }
+  package static var operations: [(method: String, path: String, query: [String])] {
+    routes.map { ($0.method, $0.template, $0.query) }
+  }
 
   struct Match {
     let route: Route

@@ -57,11 +57,15 @@ package struct Head: Sendable {
   var isHTTP11 = false
 
   package func query(_ name: String) -> String? {
-    for pair in rawQuery.utf8.split(separator: .init(ascii: "&")) {
+    queryParameters.first { $0.name == name }?.value
+  }
+
+  /// In the order sent, with any repeats.
+  package var queryParameters: [(name: String, value: String)] {
+    rawQuery.utf8.split(separator: .init(ascii: "&")).map { pair in
       let parts = pair.split(separator: .init(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false)
-      if Self.unescaped(parts[0]) == name { return parts.count == 2 ? Self.unescaped(parts[1]) : "" }
+      return (Self.unescaped(parts[0]), parts.count == 2 ? Self.unescaped(parts[1]) : "")
     }
-    return nil
   }
 
   private static func unescaped(_ escaped: some Collection<UInt8>) -> String {

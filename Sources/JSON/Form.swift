@@ -70,7 +70,8 @@ package final class Form {
       // A key can be as personal as a value, so only one that looks like a field's name is repeated.
       let looksLikeField = name.isIdentifier(limit: 40) && name.utf8.count(where: \.isDigit) < 4
       let nearest = looksLikeField ? name.nearest(among: known) : nil
-      let advice = nearest.map { "did you mean \"\($0)\"?" } ?? "known here: \(known.joined(separator: ", "))"
+      let all = known.isEmpty ? "none" : known.joined(separator: ", ")
+      let advice = nearest.map { "did you mean \"\($0)\"?" } ?? "known here: \(all)"
       return Problem(field: path(of: looksLikeField ? name : "?"), reason: "is unknown; \(advice)")
     }
     return mine + sections.flatMap(\.unknownFields)

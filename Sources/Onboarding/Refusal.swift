@@ -30,6 +30,7 @@ package struct Refusal: Error, Sendable {
     package static let notFound = Kind(404, "E_NOT_FOUND")
     package static let wrongMethod = Kind(405, "E_NOT_FOUND")
     package static let stateConflict = Kind(409, "E_STATE_CONFLICT")
+    package static let preconditionFailed = Kind(412, "E_STATE_CONFLICT")
     package static let unreadablePicture = Kind(422, "E_UNREADABLE_PICTURE")
     package static let noPictureWorker = Kind(501, "E_NO_PICTURE_WORKER")
     package static let unavailable = Kind(503, "E_UNAVAILABLE")

@@ -8,6 +8,17 @@ extension Appliance {
     }
     try layout.logo.createIfMissing { Website.logo }
     try layout.configuration.createIfMissing { Self.configuration }
+    try listMissingCallers()
+  }
+
+  /// `demo.json` offers a certificate for every role, and an older folder's configuration may lack one.
+  private func listMissingCallers() throws {
+    let text = try layout.configuration.readText()
+    let missing = Caller.allCases.filter { !text.contains($0.rawValue + ":") && !text.contains($0.host) }
+    guard !missing.isEmpty else { return }
+    let lines = missing.map { "\n" + $0.setting }.joined()
+    let changed = text.replacing(/\bcallers["']?\s*:\s*\{/, maxReplacements: 1) { $0.output + lines }
+    try layout.configuration.replace(with: changed.bytes, mode: 0o644)
   }
 
   private static func databaseURL(of role: Cluster.Role) -> String {
@@ -35,7 +46,7 @@ extension Appliance {
 
       // A certificate from the CA is not enough: its name must be listed here.
       callers: {
-    \(Caller.allCases.map { "    \($0.rawValue): [\"\($0.host)\"]," }.joined(separator: "\n"))
+    \(Caller.allCases.map(\.setting).joined(separator: "\n"))
       },
 
       database: {

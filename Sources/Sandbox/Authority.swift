@@ -10,8 +10,11 @@ enum Caller: String, CaseIterable {
   case staffGateway = "staff_gateway"
   case core
   case monitor
+  case feed
 
   var host: String { "\(rawValue.replacing("_", with: "-")).banquex.example" }
+  /// Its line under `callers` in the appliance's configuration.
+  var setting: String { "    \(rawValue): [\"\(host)\"]," }
 }
 
 /// The sandbox's CA, and the certificates that it signs for the servers and the callers.

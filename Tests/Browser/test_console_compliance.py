@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from selenium.webdriver import Keys
 
-from support import cases, ok, vitakyc
+from support import cases, lists, ok, vitakyc
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("size, locale", [("desk", "fr"), ("phone", "ar")])]
 
@@ -30,6 +30,20 @@ def test_a_list_is_read_shown_and_only_then_put_in_force(new_site, new_desk, tmp
     assert loaded == [("staff:hatem", 4), ("staff:hatem", 1)]
     desk.shows("lists", "lists-history").press(desk.words("list.remove", name="interne")).press("remove")
     desk.reads("lists.none")
+
+
+def test_a_preview_that_a_colleague_overtook_is_not_put_in_force(new_site, new_desk, tmp_path, size, locale):
+    site = new_site()
+    desk = new_desk(site, size, locale).sign_in("hatem", "compliance", place="lists")
+    (tmp_path / "liste.csv").write_bytes(lists.as_csv(lists.crowd(3)))
+    for button, count in (("list.load", 4), (desk.words("list.replace", name="interne"), 5)):
+        desk.press(button)
+        if button == "list.load":
+            desk.type(name="interne")
+        desk.choose_file(tmp_path / "liste.csv").press("list.read").reads("list.preview")
+        ok(site.staff("compliance").put("/kyc/v1/lists/interne", data=lists.as_csv(lists.crowd(count))))
+        desk.press("list.enforce").reads("error.E_LIST_CHANGED").press("cancel")
+    assert [entry["data"]["count"] for entry in site.entries("list.imported")] == [4, 5]
 
 
 def test_a_purge_takes_two_people_and_spares_a_hold(new_site, new_desk, size, locale):

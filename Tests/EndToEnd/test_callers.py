@@ -1,9 +1,10 @@
 """Who may connect, and which routes each role reaches."""
+import re
 import ssl
 
 import pytest
 
-from support import Wire, ok, pki, refused
+from support import Wire, ok, openapi, pki, refused
 
 URI = "spiffe://bank.test/monitor"
 NAME = "probe.bank.test"
@@ -88,10 +89,11 @@ def case(demo):
     return demo.customer("COMPTE_BASIQUE").onboard()
 
 
-@pytest.mark.parametrize("role", ["gateway", "staff_gateway", "core", "monitor"])
+@pytest.mark.parametrize("role", ["gateway", "staff_gateway", "core", "monitor", "feed"])
 @pytest.mark.parametrize("method, path, allowed", [
-    ("GET", "/healthz", {"gateway", "staff_gateway", "monitor"}),
-    ("GET", "/readyz", {"gateway", "staff_gateway", "monitor"}),
+    ("GET", "/healthz", {"gateway", "staff_gateway", "monitor", "feed"}),
+    ("GET", "/readyz", {"gateway", "staff_gateway", "monitor", "feed"}),
+    ("GET", "/kyc/v1/feed", {"core", "feed"}),
     ("GET", "/kyc/v1/config", {"gateway"}),
     ("GET", "/kyc/v1/sessions/{id}", {"gateway", "core"}),
     ("PUT", "/kyc/v1/sessions/{id}", {"gateway"}),
@@ -108,6 +110,14 @@ def test_each_role_reaches_only_its_routes(demo, case, role, method, path, allow
         ok(reply)
     else:
         refused(reply, 403, "E_CALLER_FORBIDDEN")
+
+
+def test_the_feed_role_reaches_nothing_else(demo, case):
+    client = demo.caller("feed").with_token(demo.staff_token("supervisor", "compliance"))
+    for method, template in openapi.OPERATIONS:
+        if template not in ("/kyc/v1/feed", "/healthz", "/readyz", "/"):
+            reply = client.request(method, re.sub(r"\{\w+\}", case.id, template))
+            assert reply.status_code == 403, (method, template)
 
 
 def test_no_token_opens_a_staff_route_from_the_internet(demo, case):

@@ -2,6 +2,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -27,8 +28,13 @@ def test_once_then_again_in_the_same_folder(demo, folder):
         assert shown in tour
     assert processes_in(folder) == []
     first = json.loads((home / "demo.json").read_text())
+    # A folder from before the feed role has neither its certificate nor its line.
+    config = Path(first["config"])
+    config.write_text(re.sub(r" *feed: .*\n", "", config.read_text()))
+    Path(first["callers"]["feed"]["cert"]).unlink()
 
     with Demo(home) as again:
+        ok(again.caller("feed").get("/kyc/v1/feed"))
         assert again.audit_key == first["audit_key"] != demo.audit_key
         assert len(again.entries("session.submitted")) == 4
         assert len(again.entries("list.imported")) == 1
@@ -49,7 +55,7 @@ def test_once_then_again_in_the_same_folder(demo, folder):
 def test_the_manifest_names_real_files(demo):
     for key in ("ca_cert", "ca_key", "token_key", "jwks_file", "config", "pid_file", "log_file", "worm_dir"):
         assert Path(demo.facts[key]).is_absolute() and Path(demo.facts[key]).exists(), key
-    assert set(demo.callers) == {"gateway", "staff_gateway", "core", "monitor"}
+    assert set(demo.callers) == {"gateway", "staff_gateway", "core", "monitor", "feed"}
     assert ok(demo.internet.get("/kyc/v1/config"))["tenant_id"] == "TN-BANQUEX"
 
 

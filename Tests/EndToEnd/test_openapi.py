@@ -11,6 +11,11 @@ from support import ok, openapi, refused, vitakyc
 def test_the_documented_operations_are_the_real_routes():
     routes = json.loads(vitakyc("inspect", "routes", "--json").stdout)["routes"]
     assert {(route["method"], route["path"]) for route in routes} == set(openapi.OPERATIONS)
+    for route in routes:
+        if route["path"].startswith("/kyc/v1/"):
+            parameters = openapi.OPERATIONS[route["method"], route["path"]].get("parameters", [])
+            documented = {each["name"] for each in map(openapi.resolve, parameters) if each["in"] == "query"}
+            assert set(route["query"]) == documented, route
 
 
 def test_the_document_holds_together():

@@ -48,14 +48,14 @@ class Rig:
         threading.Thread(target=server.serve_forever, args=[0.02]).start()
         stack.callback(server.shutdown)
         (folder / "secret").write_text(self.secret + "\r\n", "utf-8-sig")
-        self.config, self.log, core = folder / "relay.json5", folder / "relay.log", site.callers["core"]
+        self.config, self.log, own = folder / "relay.json5", folder / "relay.log", site.callers["feed"]
         self.settings = {
             "tenant_id": site.tenant,
             "state_dir": "state",
             "feed": {
                 "url": f"https://localhost:{site.port}",
-                "certificate": core.cert,
-                "key": core.key,
+                "certificate": own.cert,
+                "key": own.key,
                 "ca": site.ca.cert,
             },
             "webhook": {

@@ -18,12 +18,12 @@ def test_the_relay_is_off_until_it_is_set_up_and_then_delivers(bank, machine, tm
         "disabled",
         "inactive",
     )
-    own = pki.issue(tmp_path, bank.ca, "relay", dns=["core.banquex.example"])
+    own = pki.issue(tmp_path, bank.ca, "relay", dns=["core.banquex.example", "relay.banquex.example"])
     shutil.copy(own.cert, machine.path("/root/received/relay.crt"))
     shutil.copy(own.key, machine.path("/root/received/relay.key"))
     machine.shell(
         f"""echo 127.0.0.1 core.banquex.example localhost >>/etc/hosts
-        sed -i 's|// core:|core:|' {CONFIG}; systemctl restart vitakyc"""
+        sed -i 's|// feed:|feed:|' {CONFIG}; systemctl restart vitakyc"""
     )
     RELAY.follow("Turning it on", machine)
 

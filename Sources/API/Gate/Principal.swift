@@ -8,7 +8,7 @@ import Tokens
 package enum CallerRole: String, CaseIterable, Sendable {
   case gateway
   case staffGateway = "staff_gateway"
-  case core, monitor
+  case core, monitor, feed
 }
 
 package enum StaffRole: String, CaseIterable, Sendable {
@@ -49,9 +49,10 @@ struct Access: Sendable {
   static let customer = Access(callers: [.gateway])
   static let customerOrCore = Access(callers: [.gateway, .core])
   static let anyCustomer = Access(callers: [.gateway], isPublic: true)
-  static let probe = Access(callers: [.gateway, .staffGateway, .monitor], isPublic: true)
+  static let probe = Access(callers: [.gateway, .staffGateway, .monitor, .feed], isPublic: true)
   static let monitor = Access(callers: [.monitor])
   static let core = Access(callers: [.core])
+  static let feedReader = Access(callers: [.core, .feed])
   static let staffPage = Access(callers: [.staffGateway], isPublic: true)
   static let anyStaff = Access(callers: [.staffGateway], needsRole: false)
   static let caseWorker = Access(callers: [.staffGateway], staffRoles: caseReader.staffRoles)

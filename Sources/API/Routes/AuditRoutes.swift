@@ -9,14 +9,16 @@ import Store
 enum AuditRoutes {
   static var all: [Route] {
     [
-      Route("GET", "/kyc/v1/audit/entries", .logReader, entries),
+      Route(
+        "GET", "/kyc/v1/audit/entries", .logReader,
+        query: ["type", "actor", "session", "from", "to", "cursor", "limit"], entries),
       Route("GET", "/kyc/v1/audit/status", .logReader, status),
       Route("GET", "\(CaseRoutes.base)/{id}/timeline", .caseReader, timeline),
     ]
   }
 
   private static func entries(_ call: Call) async throws -> Response {
-    let form = call.query("type", "actor", "session", "from", "to", "cursor", "limit")
+    let form = call.query()
     var filter = EntryFilter()
     filter.type = form.optional("type") {
       try $0.string.flatMap { $0.replacing(".", with: "_").isIdentifier() ? $0 : nil }

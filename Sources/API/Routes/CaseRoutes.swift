@@ -8,10 +8,13 @@ import Store
 /// What staff and the core system read. Personal data leaves only once the read is in the log.
 enum CaseRoutes {
   static let base = "/kyc/v1/cases"
+  private static let listParameters = [
+    "status", "product_code", "risk", "awaiting_confirmation", "from", "to", "order", "cursor", "limit",
+  ]
 
   static var all: [Route] {
     [
-      Route("GET", base, .caseReader, list),
+      Route("GET", base, .caseReader, query: listParameters, list),
       Route("POST", "\(base)/search", .caseReader, search),
       Route("GET", "\(base)/{id}", .caseReader, read),
       Route("GET", "\(base)/{id}/evidence/{upload}", .caseReader, evidence),
@@ -19,8 +22,7 @@ enum CaseRoutes {
   }
 
   private static func list(_ call: Call) async throws -> Response {
-    let form = call.query(
-      "status", "product_code", "risk", "awaiting_confirmation", "from", "to", "order", "cursor", "limit")
+    let form = call.query()
     var filter = CaseFilter()
     filter.status = form.optional("status") { try $0.asChoice(Session.Status.self) }
     filter.productCode = form.optional("product_code") { try $0.asIdentifier() }

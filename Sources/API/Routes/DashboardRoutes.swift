@@ -11,19 +11,21 @@ enum DashboardRoutes {
   private static let reviewers = Access(
     callers: [.staffGateway], staffRoles: [.agent, .supervisor, .compliance])
 
+  private static let filters = ["from", "to", "product_code", "platform", "sdk_version", "app_version"]
+
   static var all: [Route] {
     [
-      Route("GET", "/kyc/v1/funnel", managers, funnel),
+      Route("GET", "/kyc/v1/funnel", managers, query: filters, funnel),
       Route("GET", "/kyc/v1/funnel/regressions", managers) {
         .json(try await $0.api.lane.dashboard.regressions().json)
       },
-      Route("GET", "/kyc/v1/backlog", reviewers, backlog),
+      Route("GET", "/kyc/v1/backlog", reviewers, query: ["product_code"], backlog),
     ]
   }
 
   private static func funnel(_ call: Call) async throws -> Response {
     let dashboard = call.api.lane.dashboard
-    let form = call.query("from", "to", "product_code", "platform", "sdk_version", "app_version")
+    let form = call.query()
     func day(_ value: JSON) throws -> Day {
       let text = try value.asString()
       if let date = CalendarDate(text) { return Day(date) }
@@ -47,7 +49,7 @@ enum DashboardRoutes {
   }
 
   private static func backlog(_ call: Call) async throws -> Response {
-    let form = call.query("product_code")
+    let form = call.query()
     let product = form.optional("product_code") { try $0.asIdentifier() }
     try form.check()
     return .json(try await call.api.lane.dashboard.backlog(of: product))

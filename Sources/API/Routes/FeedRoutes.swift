@@ -8,10 +8,12 @@ import Store
 
 /// How the core system learns of each change of status.
 enum FeedRoutes {
-  static var all: [Route] { [Route("GET", "/kyc/v1/feed", .core, read)] }
+  static var all: [Route] {
+    [Route("GET", "/kyc/v1/feed", .feedReader, query: ["cursor", "wait", "limit"], read)]
+  }
 
   private static func read(_ call: Call) async throws -> Response {
-    let form = call.query("cursor", "wait", "limit")
+    let form = call.query()
     let cursor = form.optional("cursor") { try FeedCursor($0.asString()).orInvalid("must be a next_cursor") }
     let wait = form.optional("wait") { try $0.asDigits(in: 0...300) } ?? 0
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) } ?? 1000

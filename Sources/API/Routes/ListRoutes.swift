@@ -13,10 +13,14 @@ enum ListRoutes {
   private static let base = "/kyc/v1/lists"
   /// A file can take a core for seconds, and hundreds of megabytes, so a process takes one at a time.
   private static let isImporting = Atomic(false)
+  private static let importParameters = [
+    "kind", "locale", "dry_run", "allow_shrinking", "columns", "headings", "dates", "sheet",
+  ]
 
   static var all: [Route] {
     [
-      Route("GET", base, .compliance, show), Route("PUT", "\(base)/{name}", .compliance, put),
+      Route("GET", base, .compliance, query: ["history"], show),
+      Route("PUT", "\(base)/{name}", .compliance, query: importParameters, put),
       Route("DELETE", "\(base)/{name}", .compliance, remove),
     ]
   }
@@ -32,6 +36,7 @@ enum ListRoutes {
     if case .some(nil) = kind { throw Refusal(.invalid, field: "kind", "must be sanctions or pep") }
     let wording = Wording(isFrench: call.head.query("locale")?.lowercased().hasPrefix("fr") == true)
     let (isDryRun, allowsShrinking) = (try call.flag("dry_run"), try call.flag("allow_shrinking"))
+    let expected = try call.expectedList()
     guard call.head.headers["content-type"]?.lowercased().hasPrefix("multipart/") != true else {
       throw Refusal(.unsupportedMedia, "Send the file itself as the body, not a form.")
     }
@@ -44,6 +49,7 @@ enum ListRoutes {
       let file = try await read(call.body.collect(limit: ListFile.mostBytes), options, wording)
       var list = ListImport(name: name, people: file.people)
       (list.kind, list.isDryRun, list.allowsShrinking) = (kind ?? nil, isDryRun, allowsShrinking)
+      list.expected = expected
       var reply = try await call.api.store.lists.put(list, by: call.principal.actor).json(isDryRun: isDryRun)
       reply["reading"] = file.reading
       reply["reading"]["format"] = wording.of(file.format).json
@@ -51,6 +57,8 @@ enum ListRoutes {
       return .json(reply)
     } catch ListImport.Refusal.tooManyLists {
       throw Refusal(.stateConflict, wording.refusal("\(ListImport.Refusal.tooManyLists)"))
+    } catch ListImport.Refusal.superseded {
+      throw Refusal(.preconditionFailed, "The list in force is not the one expected; preview the file again.")
     } catch let refusal as ListImport.Refusal {
       let reason = wording.isFrench ? wording.of("\(refusal)") : "is needed, as \(refusal)"
       let problem = Form.Problem(field: "allow_shrinking", reason: reason)
@@ -108,6 +116,20 @@ extension Call {
     case nil, "false", "0": false
     case "", "true", "1": true
     default: throw Refusal(.invalid, field: name, "must be true or false")
+    }
+  }
+
+  /// What `If-Match` or `If-None-Match` says must be in force.
+  fileprivate func expectedList() throws -> ListImport.Expectation {
+    switch (head.headers["if-match"], head.headers["if-none-match"]) {
+    case (nil, nil): return .anything
+    case (nil, "*"): return .noList
+    case (let tag?, nil):
+      guard tag.count >= 2, tag.hasPrefix("\""), tag.hasSuffix("\"") else {
+        throw Refusal(.malformed, field: "If-Match", "must be a list's version in double quotes")
+      }
+      return .version(String(tag.dropFirst().dropLast()))
+    default: throw Refusal(.malformed, field: "If-None-Match", "must be *, with no If-Match")
     }
   }
 

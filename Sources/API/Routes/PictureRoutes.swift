@@ -11,10 +11,12 @@ enum PictureRoutes {
   /// Upload ids start with `upl_`, so none can have this name.
   private static let chip = "chip"
 
-  static var all: [Route] { [Route("GET", "\(CaseRoutes.base)/{id}/pictures/{name}", .caseReader, picture)] }
+  static var all: [Route] {
+    [Route("GET", "\(CaseRoutes.base)/{id}/pictures/{name}", .caseReader, query: ["side", "page"], picture)]
+  }
 
   private static func picture(_ call: Call) async throws -> Response {
-    let form = call.query("side", "page")
+    let form = call.query()
     let side = form.optional("side") { try $0.asDigits(in: 64...4096) } ?? 2048
     let page = form.optional("page") { try $0.asDigits(in: 1...9999) } ?? 1
     try form.check()

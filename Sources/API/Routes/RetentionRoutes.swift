@@ -22,7 +22,7 @@ enum RetentionRoutes {
       Route("GET", "\(SessionRoutes.base)/{id}/retention", .complianceOrCore) { call in
         .json(try await call.session().session.retentionView(call.policy))
       },
-      Route("GET", "/kyc/v1/holds", .compliance, holds),
+      Route("GET", "/kyc/v1/holds", .compliance, query: ["cursor", "limit"], holds),
       Route("GET", purges, .compliance) { .json(["items": try await $0.purges.latest(50).map(\.view)]) },
       Route("POST", purges, .compliance, propose),
       Route("GET", "\(purges)/{id}", .compliance) { .json(try await purge($0).view) },
@@ -62,7 +62,7 @@ enum RetentionRoutes {
   }
 
   private static func holds(_ call: Call) async throws -> Response {
-    let form = call.query("cursor", "limit")
+    let form = call.query()
     let cursor = form.optional("cursor") { try $0.asDigits(in: 0...1 << 50) }
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) }
     try form.check()

@@ -14,7 +14,7 @@ enum SessionRoutes {
       Route("PUT", "\(base)/{id}", .customer, openOrResume),
       Route("GET", "\(base)/{id}", .customerOrCore) { .json(try await $0.session().session.view($0.policy)) },
       Route("PUT", "\(base)/{id}/steps/{name}", .customer, recordStep),
-      Route("GET", "\(base)/{id}/steps/{name}", .customer, readStep),
+      Route("GET", "\(base)/{id}/steps/{name}", .customer, query: ["earlier"], readStep),
       Route("POST", "\(base)/{id}/challenges", .customer, challenge),
       Route("POST", "\(base)/{id}/submit", .customer) { call in
         let response = try await end(call) { try $0.submit(by: call.applicant, at: .now) }

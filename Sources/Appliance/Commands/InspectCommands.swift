@@ -30,7 +30,8 @@ extension Command {
   static let inspectRoutes = Command(
     name: "inspect routes", summary: "List the routes that this version serves.", options: [.json]
   ) { invocation in
-    let routes: [JSON] = Router.operations.map { ["method": $0, "path": $1] }
-    invocation.report(["routes": routes], or: String(table(Router.operations).dropLast()))
+    let routes: [JSON] = Router.operations.map { ["method": $0, "path": $1, "query": $2] }
+    let lines = table(Router.operations.map { ($0.method, $0.path) })
+    invocation.report(["routes": routes], or: String(lines.dropLast()))
   }
 }

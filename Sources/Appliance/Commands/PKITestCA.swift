@@ -38,7 +38,7 @@ extension Command {
 private struct TestAuthority {
   static let usualHolders =
     [["appliance.vitakyc.test", "localhost", "127.0.0.1"]]
-    + ["gateway", "staff-gateway", "core", "monitor"].map { ["\($0).vitakyc.test"] }
+    + ["gateway", "staff-gateway", "core", "monitor", "feed"].map { ["\($0).vitakyc.test"] }
 
   let isNew: Bool
   private(set) var written: [Path] = []

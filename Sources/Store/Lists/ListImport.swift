@@ -10,17 +10,33 @@ package struct ListImport: Sendable {
   package var kind: WatchList.Kind?
   package var allowsShrinking = false
   package var isDryRun = false
+  package var expected = Expectation.anything
 
   package init(name: String, people: [ListedPerson]) { (self.name, self.people) = (name, people) }
+
+  /// What a preview showed to be in force. Replacing anything else would drop a colleague's change unseen.
+  package enum Expectation: Sendable {
+    case anything, noList
+    case version(String)
+
+    func isMet(by inForce: ListVersion?) -> Bool {
+      switch self {
+      case .anything: true
+      case .noList: inForce == nil
+      case .version(let version): inForce?.version == version
+      }
+    }
+  }
 
   package enum Refusal: Error, CustomStringConvertible {
     /// A file cut short, a filtered sheet, a bulletin of changes or another list's file would do this.
     case shrinks(losing: Int, of: Int)
-    case empty, tooManyLists
+    case empty, tooManyLists, superseded
 
     package var description: String {
       switch self {
       case .shrinks(let lost, let count): "it would take \(lost) of the \(count) people off the list"
+      case .superseded: "the list in force is not the one expected"
       case .empty: "it names nobody"
       case .tooManyLists: "\(mostLists) lists are in force already; remove one"
       }

@@ -42,6 +42,7 @@ extension Lists {
     -> ListImport.Outcome
   {
     let old = edition[list.name]
+    guard list.expected.isMet(by: old) else { throw ListImport.Refusal.superseded }
     guard old != nil || edition.lists.count < ListImport.mostLists else {
       throw ListImport.Refusal.tooManyLists
     }

@@ -6,6 +6,7 @@ import { Refusal } from "./refusal";
 
 interface Options {
   query?: Filters;
+  headers?: Record<string, string>;
   /** A file goes as it is, and anything else as JSON. */
   body?: object;
   /** The same key again gets the first answer, so a lost reply can be asked for safely. */
@@ -29,7 +30,7 @@ async function sendOnce(
   screen: AbortSignal,
 ): Promise<Response> {
   const { body, key } = options;
-  const headers = new Headers({ "X-Tenant-Id": settings.tenant_id });
+  const headers = new Headers({ ...options.headers, "X-Tenant-Id": settings.tenant_id });
   if (token()) headers.set("Authorization", `Bearer ${token()}`);
   if (key) headers.set("Idempotency-Key", key);
   if (body)

@@ -2,7 +2,7 @@
 import { type Child, h } from "../../ui/dom";
 import type { ListImport, ListVersion } from "../api/compliance";
 import { call } from "../api/http";
-import { isRefusal } from "../api/refusal";
+import { isRefusal, Refusal } from "../api/refusal";
 import { count } from "../app/format";
 import type { Filters } from "../app/router";
 import { locale, t, term } from "../app/texts";
@@ -12,9 +12,17 @@ import { banner, facts, tag, toast, typed } from "../widgets/parts";
 
 const mostBytes = 64 * 1024 * 1024;
 
-function put(name: string, file: File, query: Filters): Promise<ListImport> {
+type Condition = Record<string, string>;
+
+/** The file may replace only what its preview was compared with. */
+function unchangedSince({ replaces }: ListImport): Condition {
+  return replaces ? { "If-Match": `"${replaces.version}"` } : { "If-None-Match": "*" };
+}
+
+function put(name: string, file: File, query: Filters, headers?: Condition): Promise<ListImport> {
   const options = {
     body: file,
+    headers,
     query: { ...query, locale: locale === "en" ? undefined : "fr" },
     isLong: true,
   };
@@ -73,7 +81,11 @@ function confirm(file: File, query: Filters, reading: ListImport, done: () => un
   ];
   async function act(values: FormData): Promise<void> {
     if (shrinks && !values.has("whole")) throw new Mistake("whole", t("tick"));
-    await put(reading.name, file, query);
+    await put(reading.name, file, query, unchangedSince(reading)).catch((error) => {
+      if (!isRefusal(error, 412)) throw error;
+      done();
+      throw new Refusal({ code: "E_LIST_CHANGED" });
+    });
     toast(t("list.loaded", { name: reading.name }));
     done();
   }
