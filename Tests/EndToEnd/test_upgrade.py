@@ -1,0 +1,85 @@
+"""What a release stored opens whole after `migrate`. See releases/record.py for how it was made."""
+import hashlib
+
+import pytest
+
+from support import ok, releases, tlog
+from support.cases import FeedReader, case_of, confirm
+from support.exports import Export
+from support.operations import PURGES, check, read_case, receipt, retention, wait_until_sealed
+
+# What only a person or the customer changes. The checks may be made again, and then the old ones are kept.
+LASTING = [
+    "id", "sub", "product_code", "submitted_at", "round", "held", "identity", "earlier_identities",
+    "evidence", "decisions", "steps", "mrz"]
+
+
+@pytest.fixture(scope="module")
+def site(module_appliance):
+    site = module_appliance(start=False)
+    site.facts = releases.install(site, 1)
+    site.stored_lines = site.lines()
+    site.command("migrate")
+    site.customers = releases.customers_of(site.start(), site.facts)
+    site.customers["submitted"].checked()
+    return site
+
+
+def test_every_session_reads_as_it_did(site):
+    for name, before in site.facts["sessions"].items():
+        customer = site.customers[name]
+        shown = {**before["session"], "status": "in_review"} if name == "submitted" else before["session"]
+        assert customer.session() == shown, name
+        assert retention(site, customer)["held_since"] == before["retention"]["held_since"], name
+
+
+def test_every_case_keeps_its_identity_files_checks_decisions_and_receipt(site):
+    files = 0
+    for name, before in site.facts["sessions"].items():
+        if "case" not in before:
+            continue
+        customer = site.customers[name]
+        case = case_of(customer)
+        assert {key: case[key] for key in LASTING} == {key: before["case"][key] for key in LASTING}, name
+        assert before["case"]["checks"] in [each["checks"] for each in [case, *case["earlier_checks"]]], name
+        for file in case["evidence"]:
+            content = read_case(site, customer, f"/evidence/{file['id']}").content
+            assert hashlib.sha256(content).hexdigest() == file["sha256"], name
+            files += 1
+        given = tlog.receipt(before["receipt"], site.audit_key)
+        assert tlog.receipt(receipt(customer), site.audit_key) == given, name
+    assert files >= 15
+
+
+def test_lists_holds_purges_searches_and_the_feed_are_kept(site):
+    facts, officer = site.facts, site.staff("compliance")
+    assert ok(officer.get("/kyc/v1/lists")) == facts["lists"]
+    held = {each["id"] for each in ok(officer.get("/kyc/v1/holds"))["items"]}
+    assert held == {site.customers[name].id for name in ("held", "cancelled")}
+    assert ok(officer.get(f"{PURGES}/{facts['purge']['id']}")) == facts["purge"]
+    manifest = ok(officer.get(f"{PURGES}/{facts['purge']['id']}/manifest"))
+    assert tlog.receipt(manifest, site.audit_key) == tlog.receipt(facts["manifest"], site.audit_key)
+    found = ok(officer.post("/kyc/v1/cases/search", {"q": "ياسمين"}))["items"]
+    assert [each["id"] for each in found] == [site.customers["approved"].id]
+
+    items = facts["feed"]["items"]
+    assert FeedReader(site).catch_up().items[:len(items)] == items
+    resumed = FeedReader(site)
+    resumed.cursor = facts["feed"]["cursor"]
+    assert resumed.catch_up().of(site.customers["submitted"]) == ["submitted", "in_review"]
+
+
+@pytest.mark.parametrize("name", ["log", "period", "case", "customer"])
+def test_its_exports_still_verify(site, name):
+    Export(site, site.folder / "exports" / name).verify()
+
+
+def test_work_that_was_under_way_goes_on_and_the_log_only_grows(site, folder):
+    for name in ("draft", "sent_back"):
+        assert site.customers[name].finish().session()["status"] == "in_review"
+    assert ok(confirm(site.customers["to_confirm"]))["status"] == "approved"
+    wait_until_sealed(site)
+    assert site.lines()[:len(site.stored_lines)] == site.stored_lines
+    check(site)
+    Export.make(site, folder / "log").verify("--since", site.folder / "exports/log/checkpoint")
+    Export.make(site, folder / "case", "--case", site.customers["second_round"].id).verify()
