@@ -9,7 +9,11 @@ enum Migrations {
 
   /// `evidenceTablespace` is a clause, or empty.
   static func all(evidenceTablespace: String) -> [Step] {
-    [Step(script: Migration1.script(evidenceTablespace: evidenceTablespace), readableFrom: 1)]
+    [
+      Step(script: Migration1.script(evidenceTablespace: evidenceTablespace), readableFrom: 1),
+      // The first program cannot read the new checks, and would erase records that must now be kept.
+      Step(script: Migration2.script, readableFrom: 2),
+    ]
   }
 
   static let latest = all(evidenceTablespace: "").count
@@ -39,7 +43,7 @@ enum Migrations {
     ("SELECT, UPDATE", ["counting"]),
     ("SELECT, INSERT, UPDATE", ["tallies"]),
     ("SELECT, INSERT, DELETE", ["uncounted"]),
-    ("SELECT, INSERT, UPDATE, DELETE", ["journeys"]),
+    ("SELECT, INSERT, UPDATE, DELETE", ["journeys", "rechecks"]),
   ].flatMap { privileges, tables in tables.map { ($0, privileges) } }
 
   static func privileges(for role: String) -> String {

@@ -1,0 +1,22 @@
+/// The second schema.
+enum Migration2 {
+  static let script = [cases].joined()
+
+  private static let cases = """
+    -- An approved account with news that no member of staff has acknowledged.
+    ALTER TABLE vitakyc.sessions ADD needs_attention boolean NOT NULL DEFAULT false;
+    CREATE INDEX ON vitakyc.sessions (submitted_at, id) WHERE needs_attention;
+
+    -- Cases to check again, and what each waits for. A case stays flagged whether or not it has its row here.
+    CREATE TABLE vitakyc.rechecks (
+      session text COLLATE "C" PRIMARY KEY,
+      awaits text NOT NULL,
+      due_at timestamptz NOT NULL DEFAULT now(),
+      tries bigint NOT NULL DEFAULT 0);
+    CREATE INDEX ON vitakyc.rechecks (awaits, due_at);
+    -- Every case is looked at once under the present rules of checking and retention.
+    INSERT INTO vitakyc.rechecks (session, awaits)
+    SELECT id, 'nothing' FROM vitakyc.sessions WHERE submitted_at IS NOT NULL AND status <> 'erased';
+
+    """
+}
