@@ -6,6 +6,7 @@ import pytest
 
 from support import ok, refused, run
 from support.customer import event
+from support.exports import readable
 
 TYPED = {
     "given_name": "Zoubeida", "family_name": "Mestiri", "document_number": "QK7351942",
@@ -67,7 +68,8 @@ def test_no_log_or_export_holds_personal_data(demo, customer, folder):
     paths = {
         demo.log_file, demo.output, *demo.folder.rglob("*.log"), *demo.export(folder / "export").iterdir()}
     assert len(paths) >= 7
-    assert {path.name: found for path in paths if (found := leaks(customer, path.read_bytes()))} == {}
+    assert "point de contrôle".encode() in readable(folder / "export/rapport.pdf")
+    assert {path.name: found for path in paths if (found := leaks(customer, readable(path)))} == {}
 
 
 @pytest.mark.parametrize("encode", [bytes, base64.b16encode, base64.b64encode])

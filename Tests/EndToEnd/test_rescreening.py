@@ -5,6 +5,7 @@ import pytest
 
 from support import ok, refused, wait_for
 from support.cases import FeedReader, applicant, case_of, check_of, confirm, decide, load_list, settle
+from support.exports import readable
 
 STRANGER = "Salma Bent Hédi Imaginari;1979"
 LISTED = "Mohamed Ben Ali Fictivi;12/03/1984"
@@ -34,8 +35,13 @@ def test_the_customer_never_learns_of_a_hit(new_appliance, folder):
     settle(listed, "reject", reason="Inscrit sur la liste de sanctions")
     site.command("audit", "export", "--out", folder / "copy", "--case", listed.id, "--for-customer")
     seen = [json.dumps(listed.session()).encode(), listed.http.get(f"{listed.path}/receipt").content]
-    seen += [file.read_bytes() for file in (folder / "copy").rglob("*") if file.is_file()]
-    assert not [text for text in seen if b"sanction" in text or b"PROHIBITED" in text]
+    seen += [readable(file) for file in (folder / "copy").rglob("*") if file.is_file()]
+    # The staff's report shows that the search sees into a PDF.
+    site.command("audit", "export", "--out", folder / "whole", "--case", listed.id)
+    checked = "contrôles effectués".encode()
+    assert checked in readable(folder / "whole/rapport.pdf").lower()
+    telling = [b"sanction", b"prohibited", b"correspondance", checked]
+    assert [word for word in telling if any(word in text.lower() for text in seen)] == []
     assert "Fictivi" not in "".join(site.lines()) + site.log_file.read_text()
 
 

@@ -19,6 +19,16 @@ def b64(data):
     return base64.b64encode(data).decode()
 
 
+def text_of_pdf(path):
+    """With single spaces."""
+    return " ".join(run("pdftotext", "-layout", path, "-").stdout.split())
+
+
+def readable(path):
+    """A file's bytes, for a search. A PDF's pages are compressed, so its text is added."""
+    return path.read_bytes() + (text_of_pdf(path).encode() if path.suffix == ".pdf" else b"")
+
+
 def root_of(lines):
     if len(lines) == 1:
         return sha256(b"\0" + lines[0])
@@ -98,8 +108,7 @@ class Export:
         return list(csv.reader(io.StringIO((self / name).read_text("utf-8-sig")), delimiter=";"))
 
     def report(self):
-        """The text of the PDF, with single spaces."""
-        return " ".join(run("pdftotext", "-layout", self / "rapport.pdf", "-").stdout.split())
+        return text_of_pdf(self / "rapport.pdf")
 
     def sign_again(self, **proof):
         """Vouches for whatever the folder now holds, with these changes to proof.json."""
