@@ -36,7 +36,7 @@ export function init(given: InitOptions = {}): void {
   if (storageSecret !== undefined && !/^[A-Za-z\d+/]{43}=$/.test(storageSecret))
     throw new KycError("E_INVALID_INPUT", "storageSecret must be 32 bytes in base64.");
   const storage = (compartment: string) => vault(compartment, storageSecret);
-  const platform = { ...browser, ...given.device, transport, storage };
+  const platform = { ...browser, ...given.device, transport, storage, isStorageKeyedByName: !storageSecret };
   const apiBase = new URL(given.apiBase ?? (servedFrom || "/kyc"), location.href).href.replace(/\/+$/, "");
   const options: JourneyOptions = { sessionProvider: async () => "", ...given, apiBase };
   if (given.sessionToken || !given.sessionProvider) {

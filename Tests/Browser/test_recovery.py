@@ -132,6 +132,25 @@ def test_a_draft_kept_with_an_apps_secret_opens_only_with_it(new_phone):
         assert phone.run("return flow.draft.outbox.length") == queued
 
 
+@pytest.mark.parametrize("secret, expected", [(None, "waits"), ("A" * 43 + "=", "done")])
+def test_with_no_token_a_draft_needs_a_secret_as_well_as_the_sub(new_phone, secret, expected):
+    phone = headless(new_phone("COMPTE_BASIQUE"))
+    options = {"currentUser": phone.customer.sub, **({"storageSecret": secret} if secret else {})}
+    assert opened(phone, phone.token, **options) == "done"
+    stalled(phone)
+    phone.reload()
+    phone.run("sessionStorage.clear(); window.options = arguments[0]", {"tenantId": "TN-BANQUEX", **options})
+    phone.network(False)
+    assert expected == phone.result("""new Promise((resolve) => {
+        const sessionProvider = () => Promise.reject(new Error("no network"));
+        const onEvent = ({name}) => name === "network.retry" && retries++;
+        let retries = 0;
+        VitaKYC.init({...options, sessionProvider, onEvent});
+        VitaKYC.open().then(() => resolve("done"));
+        setInterval(() => retries > 1 && resolve("waits"), 50);
+    })""")
+
+
 def test_a_closed_flow_records_nothing(new_phone):
     phone = headless(new_phone("COMPTE_BASIQUE"))
     phone.run("flow.close()")

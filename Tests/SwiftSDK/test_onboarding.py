@@ -21,6 +21,17 @@ def test_an_onboarding_goes_through_nginx(app, demo):
     assert sum(file.stat().st_size for file in app.storage.rglob("*") if file.is_file()) < 300
 
 
+def test_with_no_secret_nothing_leads_from_the_user_to_the_draft(app):
+    vaults = []
+
+    def identity(*_):
+        vaults.extend(sorted(file.name for file in vault.iterdir()) for vault in app.storage.glob("vaults/*"))
+        return IDENTITY
+
+    assert app.launch(identity=identity) == app.submitted
+    assert len(vaults) == 1 and "last" not in vaults[0]
+
+
 def test_only_a_refused_step_is_asked_again(app):
     def identity(*errors):
         return IDENTITY if errors else {**IDENTITY, "birth_date": "1991-02-30"}

@@ -20,7 +20,7 @@ final class Client {
     let flow: Flow
     do {
       let api = try await begin(visit)
-      let memory = try visit.currentUser.map { try settings.installation.vault("user \($0)") }
+      let memory = try visit.currentUser.flatMap(lastSessionVault)
       let owner = try await findOwner(api, memory: memory)
       try api.requireOpen()
       let draft = try Draft(settings.installation.vault(owner.vaultName))
@@ -86,6 +86,21 @@ final class Client {
       try? memory.write("last", Data(json: region))
       return region
     }
+  }
+
+  /// Where the user's last session is noted. That id unlocks the draft, so a `sub` and a copy of the folder must
+  /// not give it.
+  private func lastSessionVault(of user: String) throws -> Vault? {
+    let memory = try settings.installation.vault("user \(user)")
+    #if os(Linux)
+      // Here the installation's own secret is a file in that folder.
+      memory.clear()
+      return try settings.options.storageSecret.map {
+        try settings.installation.vault("user \(user) \($0.base64EncodedString())")
+      }
+    #else
+      return memory
+    #endif
   }
 
   /// In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it.

@@ -13,6 +13,11 @@ public struct KycOptions: Sendable {
   public var isDeviceRooted = false
   /// A folder for the SDK alone. By default, `VitaKYC` in the app's Application Support.
   public var storageDirectory: URL?
+  #if os(Linux)
+    /// Random bytes that the app keeps outside that folder, as there is no Keychain. Without them, a draft opens
+    /// only with a token.
+    public var storageSecret: Data?
+  #endif
 
   /// Every wait is divided by this, so that tests need not last minutes.
   package var speed = 1.0

@@ -55,8 +55,7 @@ export class Client {
   async open(productCode?: string): Promise<Onboarding> {
     this.close();
     const api = (this.api = new Api(this.options, this.platform));
-    const { currentUser } = this.options;
-    const memory = currentUser === undefined ? undefined : this.platform.storage(`user ${currentUser}`);
+    const memory = await this.userMemory();
     const owner = await this.findOwner(api, memory).catch((cause) => {
       const error = asKycError(cause);
       this.events.emit("step.error", { error_code: error.code, message: error.message });
@@ -104,6 +103,16 @@ export class Client {
     this.flow?.close();
     this.api?.close();
     this.events.detach();
+  }
+
+  /** Where the user's last session is noted. That id unlocks the draft, so a `sub` alone must not give it. */
+  private async userMemory(): Promise<Storage | undefined> {
+    const { currentUser } = this.options;
+    if (currentUser === undefined) return undefined;
+    const memory = this.platform.storage(`user ${currentUser}`);
+    if (!this.platform.isStorageKeyedByName) return memory;
+    await memory.clear();
+    return undefined;
   }
 
   /** `later` resolves if another tab takes the compartment in its turn. */

@@ -47,6 +47,8 @@ export interface Platform {
   transport: Transport;
   /** The name can hold a customer's `sub`, so it must not be stored as it is. */
   storage(compartment: string): Storage;
+  /** The storage has no secret of its own: whoever knows a compartment's name can open it. */
+  isStorageKeyedByName?: boolean;
   /** Where two copies can run at once, as in tabs: takes a compartment, and tells when a later one takes it. */
   claim?(compartment: string, onLost: () => void): Promise<void>;
   clock: Clock;

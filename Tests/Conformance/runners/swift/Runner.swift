@@ -59,6 +59,9 @@ struct Runner {
     var options = KycOptions()
     options.trustedCertificates = try? Data(contentsOf: URL(fileURLWithPath: command.text("ca_file")))
     options.storageDirectory = URL(fileURLWithPath: try command.text("storage_dir"))
+    #if os(Linux)
+      options.storageSecret = Data(repeating: 7, count: 32)
+    #endif
     options.speed = try command["speed"]
     options.isDeviceRooted = (try? command["rooted"]) ?? false
     options.onWarning = { say(["warning": .string($0)]) }
