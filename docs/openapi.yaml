@@ -834,13 +834,30 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [sub, name, roles, products, now]
+                required: [sub, name, roles, products, now, signed_in_at]
                 properties:
                   sub: {type: string}
                   name: {type: [string, "null"], description: The token's `name` or `preferred_username`.}
                   roles: {type: array, items: {enum: [agent, supervisor, compliance, auditor]}}
                   products: {type: array, items: {type: string}, description: The bank's product codes.}
                   now: {$ref: "#/components/schemas/Time"}
+                  signed_in_at:
+                    type: [string, "null"]
+                    format: date-time
+                    description: The token's `auth_time`, or failing that the time from which it is valid.
+        default: *refused
+
+  /kyc/v1/sign-out:
+    parameters: *inBank
+    post:
+      operationId: signOut
+      tags: [Pages]
+      summary: Have the browser drop its cookies, and so end a sign-in that an SSO proxy holds
+      security: [{certificate: [staff_gateway]}]
+      responses:
+        "204":
+          description: The appliance itself holds no sign-in.
+          headers: {Clear-Site-Data: {required: true, schema: {const: '"cookies"'}}}
         default: *refused
 
   /kyc/v1/cases/{id}/relationship-end:

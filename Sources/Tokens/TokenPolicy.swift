@@ -46,7 +46,7 @@ package struct TokenPolicy: Sendable {
 
   private var tooLong: TokenError { .invalid("its lifetime is over \(longestLifetime.seconds / 60) minutes") }
 
-  private static func time(_ name: String, in claims: JSON) throws(TokenError) -> Timestamp? {
+  fileprivate static func time(_ name: String, in claims: JSON) throws(TokenError) -> Timestamp? {
     guard !claims[name].isNull else { return nil }
     guard let seconds = claims[name].number, (0..<1e11).contains(seconds) else {
       throw .invalid("its \(name) is not a time in seconds")
@@ -60,4 +60,7 @@ package struct Claims: Sendable {
   package let all: JSON
   let start: Timestamp?
   let expiry: Timestamp
+
+  /// When the person last proved who they are, or failing that when the token was made.
+  package var signedInAt: Timestamp? { (try? TokenPolicy.time("auth_time", in: all)) ?? start }
 }

@@ -37,7 +37,9 @@ class Page:
             for each in events
             if each["method"] == "Network.requestWillBeSent"
         ]
-        assert not [each for each in console if each["source"] != "network"]
+        # Chromium notes each Clear-Site-Data that it obeys.
+        complaints = [each for each in console if "Cleared data types" not in each["message"]]
+        assert not [each for each in complaints if each["source"] != "network"]
         allowed = (*(f"{each}/" for each in [self.origin, *self.other_origins]), "blob:", "data:", "chrome")
         assert urls and not [url for url in urls if not url.startswith(allowed)]
 

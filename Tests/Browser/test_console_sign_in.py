@@ -1,4 +1,6 @@
 """Getting into the console, and being put out of it."""
+import time
+
 import pytest
 
 from provider import Provider
@@ -112,6 +114,40 @@ def test_behind_a_proxy_a_lock_ends_the_proxys_own_session(new_site, new_desk):
     desk = new_desk(new_site(console={"sign_out_url": "/sso/out"}))
     desk.link.pages["/sso/out"] = ("text/html", b'<!doctype html><link rel="icon" href="data:,">Signed out')
     idle(desk.sign_in("amel", "agent").at("queue"), 600).reads("Signed out")
+
+
+def behind_a_cookie(desk, **claims):
+    """Signs in, with a cookie that no script can reach, as an SSO proxy sets it."""
+    desk.sign_in("amel", "agent", **claims).at("queue")
+    desk.driver.add_cookie({"name": "sso", "value": "amel", "httpOnly": True, "secure": True, "path": "/"})
+    return desk
+
+
+def is_signed_out(desk):
+    return desk.until(lambda: not desk.driver.get_cookie("sso"), "the end of the sign-in")
+
+
+def test_behind_a_proxy_with_no_sign_out_page_a_lock_takes_the_cookie_away(new_site, new_desk):
+    desk = behind_a_cookie(new_desk(new_site()))
+    assert is_signed_out(idle(desk, 600).at("locked"))
+    desk.press("unlock").at("queue")
+
+
+def test_a_lock_that_met_a_dead_network_ends_the_sign_in_before_any_tab_opens(new_site, new_desk):
+    desk = behind_a_cookie(new_desk(new_site()))
+    desk.link.is_down = True
+    idle(desk, 600).at("locked").press("unlock").at("locked")
+    assert desk.driver.get_cookie("sso")
+    desk.link.is_down = False
+    assert is_signed_out(desk.in_new_tab().open().at("locked"))
+
+
+@pytest.mark.parametrize("signed_in, screen", [(-7200, "locked"), (0, "queue")])
+def test_a_page_closed_for_long_takes_only_a_newer_sign_in(new_site, new_desk, signed_in, screen):
+    desk = behind_a_cookie(new_desk(new_site()), auth_time=int(time.time()) + signed_in)
+    desk.driver.get(f"{desk.origin}/kyc/console/settings.json")
+    desk.run("localStorage['vitakyc.console.active'] = Date.now() - 3600_000")
+    desk.in_new_tab().open().at(screen)
 
 
 def test_it_can_be_installed_and_opens_with_no_network(new_site, new_desk):

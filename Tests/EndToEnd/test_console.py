@@ -81,6 +81,14 @@ def test_a_person_learns_their_roles_even_if_they_have_none(demo):
     refused(demo.caller("staff_gateway").get("/kyc/v1/me"), 401, "E_AUTH_INVALID")
 
 
+def test_the_console_learns_when_a_sign_in_began_and_can_end_it(demo):
+    assert ok(demo.staff(auth_time=86400).get("/kyc/v1/me"))["signed_in_at"] == "1970-01-02T00:00:00.000Z"
+    staff = intranet(demo)
+    reply = staff.post("/kyc/v1/sign-out")
+    assert (reply.status_code, reply.headers["Clear-Site-Data"]) == (204, '"cookies"')
+    refused(staff.with_headers({"X-Tenant-Id": None}).post("/kyc/v1/sign-out"), 403, "E_TENANT_MISMATCH")
+
+
 def test_the_demo_signs_each_role_in_with_pkce(demo):
     staff, verifier = intranet(demo), "v" * 43
     provider = ok(staff.get(HOME + "settings.json"))["sign_in"]

@@ -19,6 +19,7 @@ package struct StaffMember: Sendable {
   let subject: String
   let name: String?
   let roles: Set<StaffRole>
+  let signedInAt: Timestamp?
 }
 
 /// Who a request is from, once it has passed the gate.
@@ -96,7 +97,8 @@ extension TokenVerifier<StaffMember> {
       let held = claims.all[claim].strings + nested.strings
       return StaffMember(
         subject: claims.subject, name: claims.all["name"].string ?? claims.all["preferred_username"].string,
-        roles: Set(groups.filter { $1.contains(where: held.contains) }.keys))
+        roles: Set(groups.filter { $1.contains(where: held.contains) }.keys),
+        signedInAt: claims.signedInAt)
     }
   }
 }

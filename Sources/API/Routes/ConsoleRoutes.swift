@@ -15,6 +15,7 @@ enum ConsoleRoutes {
     } + [
       Route("GET", "/kyc/v1/me", .anyStaff, me), Route("PUT", presence, .caseWorker, announce),
       Route("DELETE", presence, .caseWorker, withdraw),
+      Route("POST", "/kyc/v1/sign-out", .staffPage, signOut),
     ]
   }
 
@@ -41,7 +42,13 @@ enum ConsoleRoutes {
         "sub": member.subject, "name": member.name,
         "roles": StaffRole.allCases.filter(member.roles.contains).map(\.rawValue),
         "products": call.policy.products.keys.sorted(), "now": Timestamp.now,
+        "signed_in_at": member.signedInAt,
       ]))
+  }
+
+  /// Has the browser drop an SSO proxy's cookie, whatever its name. It needs no token, as that may have expired.
+  private static func signOut(_ call: Call) -> Response {
+    Response(status: 204, headers: ["Clear-Site-Data": "\"cookies\""])
   }
 
   private static func announce(_ call: Call) async throws -> Response {

@@ -1,6 +1,7 @@
 // Who holds this tab. The token lasts as long as the tab at most, and a refresh token is never stored.
 import { remembered } from "../../browser/tokens";
 import * as openId from "./openid";
+import * as proxy from "./proxy";
 import { settings } from "./settings";
 
 export type Ending = "locked" | "expired" | "left";
@@ -47,6 +48,13 @@ function hold(given: openId.Grant): void {
   ending.forget();
 }
 
+/** A closed page locks nothing, so the proxy may still hold a sign-in that has since been idle for too long. */
+async function isProxySignInStale(): Promise<boolean> {
+  if (proxy.isSignOutOwed()) return true;
+  const activeUntil = Number(lastActive.get() ?? 0);
+  return activeUntil > 0 && secondsUntilLock() <= 0 && !(await proxy.isSignedInSince(activeUntil));
+}
+
 /** False if the person has to sign in first. */
 export async function resume(): Promise<boolean> {
   const { sign_in: method } = settings;
@@ -54,7 +62,10 @@ export async function resume(): Promise<boolean> {
   if (fresh) hold(fresh);
   else if (kept !== undefined && secondsUntilLock() <= 0) end("locked");
   else if (kept !== undefined) hold({ token: kept });
-  else if (method.mode === "proxy" && !lastEnding()) hold({ token: "" });
+  else if (method.mode === "proxy" && !lastEnding()) {
+    if (await isProxySignInStale()) end("locked");
+    else hold({ token: "" });
+  }
   if (!grant) return false;
   ownEra.set(era.get() ?? "");
   noteActivity();
@@ -65,6 +76,10 @@ export async function signIn(): Promise<void> {
   const { sign_in: method } = settings;
   const isIdle = lastActive.get() !== undefined && secondsUntilLock() <= 0;
   if (method.mode === "oidc") return openId.authorize(method, isIdle || lastEnding() === "locked");
+  if (proxy.isSignOutOwed()) {
+    await proxy.signOut(method, ending.forget);
+    if (method.sign_out_url || proxy.isSignOutOwed()) return;
+  }
   ending.forget();
   if (method.sign_in_url) location.assign(method.sign_in_url);
   else location.reload();
@@ -100,9 +115,5 @@ export function end(cause: Ending): void {
   era.set(String(Date.now()));
   lastActive.set("0");
   if (method.mode === "oidc" && cause === "left") openId.endSession(method);
-  // The proxy's cookie is the key here, and only the proxy can take it back.
-  if (method.mode === "proxy" && method.sign_out_url) {
-    ending.forget();
-    location.assign(method.sign_out_url);
-  }
+  if (method.mode === "proxy") void proxy.signOut(method, ending.forget);
 }

@@ -11,6 +11,12 @@ export interface OpenId {
   token: "access_token" | "id_token";
 }
 
+export interface Proxy {
+  mode: "proxy";
+  sign_in_url?: string;
+  sign_out_url?: string;
+}
+
 interface Settings {
   tenant_id: string;
   name: string | Record<string, string>;
@@ -18,7 +24,7 @@ interface Settings {
   logo: boolean;
   time_zone: string;
   idle_lock_seconds: number;
-  sign_in: OpenId | { mode: "proxy"; sign_in_url?: string; sign_out_url?: string };
+  sign_in: OpenId | Proxy;
 }
 
 /** Until the appliance has answered, only what it wrote in the page. */
