@@ -73,7 +73,7 @@ enum French {
     "challenge.issued": "Défi à usage unique émis", "case.viewed": "Consultation du dossier",
     "evidence.viewed": "Consultation d’une pièce", "case.decided": "Décision",
     "case.confirmed": "Décision confirmée", "case.confirmation_refused": "Décision non confirmée",
-    "cases.searched": "Recherche par numéro de pièce", "checks.completed": "Contrôles effectués",
+    "cases.searched": "Recherche de dossiers", "checks.completed": "Contrôles effectués",
     "checks.updated": "Filtrage effectué après le dépôt",
     "sanctions.hit": "Correspondance avec une nouvelle liste",
     "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
