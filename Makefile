@@ -12,7 +12,7 @@ PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
 SCRIPTS := Sources/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
 SCRIPTS += Sources/Specimens/embed
 SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
-  build export-last-month install-files install-offline debian/postinst debian/postrm debian/prerm)
+  build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
 SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/$(sdk)/,build lint package)))
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3

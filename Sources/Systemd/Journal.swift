@@ -40,6 +40,7 @@ package final class Journal: Sendable {
     if dropped > 0 { fields["records_dropped_before"] = dropped.json }
     let (time, members) = (Timestamp.now, fields.members ?? [])
     output.async {
+      let message = Self.text(message, of: event, with: members)
       if !self.isNative || !NativeJournal.send(level, event, message, members) {
         let opening: JSON = ["time": time, "level": level, "event": event, "message": message]
         let line = JSON.object((opening.members ?? []) + members).bytes + [.newline]
@@ -47,6 +48,14 @@ package final class Journal: Sendable {
       }
       self.state.withLock { $0.queued -= 1 }
     }
+  }
+
+  /// Syslog carries a record's message and drops its fields, so the message repeats them. Each value is JSON,
+  /// which keeps a checkpoint's lines on one.
+  private static func text(_ message: String, of event: String, with fields: [JSON.Member]) -> String {
+    guard !fields.isEmpty else { return message }
+    let pairs = ([JSON.Member("event", event.json)] + fields).map { "\($0.name)=\($0.value.bytes.text)" }
+    return "\(message); \(pairs.joined(separator: " "))"
   }
 
   /// For what can happen thousands of times a second: the same message is written once in ten seconds, with

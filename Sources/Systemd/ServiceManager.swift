@@ -37,6 +37,11 @@ package enum ServiceManager {
     getenv("CREDENTIALS_DIRECTORY").map { String(cString: $0) }
   }
 
+  /// What `RuntimeDirectory=` made.
+  package static var runtimeFolder: String? {
+    getenv("RUNTIME_DIRECTORY").map { String(cString: $0) }
+  }
+
   private static func notify(_ state: String) { sd_notify(0, state) }
   private static func oneLine(_ text: String) -> String {
     text.split(whereSeparator: \.isNewline).joined(separator: " ")

@@ -85,6 +85,22 @@ def test_a_port_in_use_is_named(unmetered, unstarted):
     assert address in unstarted.configure({"listen": address}).command("serve", status=2).stderr
 
 
+@pytest.mark.parametrize("addition, key", [
+    ("'tenant_id': 'TN-BANQUEX',", "tenant_id"),
+    ("limits: {upload_bytes: 1, /* again */ upload_bytes: 2},", "limits.upload_bytes"),
+    ('theme: {links: [{a: 1}, {a: 1, "\\u0061": 2}]},', "theme.links.1.a"),
+])
+def test_a_repeated_key_is_refused(unstarted, addition, key):
+    unstarted.config.write_text("{" + addition + unstarted.config.read_text().removeprefix("{"))
+    assert f": {key} is given more than once" in unstarted.command("doctor", status=2).stderr
+
+
+def test_the_relay_refuses_a_repeated_key_too(folder):
+    (folder / "relay.json5").write_text("{webhook: {url: 'https://a.test', url: 'https://b.test'}}")
+    result = vitakyc("relay", "--config", folder / "relay.json5", status=2)
+    assert "webhook.url is given more than once" in result.stderr
+
+
 @pytest.mark.parametrize("mark, encoding", [
     (b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),

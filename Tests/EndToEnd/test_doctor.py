@@ -1,6 +1,7 @@
 """`vitakyc doctor`: every check is shown to pass on a sound installation, and to fail on its fault."""
 import json
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import pki, vitakyc
+from support.system import ROOT
 
 
 def examine(site, status, **options):
@@ -30,7 +32,7 @@ def test_the_demo_is_healthy_and_says_what_a_bank_would_add(demo):
     others = {check["name"]: check["result"] for check in report["checks"] if check["result"] != "pass"}
     for name in ("disk", "expiry"):
         assert others.pop(name, "warn") == "warn"
-    assert others == {"crl": "warn", "key_backup": "warn", "standby": "warn"}
+    assert others == {"crl": "warn", "key_backup": "warn", "standby": "warn", "pictures": "warn"}
 
 
 def server_certificate(issuer=None, **options):
@@ -49,6 +51,17 @@ def revoked_certificate(site):
 def stale_crl(**settings):
     return lambda site: site.configure(
         {"tls": {"crl": pki.revocation_list(site.folder, site.ca, [], days=(-9, -2)), **settings}})
+
+
+def crl_of_another_authority(site):
+    other = pki.issue(site.folder, None, "Other", is_ca=True)
+    site.configure({"tls": {
+        "client_ca": pki.bundle(site.folder, site.ca, other),
+        "crl": pki.revocation_list(site.folder, other, [])}})
+
+
+def current_crl(site):
+    site.configure({"tls": {"crl": pki.revocation_list(site.folder, site.ca, [])}})
 
 
 def statement(text):
@@ -71,6 +84,8 @@ FAULTS = [
     ("chain", "warn", server_certificate(issuer="another")),
     ("chain", "fail", revoked_certificate),
     ("client_ca", "fail", lambda site: site.configure({"tls": {"client_ca": site.callers["core"].cert}})),
+    ("crl", "pass", current_crl),
+    ("crl", "warn", crl_of_another_authority),
     ("crl", "warn", stale_crl()),
     ("crl", "fail", stale_crl(refuse_stale_crl=True)),
     ("customer_tokens", "fail", lambda site: site.jwks_file.write_text('{"keys": []}')),
@@ -98,6 +113,30 @@ FAULTS = [
 def test_each_fault_is_found_and_comes_with_its_fix(site, name, result, fault):
     fault(site)
     assert examine(site, 1 if result == "fail" else 0)[name]["result"] == result
+
+
+def test_a_damaged_csca_file_that_stops_the_start_is_found(site):
+    (site.folder / "csca.pem").write_text(site.ca.cert.read_text()[:300])
+    site.configure({"checks": {"csca_files": ["csca.pem"]}})
+    finding = examine(site, 1)["configured_files"]
+    assert finding["result"] == "fail" and "checks.csca_files" in finding["detail"]
+    assert finding["detail"] in site.command("serve", status=2).stderr
+
+
+def test_steps_that_nothing_judges_and_a_missing_list_are_named(site):
+    checks = examine(site, 0)
+    assert checks["pictures"]["result"] == checks["lists"]["result"] == "warn"
+    assert "document, selfie, liveness" in checks["pictures"]["detail"]
+    assert "no sanctions list" in checks["lists"]["detail"]
+    site.configure({"products": {"COMPTE_COURANT": None, "COMPTE_BASIQUE": {"steps": ["consent"]}}})
+    assert examine(site, 0)["pictures"]["result"] == "pass"
+
+
+def test_the_packaged_configuration_names_the_workers_socket():
+    unit = (ROOT / "systemd/pictures/vitakyc-pictures.socket").read_text()
+    listened = re.search(r"ListenStream=(.+)", unit)
+    packaged = (ROOT / "systemd/package/vitakyc.json5").read_text()
+    assert f'\n  pictures: {{ socket: "{listened[1]}" }}' in packaged
 
 
 def test_a_wrong_clock_is_found(site):

@@ -1,6 +1,7 @@
 """The notify, watchdog and socket protocols of systemd, spoken directly."""
 import contextlib
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -8,8 +9,8 @@ import time
 
 import pytest
 
-from support import ok, wait_for
-from support.system import BINARY
+from support import ok, run, wait_for
+from support.system import BINARY, ROOT
 
 
 class Manager:
@@ -64,6 +65,19 @@ def test_a_reload_is_announced_and_always_ends_in_ready(manager, changes, status
     announced = int(manager.hear("RELOADING")["MONOTONIC_USEC"])
     assert before <= announced <= time.clock_gettime_ns(time.CLOCK_MONOTONIC) // 1000
     assert status in manager.hear("READY")["STATUS"]
+
+
+def test_the_units_reload_command_fails_when_the_files_are_refused(manager):
+    site = manager.site
+    manager.start(RUNTIME_DIRECTORY=str(site.folder))
+    command = re.search(r"ExecReload=(.+)", (ROOT / "systemd/vitakyc.service").read_text())[1]
+    command = command.replace("/usr/libexec/vitakyc", str(ROOT / "systemd/package"))
+    variables = {**os.environ, "MAINPID": str(site.process.pid), "RUNTIME_DIRECTORY": str(site.folder)}
+    site.configure({"lisen": "x"})
+    assert "lisen is unknown" in run("sh", "-c", command, env=variables, status=1).stderr
+    site.configure({"lisen": None, "default_locale": "en"})
+    run("sh", "-c", command, env=variables)
+    assert ok(site.caller("gateway").get("/kyc/v1/config"))["default_locale"] == "en"
 
 
 def test_the_watchdog_is_fed_while_the_database_is_away(manager):

@@ -61,6 +61,12 @@ def test_the_release_names_dlib_and_brings_no_model(release):
     assert ".dat" not in run("dpkg-deb", "--contents", *release.glob("*.deb")).stdout
 
 
+def test_installing_it_opens_its_socket(machine):
+    socket = "vitakyc-pictures.socket"
+    assert machine.show(socket, "UnitFileState") == "enabled"
+    assert machine.show(socket, "ActiveState") == "active"
+
+
 def test_it_does_each_kind_of_job_in_its_sandbox(machine):
     face = (ROOT / ".build/orl/s1/1.png").read_bytes()
     assert len(ask(machine, face, job="measure", subject="selfie")["faces"][0]["descriptor"]) == 128

@@ -77,7 +77,7 @@ def test_a_reload_applies_a_change_and_a_refused_one_changes_nothing(bank, machi
         machine.shell("systemctl reload vitakyc")
         wait_for(lambda: served() == {"color": "red"}, "the new theme")
     with machine.changed(CONFIG, config.replace("keys_dir:", "thme: {}, keys_dir:")):
-        machine.shell("systemctl reload vitakyc")
+        machine.shell("systemctl reload vitakyc", status=1)
         wait_for(lambda: "refused" in status(bank), "the refusal in the status")
         wait_for(lambda: machine.show("vitakyc.service", "SubState") == "running", "the end of the reload")
         assert served() == {"color": "red"}

@@ -29,6 +29,12 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.instance }} cannot seal the log, and will stop writing"}
 
+      - alert: VitaKYCNoSanctionsList
+        expr: vitakyc_sanctions_listed == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} has no sanctions list, and screens nobody"}
+
       - alert: VitaKYCSealedDiskLow
         expr: vitakyc_sealed_free_bytes < 2 * 1024 ^ 3
         for: 5m

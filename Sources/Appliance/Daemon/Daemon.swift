@@ -1,6 +1,7 @@
 import API
 import Basics
 import EventLoop
+import Files
 import Glibc
 import HTTP
 import JSON
@@ -46,7 +47,7 @@ final class Daemon: Sendable {
   /// `orders` are the signals to stop or to reload.
   func run(obeying orders: AsyncStream<Int32>) async throws {
     raiseDescriptorLimit()
-    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all)
+    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all + [SanctionsGauge.meter])
     let (chores, addresses) = try await listen()
     let running = chores.start()
     let facts: JSON = [
@@ -58,8 +59,10 @@ final class Daemon: Sendable {
     for await order in orders {
       guard order == SIGHUP else { break }
       ServiceManager.reloading()
-      chores.vitals.noteReload(refusal: await reload())
+      let refusal = await reload()
+      chores.vitals.noteReload(refusal: refusal)
       ServiceManager.ready(status: chores.vitals.status)
+      await answerReload(refusal: refusal)
     }
 
     ServiceManager.stopping()
@@ -94,6 +97,16 @@ final class Daemon: Sendable {
     } catch {
       journal.record(.error, "reload.refused", "\(error); nothing was changed")
       return "\(error)"
+    }
+  }
+
+  /// A signal has no reply, so the unit's reload script waits for this file.
+  private func answerReload(refusal: String?) async {
+    guard let folder = ServiceManager.runtimeFolder else { return }
+    let answer = refusal.map { "The reload was refused, and nothing was changed: \($0)\n" } ?? ""
+    do { try await offLoop { try (Path(folder) / "reload").replace(with: answer.bytes, mode: 0o600) } } catch
+    {
+      journal.record(.error, "reload.unanswered", "\(error)")
     }
   }
 

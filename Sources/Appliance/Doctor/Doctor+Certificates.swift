@@ -61,7 +61,7 @@ extension Doctor {
         return .warn("no CRL is configured, so a revoked caller still connects", fix: fix)
       }
       guard let due = lists.compactMap(\.nextUpdate).min(), due < .now else {
-        return .pass("the CRL is current")
+        return Self.coverage(of: authorities, by: lists)
       }
       let stale = "the CRL is stale since \(CalendarDate(inUTC: due))"
       return configuration.tls.refusesStaleCRL
@@ -79,6 +79,19 @@ extension Doctor {
         return .pass("usable keys in \(tokens.keySetFile): \(usable)")
       }
     }
+  }
+
+  /// A CA that signed another of these is taken to sign no caller.
+  private static func coverage(of authorities: [Certificate], by lists: [RevocationList]) -> Diagnosis {
+    let issuing = authorities.filter { authority in
+      !authorities.contains { !$0.isSame(as: authority) && $0.isIssued(by: authority) }
+    }
+    let uncovered = issuing.filter { authority in !lists.contains { $0.isSigned(by: authority) } }
+    guard !uncovered.isEmpty else { return .pass("the CRL is current") }
+    let names = uncovered.map { $0.commonName ?? "a CA" }.joined(separator: ", ")
+    return .warn(
+      "tls.crl has no list from \(names), so a caller that it revoked still connects",
+      fix: "add that CA's list with \"vitakyc pki import --crl\", and reload")
   }
 
   private static func expiry(of what: String, at end: Timestamp) -> Diagnosis {

@@ -1,18 +1,25 @@
 import EventLoop
+import Onboarding
 import PictureWorker
 import Store
 
 extension Doctor {
   /// The appliance serves without its worker, so nothing here is a failure that should hold up an upgrade.
   mutating func examinePictureWorker(on loop: EventLoop) async {
-    guard let settings = configuration.pictures else { return }
-    let start = "run \"systemctl enable --now vitakyc-pictures.socket\", and read that service's journal"
+    guard let settings = configuration.pictures else {
+      return await check("pictures", fix: "") { [configuration] in
+        Self.withoutWorker(configuration.api.policy)
+      }
+    }
+    let start =
+      "install the package vitakyc-pictures, run \"systemctl enable --now vitakyc-pictures.socket\", and read "
+      + "that service's journal"
     await check("pictures", fix: start) {
       let status: PictureWorker.Status
       do {
         status = try await PictureWorker(settings, journal: nil).status(on: loop, until: .after(.seconds(15)))
       } catch {
-        return .warn("\(error)", fix: start)
+        return .warn("\(error); until it answers, no document, selfie or liveness is judged", fix: start)
       }
       guard let model = status.faceModel else {
         return .warn(
@@ -24,5 +31,16 @@ extension Doctor {
         : .warn(
           "the picture worker cannot open a PDF", fix: "install poppler-utils, and restart vitakyc-pictures")
     }
+  }
+
+  private static func withoutWorker(_ policy: Policy) -> Diagnosis {
+    let asked = [StepName.document, .selfie, .liveness].filter { step in
+      policy.products.values.contains { $0.steps.contains(step) }
+    }
+    guard !asked.isEmpty else { return .pass("no product asks for a picture to be judged") }
+    return .warn(
+      "no picture worker is configured, so nothing judges these steps: "
+        + asked.map(\.rawValue).joined(separator: ", "),
+      fix: "install the package vitakyc-pictures, and set pictures.socket")
   }
 }

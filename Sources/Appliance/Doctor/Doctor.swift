@@ -2,6 +2,7 @@ import Basics
 import EventLoop
 import JSON
 import Store
+import Systemd
 
 /// The checklist before go-live, and after any change. It changes nothing.
 struct Doctor {
@@ -28,6 +29,12 @@ struct Doctor {
   mutating func examine(on loop: EventLoop) async {
     await examineCertificates()
     await examineKeySets()
+    // By the daemon's own code, so that a file which no other check knows cannot stop the next start.
+    await check("configured_files", fix: "correct or replace the file that the message names") {
+      [configuration] in
+      _ = try Edition(configuration, journal: Journal())
+      return .pass("every file that the configuration names loads as it does at a start")
+    }
     let keys = await examineFiles()
     let settings = configuration.store
     var server: ServerExamination?
@@ -48,6 +55,10 @@ struct Doctor {
     }
 
     let served = results.last?.diagnosis.result == .pass ? server : nil
+    await check("admission", given: served, from: "schema", fix: "do as the message says") { _ in
+      try await Store.admit(settings, on: loop)
+      return .pass("the database passes the checks that the daemon makes on each connection")
+    }
     await check("privileges", given: served, from: "schema", fix: fix) { try await $0.privileges() }
     await check("triggers", given: served, from: "schema", fix: fix) { try await $0.triggers() }
     let opened = served.flatMap { server in keys.map { (server: server, keys: $0) } }

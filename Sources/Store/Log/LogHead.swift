@@ -12,7 +12,7 @@ package final class LogHead: Sendable {
   /// The master key that wraps the keys of new sessions.
   let masterKey: String
   /// The index of the last entry that changed the lists, or -1. Being here, it cannot be hidden from a query.
-  let listEdition: Int
+  package let listEdition: Int
   let signer: NoteSigner
 
   static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac, list_edition"

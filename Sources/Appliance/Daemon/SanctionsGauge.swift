@@ -1,0 +1,22 @@
+import Metrics
+import Store
+
+/// Tells Prometheus how many people customers are screened against, so that "nobody" raises an alert.
+actor SanctionsGauge {
+  static let meter = Meter(
+    gauge: "vitakyc_sanctions_listed", "People on the sanctions lists in force. At 0, nobody is screened.")
+
+  private let store: Store
+  /// The entry that had last changed the lists when they were counted.
+  private var counted: Int?
+
+  init(_ store: Store) { self.store = store }
+
+  func measure() async throws {
+    guard try await store.log.recentHead().listEdition != counted else { return }
+    let edition = try await store.lists.current()
+    let sanctions = edition.lists.filter { $0.kind == .sanctions }
+    Self.meter.set(Double(sanctions.map(\.count).reduce(0, +)))
+    counted = edition.index
+  }
+}
