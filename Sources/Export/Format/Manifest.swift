@@ -15,8 +15,8 @@ struct Manifest {
   /// What is signed.
   var text: String { "\(Self.context)\n" + names.map { "\(digests[$0]!)  \($0)\n" }.joined() }
 
-  init(of names: [String], in folder: Path) throws {
-    for name in names { digests[name] = try (folder / name).sha256() }
+  init(of names: [String], at path: (String) -> Path) throws {
+    for name in names { digests[name] = try path(name).sha256() }
   }
 
   init(_ bytes: Bytes, signedBy key: VerifierKey) throws {

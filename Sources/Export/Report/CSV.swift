@@ -63,13 +63,13 @@ enum CSV {
 /// The entries as a table, in as many files as a spreadsheet needs.
 struct EntryTable {
   private let rowsPerFile: Int
-  private let draft: Draft
+  private let draft: any ExportFiles
   private let zone: TimeZone
   private var file: FileWriter
   private var rows = 0
 
   /// Excel stops at 1,048,576 rows.
-  init(in draft: Draft, zone: TimeZone, rowsPerFile: Int = 1_000_000) throws {
+  init(in draft: any ExportFiles, zone: TimeZone, rowsPerFile: Int = 1_000_000) throws {
     (self.draft, self.zone, self.rowsPerFile) = (draft, zone, rowsPerFile)
     file = try Self.start(part: 1, in: draft, zone: zone)
   }
@@ -92,7 +92,7 @@ struct EntryTable {
 
   func finish() throws { try file.sync() }
 
-  private static func start(part: Int, in draft: Draft, zone: TimeZone) throws -> FileWriter {
+  private static func start(part: Int, in draft: any ExportFiles, zone: TimeZone) throws -> FileWriter {
     let file = try draft.open(ExportFile.table(part: part))
     try file.write(
       CSV.heading([

@@ -7,7 +7,7 @@ import Files
 /// out. Each disclosed file gives the digest in its entry.
 struct CaseRule: ScopeRule {
   private let scope: CaseScope
-  private let folder: Path
+  private let path: (String) -> Path
   /// Those whose entry has not been met yet.
   private var ties: [Int: [Proof.Tie]]
   private var lastChange: Int?
@@ -15,8 +15,10 @@ struct CaseRule: ScopeRule {
   /// A change that did not follow from the one before it: someone had put an older row back.
   private var fork: Int?
 
-  init(_ scope: CaseScope, _ proof: Proof, folder: Path, files: [String]) throws {
-    (self.scope, self.folder, ties) = (scope, folder, Dictionary(grouping: proof.ties, by: \.entry))
+  init(_ scope: CaseScope, _ proof: Proof, path: @escaping (String) -> Path, files: [String]) throws {
+    self.scope = scope
+    self.path = path
+    ties = Dictionary(grouping: proof.ties, by: \.entry)
     guard proof.isRecorded else { throw Failure.finding("the export of a case must be recorded in the log") }
     let personal = Set(files.filter { $0.hasPrefix(ExportFile.caseFolder + "/") })
       .subtracting([ExportFile.consentText, ExportFile.identityTable])
@@ -32,7 +34,7 @@ struct CaseRule: ScopeRule {
     }
     if !scope.isForCustomer { try follow(entry) }
     for tie in ties.removeValue(forKey: index) ?? [] {
-      let file = folder / tie.file
+      let file = path(tie.file)
       let content =
         entry.type == "upload.completed" ? try file.sha256().bytes : try file.read(limit: 64 << 20)
       guard tie.key.mac(content).hex == entry.data["digest"].string else {

@@ -22,9 +22,10 @@ struct TreeWalk {
   /// Nil when the tree ends in a gap.
   private var lastLine: ArraySlice<UInt8>?
 
-  /// Gives the number of entries. `files` are the names in the folder.
+  /// Gives the number of entries. `files` are the names in the export, and `path` says where each is.
   static func check(
-    _ proof: Proof, in folder: Path, files: [String], _ signed: TreeHead, since kept: TreeHead?
+    _ proof: Proof, at path: @escaping (String) -> Path, files: [String], _ signed: TreeHead,
+    since kept: TreeHead?
   )
     throws -> Int
   {
@@ -32,13 +33,13 @@ struct TreeWalk {
       switch proof.scope {
       case .log: WholeLogRule()
       case .period(let period): PeriodRule(period, isMarkedPartial: proof.isPartial)
-      case .caseFile(let file): try CaseRule(file, proof, folder: folder, files: files)
+      case .caseFile(let file): try CaseRule(file, proof, path: path, files: files)
       }
     guard proof.ties.isEmpty || proof.scope.caseFile != nil else {
       throw Failure.finding("only the export of a case has disclosures")
     }
     var walk = TreeWalk(signed: signed, kept: kept, rule: rule)
-    let count = try walk.reachRoot(through: folder / ExportFile.entries, proof)
+    let count = try walk.reachRoot(through: path(ExportFile.entries), proof)
     try walk.rule.finish()
     if proof.isRecorded { try walk.requireOwnEntry(naming: proof.scope) }
     try walk.requireGrowth()
@@ -56,11 +57,12 @@ struct TreeWalk {
         try add(witness[...], leaf: Merkle.leaf(witnesses.removeFirst()[...]), isWitness: true)
       } else if let line = try lines.next() {
         guard Entry.index(of: line.bytes) == tree.size else {
-          throw Failure.finding("line \(lines.number) of \(entries.name) is not entry \(tree.size)")
+          throw Failure.finding("line \(lines.number) of \(ExportFile.entries) is not entry \(tree.size)")
         }
         try add(line.bytes, leaf: line.leaf, isWitness: false)
       } else {
-        throw Failure.finding("entry \(tree.size) is missing, after line \(lines.number) of \(entries.name)")
+        throw Failure.finding(
+          "entry \(tree.size) is missing, after line \(lines.number) of \(ExportFile.entries)")
       }
     }
     guard gaps.isEmpty, witnesses.isEmpty, try lines.next() == nil else {

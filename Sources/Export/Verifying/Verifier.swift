@@ -25,7 +25,8 @@ package struct Verifier {
     let manifest = try Manifest(folder.text(ExportFile.manifest), signedBy: signer)
     let count = try folder.compare(with: manifest) {
       if let kept { try Self.require(kept, before: checkpoint, under: keys) }
-      return try TreeWalk.check(proof, in: path, files: manifest.names, checkpoint.tree, since: kept?.tree)
+      return try TreeWalk.check(
+        proof, at: { path / $0 }, files: manifest.names, checkpoint.tree, since: kept?.tree)
     }
     return Summary(proof, entries: count, checkpoint: checkpoint, signer: signer)
   }

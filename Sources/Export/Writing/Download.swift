@@ -1,13 +1,12 @@
 import AuditLog
 import Basics
-import Crypto
 import EventLoop
 import Files
 import Glibc
 import Store
 import Synchronization
 
-/// An export that the daemon makes for a person. It rests in a private temporary folder for as long as this lives.
+/// An export that the daemon makes for a person. It rests in unnamed files for as long as this lives.
 package final class Download: Sendable {
   package enum Subject: Sendable {
     case log(Period?)
@@ -30,41 +29,35 @@ package final class Download: Sendable {
 
   /// Of the one folder in the archive.
   package let name: String
-  private let scratch: Path
   private let archive: ZippedFolder
 
-  private init(name: String, scratch: Path, archive: ZippedFolder) {
-    (self.name, self.scratch, self.archive) = (name, scratch, archive)
+  private init(name: String, archive: ZippedFolder) {
+    self.name = name
+    self.archive = archive
     Self.live.add(1, ordering: .relaxed)
   }
 
   deinit {
     Self.live.subtract(1, ordering: .relaxed)
-    Self.worker.spawn { [scratch] in try? scratch.remove() }
+    // Freeing large files waits for the disk, which a request's loop must not.
+    Self.worker.spawn { [archive] in withExtendedLifetime(archive) {} }
   }
 
   package static func prepare(_ subject: Subject, from store: Store, for actor: Actor, zone: TimeZone)
     async throws -> Download
   {
     try await Task(executorPreference: worker) {
-      let scratch =
-        Path(getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp") / "vitakyc-\(randomBytes(8).hex)"
-      do {
-        try scratch.createFolder(mode: 0o700)
-        let draft = try Draft(for: scratch / "vitakyc-\(subject.label)", isPrivate: true)
-        var exporter = Exporter(store, into: draft, zone: zone, since: nil) { _ in }
-        exporter.requester = actor
-        switch subject {
-        case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)
-        case .caseFile(let id, let forCustomer):
-          _ = try await exporter.export(case: id, forCustomer: forCustomer)
-        }
-        let archive = try ZippedFolder(draft.destination, clock: zone.wallClock(at: .now))
-        return Download(name: draft.destination.name, scratch: scratch, archive: archive)
-      } catch {
-        try? scratch.remove()
-        throw error
+      let files = UnnamedFiles(in: Path(getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp"))
+      var exporter = Exporter(store, into: files, zone: zone, since: nil) { _ in }
+      exporter.requester = actor
+      switch subject {
+      case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)
+      case .caseFile(let id, let forCustomer):
+        _ = try await exporter.export(case: id, forCustomer: forCustomer)
       }
+      let name = "vitakyc-\(subject.label)"
+      return Download(
+        name: name, archive: try ZippedFolder(files, named: name, clock: zone.wallClock(at: .now)))
     }.value
   }
 

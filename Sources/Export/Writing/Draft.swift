@@ -4,7 +4,7 @@ import Glibc
 import Synchronization
 
 /// An export being written, under a hidden name. It appears at its destination whole, or not at all.
-package final class Draft: Sendable {
+package final class Draft: ExportFiles {
   package let destination: Path
   let folder: Path
   private let isPrivate: Bool
@@ -31,10 +31,11 @@ package final class Draft: Sendable {
     }
   }
 
-  var names: [String] { files.withLock { $0 ?? [] } }
+  package var names: [String] { files.withLock { $0 ?? [] } }
 
-  /// The caller syncs it.
-  func open(_ name: String) throws -> FileWriter {
+  package func path(of name: String) -> Path { folder / name }
+
+  package func open(_ name: String) throws -> FileWriter {
     try whileOpen { files in
       try (folder / name).parent.createFolder(mode: isPrivate ? 0o700 : 0o750)
       files?.append(name)
@@ -42,21 +43,14 @@ package final class Draft: Sendable {
     }
   }
 
-  func add(_ name: String, _ content: Bytes) throws {
-    let file = try open(name)
-    try file.write(content)
-    try file.sync()
-  }
-
-  /// Takes back all that was written, to start again.
-  func clear() throws {
+  package func clear() throws {
     try whileOpen { files in
       for name in try folder.children() { try (folder / name).remove() }
       files = []
     }
   }
 
-  func publish() throws {
+  package func publish() throws {
     try whileOpen { files in
       for parent in Set((files ?? []).map { (folder / $0).parent }) { try parent.syncFolder() }
       try folder.move(to: destination, replacing: true)

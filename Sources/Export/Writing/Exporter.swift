@@ -7,7 +7,7 @@ import Store
 /// Writes a folder that anyone can verify with the public key alone.
 package struct Exporter {
   let store: Store
-  let draft: Draft
+  let draft: any ExportFiles
   let zone: TimeZone
   /// A checkpoint that the export must be able to be held against.
   let kept: Checkpoint?
@@ -17,7 +17,7 @@ package struct Exporter {
   var requester: Actor?
 
   package init(
-    _ store: Store, into draft: Draft, zone: TimeZone, since kept: Checkpoint?,
+    _ store: Store, into draft: any ExportFiles, zone: TimeZone, since kept: Checkpoint?,
     tell: @escaping (String) -> Void
   ) {
     (self.store, self.draft, self.zone, self.kept, self.tell) = (store, draft, zone, kept, tell)
@@ -62,13 +62,13 @@ package struct Exporter {
   /// Verifies what was copied. Only then is it described, signed and put in place.
   func finish(_ proof: Proof, of view: LogView) throws -> Summary {
     let count = try TreeWalk.check(
-      proof, in: draft.folder, files: draft.names, view.checkpoint.tree, since: nil)
+      proof, at: draft.path(of:), files: draft.names, view.checkpoint.tree, since: nil)
     let summary = Summary(proof, entries: count, checkpoint: view.checkpoint, signer: view.key)
     try draft.add(ExportFile.checkpoint, view.checkpoint.description.bytes)
     try draft.add(ExportFile.proof, proof.json.pretty.bytes)
 
     var (table, tally) = (try EntryTable(in: draft, zone: zone), Tally())
-    var lines = try NumberedLines(draft.folder / ExportFile.entries)
+    var lines = try NumberedLines(draft.path(of: ExportFile.entries))
     var progress = Progress("listed", total: count, tell: tell)
     while let line = try lines.next() {
       guard let entry = Entry(line: line) else {
@@ -82,7 +82,7 @@ package struct Exporter {
     let report = Report(summary: summary, tally: tally, ties: proof.ties, zone: zone, madeAt: .now)
     try draft.add(ExportFile.report, report.pdf())
 
-    let manifest = try Manifest(of: draft.names, in: draft.folder)
+    let manifest = try Manifest(of: draft.names, at: draft.path(of:))
     try draft.add(ExportFile.manifest, view.sign(manifest.text).description.bytes)
     try draft.publish()
     return summary
@@ -109,7 +109,7 @@ struct EntryFiles {
   private let entries: FileWriter
   private let fingerprints: FileWriter
 
-  init(in draft: Draft) throws {
+  init(in draft: any ExportFiles) throws {
     (entries, fingerprints) = (try draft.open(ExportFile.entries), try draft.open(ExportFile.fingerprints))
   }
 

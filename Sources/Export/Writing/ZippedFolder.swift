@@ -3,21 +3,26 @@ import CZlib
 import EventLoop
 import Files
 
-/// A folder as a ZIP archive, which every desk can open. Files go in uncompressed, so its length is known before
+/// An export as a ZIP archive of one folder, which every desk can open. Files go in uncompressed, so its length is known before
 /// it is sent, and it is never itself on disk or in memory.
 package struct ZippedFolder: Sendable {
+  /// Kept because the paths of `members` last only as long as it does.
+  private let files: UnnamedFiles
   private let members: [(header: Bytes, file: Path)]
   private let directory: Bytes
   package let length: Int
 
   /// Reads every file once, for its checksum. `clock` is the date and time that the files get.
-  init(_ folder: Path, clock: (date: CalendarDate, time: String)) throws {
+  init(_ files: UnnamedFiles, named folder: String, clock: (date: CalendarDate, time: String)) throws {
+    self.files = files
     let (date, time) = (clock.date, clock.time.split(separator: ":").compactMap { Int(digits: $0) })
     let stamp = [
       time[0] << 11 | time[1] << 5 | time[2] / 2, (date.year - 1980) << 9 | date.month << 5 | date.day,
     ]
     var (members, directory, offset) = ([(header: Bytes, file: Path)](), Bytes(), 0)
-    for (name, file) in try Self.files(in: folder, named: folder.name) {
+    for inFolder in files.names {
+      let name = "\(folder)/\(inFolder)"
+      let file = files.path(of: inFolder)
       let (size, checksum) = try Self.measure(file)
       // Version 2.0, names in UTF-8, no compression.
       let facts = Self.short([20, 1 << 11, 0] + stamp) + Self.long([checksum, size, size])
@@ -46,11 +51,6 @@ package struct ZippedFolder: Sendable {
       }
     }
     try await send(directory)
-  }
-
-  private static func files(in path: Path, named name: String) throws -> [(String, Path)] {
-    guard path.isFolder else { return [(name, path)] }
-    return try path.children().sorted().flatMap { try files(in: path / $0, named: "\(name)/\($0)") }
   }
 
   private static func measure(_ file: Path) throws -> (size: Int, checksum: Int) {

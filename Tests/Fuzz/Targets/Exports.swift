@@ -17,7 +17,7 @@ func fuzzExport(_ input: Bytes) {
   inScratchFolder { folder in
     for (name, content) in files { try (folder / name).create(content) }
     let manifest = SignedNote(
-      text: try Manifest(of: files.keys.sorted(), in: folder).text, signedBy: [signer])
+      text: try Manifest(of: files.keys.sorted(), at: { folder / $0 }).text, signedBy: [signer])
     try (folder / ExportFile.manifest).create(manifest.description.bytes)
     _ = try verifies(folder)
     guard !parts[4].isEmpty, parts[4] != parts[3] else { return }
