@@ -20,6 +20,7 @@ package struct MediaProbe: Sendable {
   private let megapixels: Int
   private var opening = Bytes()
   private var jpeg = JPEGWalker()
+  private var heif = HEIFWalker()
   private var type: MediaType?
   /// It has seen all that it looks for at the start of a file, and no longer holds those bytes.
   package private(set) var hasReadHeaders = false
@@ -30,9 +31,10 @@ package struct MediaProbe: Sendable {
   package mutating func add(_ bytes: ArraySlice<UInt8>) throws(Refusal) {
     if !hasReadHeaders { opening += bytes.prefix(Self.openingSize - opening.count) }
     jpeg.add(bytes)
+    heif.add(bytes)
     if opening.count >= (type == nil ? 1024 : Self.openingSize) { _ = try finish() }
     if opening.count == Self.openingSize { (opening, hasReadHeaders) = ([], true) }
-    if type == .jpeg { try requireWithinLimit(jpeg.size) }
+    if let type, type == .jpeg || type == .heic { try requireWithinLimit(size(as: type)) }
   }
 
   package mutating func finish() throws(Refusal) -> MediaType {
@@ -95,10 +97,7 @@ package struct MediaProbe: Sendable {
     case (.webp, "VP8 "): return (littleEndian(at: 26, 2) & 0x3FFF, littleEndian(at: 28, 2) & 0x3FFF)
     case (.webp, "VP8L"):
       return (littleEndian(at: 21, 4) & 0x3FFF + 1, littleEndian(at: 21, 4) >> 14 & 0x3FFF + 1)
-    case (.heic, _):
-      // Each tile and thumbnail has an extents box; the whole picture's is the largest.
-      let boxes = opening.ranges(of: [0, 0, 0, 20] + "ispe".utf8).map { pair(at: $0.upperBound + 4) }
-      return boxes.max { Double($0.0) * Double($0.1) < Double($1.0) * Double($1.1) }
+    case (.heic, _): return heif.size
     default: return nil
     }
   }

@@ -31,6 +31,14 @@ def jpeg_header(width, height, *, metadata_segments=0):
         + segment(0xDA, b"\1\1\0\0\x3f\0") + bytes(64) + b"\xff\xd9")
 
 
+def heic_header(width, height, *, after):
+    """A HEIC file with no pixels, whose size is stated behind `after` bytes of data."""
+    def box(kind, content):
+        return struct.pack(">I", 8 + len(content)) + kind + content
+    properties = box(b"iprp", box(b"ipco", box(b"ispe", struct.pack(">III", 0, width, height))))
+    return box(b"ftyp", b"heic" + bytes(4)) + box(b"mdat", bytes(after)) + box(b"meta", bytes(4) + properties)
+
+
 def iso_media(major, *compatible):
     """The start of a HEIF or MP4 file, whose brands say what it holds."""
     brands = major + bytes(4) + b"".join(compatible)

@@ -70,6 +70,15 @@ struct MediaProbeTests {
       (.webp, joined(webp("VP8 "), [0, 0, 0, 0x9D, 1, 0x2A], little(width, 2), little(height, 2))),
       (.webp, joined(webp("VP8L"), [0x2F], little(width - 1 + (height - 1) << 14, 4))),
       (.heic, joined(big(16, 4), "ftypheic....".bytes, extents)),
+      // Behind the picture's data, in a box whose length takes eight bytes.
+      (
+        .heic,
+        joined(
+          big(16, 4), "ftypheic....".bytes, big(1, 4), "mdat".bytes, big(70_016, 8),
+          Bytes(repeating: 0, count: 70_000), big(48, 4), "meta....".bytes, big(36, 4), "iprp".bytes,
+          big(28, 4),
+          "ipco".bytes, extents)
+      ),
     ]
   }
 
