@@ -35,6 +35,7 @@ def test_a_list_comes_into_force_by_its_entry_and_its_versions_stay(site):
     assert not load(site, as_csv(encoding="utf-16", delimiter="\t"))["changed"]
     assert load(site, UN, file="consolidated.xml")["name"] == "un"
     assert load(site, as_csv(), file="PPE.csv")["kind"] == "pep"
+    assert load(site, as_csv(), "--dry-run", file="Sanctions et PPE.csv")["kind"] == "sanctions"
 
     amended = [*ROWS[1][:3], "04/11/1985", *ROWS[1][4:]]
     second = load(site, as_csv([*crowd(1), amended, ["9", *ROWS[0][1:]]]))

@@ -83,8 +83,11 @@ package struct ListImport: Sendable {
     name.isIdentifier(limit: 32) && name == name.lowercased()
   }
 
+  /// A list of both kinds counts as sanctions, whose hits are the graver.
   var likelyKind: WatchList.Kind {
-    name.split { !$0.isLetter }.contains { $0 == "pep" || $0 == "peps" || $0 == "ppe" } ? .pep : .sanctions
+    let words = name.split { !$0.isLetter }
+    if words.contains(where: { $0.hasPrefix("sanction") }) { return .sanctions }
+    return words.contains { $0 == "pep" || $0 == "peps" || $0 == "ppe" } ? .pep : .sanctions
   }
 
   /// A fifth fewer people, or half of them replaced. A short list may lose two, or have ten replaced.
