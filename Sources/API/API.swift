@@ -38,12 +38,16 @@ package final class API: Service {
   var store: Store { shared.store }
   var alerts: Alerts { shared.alerts }
   var inspections: UploadInspections { shared.inspections }
+  var budgets: Budgets { shared.budgets }
   var checker: Checker { shared.checker }
   var isStopping: Bool { shared.isStopping.load(ordering: .relaxed) }
   private var journal: Journal { shared.journal }
 
-  private init(settings: APISettings, lane: Store.Lane, gate: Gate, shared: Shared) {
-    (self.settings, self.lane, self.gate, self.shared) = (settings, lane, gate, shared)
+  private init(settings: APISettings, loopIndex: Int, gate: Gate, shared: Shared) {
+    self.settings = settings
+    self.gate = gate
+    self.shared = shared
+    lane = shared.store.lanes[loopIndex]
   }
 
   package static func forEachLoop(
@@ -51,7 +55,9 @@ package final class API: Service {
     _ shared: Shared
   ) -> [API] {
     let gate = Gate(settings, customers: customers, staff: staff, budgets: shared.budgets)
-    return shared.store.lanes.map { API(settings: settings, lane: $0, gate: gate, shared: shared) }
+    return shared.store.lanes.indices.map {
+      API(settings: settings, loopIndex: $0, gate: gate, shared: shared)
+    }
   }
 
   package func identify(_ certificate: Certificate) -> CallerRole? {
@@ -103,7 +109,9 @@ package final class API: Service {
       // Browsers, apps and load balancers add parameters of their own to pages, customers' routes and probes.
       if caller != .gateway, !route.access.isPublic { try route.checkQuery(of: head) }
       response = try await route.handler(
-        Call(api: self, route: route, head: head, body: body, parameters: parameters, principal: principal))
+        Call(
+          api: self, route: route, head: head, body: body, parameters: parameters, principal: principal,
+          slot: slot))
     } catch {
       response = await refuse(error, from: caller, session: session)
       if response.status == 405 {

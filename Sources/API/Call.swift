@@ -13,10 +13,13 @@ struct Call {
   /// The path's `{...}` segments, in order.
   let parameters: [String]
   let principal: Principal
+  /// Nil for a caller that has no budget.
+  let slot: Budgets.Slot?
 
   var policy: Policy { api.settings.policy }
-  var sessions: Sessions { api.lane.sessions }
-  var uploads: Uploads { api.lane.uploads }
+  var lane: Store.Lane { api.lane }
+  var sessions: Sessions { lane.sessions }
+  var uploads: Uploads { lane.uploads }
 
   var applicant: Applicant {
     guard case .customer(let applicant) = principal else { preconditionFailure("not a customer's route") }
@@ -61,16 +64,24 @@ struct Call {
 
   /// The body as a JSON object. No body at all reads as an empty one.
   func form() async throws -> Form {
-    let bytes = try await body.collect(limit: policy.limits.jsonBytes)
+    let limits = policy.limits
+    let bytes = try await body.collect(limit: limits.jsonBytes) {
+      try slot?.pay(forWeight: $0, within: limits)
+    }
     guard !bytes.isEmpty else { return Form([:]) }
+    let census = JSON.Census(of: bytes)
+    guard census.values <= limits.jsonValues else {
+      throw Refusal(.tooLarge, "The body holds over \(limits.jsonValues) values.")
+    }
+    try slot?.pay(forWeight: census.weight, within: limits)
     let json: JSON
     do {
       // Some Windows tools put a byte order mark before UTF-8.
       let content = bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
-      json = try JSON(parsing: content, maximumDepth: policy.limits.jsonDepth)
+      json = try JSON(received: content, maximumDepth: limits.jsonDepth)
     } catch {
       guard !error.isTooDeep else {
-        throw Refusal(.tooLarge, "The body is nested over \(policy.limits.jsonDepth) levels deep.")
+        throw Refusal(.tooLarge, "The body is nested over \(limits.jsonDepth) levels deep.")
       }
       throw Refusal(.malformed, field: "body", "is not JSON: \(error)")
     }

@@ -2,9 +2,10 @@ import CUTF8Proc
 import Glibc
 
 extension String {
-  /// The same text in Normalization Form C.
+  /// The same text in Normalization Form C, once it is `streamSafe`.
   package var composed: String {
-    utf8.allSatisfy { $0 < 0x80 } ? self : mapped(UTF8PROC_STABLE.rawValue | UTF8PROC_COMPOSE.rawValue)
+    guard !utf8.allSatisfy({ $0 < 0x80 }) else { return self }
+    return streamSafe.mapped(UTF8PROC_STABLE.rawValue | UTF8PROC_COMPOSE.rawValue)
   }
 
   /// The text in lower case, with compatibility forms resolved and every accent and vowel mark removed.

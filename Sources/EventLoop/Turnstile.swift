@@ -1,10 +1,26 @@
 import Synchronization
 
 /// Lets a few tasks work at once, and the others follow in the order in which they came.
+///
+/// Tasks may name a party. A party holds one place at a time, and after each turn its other tasks go to the back,
+/// so however many it has, it delays the others no more than one task would.
 package final class Turnstile: Sendable {
+  private struct Waiter {
+    let party: String?
+    let turn: Watch
+  }
+
   private struct State {
     var free: Int
-    var waiting: [Watch] = []
+    var inside: Set<String> = []
+    var waiting: [Waiter] = []
+
+    func hasRoom(for party: String?) -> Bool { free > 0 && party.map(inside.contains) != true }
+
+    mutating func admit(_ party: String?) {
+      free -= 1
+      if let party { inside.insert(party) }
+    }
   }
 
   private let state: Mutex<State>
@@ -12,28 +28,30 @@ package final class Turnstile: Sendable {
   package init(places: Int) { state = Mutex(State(free: places)) }
 
   /// Throws `TimedOut` if no place comes free by the deadline.
-  package func pass<Value>(on loop: EventLoop, until deadline: Deadline, _ work: () async throws -> Value)
-    async throws -> Value
-  {
-    try await enter(Watch(on: loop), until: deadline)
-    defer { leave() }
+  package func pass<Value>(
+    for party: String? = nil, on loop: EventLoop, until deadline: Deadline, _ work: () async throws -> Value
+  ) async throws -> Value {
+    try await enter(for: party, on: loop, until: deadline)
+    defer { leave(for: party) }
     return try await work()
   }
 
-  private func enter(_ turn: Watch, until deadline: Deadline) async throws {
+  /// Unless it throws, the caller must `leave`.
+  package func enter(for party: String?, on loop: EventLoop, until deadline: Deadline) async throws {
+    let turn = Watch(on: loop)
     var isWaiting = state.withLock { state in
-      if state.free > 0 {
-        state.free -= 1
+      if state.hasRoom(for: party) {
+        state.admit(party)
         return false
       }
-      state.waiting.append(turn)
+      state.waiting.append(Waiter(party: party, turn: turn))
       return true
     }
     while isWaiting {
       try? await turn.wait(for: .readable, until: deadline)
       // Whoever leaves hands the place over by taking us off the list, which may happen at the very deadline.
       isWaiting = try state.withLock { state in
-        guard let position = state.waiting.firstIndex(where: { $0 === turn }) else { return false }
+        guard let position = state.waiting.firstIndex(where: { $0.turn === turn }) else { return false }
         guard deadline.hasPassed else { return true }
         state.waiting.remove(at: position)
         throw TimedOut()
@@ -41,11 +59,20 @@ package final class Turnstile: Sendable {
     }
   }
 
-  private func leave() {
+  package func leave(for party: String?) {
     let next: Watch? = state.withLock { state in
-      guard state.waiting.isEmpty else { return state.waiting.removeFirst() }
       state.free += 1
-      return nil
+      if let party {
+        state.inside.remove(party)
+        state.waiting =
+          state.waiting.filter { $0.party != party } + state.waiting.filter { $0.party == party }
+      }
+      guard let position = state.waiting.firstIndex(where: { state.hasRoom(for: $0.party) }) else {
+        return nil
+      }
+      let waiter = state.waiting.remove(at: position)
+      state.admit(waiter.party)
+      return waiter.turn
     }
     next?.notify()
   }

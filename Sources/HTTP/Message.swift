@@ -78,7 +78,7 @@ package struct Head: Sendable {
         output.append(byte == .init(ascii: "+") ? .init(ascii: " ") : byte)
       }
     }
-    return output.text
+    return output.text.streamSafe
   }
 }
 

@@ -56,7 +56,7 @@ final class Parser {
     name.withUnsafeMutableBufferPointer { name in
       for position in name.indices where name[position].isLetter { name[position] |= 0x20 }
     }
-    head.headers.add(name.text, value.text)
+    head.headers.add(name.text, value.text.streamSafe)
     name.removeAll(keepingCapacity: true)
     value.removeAll(keepingCapacity: true)
     isInValue = false
@@ -69,7 +69,7 @@ final class Parser {
     let slash = UInt8(ascii: "/")
     let start = target.first == slash ? 0 : target.indices.filter { target[$0] == slash }.dropFirst(2).first
     let path = target[(start ?? target.endIndex)...].prefix { $0 != .init(ascii: "?") }
-    head.path = path.isEmpty ? "/" : Self.mergingSlashes(in: path).text
+    head.path = path.isEmpty ? "/" : Self.mergingSlashes(in: path).text.streamSafe
     head.rawQuery = target[path.endIndex...].dropFirst().text
     head.method = String(cString: http_method_str(http_method(parsed.method)))
     head.status = Int(parsed.status_code)

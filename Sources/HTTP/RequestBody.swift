@@ -38,14 +38,16 @@ package final class RequestBody {
   }
 
   /// The whole body, which must arrive within one period of patience. A declared length over the limit is
-  /// refused before any of it is read.
-  package func collect(limit: Int) async throws -> Bytes {
+  /// refused before any of it is read. `admit` is told the length as soon as it is known or grows, and can refuse.
+  package func collect(limit: Int, admit: (Int) throws -> Void = { _ in }) async throws -> Bytes {
     guard declaredLength ?? 0 <= limit else { throw MessageError.bodyTooLarge(limit: limit) }
+    if let declaredLength { try admit(declaredLength) }
     let deadline = Deadline.after(patience)
     var body = Bytes()
     while let piece = try await next(pausingAt: deadline) {
       body += piece
       guard body.count <= limit else { throw MessageError.bodyTooLarge(limit: limit) }
+      if declaredLength == nil { try admit(body.count) }
       if deadline.hasPassed { throw MessageError.tooSlow }
     }
     return body

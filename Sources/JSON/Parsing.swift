@@ -11,7 +11,15 @@ extension JSON {
 
   /// Reads strict JSON: valid UTF-8, no NUL, no repeated key and nothing after the value.
   package init(parsing bytes: some Collection<UInt8>, maximumDepth: Int = 32) throws(SyntaxError) {
-    let bytes = Bytes(bytes)
+    try self.init(Bytes(bytes), maximumDepth: maximumDepth) { $0 }
+  }
+
+  /// The same for what a caller sent, whose strings are made `streamSafe`. Take its `Census` first.
+  package init(received bytes: some Collection<UInt8>, maximumDepth: Int = 32) throws(SyntaxError) {
+    try self.init(Bytes(bytes), maximumDepth: maximumDepth) { $0.streamSafe }
+  }
+
+  private init(_ bytes: Bytes, maximumDepth: Int, adjusting adjust: (String) -> String) throws(SyntaxError) {
     guard !bytes.isEmpty else { throw SyntaxError(description: "it is empty") }
     // Jansson lets a NUL through when it follows a number or a keyword.
     guard memchr(bytes, 0, bytes.count) == nil else {
@@ -29,7 +37,7 @@ extension JSON {
       throw SyntaxError(description: "\(Self.cause(code)) at line \(error.line), column \(error.column)")
     }
     defer { json_delete(root) }
-    try self.init(root, levelsLeft: maximumDepth)
+    try self.init(root, levelsLeft: maximumDepth, adjust)
   }
 
   private static let tooDeep = SyntaxError(description: "it is nested too deeply", isTooDeep: true)
@@ -46,7 +54,9 @@ extension JSON {
     }
   }
 
-  private init(_ node: UnsafeMutablePointer<json_t>, levelsLeft: Int) throws(SyntaxError) {
+  private init(_ node: UnsafeMutablePointer<json_t>, levelsLeft: Int, _ adjust: (String) -> String)
+    throws(SyntaxError)
+  {
     switch node.pointee.type {
     case JSON_OBJECT:
       guard levelsLeft > 0 else { throw Self.tooDeep }
@@ -54,8 +64,8 @@ extension JSON {
       members.reserveCapacity(json_object_size(node))
       var cursor = json_object_iter(node)
       while cursor != nil {
-        let value = try JSON(json_object_iter_value(cursor), levelsLeft: levelsLeft - 1)
-        members.append(Member(String(cString: json_object_iter_key(cursor)), value))
+        let value = try JSON(json_object_iter_value(cursor), levelsLeft: levelsLeft - 1, adjust)
+        members.append(Member(adjust(String(cString: json_object_iter_key(cursor))), value))
         cursor = json_object_iter_next(node, cursor)
       }
       self = .object(members)
@@ -63,10 +73,10 @@ extension JSON {
       guard levelsLeft > 0 else { throw Self.tooDeep }
       var items: [JSON] = []
       for position in 0..<json_array_size(node) {
-        items.append(try JSON(json_array_get(node, position), levelsLeft: levelsLeft - 1))
+        items.append(try JSON(json_array_get(node, position), levelsLeft: levelsLeft - 1, adjust))
       }
       self = .array(items)
-    case JSON_STRING: self = .string(String(cString: json_string_value(node)))
+    case JSON_STRING: self = .string(adjust(String(cString: json_string_value(node))))
     case JSON_REAL: self.init(number: json_real_value(node))
     case JSON_TRUE, JSON_FALSE: self = .bool(node.pointee.type == JSON_TRUE)
     default: self = .null

@@ -54,6 +54,7 @@ package struct Policy: Sendable {
 package struct Limits: Sendable {
   package var jsonBytes = 1 << 20
   package var jsonDepth = 32
+  package var jsonValues = 10_000
   package var uploadBytes = 50 << 20
   package var sessionBytes = 200 << 20
   package var sessionUploads = 100
@@ -68,8 +69,9 @@ package struct Limits: Sendable {
   /// Each limit under the name that the configuration and the SDKs know it by.
   package static var named: KeyValuePairs<String, WritableKeyPath<Limits, Int>> {
     [
-      "json_bytes": \.jsonBytes, "json_depth": \.jsonDepth, "upload_bytes": \.uploadBytes,
-      "session_bytes": \.sessionBytes, "session_uploads": \.sessionUploads,
+      "json_bytes": \.jsonBytes, "json_depth": \.jsonDepth,
+      "upload_bytes": \.uploadBytes, "session_bytes": \.sessionBytes,
+      "session_uploads": \.sessionUploads,
       "picture_megapixels": \.pictureMegapixels, "events_per_request": \.eventsPerRequest,
       "events_per_session": \.eventsPerSession, "changes_per_session": \.changesPerSession,
       "sessions_per_day": \.sessionsPerDay, "requests_per_second": \.requestsPerSecond,

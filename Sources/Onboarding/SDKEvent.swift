@@ -25,6 +25,9 @@ package struct SDKEvent: Sendable, Equatable {
     "session.cancelled": ["step_name"],
   ]
 
+  /// In bytes. Longer text is no name or code of ours, and is not worth comparing.
+  private static let longestCode = 512
+
   package static let platforms = [
     "android", "ios", "web", "react-native", "flutter", "kotlin", "swift", "dart",
   ]
@@ -44,7 +47,8 @@ package struct SDKEvent: Sendable, Equatable {
       let time = form.required("at") { try Self.time($0).orInvalid("must be an RFC 3339 time") }
       let payload = form.section("payload").value
       try form.check()
-      guard let id, let name, let time, let fields = Self.fields[name] else { continue }
+      guard let id, let name, let time, name.utf8.count <= Self.longestCode, let fields = Self.fields[name]
+      else { continue }
       let members = fields.map { JSON.Member($0, bounded(payload[$0], as: $0)) }.filter { !$0.value.isNull }
       // A phone's clock can be years off, and an event is not worth refusing for that.
       let isPlausible = time <= now && now - time <= .days(31)
@@ -66,7 +70,7 @@ package struct SDKEvent: Sendable, Equatable {
   }
 
   private static func bounded(_ value: JSON, as field: String) -> JSON {
-    let text = value.string ?? ""
+    let text = (value.string ?? "").utf8.prefix(longestCode).text
     func number(upTo limit: Double) -> Double? {
       value.number.flatMap { (0...limit).contains($0) ? $0 : nil }
     }
@@ -81,7 +85,7 @@ package struct SDKEvent: Sendable, Equatable {
       let routes = [
         "steps", "challenges", "submit", "cancel", "receipt", "uploads", "events", "config", "sessions",
       ]
-      return routes.first { text.prefix(512).split(separator: "/").contains($0[...]) }.json
+      return routes.first { text.split(separator: "/").contains($0[...]) }.json
     case "score": return number(upTo: 100).map { ($0 * 1000).rounded() / 1000 }.json
     case "duration_ms", "delay_ms": return number(upTo: 3_600_000).map { Int($0) }.json
     default: return number(upTo: 1000).map { Int($0) }.json

@@ -21,7 +21,7 @@ package enum TypedText {
   {
     let raw = try value.asString()
     var tooLong: Form.Invalid { Form.Invalid("must be at most \(limit) characters") }
-    // Checked first as well, so that a megabyte of combining marks is never normalised.
+    // Checked first as well, so that a text which cannot fit is never tidied.
     guard raw.utf8.count <= limit * 16 else { throw tooLong }
     var text = raw
     if !isTidy(raw) {

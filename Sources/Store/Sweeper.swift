@@ -44,14 +44,17 @@ package struct Sweeper: Sendable {
     }
   }
 
-  /// One upload in each statement, since it can be 50 MiB.
+  /// One upload in each statement, since it can be 50 MiB. One that was discarded has given its room back already.
   private func removeUploads() async throws {
     try await repeating(
       """
       WITH removed AS (
         DELETE FROM vitakyc.uploads WHERE id = (
           SELECT id FROM vitakyc.uploads WHERE remove_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)
-        RETURNING id),
+        RETURNING id, session, length, discarded),
+      freed AS (
+        UPDATE vitakyc.usage SET uploads = uploads - 1, bytes = bytes - removed.length
+        FROM removed WHERE usage.session = removed.session AND NOT removed.discarded),
       emptied AS (DELETE FROM vitakyc.evidence WHERE upload = (SELECT id FROM removed))
       SELECT FROM removed
       """)

@@ -49,7 +49,7 @@ package struct SeparatedValues {
       var (row, column) = (Table.Row(number: number), 0)
       var ending: UInt8?
       repeat {
-        let value = try field()
+        let value = try field().streamSafe
         try budget.set(value, at: column, in: &row)
         (column, ending) = (column + 1, rest.popFirst())
       } while ending == separator

@@ -37,7 +37,7 @@ final class SheetReader {
 
   func end(_ name: String, _ content: Bytes) throws {
     switch name {
-    case "v": value = content.text
+    case "v": value = content.text.streamSafe
     case "c": if column >= 0 { try budget.set(cellText(), at: column, in: &row) }
     case "f": hasFormula = true
     case "row":

@@ -120,7 +120,7 @@ struct RichText {
   /// What XML cannot hold is written as in `_x000D_`.
   mutating func take() -> String {
     defer { bytes.removeAll(keepingCapacity: true) }
-    guard bytes.contains(.init(ascii: "_")) else { return bytes.text }
+    guard bytes.contains(.init(ascii: "_")) else { return bytes.text.streamSafe }
     var (text, rest) = (Bytes(), bytes[...])
     while let first = rest.first {
       if rest.starts(with: "_x".utf8), rest.dropFirst(6).first == first,
@@ -132,6 +132,6 @@ struct RichText {
         text.append(rest.removeFirst())
       }
     }
-    return text.text
+    return text.text.streamSafe
   }
 }

@@ -12,7 +12,7 @@ package final class XMLReader {
     package subscript(name: String) -> String? {
       var pair = pairs
       while let key = pair[0] {
-        if XMLReader.localName(key) == name { return pair[1].map { String(cString: $0) } }
+        if XMLReader.localName(key) == name { return pair[1].map { String(cString: $0).streamSafe } }
         pair += 2
       }
       return nil
@@ -107,6 +107,6 @@ package final class XMLReader {
   }
 
   private static func localName(_ name: UnsafePointer<CChar>) -> String {
-    String(cString: strchr(name, Int32(UInt8(ascii: ":"))).map { UnsafePointer($0 + 1) } ?? name)
+    String(cString: strchr(name, Int32(UInt8(ascii: ":"))).map { UnsafePointer($0 + 1) } ?? name).streamSafe
   }
 }

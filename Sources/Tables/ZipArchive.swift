@@ -75,7 +75,7 @@ struct ZipArchive {
       member[keyPath: field] = try number(at: extra + 4, size: 8)
       extra += 8
     }
-    let path = name.map { $0 == .init(ascii: "\\") ? .init(ascii: "/") : $0 }.text.lowercased()
+    let path = name.map { $0 == .init(ascii: "\\") ? .init(ascii: "/") : $0 }.text.streamSafe.lowercased()
     // Of two parts with one name, a spreadsheet might show the other.
     guard members.updateValue(member, forKey: path) == nil else { throw Self.damaged }
     return try end + number(at: start + 32)

@@ -14,6 +14,9 @@ package enum SignedToken {
   private static let registeredAlgorithms =
     ["none", "EdDSA", "ES256K"] + ["HS", "RS", "PS", "ES"].flatMap { ["\($0)256", "\($0)384", "\($0)512"] }
 
+  /// Anyone can send a header, since it is read before the signature is checked.
+  private static let mostHeaderValues = 100
+
   /// The payload, once a key of the set is found to have signed it. Keys that the token itself names or
   /// carries (`jku`, `jwk`, `x5u`, `x5c`) are ignored.
   package static func payload(of token: Bytes, signedBy keys: KeySet, allowing allowed: [Algorithm])
@@ -21,8 +24,8 @@ package enum SignedToken {
   {
     let parts = token.split(separator: .init(ascii: "."), maxSplits: 3, omittingEmptySubsequences: false)
     let decoded = parts.compactMap { Base64.url.decode($0) }
-    guard parts.count == 3, decoded.count == 3, let header = try? JSON(parsing: decoded[0]),
-      let name = header["alg"].string
+    guard parts.count == 3, decoded.count == 3, JSON.Census(of: decoded[0]).values <= mostHeaderValues,
+      let header = try? JSON(received: decoded[0]), let name = header["alg"].string
     else { throw .invalid("it is not a signed JSON Web Token") }
     guard let algorithm = Algorithm(rawValue: name), allowed.contains(algorithm) else {
       throw .invalid("its algorithm\(registeredAlgorithms.contains(name) ? ", \(name)," : "") is not allowed")

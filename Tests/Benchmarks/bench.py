@@ -2,6 +2,7 @@
 import argparse
 import resource
 
+import fairness
 import footprint
 import history
 import speed
@@ -21,6 +22,7 @@ USUAL = [
     speed.onboardings,
     strain.network,
     strain.overload,
+    fairness.fairness,
     footprint.memory,
 ]
 LONG = [history.growth, staff.console, footprint.soak]

@@ -3,7 +3,7 @@ import EventLoop
 import Onboarding
 import Synchronization
 
-/// What each customer and member of staff may still ask. It is shared by all loops and outlives a reload.
+/// What each customer and member of staff may still ask: requests, the work of their bodies, and upload bytes. It is shared by all loops and outlives a reload.
 final class Budgets: Sendable {
   /// Whose budget. It is looked up five times a request, so it is hashed once.
   struct Key: Hashable {
@@ -24,10 +24,30 @@ final class Budgets: Sendable {
 
   /// A request in flight, for as long as this is kept.
   final class Slot {
+    /// The weight of a body that costs as much as one more request.
+    private static let weightOfRequest = 16 << 10
+
     private let budgets: Budgets
     private let key: Key
+    /// In requests. The gate has taken the first.
+    private var paid = 1
 
-    fileprivate init(_ budgets: Budgets, key: Key) { (self.budgets, self.key) = (budgets, key) }
+    fileprivate init(_ budgets: Budgets, key: Key) {
+      self.budgets = budgets
+      self.key = key
+    }
+
+    /// Raises the request's price to that of a body of this weight. No body costs a whole burst, so each can pass.
+    func pay(forWeight weight: Int, within limits: Limits, at time: Deadline = .now) throws(Refusal) {
+      let price = min(1 + weight / Self.weightOfRequest, limits.requestBurst * 3 / 4)
+      guard price > paid else { return }
+      if let delay = budgets.delay(for: key, requests: price - paid, within: limits, at: time) {
+        // A repeat pays again for what this request has paid so far.
+        let repayment = Duration.seconds(paid) / limits.requestsPerSecond
+        throw Refusal(.rateLimited, "Too many large requests.", retryAfter: delay + repayment)
+      }
+      paid = price
+    }
 
     deinit {
       budgets.inFlight.withLock {
@@ -36,26 +56,32 @@ final class Budgets: Sendable {
     }
   }
 
-  private let origin = Deadline.now
-  /// One number for each key: when its budget will be full again.
-  private let spending = Mutex(
-    (fullAt: BoundedCache<Key, Duration>(capacity: 65_536), agedAt: Duration.zero))
+  /// A session writes one piece of an upload at a time, so many uploads at once weigh no more than one.
+  let uploadTurns = Turnstile(places: .max)
+  private let requests = TokenBuckets<Key>()
+  private let uploadBytes = TokenBuckets<String>()
   private let inFlight = Mutex<[Key: Int]>([:])
 
   /// Nil if the request may go on; else how long to wait.
-  func delay(for key: Key, within limits: Limits, at time: Deadline = .now) -> Duration? {
-    let (now, cost) = (time - origin, Duration.seconds(1) / limits.requestsPerSecond)
-    let allowance = cost * limits.requestBurst
-    return spending.withLock { spending in
-      // A budget left alone for its allowance is full, as that of an unknown key is.
-      if now - spending.agedAt >= allowance {
-        spending.fullAt.age()
-        spending.agedAt = now
-      }
-      let next = max(spending.fullAt.value(for: key) ?? now, now) + cost
-      guard next - now <= allowance else { return next - now - allowance }
-      spending.fullAt.insert(next, for: key)
-      return nil
+  func delay(for key: Key, requests count: Int = 1, within limits: Limits, at time: Deadline = .now)
+    -> Duration?
+  {
+    let cost = Duration.seconds(1) / limits.requestsPerSecond
+    return requests.take(cost * count, from: key, capacity: cost * limits.requestBurst, at: time)
+  }
+
+  /// Counts bytes as they are written, whatever becomes of them: deleting an upload gives its room back, but not
+  /// the work. A session may write `session_bytes` twice over, and then once more each hour. `ahead` are bytes that
+  /// are still to come, and must fit too.
+  func payForUpload(
+    of count: Int, ahead: Int = 0, in session: String, within limits: Limits, at time: Deadline = .now
+  ) throws(Refusal) {
+    let hour = Duration.seconds(3600)
+    func cost(_ bytes: Int) -> Duration { hour * bytes / limits.sessionBytes }
+    if let delay = uploadBytes.take(
+      cost(count), leaving: cost(ahead), from: session, capacity: hour * 2, at: time)
+    {
+      throw Refusal(.rateLimited, "The session has uploaded too many bytes lately.", retryAfter: delay)
     }
   }
 

@@ -8,7 +8,7 @@ enum ProofRoutes {
   static var all: [Route] {
     [
       Route("GET", "\(SessionRoutes.base)/{id}/receipt", .customer) { call in
-        guard let receipt = try await call.api.store.receipt(for: call.session(), on: call.api.lane) else {
+        guard let receipt = try await call.api.store.receipt(for: call.session(), on: call.lane) else {
           throw Refusal(.stateConflict, "There is a receipt only once the session is submitted.")
         }
         return .json(receipt.json)

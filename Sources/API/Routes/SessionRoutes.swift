@@ -85,7 +85,7 @@ enum SessionRoutes {
       if let worker, warnings == nil, case var trial = session,
         try trial.record(input, policy: call.policy, at: .now) != nil
       {
-        warnings = await PictureDesk(worker, for: stored, on: call.api.lane).warnings(
+        warnings = await PictureDesk(worker, for: stored, on: call.lane).warnings(
           about: input, in: session)
       }
       return try session.record(input, warnings: warnings ?? [], policy: call.policy, at: .now)
@@ -128,7 +128,7 @@ enum SessionRoutes {
   private static func events(_ call: Call) async throws -> Response {
     let (found, form, limits) = (try await call.sessionIfAny(), try await call.form(), call.policy.limits)
     let (kept, dropped) = try SDKEvent.read(form, limit: limits.eventsPerRequest, at: .now)
-    let answer = try await call.api.lane.events.add(
+    let answer = try await call.lane.events.add(
       kept, to: found.existing(), from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
       in: call.applicant.riskContext["app_version"].string.flatMap { Version($0) },
       limit: limits.eventsPerSession, answer: ["accepted": kept.count, "dropped": dropped],

@@ -26,6 +26,7 @@ struct UploadReceiver {
   private let call: Call
   private let stored: StoredSession
   private var inspections: UploadInspections { call.api.inspections }
+  private var budgets: Budgets { call.api.budgets }
 
   init(_ call: Call, _ stored: StoredSession) { (self.call, self.stored) = (call, stored) }
 
@@ -33,10 +34,18 @@ struct UploadReceiver {
     let room = writer.upload.length - writer.position
     let tooLong = Refusal(.tooLarge, "The body goes past Upload-Length; \(room) bytes were left.")
     guard call.head.contentLength ?? 0 <= room else { throw tooLong }
-    var inspection = inspections.latest(of: writer.upload, within: call.policy.limits)
+    let limits = call.policy.limits
+    try budgets.payForUpload(of: 0, ahead: call.head.contentLength ?? room, in: stored.id, within: limits)
+    var inspection = inspections.latest(of: writer.upload, within: limits)
     var (pending, flushAt) = (Bytes(), Deadline.never)
     func flush(staged: Bool) async throws {
       guard !pending.isEmpty else { return }
+      try budgets.payForUpload(of: pending.count, in: stored.id, within: limits)
+      try await budgets.uploadTurns.pass(for: stored.id, on: call.lane.loop, until: .never) {
+        try await write(staged: staged)
+      }
+    }
+    func write(staged: Bool) async throws {
       if inspection.position == writer.position, checksum == nil {
         try await discardingIfRefused(writer.upload) { try inspection.add(pending) }
       } else if inspection.position == writer.position, case var tried = inspection,

@@ -25,7 +25,7 @@ enum ListText {
         }
       }
     }
-    return mayCompose ? kept.text.composed : kept.text
+    return mayCompose ? kept.text.composed : kept.text.streamSafe
   }
 
   private static func isPlain(_ text: String) -> Bool {

@@ -41,6 +41,42 @@ struct BudgetsTests {
     #expect(admitted(of: 150, for: "b") == 100)
   }
 
+  @Test func bodyCostsByItsWeightButNeverAWholeBurst() throws {
+    for (key, weight, left) in [("small", 16_000, 100), ("large", 1 << 20, 36), ("huge", 1 << 30, 26)] {
+      let slot = try #require(budgets.slot(for: .init("ksn", key), within: limits))
+      try slot.pay(forWeight: weight / 2, within: limits, at: start)
+      try slot.pay(forWeight: weight, within: limits, at: start)
+      #expect(admitted(of: 150, for: key) == left)
+    }
+  }
+
+  @Test func refusedBodyPassesAfterTheDelayThatItWasTold() throws {
+    func send(after milliseconds: Int) throws -> Refusal? {
+      #expect(admitted(of: 1, after: milliseconds) == 1)
+      let slot = try #require(budgets.slot(for: .init("ksn", "a"), within: limits))
+      return refusal {
+        try slot.pay(forWeight: 1 << 20, within: limits, at: start + .milliseconds(milliseconds))
+      }
+    }
+    #expect(try send(after: 0) == nil)
+    let delay = try #require(send(after: 0)?.retryAfter)
+    #expect(try send(after: delay.milliseconds) == nil)
+  }
+
+  @Test func sessionWritesItsRoomTwiceThenOnceAnHour() {
+    func write(_ count: Int, ahead: Int = 0, afterMinutes minutes: Int = 0) -> Duration? {
+      refusal {
+        try budgets.payForUpload(
+          of: count, ahead: ahead, in: "ksn", within: limits, at: start + .minutes(minutes))
+      }?.retryAfter
+    }
+    let room = limits.sessionBytes
+    #expect(write(room, ahead: room) == nil)
+    #expect(write(room) == nil)
+    #expect(write(0, ahead: room / 4) == .minutes(15))
+    #expect(write(room / 4, afterMinutes: 15) == nil)
+  }
+
   @Test func requestsInFlightAreCappedUntilOneEnds() {
     var slots = (0..<150).compactMap { _ in budgets.slot(for: .init("ksn", "a"), within: limits) }
     #expect(slots.count == 100)
