@@ -20,6 +20,7 @@ let libraries: [Target] = [
   .systemLibrary(name: "CJansson"),
   .systemLibrary(name: "CLibpq"),
   .systemLibrary(name: "CLinux"),
+  .systemLibrary(name: "CSQLite"),
   .systemLibrary(name: "CSystemd"),
   .systemLibrary(name: "CUTF8Proc"),
   .systemLibrary(name: "CZlib"),
@@ -36,6 +37,7 @@ let platform: [Target] = [
   target("TLS", uses: "Crypto", "EventLoop"),
   target("HTTP", uses: "TLS", "CHTTPParser"),
   target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
+  target("SQLite", uses: "Files", "CSQLite"),
   target("PDF", uses: "Basics", "CHaru"),
   target("Tables", uses: "Basics", "CExpat", "CZlib"),
   target("Processes", uses: "EventLoop", "Files"),
@@ -63,7 +65,7 @@ let rules: [Target] = [
 // Each knows nothing of the others' insides.
 let edges: [Target] = [
   target("PictureWorker", uses: "Checks", "EventLoop", "Systemd", "Metrics"),
-  target("Store", uses: "AuditLog", "Checks", "Figures", "PictureWorker", "Postgres", "Files", "Systemd"),
+  target("Store", uses: "AuditLog", "Checks", "Figures", "PictureWorker", "Postgres", "SQLite", "Systemd"),
   target("API", uses: "Export", "HTTP", "Store", "Tokens"),
   target("Export", uses: "Store", "PDF", "CZlib"),
 ]

@@ -92,8 +92,5 @@ extension ArraySlice<UInt8> {
   }
 
   /// As `contains`, whose generic search is too slow for millions of lines.
-  package func holds(_ part: Bytes) -> Bool {
-    guard let first = part.first else { return true }
-    return indices.contains { self[$0] == first && self[$0...].starts(with: part) }
-  }
+  package func holds(_ part: Bytes) -> Bool { part.isEmpty || position(of: part) != nil }
 }

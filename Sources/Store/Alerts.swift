@@ -47,7 +47,9 @@ package final class Alerts: Sendable {
       StoreMetrics.alerts.add(to: Self.integrity)
       await write(Self.integrity, reason: fault.description, by: .system, session: fault.session, fields: [:])
     case is Tampering:
-      await reportStop(Self.integrity, error, logging: "the log failed its checks, and writes were stopped")
+      // Much that fails its checks, such as an old entry or the last check's outcome, stops no write.
+      let reason = log.isHaltedByTampering ? "the log failed its checks, and writes were stopped" : "\(error)"
+      await reportStop(Self.integrity, error, logging: reason)
     case is SealingFault:
       await reportStop("E_SEALING", error, logging: "the sealed folder cannot be read or written")
     case is ClockSkew:
@@ -56,7 +58,7 @@ package final class Alerts: Sendable {
     }
   }
 
-  /// A fault that lasts, and may itself keep its entry from being written until it is mended.
+  /// A fault that lasts, and may keep its entry from being written until it is mended.
   private func reportStop(_ code: String, _ error: any Error, logging reason: String) async {
     StoreMetrics.alerts.add(to: code)
     // Each attempt on a full disk names a file with a new number.

@@ -15,6 +15,10 @@ package struct StoreSettings: Sendable {
   package var evidenceTablespace: String?
   /// Where the dashboard's days begin; nil for UTC.
   package var timeZone: TimeZone?
+  /// Where the daemon keeps its index of sessions.
+  package var indexFolder: Path?
+  /// Only the daemon writes that index. A command works on a copy.
+  package var isDaemon = false
 
   package init(tenant: String, database: DatabaseAddress, keysFolder: Path, sealing: SealingSettings) {
     (self.tenant, self.database, self.keysFolder, self.sealing) = (tenant, database, keysFolder, sealing)
@@ -33,10 +37,11 @@ package final class Store: Sendable {
     package let loop: EventLoop
 
     init(
-      quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, zone: TimeZone?,
+      quick: Pool, bulk: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex,
+      zone: TimeZone?,
       on loop: EventLoop
     ) {
-      sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, on: loop)
+      sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, index: index, on: loop)
       (dashboard, self.loop) = (Dashboard(pool: bulk, zone: zone), loop)
       (uploads, events, entries) = (
         Uploads(pool: bulk, log: log), Events(pool: bulk, log: log), LogReader(pool: bulk)
@@ -47,6 +52,7 @@ package final class Store: Sendable {
   package let keys: Keyring
   package let log: Log
   package let sealer: Sealer
+  package let index: SessionIndex
   package let openedRows: OpenedRows
   package let lists: Lists
   /// In the order of the loops.
@@ -65,15 +71,18 @@ package final class Store: Sendable {
     let share = max(2, (settings.connections - 2) / loops.count)
     let opened = OpenedRows(keys: keys)
     openedRows = opened
+    let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
+    let index = SessionIndex(settings, log: log, reader: reader, keys: keys, on: loops[0])
+    self.index = index
     lanes = loops.map { loop in
       let (quick, bulk) = (
         Pool(connector, size: share / 2, on: loop), Pool(connector, size: share - share / 2, on: loop)
       )
       return Lane(
-        quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, zone: settings.timeZone, on: loop)
+        quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, index: index, zone: settings.timeZone,
+        on: loop)
     }
     lists = Lists(log: log, reader: lanes[0].entries, keys: keys)
-    let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
     sealer = Sealer(files: SealedFiles(settings.sealing, keys: keys), log: log, reader: reader, on: loops[0])
     (self.keys, self.log, sealedFolder, self.connector) = (keys, log, settings.sealing.folder, connector)
   }

@@ -7,8 +7,8 @@ import pytest
 
 from support import ok, refused, run, tlog, vitakyc, wait_for
 from support.operations import (
-    check, findings, new_case, sealed_folder, sealed_lines, segments, traffic, wait_until_ready,
-    wait_until_sealed)
+    check, findings, new_case, sealed_folder, sealed_lines, segments, tamper, traffic,
+    wait_until_ready, wait_until_sealed)
 
 FILE_PER_FLUSH = {"audit": {"file_per_flush": True}}
 
@@ -130,13 +130,14 @@ def alter(segment):
 
 
 @pytest.mark.parametrize("damage", [alter, lambda segment: segment.unlink()], ids=["altered", "removed"])
-def test_a_damaged_sealed_file_is_a_finding_and_restores_nothing(new_appliance, damage):
+def test_a_damaged_sealed_file_is_a_finding_and_restores_nothing_unverified(new_appliance, damage):
     site = with_several_segments(new_appliance)
     segment = segments(site)[1]
     first = json.loads(segment.read_text().partition("\n")[0])["first"]
     damage(segment)
     finding, = findings(site)
     assert finding["check"] == "sealed_copies" and f"entry {first}" in finding["finding"]
+    tamper(site, "UPDATE audit_entries SET line = line || ' ' WHERE index = %s", first)
     assert site.command("audit", "restore", status=None).returncode != 0
     assert not site.entries("audit.restored")
 

@@ -161,39 +161,36 @@ def test_deleted_evidence_is_refused_and_named(site):
     assert cases_at_fault(site) == {case.id}
 
 
-def test_a_deleted_case_is_named(site):
+def test_a_deleted_case_is_refused_and_named(site):
     case = site.cases[1]
     tamper(site, "DELETE FROM sessions WHERE id = %s", case.id)
-    refused(read_case(site, case), 404)
+    assert_refused_with_alert(site, read_case(site, case), case)
+    refused(case.open(), 503)
     assert cases_at_fault(site) == {case.id}
 
 
-@pytest.mark.parametrize("is_changed_later", [False, True], ids=["as it is", "changed later"])
-def test_an_older_genuine_row_is_named(site, is_changed_later):
+def test_an_older_genuine_row_is_refused_and_named(site):
     customer = site.customer("COMPTE_BASIQUE").begin()
     put_back = keep_row(site, customer)
     ok(customer.post("cancel"))
     put_back()
-    assert customer.session()["status"] == "in_progress"
-    if is_changed_later:
-        ok(customer.complete("identity", "document").post("submit"))
-        site.wait_for_record("E_INTEGRITY", "put back")
-        assert customer.session()["status"] == "submitted"
+    assert_refused_with_alert(site, customer.http.get(customer.path), customer)
+    refused(customer.put_step("identity", IDENTITY), 503)
     assert cases_at_fault(site) == {customer.id}
 
 
-@pytest.mark.parametrize("is_changed_later", [False, True], ids=["as it is", "changed later"])
-def test_a_row_from_before_a_hold_is_not_erased(new_appliance, is_changed_later):
+def test_a_row_from_before_a_hidden_hold_is_not_erased(new_appliance):
     site = new_appliance({"retention": {"abandoned_days": 0}})
     customer = site.customer().begin()
     ok(customer.post("cancel"))
+    proposal = propose(site)
     put_back = keep_row(site, customer)
     ok(hold(site, customer))
     put_back()
-    if is_changed_later:
-        withdraw(site, customer)
-    assert_refused_with_alert(site, approve(site, propose(site)), customer)
     assert cases_at_fault(site) == {customer.id}
+    tamper(site, "UPDATE audit_entries SET session = NULL, type = NULL WHERE type = 'hold.placed'")
+    assert_refused_with_alert(site, approve(site, proposal), customer)
+    refused(site.caller("core").post(f"{customer.path}/consent-withdrawal"), 503)
     assert restore(site)["cases_behind"] == [customer.id]
     assert retention(site, customer)["held_since"]
     check(site)

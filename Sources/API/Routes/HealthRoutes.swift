@@ -26,6 +26,7 @@ enum HealthRoutes {
     do {
       try await call.api.store.log.inspect()
       try call.api.store.log.requireRunning()
+      try await call.api.store.index.requireCurrent()
       return .json(["status": "ready"])
     } catch {
       await call.api.alerts.report(error)

@@ -9,12 +9,17 @@ extension Command {
     name: "audit check",
     summary: "Hold the live tables against the log, and the log against its sealed copy.",
     options: [
-      .config, Option(name: "skip-evidence", value: nil, help: "do not read every stored file back"), .json,
+      .config,
+      Option(name: "rotate-evidence", value: nil, help: "read back only today's share of the stored files"),
+      Option(
+        name: "skip-evidence", value: nil, help: "find that each stored file is there, and read none back"),
+      .json,
     ]
   ) { invocation in
     let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
-    let report = try await Auditor.check(
-      store, readsEvidence: !invocation.has("skip-evidence"), on: invocation.loop)
+    let evidence: EvidenceScope =
+      invocation.has("rotate-evidence") ? .rotation : invocation.has("skip-evidence") ? .none : .all
+    let report = try await Auditor.check(store, reading: evidence, on: invocation.loop)
     do { try await store.keep(report) } catch {
       printError("warning: the console will not show this check, as it could not be saved: \(error)\n")
     }
@@ -58,7 +63,7 @@ extension CheckReport {
   fileprivate var text: String {
     let sizes: [Part: String] = [
       .sealedCopies: "\(sealedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",
-      .evidence: "\(files) files", .lists: "\(listVersions) versions",
+      .evidence: "\(files) files, \(filesRead) read back", .lists: "\(listVersions) versions",
     ]
     let rows = Part.allCases.map { part in
       (
@@ -79,7 +84,7 @@ extension Restorer.Report {
       "restored_size": restoredHead.size,
       "entries_put_back": entriesPutBack, "lines_displaced": linesDisplaced, "cases_behind": behind,
       "cases_lost": lost, "cases_forged": forged, "lists_lost": lostLists.map(\.name),
-    ])
+    ]) + (sealedDamage.isEmpty ? [:] : ["sealed_damage": sealedDamage])
   }
 
   fileprivate func text(isDryRun: Bool) -> String {
@@ -96,6 +101,7 @@ extension Restorer.Report {
       if !changedAnything { "There was nothing to restore." } else if isDryRun {
         "This was a dry run; nothing was changed."
       } else { "The log is restored. Run \"vitakyc audit check\"." }
-    return facts + outcome
+    let damage = sealedDamage.map { "warning: \($0); its entries were found elsewhere, and verified\n" }
+    return facts + damage.joined() + outcome
   }
 }

@@ -40,6 +40,7 @@ extension StoreSettings {
       database.count("connections", in: 4...1000), database.seconds("timeout_seconds")
     )
     let tablespace = database.form.optional("evidence_tablespace") { try $0.asString() }
+    let index = audit.form.optional("index_dir", audit.path)
     var address: DatabaseAddress?
     do { address = readsPassword ? try account?.withPassword() : account?.address } catch {
       database.form.refuse("password_file", "is unusable: \(error)")
@@ -49,6 +50,7 @@ extension StoreSettings {
     self.init(tenant: tenant, database: address, keysFolder: keys, sealing: sealing)
     (self.connections, self.timeout) = (connections ?? self.connections, timeout ?? self.timeout)
     evidenceTablespace = tablespace
+    indexFolder = index
   }
 }
 
@@ -65,7 +67,18 @@ extension SealingSettings {
 }
 
 extension Configuration {
-  func openStore(on loops: [EventLoop]) throws -> Store { try openStore(store, on: loops) }
+  /// Not under the sealed folder, which may be write-once, and for the package not in /etc, which its units cannot
+  /// write.
+  var indexFolder: Path {
+    store.indexFolder
+      ?? (file.parent == Path("/etc/vitakyc") ? Path("/var/lib/vitakyc/index") : Path("\(file).index"))
+  }
+
+  func openStore(on loops: [EventLoop]) throws -> Store {
+    var settings = store
+    settings.isDaemon = true
+    return try openStore(settings, on: loops)
+  }
 
   /// A command reads far more in one statement than a request does, and keeps nobody waiting.
   func openStore(forCommandOn loop: EventLoop) throws -> Store {
@@ -86,6 +99,8 @@ extension Configuration {
       throw Failure(
         "\(file): keys_dir: \(settings.keysFolder) does not exist; run \"vitakyc init\" or restore the keys")
     }
+    var settings = settings
+    settings.indexFolder = indexFolder
     return try blaming("keys_dir") { try Store(settings, loops: loops) }
   }
 }

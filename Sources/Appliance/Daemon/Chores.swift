@@ -35,6 +35,12 @@ final class Chores: Sendable {
     let watchdog = ServiceManager.watchdogPeriod.map { loop.every($0 / 4) { await self.feedWatchdog() } }
     return [
       loop.every(.milliseconds(200)) { await self.attempt(self.store.sealer.step) },
+      loop.every(.milliseconds(200)) {
+        await self.attempt { try await self.store.index.keepUp(journal: self.daemon.journal) }
+      },
+      loop.every(.milliseconds(200)) {
+        await self.attempt { try await self.store.lanes[0].sessions.indexDigests(alerts: self.daemon.alerts) }
+      },
       loop.every(.milliseconds(500)) { for watcher in self.daemon.edition.watchers { await watcher.look() } },
       loop.every(.seconds(1)) { self.journalCheckpoint() },
       loop.every(.seconds(1)) { await self.vitals.measure() },

@@ -75,6 +75,7 @@ extension Configuration {
       "tenant_id": store.tenant, "listen": "\(listen)", "keys_dir": "\(store.keysFolder)",
       "audit": "\(store.sealing)", "database.connections": "\(store.connections)",
       "audit.time_zone": store.timeZone?.description ?? "",
+      "audit.index_dir": "\(indexFolder)",
       "database.timeout_seconds": "\(store.timeout)",
     ]
   }

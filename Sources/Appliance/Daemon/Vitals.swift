@@ -77,6 +77,7 @@ final class Vitals: Sendable {
     do {
       Self.logSize.set(Double(try await store.log.recentHead().size))
       try store.log.requireRunning()
+      try await store.index.requireCurrent()
     } catch {
       fault = "\(error)"
     }

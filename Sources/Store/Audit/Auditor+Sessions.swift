@@ -10,7 +10,7 @@ extension Auditor {
     }
     if !isComplete { report.add(.cases, "the database gave other entries by session than it gave in order") }
     report.finish(.cases)
-    if readsEvidence { report.finish(.evidence) }
+    if evidence != .none { report.finish(.evidence) }
   }
 
   private mutating func check(_ id: String, _ history: SessionHistory, _ row: SessionRow?, logSize: Int)
@@ -45,7 +45,7 @@ extension Auditor {
         "was put back to another version: its row is from entry \(stored.lastEntry), and \(logged)",
         entry: last)
     }
-    try await checkContent(of: stored)
+    try await checkContent(of: stored, logSize: logSize)
   }
 
   /// The next check will go through its chain; this one holds it against its own entry.
@@ -60,20 +60,13 @@ extension Auditor {
     }
   }
 
-  private mutating func checkContent(of stored: StoredSession) async throws {
-    let lane = store.lanes[0]
-    _ = try await report.noting(.cases) { try await lane.sessions.disclosures(of: stored) }
-    _ = try await report.noting(.cases) { try await lane.sessions.requireMarks(of: stored) }
-    for file in readsEvidence ? stored.session.evidence : [] {
-      report.files += 1
-      _ = try await report.noting(.evidence) {
-        do {
-          try await lane.uploads.read(file, in: stored) { _ in }
-        } catch let fault as Tampering {
-          // Unless it was deleted or erased while we read.
-          if try await lane.sessions.read(stored.id)?.session.evidence(file.id) != nil { throw fault }
-        }
-      }
+  private mutating func checkContent(of stored: StoredSession, logSize: Int) async throws {
+    let sessions = sessions
+    _ = try await report.noting(.cases) { try await sessions.disclosures(of: stored) }
+    _ = try await report.noting(.cases) { try await sessions.requireMarks(of: stored) }
+    let rotation = EvidenceRotation(logSize: logSize, at: startedAt, key: store.keys.integrity)
+    try await checkEvidence(of: stored) { [evidence] in
+      evidence == .all || (evidence == .rotation && rotation.includes($0))
     }
   }
 }

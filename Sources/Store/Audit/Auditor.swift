@@ -8,14 +8,20 @@ import Postgres
 /// against the log. It writes nothing there, so it works when the log has been stopped, and beside live traffic.
 package struct Auditor {
   let store: Store
-  let readsEvidence: Bool
+  let evidence: EvidenceScope
+  let startedAt = Timestamp.now
   var report = CheckReport()
   var reader: LogReader { store.lanes[0].entries }
+  var sessions: Sessions {
+    var sessions = store.lanes[0].sessions
+    sessions.index = nil
+    return sessions
+  }
 
-  package static func check(_ store: Store, readsEvidence: Bool, on loop: EventLoop) async throws
+  package static func check(_ store: Store, reading evidence: EvidenceScope, on loop: EventLoop) async throws
     -> CheckReport
   {
-    var auditor = Auditor(store: store, readsEvidence: readsEvidence)
+    var auditor = Auditor(store: store, evidence: evidence)
     if let tally = try await auditor.checkLog(on: loop) {
       try await auditor.checkSessions(after: tally)
       try await auditor.checkLists(tally.lists)
@@ -59,7 +65,7 @@ package struct Auditor {
   }
 
   private static func verifiedFolder(of store: Store) throws -> SealedFolder {
-    guard store.sealedFolder.isFolder else {
+    guard try store.sealedFolder.isFolderOrThrows() else {
       throw Tampering("the sealed folder \(store.sealedFolder) is missing")
     }
     let folder = try SealedFolder(store.sealedFolder, keys: store.keys)

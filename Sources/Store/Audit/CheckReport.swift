@@ -24,6 +24,8 @@ package struct CheckReport: Sendable {
   package private(set) var findings: [Finding] = []
   package private(set) var findingCount = 0
   package internal(set) var (entries, sealedEntries, sessions, files, listVersions) = (0, 0, 0, 0, 0)
+  /// Of `files`, those that were read back and not only found.
+  package internal(set) var filesRead = 0
   private var results: [Part: Result] = [:]
 
   package func result(of part: Part) -> Result { results[part] ?? .notRun }

@@ -12,6 +12,7 @@ extension CheckReport {
       "valid": findingCount == 0,
       "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
       "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
+      "files_read": filesRead,
       "list_versions": listVersions, "finding_count": findingCount, "findings": findings,
     ]
   }

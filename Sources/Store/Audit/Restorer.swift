@@ -24,6 +24,8 @@ package struct Restorer {
     package var forged: [String] = []
     /// Versions of lists that the log names and the database no longer holds.
     package var lostLists: [ListVersion] = []
+    /// What is wrong with sealed files whose entries were found elsewhere.
+    package var sealedDamage: [String] = []
     package var changedAnything = false
   }
 
@@ -45,8 +47,9 @@ package struct Restorer {
 
   /// `folders` are the sealed folders of every appliance. A dry run does all the work and commits none of it.
   package func restore(from folders: [Path], isDryRun: Bool) async throws -> Report {
-    let branches = try folders.map { try SealedFolder($0, keys: keys) }
-    for branch in branches { try branch.verify() }
+    let workFolder = try Path.newTemporaryFolder()
+    defer { try? workFolder.remove() }
+    let (branches, damage) = try await verifiedBranches(in: folders, mendingIn: workFolder)
     try await connection.run(
       script: "BEGIN; LOCK vitakyc.audit_head IN EXCLUSIVE MODE; \(Self.triggers("DISABLE"))")
     let rewrite = try await LogRewrite(branches, pool: pool, keys: keys)
@@ -56,6 +59,7 @@ package struct Restorer {
     var report = Report(
       databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))
     (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
+    report.sealedDamage = damage
     let log = Log(pool: pool, keys: keys, backlog: SealBacklog(longestLag: nil), on: loop)
     try await reconcileSessions(after: rewrite, log: log, report: &report)
     let shelf = ListShelf(pool: pool, keys: keys)
@@ -69,6 +73,32 @@ package struct Restorer {
       EntryDraft(type: Self.entryType, actor: .system, data: Self.data(report, rewrite.abandoned)))
     if !isDryRun { try await connection.run(script: "COMMIT") }
     return report
+  }
+
+  /// Throws if a folder is damaged, and neither the database nor another folder has the entries that it lacks.
+  private func verifiedBranches(in folders: [Path], mendingIn workFolder: Path) async throws
+    -> (branches: [SealedFolder], damage: [String])
+  {
+    let found = try folders.map { try SealedFolder($0, keys: keys) }
+    var branches: [SealedFolder] = []
+    var damage: [String] = []
+    for (number, folder) in found.enumerated() {
+      do {
+        try folder.verify()
+        branches.append(folder)
+      } catch {
+        let standIns = workFolder / "\(number)"
+        try standIns.createFolder()
+        var mended = try await folder.mended(with: LogReader(pool: pool).spareLines, in: standIns)
+        for other in found where mended == nil && other.path != folder.path {
+          mended = try await folder.mended(with: other.spareLines, in: standIns)
+        }
+        guard let mended else { throw error }
+        branches.append(mended)
+        damage.append("\(error)")
+      }
+    }
+    return (branches, damage)
   }
 
   private static func triggers(_ action: String) -> String {

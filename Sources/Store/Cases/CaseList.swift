@@ -80,7 +80,10 @@ extension Sessions {
       ORDER BY \(order)
       """
     ).map(SessionRow.init)
-    let cases = try rows.prefix(limit).map(examine)
+    // A case that has changed since the query may have left the list.
+    let cases = try await examine(Array(rows.prefix(limit))).filter {
+      (try? statuses.contains($0.get().session.status)) ?? true
+    }
     guard rows.count > limit, let time = rows[limit - 1].submittedAt else { return (cases, nil) }
     return (cases, CaseCursor(time: time, id: rows[limit - 1].id))
   }

@@ -26,24 +26,38 @@ package struct Rescreener: Sendable {
     var progress = RescreeningProgress(stored, for: edition, keys: sessions.keys)
     StoreMetrics.rescreening.set(edition < 0 || progress.isDone ? 0 : 1)
     guard edition >= 0 else { return false }
-    guard !progress.isDone || !progress.owed.isEmpty, try await claim(from: stored) else { return false }
+    guard !progress.isDone || !progress.owed.isEmpty else { return false }
+    // Before the claim, so that an appliance which cannot do the work leaves it to one that can.
     try sessions.log.requireRunning()
-
-    if progress.isDone {
-      let owed = exchange(&progress.owed, with: [])
-      try await screen("id = ANY(\(array: owed))", by: assessor, &progress)
-    } else {
-      let rest: SQL = "id > \(progress.lastCase) \(progress.limit.map { "AND id <= \($0)" } as SQL?)"
-      let ids = try await screen(rest, by: assessor, &progress)
-      progress.advance(to: ids.count < Self.pageSize ? nil : ids.last)
-      if progress.isDone { try await logEnd(of: progress, by: assessor) }
+    try await sessions.requiredIndex.catchUp()
+    guard try await claim(from: stored) else { return false }
+    do { try await advance(&progress, by: assessor) } catch {
+      try? await release(from: stored ?? [], to: stored ?? [])
+      throw error
     }
-    try await sessions.pool.run(
-      """
-      UPDATE vitakyc.rescreening SET progress = \(progress.sealed(sessions.keys)), claimed_until = now()
-      WHERE progress = \(stored ?? [])
-      """)
+    try await release(from: stored ?? [], to: progress.sealed(sessions.keys))
     return !progress.isDone
+  }
+
+  private func advance(_ progress: inout RescreeningProgress, by assessor: Assessor) async throws {
+    guard !progress.isDone else {
+      let owed = exchange(&progress.owed, with: [])
+      try await screen(owed, by: assessor, &progress)
+      if progress.owed.count < owed.count { progress.restartIfAnyWasDropped() }
+      return
+    }
+    // The index names the sessions, so the database cannot leave one out of the pass.
+    let ids = try await sessions.requiredIndex.read { [progress] in
+      try $0.ids(after: progress.lastCase, through: progress.limit, limit: Self.pageSize)
+    }
+    try await screen(ids, by: assessor, &progress)
+    progress.advance(to: ids.count < Self.pageSize ? nil : ids.last)
+    if progress.isDone { try await logEnd(of: progress, by: assessor) }
+  }
+
+  private func release(from old: Bytes, to new: Bytes) async throws {
+    try await sessions.pool.run(
+      "UPDATE vitakyc.rescreening SET progress = \(new), claimed_until = now() WHERE progress = \(old)")
   }
 
   /// The claim only spares work: if it runs out, two appliances screen one page and each hit still counts once.
@@ -59,41 +73,41 @@ package struct Rescreener: Sendable {
     ).isEmpty
   }
 
-  /// Gives the ids of the page. Every row is opened, whatever its status says, so that a forged one cannot slip
-  /// by in silence.
-  @discardableResult
-  private func screen(_ chosen: SQL, by assessor: Assessor, _ progress: inout RescreeningProgress)
+  /// Every row is opened, whatever its status says, so that a forged, older or missing one cannot slip by.
+  private func screen(_ ids: [String], by assessor: Assessor, _ progress: inout RescreeningProgress)
     async throws
-    -> [String]
   {
+    let examined = try await sessions.examine(ids: ids)
     let rows = try await sessions.pool.run(
       """
-      SELECT \(SessionRow.columns), (
-        SELECT content FROM vitakyc.steps WHERE session = sessions.id AND name = 'identity'
-        ORDER BY round DESC LIMIT 1)
-      FROM vitakyc.sessions WHERE \(chosen) ORDER BY id LIMIT \(Self.pageSize)
-      """
-    ).map { (row: try SessionRow($0), identity: try $0[SessionRow.columnCount] as Bytes?) }
-    for (row, identity) in rows {
+      SELECT DISTINCT ON (session) session, content FROM vitakyc.steps
+      WHERE session = ANY(\(array: ids)) AND name = 'identity' ORDER BY session, round DESC
+      """)
+    let identities: [String: Bytes] = Dictionary(try rows.map { try ($0[0], $0[1]) }) { first, _ in first }
+    for each in examined {
       do {
-        guard let isHit = try await screen(row, identity, by: assessor) else { continue }
+        guard let isHit = try await screen(each.get(), identities[each.sessionID], by: assessor) else {
+          continue
+        }
         progress.screened += 1
         if isHit { progress.hits += 1 }
       } catch let fault as Tampering where fault.session != nil {
-        progress.owe(row.id)
+        progress.owe(each.sessionID)
         await checker.alerts.report(fault, repeatedly: true)
       }
     }
-    return rows.map(\.row.id)
   }
 
   /// Whether there was a hit; nil if the session is not one to screen.
-  private func screen(_ row: SessionRow, _ sealed: Bytes?, by assessor: Assessor) async throws -> Bool? {
-    var stored = try StoredSession(row, keys: sessions.keys)
+  private func screen(_ found: StoredSession, _ sealed: Bytes?, by assessor: Assessor) async throws -> Bool? {
+    var stored = found
     guard stored.session.status == .submitted || stored.session.isScreenedAgain,
       let step = stored.session.step(.identity)
     else { return nil }
-    guard let content = stored.open(sealed, as: step) else { throw stored.altered(.identity) }
+    var content = stored.open(sealed, as: step)
+    // The session may have moved on between the two queries.
+    if content == nil { content = try await sessions.rawContents(of: [step], in: stored).first }
+    guard let content else { throw stored.altered(.identity) }
     if stored.session.status == .submitted {
       // Checks that began under the older lists may be about to commit.
       try await checker.awaitChecks(of: stored)

@@ -23,6 +23,8 @@ struct RescreeningProgress {
   /// The last id that is left to do; nil for the table's end.
   var limit: String? { hasWrapped ? start : nil }
 
+  private init(edition: Int) { self.edition = edition }
+
   init(_ sealed: Bytes?, for edition: Int, keys: Keyring) {
     self.edition = edition
     let content = sealed.flatMap { keys.integrity.derive(Self.place).open($0, at: Self.place) }
@@ -45,6 +47,12 @@ struct RescreeningProgress {
       "screened": screened, "hits": hits, "unreadable": unreadable, "owed": owed,
     ]
     return keys.integrity.derive(Self.place).seal(json.bytes, at: Self.place)
+  }
+
+  /// Only so many unreadable cases are remembered. Once one is mended, another pass finds the rest.
+  mutating func restartIfAnyWasDropped() {
+    guard unreadable > Self.mostRetried else { return }
+    self = RescreeningProgress(edition: edition)
   }
 
   mutating func owe(_ id: String) {

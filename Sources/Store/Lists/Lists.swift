@@ -88,7 +88,7 @@ extension LogReader {
       index: last.index, lists: entries.compactMap(ListVersion.init).sorted { $0.name < $1.name })
   }
 
-  fileprivate func provedEntry(_ index: Int, under head: LogHead) async throws -> Entry {
+  func provedEntry(_ index: Int, under head: LogHead) async throws -> Entry {
     let entry = try await prove(lines(index..<index + 1)[0], in: head.checkpoint.tree).entry
     guard entry.index == index else { throw Tampering("the row of entry \(index) holds another entry") }
     return entry

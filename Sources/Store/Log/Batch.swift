@@ -10,7 +10,7 @@ struct Batch {
   private let previous: LogHead
   private let writes: [Write]
   /// One for each write.
-  private let rows: [SessionRow?]
+  let rows: [SessionRow?]
   private let clock: Timestamp
   private var subtrees: [(id: Subtree, hash: Digest)] = []
 

@@ -13,12 +13,13 @@ package final class Log: Sendable {
   }
 
   let backlog: SealBacklog
+  let ownCommits = OwnCommits()
   private let writer: LogWriter
   private let batcher: Batcher<LogWriter.Job, LogWriter.Outcome>
   private let lastInspection = Mutex(Inspection())
 
   init(pool: Pool, keys: Keyring, backlog: SealBacklog, on loop: EventLoop) {
-    let writer = LogWriter(pool: pool, keys: keys, backlog: backlog)
+    let writer = LogWriter(pool: pool, keys: keys, backlog: backlog, ownCommits: ownCommits)
     (self.writer, self.backlog) = (writer, backlog)
     batcher = Batcher(on: loop, batchSize: 256, capacity: 4096) { try await writer.perform($0) }
   }
@@ -78,6 +79,8 @@ package final class Log: Sendable {
     if let halt = lastInspection.withLock({ $0.halt }) { throw halt }
     try backlog.requireWithinLag()
   }
+
+  var isHaltedByTampering: Bool { lastInspection.withLock { $0.halt is Tampering } }
 
   /// How long sealing has gone without progress while entries wait.
   package var sealingLag: Duration { backlog.lag }

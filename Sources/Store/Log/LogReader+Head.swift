@@ -14,6 +14,11 @@ extension LogReader {
     return try (LogHead(row, keys: keys, known: nil), row[LogHead.columnCount], row[LogHead.columnCount + 1])
   }
 
+  /// The head, held against nothing but its signature.
+  func head(keys: Keyring, known: LogHead?) async throws -> LogHead {
+    try await LogHead(headRow(withLeavesFrom: nil), keys: keys, known: known)
+  }
+
   /// The head, once it is found to cover every row and to extend both the sealed copy and the last head seen, or
   /// to come from a restore that gave them up. Note both before the call, or a slow read could pass for a rollback.
   func head(keys: Keyring, extending sealed: Frontier?, after known: LogHead?) async throws

@@ -35,6 +35,7 @@ actor LogWriter {
   private let reader: LogReader
   private let keys: Keyring
   private let backlog: SealBacklog
+  private let ownCommits: OwnCommits
   private var known: LogHead?
   /// What the sealed folder holds, until a head has been found to extend it.
   private var sealed: Frontier?
@@ -53,7 +54,8 @@ actor LogWriter {
   /// commits until one goes through.
   private(set) var isStalled = false
 
-  init(pool: Pool, keys: Keyring, backlog: SealBacklog) {
+  init(pool: Pool, keys: Keyring, backlog: SealBacklog, ownCommits: OwnCommits) {
+    self.ownCommits = ownCommits
     (reader, self.keys, self.backlog) = (LogReader(pool: pool), keys, backlog)
   }
 
@@ -111,6 +113,7 @@ actor LogWriter {
       return known
     }
     (known, isCurrent, confirmedSize, isStalled) = (batch.head, sealed == nil, batch.head.size, false)
+    ownCommits.add(batch)
     backlog.add(batch.lines, endingAt: batch.head)
     if !batch.lines.isEmpty { StoreMetrics.batchSize.observe(Double(batch.lines.count)) }
     return batch.head

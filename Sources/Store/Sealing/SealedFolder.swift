@@ -2,6 +2,7 @@ import AuditLog
 import Basics
 import Crypto
 import Files
+import Glibc
 
 /// A folder of sealed copies as it was when it was read. Every call blocks on the disk.
 package struct SealedFolder: Sendable {
@@ -30,10 +31,17 @@ package struct SealedFolder: Sendable {
     }
   }
 
+  /// The same log, read from other files.
+  init(_ folder: SealedFolder, reading segments: [Segment]) {
+    path = folder.path
+    self.segments = segments
+    last = folder.last
+  }
+
   /// In order. Where each flush is a file they are grouped in folders, since there can be millions.
   static func segments(in folder: Path) throws -> [Segment] {
     try folder.children().flatMap { name in
-      Int(digits: name) != nil && (folder / name).isFolder
+      try Int(digits: name) != nil && (folder / name).isFolderOrThrows()
         ? try segments(in: folder / name) : [Segment(folder / name)].compactMap { $0 }
     }.sorted { $0.sequence < $1.sequence }
   }
@@ -81,8 +89,19 @@ package struct SealedFolder: Sendable {
   }
 }
 
+extension Path {
+  /// Unlike `isFolder`, it does not take a disk that fails for a folder that is not there.
+  func isFolderOrThrows() throws -> Bool {
+    guard let status else {
+      guard errno == ENOENT else { throw Failure.system("read \(self)") }
+      return false
+    }
+    return status.st_mode & S_IFMT == S_IFDIR
+  }
+}
+
 /// A sealed folder's entries, one after another.
-struct SealedLines {
+struct SealedLines: Sendable {
   private let folder: Path
   private var plan: ArraySlice<(segment: Segment, entries: Range<Int>)>
   private var reader: LineReader?
@@ -105,8 +124,12 @@ struct SealedLines {
   }
 
   private mutating func nextEntry() throws -> ArraySlice<UInt8> {
-    while let line = try? reader?.next() {
-      if Segment.isEntry(line) { return line }
+    do {
+      while let line = try reader?.next() {
+        if Segment.isEntry(line) { return line }
+      }
+    } catch is LineReader.Problem {
+      // The file is cut. Any other error is the disk's, and says nothing of what the file holds.
     }
     throw Tampering("\(folder) lacks entry \(index): a sealed file is missing or cut")
   }

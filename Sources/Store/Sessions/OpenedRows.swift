@@ -20,7 +20,7 @@ package final class OpenedRows: Sendable {
   /// A finished draft's record is about 2 KiB. Larger ones are rare, and would take the memory of many.
   private static let largestRecord = 4096
 
-  private let keys: Keyring
+  let keys: Keyring
   private let sessions = Mutex(BoundedCache<String, Known>(capacity: 8192))
 
   init(keys: Keyring) { self.keys = keys }

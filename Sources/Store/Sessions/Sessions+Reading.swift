@@ -21,18 +21,14 @@ extension Sessions {
   /// The bytes that the step's audit entry vouches for.
   func rawContent(of name: StepName, in stored: StoredSession) async throws -> Bytes? {
     guard let step = stored.session.step(name) else { return nil }
-    // The session comes along in the same snapshot, to tell a step just replaced from one tampered with.
     let rows = try await pool.run(
       """
-      SELECT \(SessionRow.columns), (
-        SELECT content FROM vitakyc.steps
-        WHERE session = sessions.id AND name = \(name.rawValue) AND round = \(step.round))
-      FROM vitakyc.sessions WHERE id = \(stored.id)
+      SELECT content FROM vitakyc.steps
+      WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.round)
       """)
-    if let content = stored.open(try rows.first?[SessionRow.columnCount] ?? nil, as: step) { return content }
-    if let current = try rows.first.map({ try StoredSession(SessionRow($0), keys: keys) }),
-      current.session.version > stored.session.version
-    {
+    if let content = stored.open(try rows.first?[0] ?? nil, as: step) { return content }
+    // It may only have been replaced since the session was read.
+    if let current = try await read(stored.id), current.session.version > stored.session.version {
       return try await rawContent(of: name, in: current)
     }
     throw stored.altered(name)
@@ -60,19 +56,6 @@ extension Sessions {
       throw Unavailable("a session was erased as it was read")
     }
     throw stored.altered(steps[position].name)
-  }
-
-  /// A row put back to an older version passes its MAC, and `audit check` finds it later. What cannot be undone,
-  /// such as an erasure or a decision, asks the log first. False if the session has only moved on since.
-  @discardableResult
-  package func requireLatest(_ session: Session) async throws -> Bool {
-    var history = SessionHistory()
-    for line in try await LogReader(pool: pool).lines(ofSession: session.id, below: .max) {
-      if let entry = Entry(line: line[...]) { history.add(entry) }
-    }
-    guard history.version != session.version || history.firstBreak != nil else { return true }
-    guard try await read(session.id)?.session.version == session.version else { return false }
-    throw Tampering("the row of session \(session.id) was put back to an older version", session: session.id)
   }
 }
 

@@ -15,9 +15,12 @@ package struct Sessions: Sendable {
   let log: Log
   let keys: Keyring
   private let opened: OpenedRows
-  private let fetcher: SessionFetcher
+  let fetcher: SessionFetcher
+  /// Nil only for `audit check`, which holds every row against the log itself, and must work while that is halted.
+  var index: SessionIndex?
 
-  init(pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, on loop: EventLoop) {
+  init(pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex, on loop: EventLoop) {
+    self.index = index
     (self.pool, self.log, self.keys, self.opened) = (pool, log, keys, opened)
     fetcher = SessionFetcher(pool: pool, opened: opened, on: loop)
   }
@@ -28,8 +31,6 @@ package struct Sessions: Sendable {
     guard stored.session.isOverdue(at: .now) else { return stored }
     return try await change(stored, by: .system) { _ in nil }
   }
-
-  func read(_ id: String) async throws -> StoredSession? { try await fetcher.fetch(id) }
 
   /// The session as this process last wrote it, which spares a change its read. It is good only for `change`, whose
   /// commit checks that the row is still this one, and which reads it afresh before any other answer.

@@ -17,8 +17,8 @@ extension Sessions {
       SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY(\(array: ids))
       ORDER BY opened_at DESC, id DESC
       """)
-    let cases = try rows.map(SessionRow.init).filter { $0.submittedAt != nil }.map(examine).filter {
-      (try? query.finds($0.get().session)) ?? true
+    let cases = try await examine(rows.map(SessionRow.init)).filter {
+      (try? $0.get().session).map { $0.submittedAt != nil && query.finds($0) } ?? true
     }
     return (cases, places.count > limit ? places[limit - 1] : nil)
   }

@@ -1,0 +1,19 @@
+import Glibc
+
+extension ArraySlice<UInt8> {
+  /// Where `part` first begins. `firstRange(of:)` is too slow for millions of lines.
+  package func position(of part: Bytes) -> Int? {
+    withUnsafeBytes { bytes in
+      guard let base = bytes.baseAddress, let first = part.first else { return nil }
+      var offset = 0
+      while case let room = bytes.count - offset - part.count + 1, room > 0,
+        let found = memchr(base + offset, Int32(first), room)
+      {
+        offset = UnsafeRawPointer(found) - base
+        if memcmp(found, part, part.count) == 0 { return startIndex + offset }
+        offset += 1
+      }
+      return nil
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import Basics
+import Crypto
+import Onboarding
+import Postgres
+
+extension Auditor {
+  /// Finds that each of a session's files is there, and reads back those that `isRead` chooses.
+  mutating func checkEvidence(of stored: StoredSession, reading isRead: (String) -> Bool) async throws {
+    let uploads = store.lanes[0].uploads
+    let sessions = sessions
+    let sizes = try await storedSizes(of: stored.session.evidence)
+    for (file, size) in zip(stored.session.evidence, sizes) {
+      let readsBack = isRead(file.id)
+      report.files += 1
+      if readsBack { report.filesRead += 1 }
+      _ = try await report.noting(.evidence) {
+        do {
+          guard size == file.size else {
+            throw Tampering("upload \(file.id) of session \(stored.id) is missing or cut", session: stored.id)
+          }
+          if readsBack { try await uploads.read(file, in: stored) { _ in } }
+        } catch let fault as Tampering {
+          // Unless it was deleted or erased while we read.
+          if try await sessions.read(stored.id)?.session.evidence(file.id) != nil { throw fault }
+        }
+      }
+    }
+  }
+
+  /// PostgreSQL knows a value's length without reading it.
+  private func storedSizes(of files: [Evidence]) async throws -> [Int] {
+    guard !files.isEmpty else { return [] }
+    let rows = try await reader.pool.run(
+      """
+      SELECT upload, sum(octet_length(bytes) - \(SecretKey.sealingOverhead))::bigint
+      FROM vitakyc.evidence WHERE upload = ANY(\(array: files.map(\.id))) GROUP BY upload
+      """)
+    let sizes: [String: Int] = Dictionary(try rows.map { try ($0[0], $0[1]) }) { first, _ in first }
+    return files.map { sizes[$0.id] ?? 0 }
+  }
+}
