@@ -31,7 +31,9 @@ package final class API: Service {
   }
 
   let settings: APISettings
+  /// For staff and the core system. A route that customers use takes its lane from the `Call`.
   let lane: Store.Lane
+  let customerLane: Store.Lane
   private let gate: Gate
   private let shared: Shared
 
@@ -48,6 +50,7 @@ package final class API: Service {
     self.gate = gate
     self.shared = shared
     lane = shared.store.lanes[loopIndex]
+    customerLane = shared.store.customerLanes[loopIndex]
   }
 
   package static func forEachLoop(

@@ -17,7 +17,7 @@ struct Call {
   let slot: Budgets.Slot?
 
   var policy: Policy { api.settings.policy }
-  var lane: Store.Lane { api.lane }
+  var lane: Store.Lane { if case .customer = principal { api.customerLane } else { api.lane } }
   var sessions: Sessions { lane.sessions }
   var uploads: Uploads { lane.uploads }
 

@@ -9,7 +9,7 @@ package struct StoreSettings: Sendable {
   package let database: DatabaseAddress
   package let keysFolder: Path
   package let sealing: SealingSettings
-  /// Shared out between the loops, each of which needs two.
+  /// Shared out between the pools, each of which has a least size.
   package var connections = 16
   package var timeout = Duration.seconds(3)
   package var evidenceTablespace: String?
@@ -25,9 +25,9 @@ package struct StoreSettings: Sendable {
   }
 }
 
-/// The database as one process sees it: one writer, its sealed copy, and connections for each loop.
+/// The database as one process sees it: one writer, its sealed copy, and pools of connections.
 package final class Store: Sendable {
-  /// What one loop uses. Its connections are watched by that loop, so no request leaves its thread.
+  /// What one loop uses: a pool for sessions, and one for what is large or slow.
   package struct Lane: Sendable {
     package let sessions: Sessions
     package let uploads: Uploads
@@ -55,8 +55,11 @@ package final class Store: Sendable {
   package let index: SessionIndex
   package let openedRows: OpenedRows
   package let lists: Lists
-  /// In the order of the loops.
+  /// For staff, the core system and the appliance's own work, in the order of the loops. They share two pools.
   package let lanes: [Lane]
+  /// For customers alone, so that no search or chore holds them up. Each has pools that its own loop watches, so
+  /// no request leaves its thread.
+  package let customerLanes: [Lane]
   let sealedFolder: Path
   private let connector: Connector
 
@@ -68,19 +71,26 @@ package final class Store: Sendable {
     }
     let (last, backlog) = (loops[loops.count - 1], SealBacklog(longestLag: settings.sealing.longestLag))
     let log = Log(pool: Pool(connector, size: 1, on: last), keys: keys, backlog: backlog, on: last)
-    let share = max(2, (settings.connections - 2) / loops.count)
     let opened = OpenedRows(keys: keys)
     openedRows = opened
     let reader = LogReader(pool: Pool(connector, size: 1, on: loops[0]))
     let index = SessionIndex(settings, log: log, reader: reader, keys: keys, on: loops[0])
     self.index = index
-    lanes = loops.map { loop in
-      let (quick, bulk) = (
-        Pool(connector, size: share / 2, on: loop), Pool(connector, size: share - share / 2, on: loop)
-      )
-      return Lane(
+    func lane(quick: Pool, bulk: Pool, on loop: EventLoop) -> Lane {
+      Lane(
         quick: quick, bulk: bulk, log: log, keys: keys, opened: opened, index: index, zone: settings.timeZone,
         on: loop)
+    }
+    let sharedSize = max(2, settings.connections / 5)
+    let sharedQuick = Pool(connector, size: sharedSize, on: loops[0])
+    let sharedBulk = Pool(connector, size: sharedSize, on: loops[0])
+    lanes = loops.map { lane(quick: sharedQuick, bulk: sharedBulk, on: $0) }
+    // The writer and the sealer have one connection each.
+    let share = max(2, (settings.connections - 2 - 2 * sharedSize) / loops.count)
+    customerLanes = loops.map { loop in
+      let quick = Pool(connector, size: share / 2, on: loop)
+      let bulk = Pool(connector, size: share - share / 2, on: loop)
+      return lane(quick: quick, bulk: bulk, on: loop)
     }
     lists = Lists(log: log, reader: lanes[0].entries, keys: keys)
     sealer = Sealer(files: SealedFiles(settings.sealing, keys: keys), log: log, reader: reader, on: loops[0])

@@ -119,7 +119,9 @@ def upload_cycle(customer):
 
 
 def selfies(customer):
-    return putting(customer, "/steps/selfie", *({"image": customer.upload(faces.selfie())} for _ in range(8)))
+    crowd = faces.scene(*[faces.head(faces.HOLDER, "selfie")] * 3, scale=2).resize((8000, 6000))
+    picture = faces.jpeg(crowd)
+    return putting(customer, "/steps/selfie", *({"image": customer.upload(picture)} for _ in range(8)))
 
 
 def slow_documents(customer):

@@ -1,9 +1,13 @@
 """One caller cannot starve the rest: costly text, large bodies, upload bytes, and connections."""
+import contextlib
 import json
+from concurrent.futures import ThreadPoolExecutor
 
+import psycopg2
 import pytest
 
 from support import IDENTITY, ok, refused, samples, wait_for
+from support.cases import CASES
 
 # Marks of two classes in the wrong order, which normalising has to sort.
 ACCENTS = "\u0301" * 200_000 + "\u0316" * 200_000
@@ -88,6 +92,25 @@ def test_a_swept_upload_gives_its_room_back_once(site, customer):
     wait_for(lambda: not site.sql("SELECT FROM vitakyc.uploads WHERE session = %s", customer.id), "the sweep")
     customer.create_upload(100_000)
     refused(customer.post_upload(1), 413)
+
+
+def test_searches_that_hang_hold_up_no_customer(site, customer):
+    def search(_):
+        with site.wire("staff_gateway", headers=site.staff("agent").headers) as wire:
+            return wire.request("POST", f"{CASES}/search", body=b'{"q": "Trabelsi"}').status_code
+
+    def waiting():
+        return site.sql("SELECT FROM pg_locks WHERE relation = 'vitakyc.marks'::regclass AND NOT granted")
+
+    with ThreadPoolExecutor(16) as pool, contextlib.closing(psycopg2.connect(site.admin_url)) as holder:
+        holder.cursor().execute("LOCK vitakyc.marks")
+        searches = pool.map(search, range(16))
+        wait_for(lambda: len(waiting()) >= 2, "the searches")
+        for _ in range(4):
+            with customer.wire() as wire:
+                assert wire.request("GET", customer.path).status_code == 200
+        assert waiting()
+    assert 200 in searches
 
 
 def test_a_heic_header_is_found_wherever_it_lies(demo):
