@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from support import pki, refused, wait_for
+from support import lists, ok, pki, refused, wait_for
 from support.system import ROOT, run
 
 RULES = ROOT / "systemd/prometheus/vitakyc.rules.yml"
@@ -41,6 +41,19 @@ def test_the_figures_are_those_of_what_happened(site):
     assert samples["vitakyc_picture_worker_up"] == 0
     assert round(samples['vitakyc_expiry_days{what="certificate"}']) == 30
     assert round(samples['vitakyc_expiry_days{what="crl"}']) == -2
+
+
+def test_the_people_on_sanctions_lists_are_counted_from_zero(site):
+    def count_becomes(count):
+        wait_for(lambda: scrape(site).get("vitakyc_sanctions_listed") == count, f"a count of {count}")
+
+    officer = site.staff("compliance")
+    count_becomes(0)
+    ok(officer.put("/kyc/v1/lists/pep", data=lists.as_csv(lists.crowd(5))))
+    ok(officer.put("/kyc/v1/lists/interne", data=lists.as_csv(lists.crowd(3))))
+    count_becomes(3)
+    ok(officer.delete("/kyc/v1/lists/interne"))
+    count_becomes(0)
 
 
 def test_only_the_monitor_reads_them_and_they_name_nobody(site):

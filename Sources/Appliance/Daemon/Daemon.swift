@@ -47,7 +47,7 @@ final class Daemon: Sendable {
   /// `orders` are the signals to stop or to reload.
   func run(obeying orders: AsyncStream<Int32>) async throws {
     raiseDescriptorLimit()
-    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all + [SanctionsGauge.meter])
+    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all)
     let (chores, addresses) = try await listen()
     let running = chores.start()
     let facts: JSON = [

@@ -38,15 +38,17 @@ final class Vitals: Sendable {
   static var all: [any Instrument] {
     [
       build, ready, reloaded, connections, logSize, sealedSize, sealingLag, sealedRoom, memory, expiry,
-      keySets,
+      keySets, SanctionsGauge.meter,
     ]
   }
 
   private let daemon: Daemon
+  private let sanctions: SanctionsGauge
   private let state = Mutex(State())
 
   init(_ daemon: Daemon) {
     self.daemon = daemon
+    sanctions = SanctionsGauge(daemon.store)
     Self.build.set(1, for: programVersion)
     noteReload(refusal: nil)
   }
@@ -88,6 +90,8 @@ final class Vitals: Sendable {
     {
       ServiceManager.show(status: status)
     }
+    // A failure is the rescreening's to report, as it reads the same entries.
+    if fault == nil { try? await sanctions.measure() }
   }
 
   /// Apart from the rest, which a mount that hangs would otherwise freeze at their last healthy values.
