@@ -374,6 +374,7 @@ paths:
         - {name: product_code, in: query, schema: {$ref: "#/components/schemas/Id"}}
         - {name: risk, in: query, schema: {$ref: "#/components/schemas/RiskLevel"}}
         - {name: awaiting_confirmation, in: query, schema: {type: boolean}}
+        - {name: needs_attention, in: query, schema: {type: boolean}}
         - {name: from, in: query, description: Submitted at or after., schema: {type: string, format: date-time}}
         - {name: to, in: query, description: Submitted before., schema: {type: string, format: date-time}}
         - {name: order, in: query, schema: {enum: [oldest, newest], default: oldest}}
@@ -489,6 +490,23 @@ paths:
                 version: *seen
       responses: *decided
 
+  /kyc/v1/cases/{id}/acknowledgement:
+    parameters: *aboutCase
+    post:
+      operationId: acknowledgeCase
+      tags: [Cases]
+      summary: Say that the news about an approved account has been read
+      description: It clears `needs_attention`. The flags and the status stay.
+      security:
+        - {certificate: [staff_gateway], staffToken: [supervisor]}
+        - {certificate: [staff_gateway], staffToken: [compliance]}
+      parameters: *once
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {version: *seen}}
+      responses: *decided
+
   /kyc/v1/customer-reasons:
     parameters: [{$ref: "#/components/parameters/Tenant"}]
     get:
@@ -512,6 +530,7 @@ paths:
                       required: [code, texts]
                       properties:
                         code: {type: string}
+                        step: {$ref: "#/components/schemas/StepName", description: A product must have it for this reason to be given.}
                         texts: {type: object, additionalProperties: {type: string}}
         default: *refused
 
@@ -520,7 +539,7 @@ paths:
     get:
       operationId: readFeed
       tags: [Cases]
-      summary: Follow each change of status, and each later sanctions hit
+      summary: Follow each change of status, and each later hit or worse check
       description: Items come in commit order. A cursor from a history that a restore gave up is 409.
       security: [{certificate: [core]}, {certificate: [feed]}]
       parameters:
@@ -868,7 +887,9 @@ paths:
       operationId: reportRelationshipEnd
       tags: [Retention]
       summary: Report that the bank's relationship with the customer has ended
-      description: This starts the retention clock. Another date corrects the one reported before.
+      description: |
+        This starts the retention clock, and ends screening. Another date corrects the one reported before. It is
+        409 unless the case is `approved`, and 422 for a date before the approval or in the future.
       security: &core [{certificate: [core]}]
       parameters: *once
       requestBody:
@@ -886,6 +907,13 @@ paths:
         "409": *conflict
         "422": *invalid
         default: *refused
+    delete:
+      operationId: retractRelationshipEnd
+      tags: [Retention]
+      summary: Take back a report that the relationship has ended
+      description: The clock is cleared, and the customer is screened again.
+      security: *core
+      responses: *retained
 
   /kyc/v1/sessions/{id}/consent-withdrawal:
     parameters: *aboutSession
@@ -1572,7 +1600,7 @@ components:
     Backlog:
       description: The last two members cover `to_decide` and `to_confirm`. Ages run from the submission.
       type: object
-      required: [checking, to_decide, to_confirm, sent_back, by_risk, by_age]
+      required: [checking, to_decide, to_confirm, sent_back, needs_attention, by_risk, by_age]
       properties:
         checking: &pile
           type: object
@@ -1581,6 +1609,7 @@ components:
         to_decide: *pile
         to_confirm: *pile
         sent_back: *pile
+        needs_attention: *pile
         by_risk: {type: object, propertyNames: {$ref: "#/components/schemas/RiskLevel"}, additionalProperties: *count}
         by_age:
           description: Each case is in the first band that it is under. The last has no bound.
@@ -1875,18 +1904,28 @@ components:
           description: When it was made; once confirmed, when that was.
           oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]
         round: {type: integer, description: The number of submissions so far.}
-        flags:
-          description: The checks that failed or call for review.
-          type: array
-          items:
-            type: object
-            required: [name, result]
-            properties: {name: {type: string}, result: {enum: [fail, review]}}
+        flags: {$ref: "#/components/schemas/Flags"}
         held: {type: boolean, description: It is on legal hold.}
+        needs_attention:
+          description: An approved account has a later hit, a worse check or a lost submission that nobody has acknowledged.
+          type: boolean
+        submission_lost:
+          description: A restore lost the submission that was approved, and no new one has been confirmed.
+          type: boolean
         working: {$ref: "#/components/schemas/Working", description: Not in the reply to a decision.}
         given_name: &sought {type: string, description: Only in the results of a search by `q`.}
         family_name: *sought
         birth_date: *sought
+    Flags:
+      description: Each check that failed, needs a look, or should have run and did not.
+      type: array
+      items:
+        type: object
+        required: [name, result, code]
+        properties:
+          name: {type: string}
+          result: {enum: [fail, review, not_run]}
+          code: {type: string, description: "The check's, or `not_checked` if the case lacks it, or `awaits_screening`."}
     Working:
       description: The members of staff who have the case open.
       type: array
@@ -1934,7 +1973,7 @@ components:
         mrz: {type: [string, "null"], description: As the app sent it.}
         liveness_actions: {type: [array, "null"], items: {enum: [left, right]}, description: The turns asked for.}
         linked:
-          description: Other customers' cases that now share something with this one, 20 at most.
+          description: Other cases that now share something with this one, 40 at most.
           type: array
           items:
             type: object
@@ -1944,9 +1983,9 @@ components:
               status: {$ref: "#/components/schemas/Status"}
               product_code: {type: string}
               submitted_at: {$ref: "#/components/schemas/Time"}
-              shared: {type: array, items: {enum: [document, phone, picture]}}
+              shared: {type: array, items: {enum: [document, phone, picture, person, login]}}
         earlier_identities:
-          description: What earlier submissions declared, oldest first.
+          description: What earlier submissions declared, and drafts that a hold kept. Oldest first.
           type: array
           items: {$ref: "#/components/schemas/IdentityStep"}
         evidence:
@@ -1961,7 +2000,7 @@ components:
               size: {type: integer}
               sha256: {$ref: "#/components/schemas/Sha256"}
               part: {enum: [front, back], description: Only for the document.}
-              superseded: {type: boolean, description: "It was submitted, then sent back or replaced."}
+              superseded: {type: boolean, description: "It was sent back, or replaced after a submission or under a hold."}
         checks: &checks
           description: Empty until they have run on the latest submission. One that does not apply is left out.
           type: array
@@ -1970,7 +2009,7 @@ components:
             required: [name, result, code, reason]
             properties:
               name:
-                enum: [mrz, document, chip, sanctions, duplicate, velocity, device, document_picture, face_match, liveness]
+                enum: [mrz, document, card, chip, sanctions, duplicate, velocity, device, document_picture, face_match, liveness]
               result: {enum: [pass, fail, review, not_run]}
               code: {type: string, description: The cause as a word for a program.}
               reason: {type: string, description: The cause as a sentence in French.}
@@ -1987,7 +2026,7 @@ components:
                 type: object
                 required: [name, cause, points]
                 properties:
-                  name: {type: string, description: "A check's name, `product` or `nationality`."}
+                  name: {type: string, description: "A check's name, `product`, `nationality` or `unverified`."}
                   cause: {type: string}
                   points: {type: integer}
         checked_at: {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
@@ -2004,7 +2043,7 @@ components:
               type: object
               properties: {faces: {type: string}, mrz: {type: string}}
         earlier_checks:
-          description: Those of earlier submissions, and those that a later screening replaced. Oldest first.
+          description: Those of earlier submissions, and those that later checks replaced. Oldest first.
           type: array
           items:
             type: object
@@ -2023,7 +2062,7 @@ components:
               steps: {type: array, items: {$ref: "#/components/schemas/StepName"}}
               by: {type: string}
               at: {$ref: "#/components/schemas/Time"}
-              lapsed: {const: true, description: A later hit or a restore voided it before it was confirmed.}
+              lapsed: {const: true, description: A later hit or worse check or a restore voided it before it was confirmed.}
               confirmation:
                 type: object
                 required: [confirm, by, at]
@@ -2044,12 +2083,12 @@ components:
     Retention:
       type: object
       required: [id, status, reason, since, held_since, consent_withdrawn_at, due, purge]
-      properties:
+      properties: &clock
         id: {$ref: "#/components/schemas/Id"}
         status: {$ref: "#/components/schemas/Status"}
         reason:
           description: What started the clock. Null while it has not started.
-          enum: [abandoned, rejected, consent_withdrawn, relationship_ended, null]
+          enum: [abandoned, rejected, consent_withdrawn, relationship_ended, closed_after_review, null]
         since: &timeOrNull {oneOf: [{$ref: "#/components/schemas/Time"}, {type: "null"}]}
         held_since: *timeOrNull
         consent_withdrawn_at: *timeOrNull
@@ -2127,6 +2166,18 @@ components:
         id: {$ref: "#/components/schemas/Id"}
         status: {enum: [proposed, approved, completed]}
         sessions: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        cases:
+          description: Those sessions as they now stand. Only when a purge is proposed or read, until it is completed.
+          type: array
+          items:
+            type: object
+            required: [id, status, reason, since, due, product_code, opened_at, submitted_at, flags]
+            properties:
+              <<: *clock
+              product_code: {type: string}
+              opened_at: {$ref: "#/components/schemas/Time"}
+              submitted_at: *timeOrNull
+              flags: {$ref: "#/components/schemas/Flags"}
         proposed_by: {type: string}
         proposed_at: {$ref: "#/components/schemas/Time"}
         approved_by: {type: [string, "null"]}
@@ -2139,7 +2190,7 @@ components:
             required: [session, reason]
             properties:
               session: {$ref: "#/components/schemas/Id"}
-              reason: {enum: [abandoned, rejected, consent_withdrawn, relationship_ended]}
+              reason: {enum: [abandoned, rejected, consent_withdrawn, relationship_ended, closed_after_review]}
         kept:
           description: Those no longer due at approval, as after a new hold. Null until the purge is completed.
           type: [array, "null"]

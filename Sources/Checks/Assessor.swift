@@ -24,7 +24,7 @@ package struct Assessor: Sendable {
     let screening = screen(submission.identity, beside: [mrz, chip].compactMap { $0 })
     let findings: [Finding?] = [
       mrz, DocumentCheck.run(submission, minimumAge: policy.minimumAge), chip,
-      Self.recalling(screening, in: session),
+      CardCheck.run(submission), Self.recalling(screening, in: session, among: others.compactMap { $0 }),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
       DocumentPictureCheck.run(submission), FaceMatchCheck.run(submission, policy: policy.faces),
@@ -37,62 +37,43 @@ package struct Assessor: Sendable {
 
   package func screen(_ identity: Identity?, beside findings: [Finding]) -> Finding {
     identity.map { SanctionsCheck.run($0, beside: findings, against: screener) }
-      ?? Finding(.sanctions, .notRun, code: "no_identity", "Ce produit ne demande pas d’identité à filtrer.")
-  }
-
-  /// The session's checks as they stand, with a later screening in place of the earlier one.
-  package func reassess(_ session: Session, _ identity: Identity, screening: Finding, at now: Timestamp)
-    -> Assessment
-  {
-    let others = session.assessment?.findings.filter { $0.name != .sanctions } ?? []
-    let findings = CheckName.allCases.compactMap { name in
-      (others + [Self.recalling(screening, in: session)]).first { $0.name == name }
-    }
-    let models = session.assessment?.basis["models"] ?? .null
-    return assessment(findings, of: session, identity, models: models, at: now)
+      ?? Finding(.sanctions, .notRun, code: "no_identity", "Ce dossier ne contient pas d’identité à filtrer.")
   }
 
   package var listVersions: JSON { .object(screener.versions.map { JSON.Member($0.name, $0.version.json) }) }
 
-  private func assessment(
+  func assessment(
     _ findings: [Finding], of session: Session, _ identity: Identity?, models: JSON, at now: Timestamp
   )
     -> Assessment
   {
+    let findings = CheckName.allCases.compactMap { name in findings.first { $0.name == name } }
     let basis: JSON = [
       "policy": policy.version, "lists": listVersions, "csca": trust.count == 0 ? nil : trust.version,
       "models": models,
     ]
-    let risk = policy.risk(of: findings, product: session.productCode, nationality: identity?.nationality)
+    let risk = policy.risk(of: findings, in: session, nationality: identity?.nationality)
     return Assessment(findings, risk: risk, basis: basis, at: now)
   }
 
-  /// A customer who was sent back could otherwise shed a hit by changing the spelling of their name.
-  private static func recalling(_ screening: Finding, in session: Session) -> Finding {
+  /// A customer could otherwise shed a hit by changing their name, once sent back or in a new application.
+  static func recalling(_ screening: Finding, in session: Session, among others: [Session] = []) -> Finding {
+    guard screening.details["matches"].isNull else { return screening }
+    let remark = screening.result == .pass ? "" : " \(screening.reason)"
     let earlier = session.assessments.filter { $0.round < session.round }.compactMap {
       $0.finding(.sanctions)
     }
-    guard screening.details["matches"].isNull,
-      let hit = earlier.last(where: { !$0.details["matches"].isNull })
-    else {
-      return screening
+    if let hit = earlier.last(where: { !$0.details["matches"].isNull }) {
+      return Finding(
+        .sanctions, .review, code: "earlier_hit",
+        "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)\(remark)")
     }
+    // A family shares a phone. The other case's reason is not copied, since it would outlive that case's erasure.
+    let listed = others.filter { $0.hasHit && session.ties(to: $0).contains { $0 != .phone } }.map(\.id)
+    guard !listed.isEmpty else { return screening }
     return Finding(
       .sanctions, .review, code: "earlier_hit",
-      "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)"
-        + (screening.result == .review ? " \(screening.reason)" : ""))
-  }
-}
-
-extension Session {
-  /// Whether a screening finds more than the bank was already shown about this submission.
-  package func isSurprised(by screening: Finding) -> Bool {
-    let earlier = assessments.filter { $0.round == round }.compactMap { $0.finding(.sanctions) }
-    let known = Set(earlier.flatMap { $0.details["matches"].strings })
-    let hasGrown = screening.result == .fail && earlier.allSatisfy { $0.result != .fail }
-    let (matches, count) = (screening.details["matches"].strings, screening.details["count"].integer ?? 0)
-    // Only the best matches are kept, so a newcomer behind them shows in the count alone.
-    let hasMore = count > matches.count && earlier.allSatisfy { ($0.details["count"].integer ?? 0) < count }
-    return hasGrown || hasMore || !known.isSuperset(of: matches)
+      "Aucune correspondance sous ce nom, mais un dossier lié en a une : \(listed.joined(separator: ", ")).\(remark)",
+      details: ["cases": listed])
   }
 }

@@ -37,7 +37,7 @@ package struct CheckPolicy: Sendable, Equatable {
   package var nationalityPoints: [String: Int] = [:]
   /// Products whose clean, low-risk cases need no person.
   package var automaticProducts: Set<String> = []
-  /// While one of these is `not_run`, a person decides.
+  /// While one of these is `not_run`, a person decides, as for any check that the product calls for.
   package var requiredChecks = Set(CheckName.allCases)
   /// A poor photograph says little about the person who took it.
   private var points = [
@@ -51,16 +51,22 @@ package struct CheckPolicy: Sendable, Equatable {
     set { points[check] = newValue }
   }
 
-  package func risk(of findings: [Finding], product: String, nationality: String?) -> Risk {
-    let standing = [
-      Risk.Factor("product", cause: product, points: productPoints[product] ?? 0),
-      nationality.map { Risk.Factor("nationality", cause: $0, points: nationalityPoints[$0] ?? 0) },
-    ]
-    return Risk(
-      findings.map {
-        Risk.Factor($0.name.rawValue, cause: $0.code, points: self[pointsOf: $0.name].of($0.result))
-      }
-        + standing.compactMap { $0 })
+  /// No weighting leaves a case `LOW` while something that its product calls for is unverified.
+  package func risk(of findings: [Finding], in session: Session, nationality: String?) -> Risk {
+    let product = session.productCode
+    var factors = findings.map {
+      Risk.Factor($0.name.rawValue, cause: $0.code, points: self[pointsOf: $0.name].of($0.result))
+    }
+    factors.append(Risk.Factor("product", cause: product, points: productPoints[product] ?? 0))
+    if let nationality {
+      factors.append(
+        Risk.Factor("nationality", cause: nationality, points: nationalityPoints[nationality] ?? 0))
+    }
+    if let gap = session.flags(among: findings).first(where: \.isUnverified) {
+      let shortfall = Risk.leastStandardScore - Risk(factors).score
+      factors.append(Risk.Factor("unverified", cause: gap.name.rawValue, points: shortfall))
+    }
+    return Risk(factors)
   }
 
   /// No weighting lets a doubt or a failure through.
@@ -68,7 +74,7 @@ package struct CheckPolicy: Sendable, Equatable {
     guard automaticProducts.contains(session.productCode), let assessment = session.assessment else {
       return false
     }
-    return assessment.risk.level == .low
+    return assessment.risk.level == .low && session.flags.isEmpty
       && assessment.findings.allSatisfy {
         $0.result == .pass || ($0.result == .notRun && !requiredChecks.contains($0.name))
       }

@@ -11,7 +11,7 @@ package struct Risk: Sendable, Equatable, JSONValue {
   }
 
   package struct Factor: Sendable, Equatable, JSONValue {
-    /// A check's name, `product` or `nationality`.
+    /// A check's name, `product`, `nationality` or `unverified`.
     package let name: String
     package let cause: String
     package let points: Int
@@ -23,6 +23,8 @@ package struct Risk: Sendable, Equatable, JSONValue {
     package var json: JSON { ["name": name, "cause": cause, "points": points] }
   }
 
+  package static let leastStandardScore = 25
+
   package let factors: [Factor]
 
   package init(_ factors: [Factor]) { self.factors = factors.filter { $0.points > 0 } }
@@ -31,7 +33,7 @@ package struct Risk: Sendable, Equatable, JSONValue {
 
   package var level: Level {
     switch score {
-    case ..<25: .low
+    case ..<Self.leastStandardScore: .low
     case ..<50: .standard
     case ..<80: .high
     default: .prohibited

@@ -4,22 +4,41 @@ package struct CustomerReasons: Sendable {
   /// Stands where the agent picked none, or the bank has dropped the code since.
   package static let general = "other"
 
+  /// No agent picks it: it is given to a customer whose submission a restore has lost.
+  static let lostSubmission = "submission_lost"
+
   /// By code, then by locale.
   private let texts: [String: [String: String]]
+  private let steps: [String: StepName]
 
   /// The bank's own list replaces the usual one, and has `general` in any case.
-  package init(_ own: [String: [String: String]] = [:]) {
+  package init(_ own: [String: [String: String]] = [:], steps ownSteps: [String: StepName] = [:]) {
+    steps = Self.usualSteps.merging(ownSteps) { _, own in own }
     texts =
       own.isEmpty ? Self.usual : own.merging([Self.general: Self.usual[Self.general]!]) { own, _ in own }
   }
 
   package var codes: [String] { texts.keys.sorted() }
 
+  /// The step that a reason is about, and so that a product must have for it to be given.
+  package func step(of code: String) -> StepName? { steps[code] }
+
   package func text(of code: String, in locales: String...) -> String {
-    let texts = texts[code] ?? texts[Self.general]!
+    let texts = texts[code] ?? (code == Self.lostSubmission ? Self.loss : texts[Self.general]!)
     return (locales + ["fr"]).lazy.compactMap { texts[$0] }.first ?? texts.min { $0.key < $1.key }?.value
       ?? ""
   }
+
+  private static let loss = [
+    "fr": "À la suite d’un incident technique, merci de nous transmettre à nouveau vos informations.",
+    "ar": "إثر عطل فني، يرجى إعادة إرسال معطياتك.",
+    "en": "After a technical fault, please send us your details again.",
+  ]
+
+  private static let usualSteps: [String: StepName] = [
+    "document_unreadable": .document, "document_expired": .document, "details_differ": .document,
+    "selfie_unclear": .selfie, "address_unproven": .proofOfAddress,
+  ]
 
   private static let usual = [
     general: [

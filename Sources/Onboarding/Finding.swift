@@ -2,7 +2,7 @@ import Basics
 import JSON
 
 package enum CheckName: String, CaseIterable, Sendable, JSONValue {
-  case mrz, document, chip, sanctions, duplicate, velocity, device
+  case mrz, document, card, chip, sanctions, duplicate, velocity, device
   case documentPicture = "document_picture"
   case faceMatch = "face_match"
   case liveness
@@ -33,6 +33,20 @@ package struct Finding: Sendable, Equatable, JSONValue {
   package init(_ name: CheckName, _ result: Result, code: String, _ reason: String, details: JSON = .null) {
     (self.name, self.result, self.code, self.reason, self.details) = (name, result, code, reason, details)
   }
+
+  /// A list matched this customer, in this case or in one tied to it.
+  package var isHit: Bool { name == .sanctions && (!details["matches"].isNull || code == "earlier_hit") }
+
+  /// What it takes to make the check again, if its cause may pass.
+  package var awaits: Awaited? {
+    switch code {
+    case "not_analysed", "worker_unavailable", Self.analysisFailed: .worker
+    case "no_models": .models
+    default: nil
+    }
+  }
+
+  package static let analysisFailed = "analysis_failed"
 
   package var json: JSON {
     ["name": name, "result": result, "code": code, "reason": reason, "details": details]

@@ -28,6 +28,24 @@ package struct Holder: Sendable, Equatable {
     }
     return Set(words.prefix(Self.mostWords).map { Mark(.name, $0) } + [Mark(.birth, birthDate)])
   }
+
+  /// The same date of birth, and in either script the same name, or one that only adds words to the other.
+  func isSamePerson(as other: Holder) -> Bool {
+    guard birthDate == other.birthDate else { return false }
+    let theirNames = other.names
+    return names.contains { own in
+      theirNames.contains { theirs in
+        let common = own.intersection(theirs).count
+        return own == theirs || (common >= 2 && common == min(own.count, theirs.count))
+      }
+    }
+  }
+
+  /// The words of the name in each script in which it was given.
+  private var names: [Set<String>] {
+    [[givenName, familyName], arabicNames.count == 2 ? arabicNames : []]
+      .map { Set($0.flatMap(NameWords.of)) }.filter { !$0.isEmpty }
+  }
 }
 
 /// The words of a name, each in one spelling. Digests of them are stored, so these rules can never change.

@@ -1,5 +1,6 @@
 import Basics
 import Crypto
+import JSON
 
 /// Something by which one session is found from another. Only a keyed digest of it is stored in clear.
 package struct Mark: Sendable, Hashable {
@@ -17,6 +18,17 @@ package struct Mark: Sendable, Hashable {
   package init(_ kind: Kind, _ value: String) { (self.kind, self.value) = (kind, value) }
 }
 
+/// Something that two cases have in common.
+package enum Tie: String, CaseIterable, Sendable, JSONValue {
+  /// The number, whatever the type of document.
+  case document
+  case phone, picture
+  /// The name and the date of birth.
+  case person
+  /// The token's `sub`.
+  case login
+}
+
 extension Session {
   /// A draft has only its device's: what it holds may still be a typing slip.
   package var marks: [Mark] {
@@ -27,11 +39,22 @@ extension Session {
       + frameMarks
   }
 
-  /// What two customers should not have in common, in the order of `Mark.Kind`.
-  package func marks(sharedWith other: Session) -> [Mark.Kind] {
-    let shared = Set(marks).intersection(other.marks).map(\.kind)
-    return owner.isExactly(other.owner) ? [] : [.document, .phone, .picture].filter(shared.contains)
+  /// What this case has in common with another.
+  package func ties(to other: Session) -> [Tie] {
+    guard other.id != id, other.submittedAt != nil else { return [] }
+    let shared = Set(Set(marks).intersection(other.marks).map(\.kind))
+    return Tie.allCases.filter { tie in
+      switch tie {
+      case .document: shared.contains(.document)
+      case .phone: shared.contains(.phone)
+      case .picture: shared.contains(.picture)
+      case .person: other.holder.flatMap { holder?.isSamePerson(as: $0) } == true
+      case .login: owner.isExactly(other.owner)
+      }
+    }
   }
+
+  package func declaresSameDocument(as other: Session) -> Bool { document == other.document }
 
   /// Those by which another customer's session is found.
   package var personalMarks: [Mark] { marks.filter { $0.kind != .device && $0.kind != .frame } }

@@ -14,7 +14,7 @@ package struct RetentionPolicy: Sendable {
     switch reason {
     case .abandoned: now - abandoned
     case .consentWithdrawn: now - withdrawn
-    case .rejected, .relationshipEnded: now.adding(years: -decidedYears)
+    case .rejected, .relationshipEnded, .closedAfterReview: now.adding(years: -decidedYears)
     }
   }
 }
@@ -26,6 +26,8 @@ package struct Retention: Sendable, Equatable, JSONValue {
     case abandoned, rejected
     case consentWithdrawn = "consent_withdrawn"
     case relationshipEnded = "relationship_ended"
+    /// Cancelled, withdrawn or expired with a hit, a failed check or a decision.
+    case closedAfterReview = "closed_after_review"
   }
 
   package private(set) var reason: Reason?
@@ -42,7 +44,7 @@ package struct Retention: Sendable, Equatable, JSONValue {
   /// Nil while the clock has not started, is stopped by a hold, or has done its work.
   package var runningSince: Timestamp? { heldSince == nil && purge == nil ? since.map { $0 + stopped } : nil }
 
-  package func isDue(under policy: RetentionPolicy, at now: Timestamp) -> Bool {
+  func hasRunOut(under policy: RetentionPolicy, at now: Timestamp) -> Bool {
     guard let reason, let runningSince else { return false }
     return runningSince <= policy.cutoff(for: reason, at: now)
   }
@@ -51,6 +53,12 @@ package struct Retention: Sendable, Equatable, JSONValue {
   mutating func start(_ reason: Reason, at time: Timestamp) {
     if reason != self.reason { stopped = .zero }
     (self.reason, since) = (reason, time)
+  }
+
+  mutating func clear() {
+    reason = nil
+    since = nil
+    stopped = .zero
   }
 
   mutating func hold(at now: Timestamp) { heldSince = now }

@@ -81,7 +81,10 @@ extension Session {
   package mutating func cancel(at now: Timestamp) throws(Refusal) -> Act? {
     guard status != .cancelled else { return nil }
     try requireDraft()
-    return abandoned("session.cancelled", as: .cancelled, at: now)
+    var act = abandoned("session.cancelled", as: .cancelled, at: now)
+    // This entry is in the customer's own copy, and the clock would tell her of a hold.
+    act.data["retention"] = .null
+    return act
   }
 
   package func isOverdue(at now: Timestamp) -> Bool { status.isDraft && expiresAt <= now }
@@ -91,8 +94,7 @@ extension Session {
   }
 
   private mutating func abandoned(_ type: String, as status: Status, at now: Timestamp) -> Act {
-    if retention.reason == nil { retention.start(.abandoned, at: now) }
-    return retentionChanged(type, to: status)
+    hasLostSubmission ? endReopening() : close(type, as: status, at: now)
   }
 
   private mutating func take(_ greeting: Greeting, from applicant: Applicant, policy: Policy) throws(Refusal)

@@ -23,6 +23,9 @@ extension Session {
       "earlier_steps": earlierSteps.map(\.record).ifAny,
       "assessments": assessments.map(\.record).ifAny, "decisions": decisions.map(\.record).ifAny,
       "retention": retention == Retention() ? .null : retention.json,
+      "held_steps": heldSteps.map(\.record).ifAny, "held_evidence": heldEvidence.map(\.record).ifAny,
+      "needs_attention": needsAttention.ifTrue, "owes_screening": owesScreening.ifTrue,
+      "lost_submission": hasLostSubmission.ifTrue, "logged_findings": hasLoggedFindings.ifTrue,
     ])
   }
 
@@ -56,6 +59,12 @@ extension Session {
     earlierSteps = try record["earlier_steps"].asListIfAny(of: RecordedStep.init)
     assessments = try record["assessments"].asListIfAny(of: Assessment.init)
     decisions = try record["decisions"].asListIfAny(of: Decision.init)
+    heldSteps = try record["held_steps"].asListIfAny(of: RecordedStep.init)
+    heldEvidence = try record["held_evidence"].asListIfAny(of: Evidence.init)
+    needsAttention = record["needs_attention"].bool ?? false
+    owesScreening = record["owes_screening"].bool ?? false
+    hasLostSubmission = record["lost_submission"].bool ?? false
+    hasLoggedFindings = record["logged_findings"].bool ?? false
   }
 }
 
@@ -65,7 +74,7 @@ extension RecordedStep {
       "name": name.json, "sha256": contentHash.base64.json, "version": version.json, "round": round.json,
       "uploads": uploads.map(\.json).ifAny, "skipped": isSkipped.ifTrue,
       "challenge": challenge?.record ?? .null, "warnings": warnings.map(\.json).ifAny,
-      "prints": prints.map(\.json).ifAny,
+      "prints": prints.map(\.json).ifAny, "slot": slot == round ? .null : slot.json,
     ])
   }
 
@@ -73,6 +82,7 @@ extension RecordedStep {
     self.init(
       name: try record["name"].asChoice(StepName.self), contentHash: try record["sha256"].asDigest(),
       version: try record["version"].asCount(), round: try record["round"].asCount(),
+      slot: try record["slot"].integer ?? record["round"].asCount(),
       uploads: record["uploads"].strings, isSkipped: record["skipped"].bool ?? false,
       challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]),
       warnings: record["warnings"].array?.compactMap(\.string) ?? [],

@@ -2,7 +2,7 @@ import Basics
 import Crypto
 import JSON
 
-/// Recording steps, and the uploads that they name.
+/// Recording steps.
 extension Session {
   /// Checks what can be checked before the body is looked at.
   package func requireOpen(to name: StepName) throws(Refusal) {
@@ -45,19 +45,29 @@ extension Session {
     }
 
     var act = changed("step.recorded", data)
-    (act.attested, act.effect) = (content, .storeStep(input.name, content: content))
     setAside([input.name] + outdated)
+    let slot = freeSlot(for: input.name)
+    act.attested = content
+    act.effect = .storeStep(input.name, slot: slot, content: content)
     steps.append(
       RecordedStep(
-        name: input.name, contentHash: .sha256(content), version: version, round: round,
+        name: input.name, contentHash: .sha256(content), version: version, round: round, slot: slot,
         uploads: input.uploads.map(\.id), isSkipped: input.isSkip, challenge: challenge, warnings: warnings))
     return act
   }
 
-  /// What was once submitted is kept, so the bank can always show what it judged.
+  /// What was once submitted is kept, so the bank can always show what it judged. Under a hold a draft is too.
   mutating func setAside(_ names: [StepName]) {
     earlierSteps += steps.filter { names.contains($0.name) && $0.round < round }
+    if retention.heldSince != nil {
+      heldSteps += steps.filter { names.contains($0.name) && $0.round == round }
+    }
     steps.removeAll { names.contains($0.name) }
+  }
+
+  /// Past every content that is kept, so a step's latest content always has its highest slot.
+  private func freeSlot(for name: StepName) -> Int {
+    (earlierSteps + heldSteps).reduce(round) { $1.name == name ? max($0, $1.slot + 1) : $0 }
   }
 
   /// Pictures and chip data belong to one document, and a liveness sequence to one selfie.
@@ -89,56 +99,6 @@ extension Session {
     }
     guard file.mediaType.isPicture || !upload.mustBePicture else {
       throw Refusal(.invalid, field: upload.field, "must be a picture, not a PDF")
-    }
-  }
-
-  package mutating func addEvidence(
-    id: String, mediaType: MediaType, size: Int, sha256: Digest, policy: Policy
-  )
-    throws(Refusal) -> Act?
-  {
-    guard evidence(id) == nil else { return nil }
-    try requireConsentedDraft()
-    try requireRoomForChange(policy)
-    var act = changed("upload.completed", ["upload": id, "media_type": mediaType, "size": size])
-    (act.attested, act.effect) = (sha256.bytes, .keepUpload(id))
-    evidence.append(Evidence(id: id, mediaType: mediaType, size: size, sha256: sha256, version: version))
-    return act
-  }
-
-  package mutating func removeEvidence(id: String, policy: Policy) throws(Refusal) -> Act? {
-    guard evidence(id) != nil else { return nil }
-    try requireDraft()
-    if let step = steps.first(where: { $0.uploads.contains(id) }) {
-      throw Refusal(
-        .stateConflict, "The \(step.name.rawValue) step names this upload; replace it there first.")
-    }
-    guard !earlierSteps.contains(where: { $0.uploads.contains(id) }) else {
-      throw Refusal(.stateConflict, "This upload was part of a submission, so the bank keeps it.")
-    }
-    try requireRoomForChange(policy)
-    evidence.removeAll { $0.id == id }
-    var act = changed("upload.deleted", ["upload": id])
-    act.effect = .discardUpload(id)
-    return act
-  }
-
-  /// The evidence that the steps name, in the product's order.
-  package var namedEvidence: [(step: StepName, file: Evidence)] {
-    evidence(of: product.steps.compactMap(step))
-  }
-
-  /// The evidence of earlier submissions that no step names any more.
-  package var earlierEvidence: [(step: StepName, file: Evidence)] {
-    var shown = Set(steps.flatMap(\.uploads))
-    return evidence(of: earlierSteps).filter { shown.insert($0.file.id).inserted }
-  }
-
-  private func evidence(of steps: [RecordedStep]) -> [(step: StepName, file: Evidence)] {
-    steps.flatMap { step in
-      evidence.filter { step.uploads.contains($0.id) }
-        .sorted { step.uploads.firstIndex(of: $0.id)! < step.uploads.firstIndex(of: $1.id)! }
-        .map { (step.name, $0) }
     }
   }
 }

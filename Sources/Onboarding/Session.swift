@@ -43,10 +43,21 @@ package struct Session: Sendable, Equatable {
   /// Steps that were submitted and then sent back or replaced, oldest first.
   package internal(set) var earlierSteps: [RecordedStep] = []
   package internal(set) var evidence: [Evidence] = []
+  /// What a draft replaced or deleted under a legal hold. To the customer it is gone, or she would know of the hold.
+  package internal(set) var heldSteps: [RecordedStep] = []
+  package internal(set) var heldEvidence: [Evidence] = []
   package internal(set) var assessments: [Assessment] = []
   package internal(set) var decisions: [Decision] = []
   package internal(set) var retention = Retention()
   package internal(set) var holder: Holder?
+  /// An approved account has news that no member of staff has acknowledged.
+  package internal(set) var needsAttention = false
+  /// Lists may have changed while it was left out of screening, or a restore may have lost a hit.
+  var owesScreening = false
+  /// A restore lost the submission that was approved. It stays so until two people have decided on a new one.
+  package internal(set) var hasLostSubmission = false
+  /// The log has a hit, a failed check or a decision that a restore may have taken from this record.
+  var hasLoggedFindings = false
   var challenges: [Challenge] = []
   /// How many sequences of head turns were ever drawn.
   package internal(set) var livenessChallenges = 0
@@ -99,12 +110,14 @@ package struct RecordedStep: Sendable, Equatable {
   /// The session's version and round when it was recorded.
   package let version: Int
   package let round: Int
+  /// Tells its stored content from that of the same step before it. It is the round, unless a hold kept a draft.
+  package let slot: Int
   package let uploads: [String]
   package let isSkipped: Bool
   package let challenge: Challenge?
   /// What the customer was told of its pictures.
   package internal(set) var warnings: [String] = []
-  /// The perceptual hashes of its liveness frames, once they are checked.
+  /// The perceptual hashes of its liveness frames, once they are measured.
   package internal(set) var prints: [String] = []
 }
 
@@ -132,9 +145,10 @@ struct DeclaredDocument: Sendable, Equatable {
 package struct Act: Sendable {
   /// What must be stored along with the session.
   package enum Effect: Sendable {
-    case storeStep(StepName, content: Bytes)
+    case storeStep(StepName, slot: Int, content: Bytes)
     case keepUpload(String)
-    case discardUpload(String)
+    /// All of them are gone for the customer, but the bytes of the `held` ones stay.
+    case discardUploads([String], held: [String])
     /// Destroy the key and all that it protects.
     case erase
   }

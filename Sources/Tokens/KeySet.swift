@@ -100,5 +100,5 @@ extension KeySet.Key {
 
 extension JSON {
   /// An identifier, which some issuers write as a number.
-  var identifierText: String? { string ?? integer.map(String.init) }
+  package var identifierText: String? { string ?? integer.map(String.init) }
 }

@@ -26,6 +26,8 @@ def test_a_case_shows_each_check_that_applies_and_what_its_risk_is_made_of(site)
     results = {check["name"]: check["result"] for check in case["checks"]}
     assert results == {
         "document": "pass",
+        "card": "review",
+        "document_picture": "not_run",
         "sanctions": "not_run",
         "duplicate": "pass",
         "velocity": "pass",
@@ -34,11 +36,13 @@ def test_a_case_shows_each_check_that_applies_and_what_its_risk_is_made_of(site)
         "liveness": "not_run",
     }
     assert {factor["name"]: factor["points"] for factor in case["risk"]["factors"]} == {
+        "card": 25,
+        "document_picture": 5,
         "sanctions": 25,
         "face_match": 5,
         "liveness": 5,
     }
-    assert (case["risk"]["score"], case["risk"]["level"], case["status"]) == (35, "STANDARD", "in_review")
+    assert (case["risk"]["score"], case["risk"]["level"], case["status"]) == (65, "HIGH", "in_review")
     [entry], [policy] = customer.entries("checks.completed"), site.entries("policy.adopted")
     assert (entry["actor"], entry["data"]["checks"]) == ("system", results)
     assert entry["data"]["policy"] == policy["data"]["policy"] == case["checked_against"]["policy"]
@@ -132,37 +136,43 @@ def test_checks_that_a_crash_cut_short_are_made_once_by_the_next_appliance(new_a
     )
 
 
-def test_low_risk_is_approved_automatically_only_where_asked_and_when_every_required_check_ran(new_appliance):
+def test_low_risk_is_approved_automatically_only_where_asked_and_when_nothing_is_unverified(new_appliance):
+    steps = {"steps": ["consent", "identity"]}
     site = new_appliance(
         {
-            "products": {"RISQUE": {"steps": ["consent", "identity"]}},
-            "decisions": {"automatic_products": ["COMPTE_BASIQUE", "COMPTE_COURANT", "RISQUE"]},
+            "products": {"EPARGNE": steps, "RISQUE": steps},
+            "decisions": {"automatic_products": ["EPARGNE", "COMPTE_BASIQUE", "RISQUE"]},
             "risk": {
-                "points": {"sanctions": {"not_run": 0}, "device": {"review": 0}},
+                "points": {
+                    **{name: {"not_run": 0} for name in ("sanctions", "document_picture")},
+                    **{name: {"review": 0} for name in ("device", "card")},
+                },
                 "nationalities": {"TN": 1},
                 "products": {"RISQUE": 24},
             },
         }
     )
-    unscreened = applicant(site).finish()
+    unscreened = applicant(site, "EPARGNE").finish()
+    assert case_of(unscreened)["risk"]["level"] == "STANDARD"
     load_list(site, LISTED)
     held = [
-        unscreened,
-        applicant(site, "COMPTE_COURANT").finish(),
+        applicant(site).finish(),
         applicant(site, "RISQUE").finish(),
-        applicant(site, device={"rooted": True}).finish(),
+        applicant(site, "EPARGNE", device={"rooted": True}).finish(),
+        applicant(site, "EPARGNE", risk_context={}).finish(),
     ]
-    clean = applicant(site).finish()
+    clean = applicant(site, "EPARGNE").finish()
     wait_for(lambda: clean.session()["status"] == "approved", "the approval")
     assert (case_of(clean)["decided_by"], case_of(clean)["confirmed_by"]) == ("system", None)
     assert [entry["actor"] for entry in site.entries("case.decided")] == ["system"]
-    assert [case_of(customer)["risk"]["level"] for customer in held] == ["LOW", "LOW", "STANDARD", "LOW"]
+    assert [case_of(customer)["risk"]["level"] for customer in held] == ["STANDARD", "STANDARD", "LOW", "LOW"]
 
-    ok(decide(unscreened, "resubmit", steps=["document"]))
+    ok(decide(unscreened, "resubmit", steps=["identity"]))
     site.stop().configure({"decisions": {"required_checks": ["sanctions"]}}).start()
-    redone, unseen = unscreened.finish(), applicant(site, "COMPTE_COURANT").finish()
-    wait_for(lambda: unseen.session()["status"] == "approved", "the approval")
-    assert redone.session()["status"] == "in_review"
+    redone = unscreened.complete("identity", **unscreened.identity).finish()
+    unread, unrated = applicant(site).finish(), applicant(site, "EPARGNE", risk_context={}).finish()
+    wait_for(lambda: unrated.session()["status"] == "approved", "the approval")
+    assert [each.session()["status"] for each in (redone, unread)] == ["in_review"] * 2
     assert len({entry["data"]["policy"] for entry in site.entries("policy.adopted")}) == 2
 
 

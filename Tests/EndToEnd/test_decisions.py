@@ -69,6 +69,20 @@ def test_a_supervisor_can_give_the_case_back(case):
     ]
 
 
+def test_the_bank_names_the_claim_that_ties_staff_to_their_own_application(new_appliance):
+    site = new_appliance({"staff_tokens": {"customer_claim": "bank.customer_id"}})
+    customer = applicant(site, sub="4815").finish()
+    path, body = f"{CASES}/{customer.id}/decision", {"decision": "approve", "reason": "Vu."}
+    refused(site.staff("agent", bank={"customer_id": 4815}).post(path, body), 403, "E_ROLE_FORBIDDEN")
+    # Another issuer's `sub` may be the same by chance.
+    ok(site.staff("agent", sub="4815").post(path, body))
+
+
+def test_a_customer_is_not_given_the_reason_of_a_step_that_her_product_lacks(demo):
+    reply = decide(applicant(demo).finish(), "resubmit", steps=["document"], customer_reason="selfie_unclear")
+    refused(reply, 422, field="customer_reason")
+
+
 def test_each_role_does_only_its_part(demo, case):
     for role in ("compliance", "auditor"):
         refused(decide(case, "approve", role=role), 403, "E_ROLE_FORBIDDEN")

@@ -5,24 +5,8 @@ import threading
 import pytest
 
 from support import ok, refused, wait_for
-from support.cases import CASES, case_of, decide
-from support.workers import stand_in
-
-STATUS = {"ok": True, "protocol": 1, "faces": True, "model": "test", "mrz": False}
-EXPOSURE = {"sharpness": 0.5, "glare": 0, "brightness": 0.5}
-FACE = {**EXPOSURE, "eye_distance": 90, "yaw": 0, "descriptor": [0.123456] * 128}
-MEASURES = {
-    **EXPOSURE,
-    "ok": True,
-    "source": {"width": 1600, "height": 1200},
-    "hash": "0123456789abcdef",
-    "faces": [FACE],
-}
-
-
-def measures(**changes):
-    return json.dumps({**MEASURES, **changes}).encode() + b"\n"
-
+from support.cases import CASES, case_of, decide, settle
+from support.measures import FACE, MEASURES, measures, worker
 
 NONSENSE = {
     "silence": b"",
@@ -35,18 +19,15 @@ NONSENSE = {
 
 
 @pytest.fixture(scope="module")
-def site(module_appliance):
+def appliance(module_appliance):
     return module_appliance({"pictures": {"socket": "worker.sock", "check_seconds": 3, "advice_seconds": 1}})
 
 
-def worker(site, odd=lambda request: None):
-    """It sees one face everywhere, unless `odd` has another answer."""
-
-    def answer(request, _):
-        usual = json.dumps(STATUS if request["job"] == "status" else MEASURES).encode() + b"\n"
-        return usual if (other := odd(request)) is None else other
-
-    return stand_in(site.folder / "worker.sock", answer)
+@pytest.fixture
+def site(appliance):
+    """Cases of earlier tests would otherwise come to this test's worker."""
+    appliance.sql("DELETE FROM vitakyc.rechecks")
+    return appliance
 
 
 def verdicts(customer):
@@ -61,7 +42,7 @@ def picture(customer, query=""):
 
 def test_with_none_configured_nothing_is_said_to_have_run(demo):
     customer = demo.customer().onboard()
-    assert verdicts(customer) == [None, "not_run not_analysed", "not_run not_analysed"]
+    assert verdicts(customer) == ["not_run not_analysed"] * 3
     refused(picture(customer), 501, "E_NO_PICTURE_WORKER")
     refused(picture(customer, "?side=5000"), 422, field="side")
 
@@ -141,7 +122,8 @@ def test_nothing_of_a_face_is_logged_or_outlives_its_session(site):
     # One more than with no worker: the print that the two frames share.
     assert marks(customer) == marks(site.customer().onboard()) + 1
 
-    ok(site.caller("core").post(f"{CASES}/{customer.id}/relationship-end", {"date": "2001-01-01"}))
+    ok(site.caller("core").post(f"{CASES}/{settle(customer).id}/relationship-end"))
+    site.stop().configure({"retention": {"decided_years": 0}}).start()
     purge = ok(site.staff("compliance").post("/kyc/v1/purges"), 201)["id"]
     ok(site.staff("compliance", sub="sami").post(f"/kyc/v1/purges/{purge}/approval"))
     wait_for(lambda: case_of(customer)["status"] == "erased", "the erasure")

@@ -4,6 +4,7 @@ import datetime
 import pytest
 
 from support import ok, refused, tlog, wait_for
+from support.cases import applicant, decide, flags_of, load_list, settle
 from support.operations import (
     PURGES, approve, check, erase, hold, new_case, propose, read_case, receipt, retention, wait_until_emptied,
     withdraw)
@@ -19,7 +20,7 @@ def end_relationship(site, customer, body=None):
 
 
 def days_ago(days):
-    return {"date": str(datetime.date.today() - datetime.timedelta(days))}
+    return {"date": str(datetime.datetime.now(datetime.UTC).date() - datetime.timedelta(days))}
 
 
 def test_abandoned_drafts_fall_due_after_the_configured_days(new_appliance):
@@ -45,18 +46,51 @@ def test_a_withdrawal_ends_the_application_and_is_due_at_once(site):
     refused(site.caller("core").post("/kyc/v1/sessions/unknown/consent-withdrawal"), 404)
 
 
-def test_a_case_is_kept_ten_years_after_the_relationship(site):
+def test_only_an_approved_relationship_ends_and_never_before_it_began(site):
     case, draft = new_case(site), site.customer().begin()
-    assert not ok(end_relationship(site, case))["due"]
-    assert not ok(end_relationship(site, case, days_ago(3645)))["due"]
-    assert not withdraw(site, case)["due"]
-    assert ok(end_relationship(site, case, days_ago(3660)))["due"]
-    ok(end_relationship(site, case, days_ago(3660)))
-    assert len(case.entries("relationship.ended")) == 3
-    for body in (days_ago(-3), {"date": "2026-02-30"}, {"date": 2016}):
-        refused(end_relationship(site, case, body), 422, field="date")
     refused(end_relationship(site, draft), 404)
-    assert propose(site)["sessions"] == [case.id]
+    refused(end_relationship(site, case), 409)
+    settle(case)
+    for body in (days_ago(-3), days_ago(2), {"date": "1970-01-01"}, {"date": "2026-02-30"}, {"date": 2016}):
+        refused(end_relationship(site, case, body), 422, field="date")
+    for body in (days_ago(0), days_ago(0), None):
+        assert not ok(end_relationship(site, case, body))["due"]
+    assert len(case.entries("relationship.ended")) == 1
+    assert not withdraw(site, case)["due"]
+
+    ended = settle(new_case(site))
+    ok(end_relationship(site, ended))
+    site.stop().configure({"retention": {"decided_years": 0}}).start()
+    assert propose(site)["sessions"] == [ended.id]
+
+
+def test_a_retracted_end_stops_the_clock_and_catches_up_with_the_lists(site):
+    case = settle(applicant(site, family_name="Fictivi", birth_date="1984-03-12").finish())
+    ok(end_relationship(site, case))
+    load_list(site, ["Yasmine Fictivi;12/03/1984"])
+    assert wait_for(lambda: site.entries("rescreening.completed"), "the pass")[0]["data"]["screened"] == 0
+    for _ in range(2):
+        assert ok(site.caller("core").delete(f"/kyc/v1/cases/{case.id}/relationship-end"))["reason"] is None
+    assert len(case.entries("relationship.resumed")) == 1
+    wait_for(lambda: flags_of(case)["sanctions"] == "hit", "the hit")
+
+
+def test_a_hit_a_failure_or_a_decision_is_kept_whatever_the_customer_does(new_appliance):
+    site = new_appliance({"retention": {"abandoned_days": 0}})
+    load_list(site, ["Yasmine Fictivi;"])
+    listed = applicant(site, family_name="Fictivi").finish()
+    failed = applicant(site, risk_context={"attestation": "fail"}).finish()
+    sent_back, plain = applicant(site).finish(), applicant(site).finish()
+    ok(decide(sent_back, "resubmit", steps=["document"]))
+    ok(sent_back.post("cancel"))
+    assert not retention(site, sent_back)["due"]
+    for customer in (listed, failed, sent_back):
+        state = withdraw(site, customer)
+        assert (state["status"], state["reason"], state["due"]) == ("cancelled", "closed_after_review", False)
+    withdraw(site, plain)
+    shown, = ok(site.staff("compliance").get(f"{PURGES}/{propose(site)['id']}"))["cases"]
+    assert (shown["id"], shown["status"], shown["reason"]) == (plain.id, "cancelled", "consent_withdrawn")
+    assert shown["submitted_at"] <= shown["since"] and "card" in [flag["name"] for flag in shown["flags"]]
 
 
 def test_a_hold_stops_the_clock_even_after_the_proposal(site):
@@ -103,7 +137,7 @@ def test_a_purge_takes_two_people_and_leaves_a_manifest(site):
 
 
 def test_erasure_destroys_the_key_and_the_evidence_and_the_log_still_verifies(site):
-    case, other = site.customer("COMPTE_BASIQUE").begin(), new_case(site)
+    case, other = applicant(site), new_case(site)
     unfinished = case.create_upload(10_000)
     ok(case.patch_upload(unfinished, 0, next(iter(other.files.values()))[:1000]), 204)
     upload, = case.finish().files

@@ -3,25 +3,27 @@ import hashlib
 
 import pytest
 
-from support import ok, releases, tlog
-from support.cases import FeedReader, case_of, confirm
+from support import ok, releases, tlog, wait_for
+from support.cases import FeedReader, case_of, confirm, flags_of
 from support.exports import Export
-from support.operations import PURGES, check, read_case, receipt, retention, wait_until_sealed
+from support.measures import worker
+from support.operations import PURGES, check, propose, read_case, receipt, retention, wait_until_sealed
 
 # What only a person or the customer changes. The checks may be made again, and then the old ones are kept.
 LASTING = [
-    "id", "sub", "product_code", "submitted_at", "round", "held", "identity", "earlier_identities",
+    "id", "sub", "product_code", "submitted_at", "held", "identity", "earlier_identities",
     "evidence", "decisions", "steps", "mrz"]
 
 
 @pytest.fixture(scope="module")
 def site(module_appliance):
-    site = module_appliance(start=False)
+    site = module_appliance({"pictures": {"socket": "worker.sock"}}, start=False)
     site.facts = releases.install(site, 1)
     site.stored_lines = site.lines()
     site.command("migrate")
     site.customers = releases.customers_of(site.start(), site.facts)
     site.customers["submitted"].checked()
+    wait_for(lambda: not site.sql("SELECT FROM vitakyc.rechecks WHERE awaits = 'nothing'"), "the rechecks")
     return site
 
 
@@ -41,7 +43,8 @@ def test_every_case_keeps_its_identity_files_checks_decisions_and_receipt(site):
         customer = site.customers[name]
         case = case_of(customer)
         assert {key: case[key] for key in LASTING} == {key: before["case"][key] for key in LASTING}, name
-        assert before["case"]["checks"] in [each["checks"] for each in [case, *case["earlier_checks"]]], name
+        kept = [each["checks"] for each in [case, *case["earlier_checks"]]]
+        assert name == "restored" or before["case"]["checks"] in kept, name
         for file in case["evidence"]:
             content = read_case(site, customer, f"/evidence/{file['id']}").content
             assert hashlib.sha256(content).hexdigest() == file["sha256"], name
@@ -72,6 +75,33 @@ def test_lists_holds_purges_searches_and_the_feed_are_kept(site):
 @pytest.mark.parametrize("name", ["log", "period", "case", "customer"])
 def test_its_exports_still_verify(site, name):
     Export(site, site.folder / "exports" / name).verify()
+
+
+def test_no_record_stays_on_a_clock_that_would_erase_it_early(site):
+    names = ["ended", "ended_in_1970", "ended_in_review", "withdrawn_with_a_hit", "sent_back_and_cancelled"]
+    assert [retention(site, site.customers[name])["reason"] for name in names] == [
+        "relationship_ended", None, None, "closed_after_review", "closed_after_review"]
+    due = {name for name, customer in site.customers.items() if customer.id in propose(site)["sessions"]}
+    # Drafts fall due as the recording ages, and so in ten years will the decided cases.
+    assert "withdrawn" in due and not due & {"ended_in_1970", "withdrawn_with_a_hit", "cancelled"}
+
+
+def test_what_was_not_checked_is_flagged_and_then_checked(site):
+    customers = site.customers
+    assert flags_of(customers["approved"])["card"] == "not_checked"
+    assert not customers["approved"].entries("checks.updated")
+    assert case_of(customers["in_review"])["risk_level"] == "STANDARD"
+    assert "sanctions" not in flags_of(customers["approved_with_no_list"])
+    assert flags_of(customers["ended_in_review"])["sanctions"] in ("hit", "possible_hit")
+    assert case_of(customers["restored"])["needs_attention"]
+    with worker(site):
+        wait_for(lambda: flags_of(customers["worker_was_away"])["liveness"] == "no_turn", "the recheck")
+
+
+def test_a_cancellation_that_named_a_hold_stays_out_of_the_customers_copy(site, folder):
+    copy = Export.make(site, folder / "copy", "--case", site.customers["cancelled"].id, "--for-customer")
+    copy.verify()
+    assert b"held_since" not in b"".join(copy.lines())
 
 
 def test_work_that_was_under_way_goes_on_and_the_log_only_grows(site, folder):

@@ -19,6 +19,8 @@ package struct StaffMember: Sendable {
   let subject: String
   let name: String?
   let roles: Set<StaffRole>
+  /// The `sub` that this person has as a customer, if their token says.
+  let customerLogins: [String]
   let signedInAt: Timestamp?
 }
 
@@ -59,6 +61,8 @@ struct Access: Sendable {
   static let caseWorker = Access(callers: [.staffGateway], staffRoles: caseReader.staffRoles)
   static let decider = Access(callers: [.staffGateway], staffRoles: [.agent, .supervisor])
   static let supervisor = Access(callers: [.staffGateway], staffRoles: [.supervisor])
+  static let supervisorOrCompliance = Access(
+    callers: [.staffGateway], staffRoles: [.supervisor, .compliance])
   static let compliance = Access(callers: [.staffGateway], staffRoles: [.compliance])
   static let complianceOrCore = Access(callers: [.staffGateway, .core], staffRoles: [.compliance])
   static let logReader = Access(callers: [.staffGateway, .core], staffRoles: [.auditor, .compliance])
@@ -86,19 +90,22 @@ extension TokenVerifier<Applicant> {
 }
 
 extension TokenVerifier<StaffMember> {
-  /// `claim` is a claim's name or a dotted path to it, and `groups` the bank's names for each role.
+  /// Each claim is a name or a dotted path, and `groups` are the bank's names for each role.
   package static func forStaff(
-    policy: TokenPolicy, keys: KeySet, claim: String, groups: [StaffRole: [String]]
+    policy: TokenPolicy, keys: KeySet, claim: String, groups: [StaffRole: [String]], customerClaim: String
   )
     -> TokenVerifier
   {
     TokenVerifier(policy: policy, keys: keys) { claims in
-      let nested = claim.split(separator: ".").reduce(claims.all) { $0[String($1)] }
-      let held = claims.all[claim].strings + nested.strings
+      func values(of claim: String) -> [JSON] {
+        let nested = claim.split(separator: ".").reduce(claims.all) { $0[String($1)] }
+        return [claims.all[claim], nested].flatMap { $0.array ?? [$0] }
+      }
+      let held = values(of: claim).compactMap(\.string)
       return StaffMember(
         subject: claims.subject, name: claims.all["name"].string ?? claims.all["preferred_username"].string,
         roles: Set(groups.filter { $1.contains(where: held.contains) }.keys),
-        signedInAt: claims.signedInAt)
+        customerLogins: values(of: customerClaim).compactMap(\.identifierText), signedInAt: claims.signedInAt)
     }
   }
 }

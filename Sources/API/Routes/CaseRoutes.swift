@@ -9,7 +9,8 @@ import Store
 enum CaseRoutes {
   static let base = "/kyc/v1/cases"
   private static let listParameters = [
-    "status", "product_code", "risk", "awaiting_confirmation", "from", "to", "order", "cursor", "limit",
+    "status", "product_code", "risk", "awaiting_confirmation", "needs_attention", "from", "to", "order",
+    "cursor", "limit",
   ]
 
   static var all: [Route] {
@@ -27,9 +28,8 @@ enum CaseRoutes {
     filter.status = form.optional("status") { try $0.asChoice(Session.Status.self) }
     filter.productCode = form.optional("product_code") { try $0.asIdentifier() }
     filter.riskLevel = form.optional("risk") { try $0.asChoice(Risk.Level.self) }
-    filter.awaitsConfirmation = form.optional("awaiting_confirmation") {
-      try $0.string.flatMap(Bool.init).json.asBool()
-    }
+    filter.awaitsConfirmation = form.optional("awaiting_confirmation", truth)
+    filter.needsAttention = form.optional("needs_attention", truth)
     filter.submittedFrom = form.optional("from") { try $0.asInstant() }
     filter.submittedBefore = form.optional("to") { try $0.asInstant() }
     filter.isNewestFirst = form.optional("order") { try $0.asChoice(Order.self) } == .newest
@@ -37,6 +37,8 @@ enum CaseRoutes {
     return .json(
       try await view(of: call.sessions.cases(filter, after: cursor, limit: limit), call) { _ in [:] })
   }
+
+  private static func truth(_ word: JSON) throws -> Bool { try word.string.flatMap(Bool.init).json.asBool() }
 
   private enum Order: String, CaseIterable { case oldest, newest }
 
@@ -82,7 +84,7 @@ enum CaseRoutes {
   private static func read(_ call: Call) async throws -> Response {
     let (stored, sessions) = (try await call.submittedSession(), call.sessions)
     let earlier = try await sessions.contents(
-      of: stored.session.earlierSteps.filter { $0.name == .identity }, in: stored)
+      of: stored.session.supersededSteps.filter { $0.name == .identity }, in: stored)
     let identities = earlier + [try await sessions.content(of: .identity, in: stored)].compactMap { $0 }
     let document = try await sessions.content(of: .document, in: stored, orEarlier: true)
     // A twin that is forged raises its alert when it is itself read.
@@ -115,7 +117,7 @@ enum CaseRoutes {
   }
 
   static func file(_ upload: String, of stored: StoredSession) throws -> Evidence {
-    let named = stored.session.namedEvidence + stored.session.earlierEvidence
+    let named = stored.session.namedEvidence + stored.session.supersededEvidence
     guard let file = named.first(where: { $0.file.id == upload })?.file else {
       throw Refusal(.notFound, "The case has no such evidence.")
     }

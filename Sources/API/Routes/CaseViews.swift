@@ -7,16 +7,14 @@ extension Session {
   /// A line of the list of cases. It holds no personal data, so reading the list is not audited.
   var summary: JSON {
     let decision = standingDecision
-    let flags: [JSON] = (assessment?.findings ?? []).filter { $0.result >= .review }.map {
-      ["name": $0.name, "result": $0.result]
-    }
     return .withNulls([
       "id": id, "version": version, "status": status, "product_code": productCode,
       "submitted_at": submittedAt, "risk_level": assessment?.risk.level, "decision": decision?.kind,
       "awaiting_confirmation": pendingDecision != nil, "decided_by": decision?.decider,
       "confirmed_by": decision?.confirmation?.author,
       "decision_at": decision.map { $0.confirmation?.time ?? $0.time }, "round": round, "flags": flags,
-      "held": retention.heldSince != nil,
+      "held": retention.heldSince != nil, "needs_attention": needsAttention,
+      "submission_lost": hasLostSubmission,
     ])
   }
 
@@ -24,7 +22,7 @@ extension Session {
   func caseView(identities: [JSON], mrz: String?, twins: [Session]) -> JSON {
     let files =
       namedEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: false) }
-      + earlierEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: true) }
+      + supersededEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: true) }
     let details = JSON.withNulls([
       "sub": status == .erased ? nil : owner, "locale": locale, "warnings": warnings,
       "identity": identities.last, "earlier_identities": Array(identities.dropLast()), "evidence": files,
@@ -44,15 +42,15 @@ extension Session {
   }
 
   private func link(to other: Session) -> JSON? {
-    guard case let shared = marks(sharedWith: other), !shared.isEmpty else { return nil }
+    guard case let shared = ties(to: other), !shared.isEmpty else { return nil }
     return [
       "case": other.id, "status": other.status, "product_code": other.productCode,
-      "submitted_at": other.submittedAt, "shared": shared.map(\.rawValue),
+      "submitted_at": other.submittedAt, "shared": shared,
     ]
   }
 
   private func view(of file: Evidence, in step: StepName, isSuperseded: Bool) -> JSON {
-    let document = (earlierSteps + steps).last { $0.name == .document && $0.uploads.contains(file.id) }
+    let document = (supersededSteps + steps).last { $0.name == .document && $0.uploads.contains(file.id) }
     let part = step == .document ? (document?.uploads.first == file.id ? "front" : "back") : nil
     return [
       "id": file.id, "step": step, "part": part, "media_type": file.mediaType, "size": file.size,

@@ -12,6 +12,7 @@ enum RetentionRoutes {
   static var all: [Route] {
     [
       Route("POST", "/kyc/v1/cases/{id}/relationship-end", .core, endRelationship),
+      Route("DELETE", "/kyc/v1/cases/{id}/relationship-end", .core, retractRelationshipEnd),
       Route("POST", "\(SessionRoutes.base)/{id}/consent-withdrawal", .core, withdrawConsent),
       Route("PUT", "\(SessionRoutes.base)/{id}/hold", .compliance) {
         try await hold($0) { try $0.placeHold(at: .now) }
@@ -25,7 +26,7 @@ enum RetentionRoutes {
       Route("GET", "/kyc/v1/holds", .compliance, query: ["cursor", "limit"], holds),
       Route("GET", purges, .compliance) { .json(["items": try await $0.purges.latest(50).map(\.view)]) },
       Route("POST", purges, .compliance, propose),
-      Route("GET", "\(purges)/{id}", .compliance) { .json(try await purge($0).view) },
+      Route("GET", "\(purges)/{id}", .compliance) { .json(try await detailedView(of: purge($0), $0)) },
       Route("POST", "\(purges)/{id}/approval", .compliance, approve),
       Route("GET", "\(purges)/{id}/manifest", .compliance) {
         .json(try await $0.purges.manifest(of: purge($0)).json)
@@ -41,6 +42,13 @@ enum RetentionRoutes {
     }
     try form.check()
     return try await report(call, stored, form) { try $0.endRelationship(on: date, at: .now) }
+  }
+
+  private static func retractRelationshipEnd(_ call: Call) async throws -> Response {
+    let changed = try await call.sessions.change(call.submittedSession(), by: call.principal.actor) {
+      try $0.retractRelationshipEnd(at: .now)
+    }
+    return .json(changed.session.retentionView(call.policy))
   }
 
   private static func withdrawConsent(_ call: Call) async throws -> Response {
@@ -74,8 +82,22 @@ enum RetentionRoutes {
   private static func propose(_ call: Call) async throws -> Response {
     // A field that seemed to narrow the purge and was ignored would erase too much.
     try await call.form().check(refusingUnknownFields: true)
-    return .json(
-      try await call.purges.propose(by: call.principal.actor, once: call.once([:])).view, status: 201)
+    let purge = try await call.purges.propose(by: call.principal.actor, once: call.once([:]))
+    return .json(try await detailedView(of: purge, call), status: 201)
+  }
+
+  /// Until it is carried out, a purge shows what each session is and why it is due. None of that is personal.
+  private static func detailedView(of purge: Purge, _ call: Call) async throws -> JSON {
+    guard purge.completion == nil else { return purge.view }
+    let sessions = await call.api.alerts.genuine(try await call.purges.sessions(of: purge)).map(\.session)
+    let cases = sessions.map { session in
+      session.retentionView(call.policy)
+        + .withNulls([
+          "product_code": session.productCode, "opened_at": session.openedAt,
+          "submitted_at": session.submittedAt, "flags": session.flags,
+        ])
+    }
+    return purge.view + ["cases": cases]
   }
 
   private static func approve(_ call: Call) async throws -> Response {
@@ -101,7 +123,7 @@ extension Session {
     .withNulls([
       "id": id, "status": status, "reason": retention.reason, "since": retention.since,
       "held_since": retention.heldSince, "consent_withdrawn_at": retention.withdrawnAt,
-      "due": retention.isDue(under: policy.retention, at: .now), "purge": retention.purge,
+      "due": isDue(under: policy.retention, at: .now), "purge": retention.purge,
     ])
   }
 }

@@ -46,7 +46,7 @@ enum SessionRoutes {
     // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
     for _ in 0...min(policy.limits.sessionsPerDay, 100) {
       if let existing {
-        let resumed = try await call.sessions.change(existing, by: .customer) {
+        let resumed = try await call.sessions.change(reopened(existing, call), by: .customer) {
           try $0.resume(for: call.applicant, greeting, policy: policy)
         }
         return .json(resumed.session.view(policy))
@@ -60,6 +60,14 @@ enum SessionRoutes {
     throw Refusal.unavailable("Too many sessions are being opened at once for this customer.")
   }
 
+  /// An approved account whose submission a restore has lost becomes a draft again when its customer comes back.
+  private static func reopened(_ stored: StoredSession, _ call: Call) async throws -> StoredSession {
+    guard stored.session.awaitsLostSubmission else { return stored }
+    return try await call.sessions.change(stored, by: .customer) {
+      try $0.reopen(policy: call.policy, at: .now)
+    }
+  }
+
   private static func stepName(_ call: Call) throws -> StepName {
     guard let name = StepName(rawValue: call.parameters[1]) else {
       throw Refusal(.notFound, "There is no such step.")
@@ -70,7 +78,7 @@ enum SessionRoutes {
   private static func recordStep(_ call: Call) async throws -> Response {
     let (found, form) = (try await call.sessionToChange(), try await call.form())
     let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
-    let stored = try found.existing()
+    let stored = try await reopened(found.existing(), call)
     let worker = input.name == .document || input.name == .selfie ? call.api.checker.pictureWorker : nil
     // Kept for when the rule runs again, since the files that they are about cannot change.
     var warnings: [String]?

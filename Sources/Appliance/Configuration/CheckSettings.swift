@@ -45,11 +45,13 @@ extension CheckPolicy {
 extension CustomerReasons {
   init(_ section: Section, locales: [String]) {
     var texts: [String: [String: String]] = [:]
+    var steps: [String: StepName] = [:]
     for code in section.form.names {
       if !code.isIdentifier() {
         section.form.refuse(code, "must be named with letters, digits, \"_\" or \"-\"")
       }
       let given = section[code].form
+      steps[code] = given.optional("step") { try $0.asChoice(StepName.self) }
       for locale in locales {
         texts[code, default: [:]][locale] = given.required(locale) { value in
           try (value.string?.trimmed).flatMap { $0.isEmpty ? nil : $0.composed }.orInvalid(
@@ -57,7 +59,7 @@ extension CustomerReasons {
         }
       }
     }
-    self.init(texts)
+    self.init(texts, steps: steps)
   }
 }
 

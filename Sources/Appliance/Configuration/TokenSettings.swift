@@ -45,6 +45,8 @@ struct TokenSettings: Sendable {
 struct StaffTokenSettings: Sendable {
   let tokens: TokenSettings
   let rolesClaim: String
+  /// The claim that holds a member of staff's `sub` as a customer.
+  let customerClaim: String
   let groups: [StaffRole: [String]]
 
   /// Nil without the section: staff routes then refuse every token.
@@ -55,6 +57,7 @@ struct StaffTokenSettings: Sendable {
       section.form.refuse("audience", "must differ from the customers' audience")
     }
     rolesClaim = section.form.optional("roles_claim") { try $0.asString() } ?? "roles"
+    customerClaim = section.form.optional("customer_claim") { try $0.asString() } ?? "sub"
     // Once the bank names its groups, a role that it leaves out is nobody's.
     let roles = section["roles"]
     groups = Dictionary(

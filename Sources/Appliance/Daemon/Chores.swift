@@ -49,6 +49,7 @@ final class Chores: Sendable {
       loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
       loop.every(.milliseconds(500)) { await self.attempt(self.daemon.checker.sweep) },
       loop.every(.seconds(1)) { await self.attempt(Rescreener(self.daemon.checker).catchUp) },
+      loop.every(.seconds(1)) { await self.attempt(Rechecker(self.daemon.checker).catchUp) },
       loop.every(.seconds(5)) { await self.probePictureWorker() },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
       loop.every(.milliseconds(500)) { await self.attempt(Tallier(dashboard).catchUp) },

@@ -36,7 +36,9 @@ struct Edition: Sendable {
     }
     staff = try configuration.staffTokens.map { staff in
       try verifier(staff.tokens) {
-        .forStaff(policy: staff.tokens.policy, keys: $0, claim: staff.rolesClaim, groups: staff.groups)
+        .forStaff(
+          policy: staff.tokens.policy, keys: $0, claim: staff.rolesClaim, groups: staff.groups,
+          customerClaim: staff.customerClaim)
       }
     }
     context = try configuration.tlsContext()

@@ -37,7 +37,8 @@ package enum DocumentCheck {
           .review, "foreign_cin",
           "La CIN est réservée aux Tunisiens, et le client déclare une autre nationalité.")
       }
-      return finding(.pass, "valid", "Le numéro de la CIN a la forme attendue et le client a l'âge requis.")
+      return finding(
+        .pass, "valid", "Le numéro saisi a la forme de celui d'une CIN, et l'âge déclaré est suffisant.")
     }
     guard let expiry else {
       return finding(

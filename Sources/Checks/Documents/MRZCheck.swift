@@ -31,8 +31,15 @@ package enum MRZCheck {
     guard let read = pictures.mrz else {
       let reason = "\(subject) a un chiffre de contrôle faux : le document est peut-être modifié."
       if pictures.isMisprinted { return Finding(.mrz, .review, code: "picture_check_digit", reason) }
-      return pictures.hadCrash && submission.printedText == nil
-        ? PictureFault.failed.finding(.mrz, about: "l’image du document") : nil
+      if pictures.hadCrash && submission.printedText == nil {
+        return PictureFault.failed.finding(.mrz, about: "l’image du document")
+      }
+      // With no worker, `document_picture` says that nobody looked. A chip is compared with the MRZ by its own check.
+      guard pictures.wereLookedAt, submission.chipMRZ == nil else { return nil }
+      return Finding(
+        .mrz, .notRun, code: "not_on_picture",
+        "La bande MRZ transmise concorde, mais n'a pas été retrouvée sur l'image : rien ne la lie à cette pièce."
+      )
     }
     let comparison = Comparison(
       identity: nil, printed: submission.printedMRZ, chip: read, day: submission.day)

@@ -3,10 +3,10 @@ import Onboarding
 
 /// Whether an agent could read the pictures of the document.
 package enum DocumentPictureCheck {
-  /// Nil if the product asks for no document, or the appliance has no picture worker.
+  /// Nil if the product asks for no document.
   package static func run(_ submission: Submission) -> Finding? {
     let sides = submission.pictures.looks(of: .document, in: submission.session)
-    guard !sides.isEmpty, sides[0].fault != .noWorker else { return nil }
+    guard !sides.isEmpty else { return nil }
     if let fault = sides.compactMap(\.fault).first {
       return fault.finding(.documentPicture, about: "l’image du document")
     }

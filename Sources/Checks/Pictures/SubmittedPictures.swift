@@ -23,9 +23,10 @@ package enum PictureFault: String, Error, Sendable {
       Finding(check, .notRun, code: "not_analysed", "Ces images ne sont pas analysées : \(advice)")
     case .unavailable:
       Finding(
-        check, .notRun, code: "worker_unavailable", "L’analyse des images était indisponible : \(advice)")
+        check, .notRun, code: "worker_unavailable",
+        "L’analyse des images était indisponible. Elle sera refaite dès que possible.")
     case .failed:
-      Finding(check, .review, code: "analysis_failed", "L’analyse a échoué sur \(picture) : \(advice)")
+      Finding(check, .review, code: Finding.analysisFailed, "L’analyse a échoué sur \(picture) : \(advice)")
     case .unreadable, .unsupported:
       Finding(check, .review, code: "unreadable_picture", "Impossible d’ouvrir \(picture) : \(advice)")
     }

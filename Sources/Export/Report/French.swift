@@ -44,7 +44,8 @@ enum French {
   }
 
   private static let checks = [
-    "mrz": "MRZ", "document": "pièce", "chip": "puce", "duplicate": "doublon", "velocity": "fréquence",
+    "mrz": "MRZ", "document": "pièce", "card": "CIN", "chip": "puce", "duplicate": "doublon",
+    "velocity": "fréquence",
     "device": "appareil", "document_picture": "image de la pièce", "face_match": "visage",
     "liveness": "preuve de vie",
   ]
@@ -74,7 +75,13 @@ enum French {
     "evidence.viewed": "Consultation d’une pièce", "case.decided": "Décision",
     "case.confirmed": "Décision confirmée", "case.confirmation_refused": "Décision non confirmée",
     "cases.searched": "Recherche de dossiers", "checks.completed": "Contrôles effectués",
-    "checks.updated": "Filtrage effectué après le dépôt",
+    "checks.updated": "Contrôles refaits après le dépôt",
+    "checks.worsened": "Nouvelle alerte d’un contrôle refait",
+    "frames.measured": "Images de la preuve de vie mesurées", "case.acknowledged": "Alerte prise en compte",
+    "session.reopened": "Dossier rouvert pour redonner un dépôt perdu",
+    "session.reopening_ended": "Dossier refermé sans nouveau dépôt",
+    "session.corrected": "Dossier mis en accord avec les règles actuelles",
+    "relationship.resumed": "Fin de la relation rétractée",
     "sanctions.hit": "Correspondance avec une nouvelle liste",
     "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
     "consent.withdrawn": "Retrait du consentement", "relationship.ended": "Fin de la relation d’affaires",
@@ -105,7 +112,8 @@ enum French {
 
   private static let fields = [
     "product_code": "produit", "step": "étape", "locale": "langue", "warnings": "avertissements",
-    "upload": "pièce", "uploads": "pièces", "media_type": "format", "size": "octets", "kind": "nature",
+    "upload": "pièce", "uploads": "pièces", "discarded": "pièces inutilisées retirées",
+    "media_type": "format", "size": "octets", "kind": "nature",
     "skipped": "omise", "reset": "étapes à refaire", "reason": "motif", "count": "nombre", "summary": "cumul",
     "request_id": "requête", "from": "du", "to": "au", "zone": "fuseau", "last_change": "dernier changement",
     "for_customer": "copie du client", "last_status": "dernier état", "decision": "décision",

@@ -16,8 +16,10 @@ struct Tally {
 
   mutating func add(_ entry: Entry) {
     byType[entry.type, default: 0] += 1
-    // A hit only repeats the status, for the feed.
-    if let status = entry.status, entry.type != "sanctions.hit" {
+    // These only repeat the status, for the feed.
+    if let status = entry.status,
+      !["sanctions.hit", "checks.worsened", "session.reopening_ended"].contains(entry.type)
+    {
       byStatus[status, default: 0] += 1
       lastStatus = status
     }

@@ -57,7 +57,9 @@ extension Exporter {
     try files.finish()
 
     var proof = Proof(scope: .caseFile(scope), isRecorded: true, rotations: view.rotations)
-    for disclosure in try await store.lanes[0].sessions.disclosures(of: stored) {
+    for disclosure in try await store.lanes[0].sessions.disclosures(
+      of: stored, forCustomer: scope.isForCustomer)
+    {
       let digest = disclosure.key.mac(disclosure.content).hex
       guard let entry = all.last(where: { $0.entry.data["digest"].string == digest })?.entry
       else {
@@ -80,7 +82,10 @@ extension Exporter {
   }
 
   private static func isCustomers(_ entry: Entry) -> Bool {
-    entry.actor == Actor.customer.description && customerTypes.contains(entry.type)
+    // The first release wrote the clock into a cancellation, and a clock that was stopped tells of a hold.
+    let clock = entry.data["retention"]
+    return entry.actor == Actor.customer.description && customerTypes.contains(entry.type)
+      && clock["held_since"].isNull && clock["stopped_ms"].isNull
   }
 
   /// Gives the file's name.

@@ -8,8 +8,8 @@ extension Auditor {
   mutating func checkEvidence(of stored: StoredSession, reading isRead: (String) -> Bool) async throws {
     let uploads = store.lanes[0].uploads
     let sessions = sessions
-    let sizes = try await storedSizes(of: stored.session.evidence)
-    for (file, size) in zip(stored.session.evidence, sizes) {
+    let sizes = try await storedSizes(of: stored.session.keptEvidence)
+    for (file, size) in zip(stored.session.keptEvidence, sizes) {
       let readsBack = isRead(file.id)
       report.files += 1
       if readsBack { report.filesRead += 1 }
@@ -21,7 +21,7 @@ extension Auditor {
           if readsBack { try await uploads.read(file, in: stored) { _ in } }
         } catch let fault as Tampering {
           // Unless it was deleted or erased while we read.
-          if try await sessions.read(stored.id)?.session.evidence(file.id) != nil { throw fault }
+          if try await sessions.read(stored.id)?.session.keptEvidence.contains(file) == true { throw fault }
         }
       }
     }

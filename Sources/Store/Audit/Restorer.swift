@@ -130,7 +130,8 @@ package struct Restorer {
       guard history.lastChange != nil || givenUp != nil else { return nil }
       report.lost.append(id)
       let data: JSON = [
-        "last_change": history.lastChange?.index, "last_status": history.status ?? givenUp?.status,
+        "last_change": history.lastChange?.index,
+        "last_status": history.state.status ?? givenUp?.state.status,
       ]
       return Write(entry: EntryDraft(type: Self.lossType, actor: .system, session: id, data: data))
     }
@@ -141,9 +142,7 @@ package struct Restorer {
     guard !history.endsIn(stored) || history.firstBreak != nil || givenUp != nil else { return nil }
     report.behind.append(id)
     var session = stored.session
-    var act = session.restore(
-      toVersion: history.version, status: history.status, retention: history.retention,
-      givenUp: givenUp?.retention)
+    var act = session.restore(to: history.state, givenUp: givenUp?.state, at: .now)
     act.data["row_from_change"] = stored.session.version.json
     return try stored.write(
       act, resultingIn: session, by: .system, following: history.lastChange?.index, keys: keys)

@@ -10,10 +10,9 @@ struct SessionHistory {
   private(set) var lastChange: Entry?
   /// The first change that did not follow from the one before it: someone had put an older row back.
   private(set) var firstBreak: Int?
-  private(set) var status: Session.Status?
-  private(set) var retention: Retention?
+  private(set) var state = LoggedState()
 
-  var version: Int { lastChange?.data["change"].integer ?? 0 }
+  var version: Int { state.version }
 
   mutating func add(_ entry: Entry) {
     if entry.type == Restorer.lossType { self = SessionHistory() }
@@ -21,11 +20,7 @@ struct SessionHistory {
     if entry.previous != lastChange?.index { firstBreak = firstBreak ?? entry.index }
     if entry.type == "session.restored" { firstBreak = nil }
     lastChange = entry
-    status = entry.data["status"].string.flatMap(Session.Status.init) ?? status
-    guard !entry.data["retention"].isNull else { return }
-    let earlier = exchange(&retention, with: Retention(entry.data["retention"]))
-    // A change made from an older row knew nothing of a later hold, and so did not lift it.
-    if let earlier, firstBreak != nil, entry.type != "hold.released" { retention?.honour(earlier) }
+    state.add(type: entry.type, data: entry.data, isFromOlderRow: firstBreak != nil)
   }
 
   /// Whether the session is exactly what its last change left.

@@ -8,6 +8,7 @@ package struct CaseFilter: Sendable {
   package var productCode: String?
   package var riskLevel: Risk.Level?
   package var awaitsConfirmation: Bool?
+  package var needsAttention: Bool?
   package var submittedFrom: Timestamp?
   package var submittedBefore: Timestamp?
   package var isNewestFirst = false
@@ -56,7 +57,8 @@ extension Sessions {
       filter.isNewestFirst ? ("<", "submitted_at DESC, id DESC") : (">", "submitted_at, id")
     let statuses =
       filter.status.map { [$0] }
-      ?? (filter.awaitsConfirmation == true ? [.inReview] : Session.Status.allCases)
+      ?? (filter.awaitsConfirmation == true ? [.inReview] : nil)
+      ?? (filter.needsAttention == true ? [.approved] : Session.Status.allCases)
     // A product's index has the level of risk next, so each level is read apart too.
     let everyLevel = filter.productCode == nil ? [""] : [""] + Risk.Level.allCases.map(\.rawValue)
     let levels = filter.riskLevel.map { [$0.rawValue] } ?? everyLevel
@@ -64,6 +66,7 @@ extension Sessions {
       filter.productCode.map { "product_code = \($0) AND coalesce(risk_level, '') = level" }
         ?? filter.riskLevel.map { _ in "risk_level = level" },
       filter.awaitsConfirmation.map { $0 ? "awaits_confirmation" : "NOT awaits_confirmation" },
+      filter.needsAttention.map { $0 ? "needs_attention" : "NOT needs_attention" },
       filter.submittedFrom.map { "submitted_at >= \($0)" },
       filter.submittedBefore.map { "submitted_at < \($0)" },
     ]

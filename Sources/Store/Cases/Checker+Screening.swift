@@ -16,26 +16,30 @@ extension Checker {
     return try await screen(stored, as: identity, by: assessor).result
   }
 
-  /// The case is written to only if there is something new to say, so a daily list costs the log one entry.
   func screen(_ stored: StoredSession, as identity: Identity, by assessor: Assessor) async throws
     -> (result: StoredSession, isHit: Bool)
   {
     let findings = stored.session.assessment?.findings ?? []
     let screening = try await offLoop { assessor.screen(identity, beside: findings) }
-    guard stored.session.isSurprised(by: screening) || stored.session.lacks(screening) else {
-      return (stored, false)
+    guard stored.session.learns(from: screening) else { return (stored, false) }
+    return try await revise(stored, by: assessor) {
+      assessor.revise(&$0, as: identity, screening: screening, at: .now)
     }
+  }
+
+  /// Applies a rule about later checks, unless the case was submitted again since they were made.
+  @discardableResult
+  func revise(_ stored: StoredSession, by assessor: Assessor, _ rule: (inout Session) -> Act?) async throws
+    -> (result: StoredSession, isHit: Bool)
+  {
     try await grounds.adopt(assessor.policy)
-    var isHit = false
+    var act: Act?
     let result = try await sessions.change(stored, by: .system) { session in
-      isHit = false
-      guard session.round == stored.session.round, session.isScreenedAgain else { return nil }
       try await sessions.requireLatest(session)
-      let assessment = assessor.reassess(session, identity, screening: screening, at: .now)
-      isHit = session.isSurprised(by: screening)
-      if isHit { return session.noteHit(assessment) }
-      return session.lacks(screening) ? session.updateChecks(assessment) : nil
+      act = session.round == stored.session.round ? rule(&session) : nil
+      return act
     }
+    let isHit = act?.type == "sanctions.hit"
     if isHit { StoreMetrics.laterHits.add() }
     return (result, isHit)
   }

@@ -16,7 +16,7 @@ package final class Checker: Sendable {
 
   let alerts: Alerts
   let grounds: CheckGrounds
-  private let lane: Store.Lane
+  let lane: Store.Lane
   private let room = Turnstile(places: atOnce)
   /// By case, so that none is checked twice at once here.
   private let inHand = Mutex<[String: Run]>([:])
@@ -88,12 +88,12 @@ package final class Checker: Sendable {
     // After the session was read: a list that comes later will find this case when it screens them all.
     let assessor = try await grounds.current().assessor
     try await grounds.adopt(assessor.policy)
-    guard let submission = try await gather(stored) else { return }
-    let assessment = try await assess(submission, of: stored, by: assessor)
+    guard let (measured, submission) = try await gather(stored, withPictures: true) else { return }
+    let twins = try await sessions.twins(of: measured)
+    let assessment = try await assess(submission, of: measured, among: twins, by: assessor)
     var isOurs = false
-    let checked = try await sessions.change(stored, by: .system) { session in
-      let isSame = session.round == stored.session.round
-      let act = isSame ? session.completeChecks(assessment, prints: submission.pictures.prints) : nil
+    let checked = try await sessions.change(measured, by: .system) { session in
+      let act = session.round == stored.session.round ? session.completeChecks(assessment) : nil
       isOurs = act != nil
       return act
     }
@@ -105,22 +105,34 @@ package final class Checker: Sendable {
     }
   }
 
-  /// Nil if the case no longer needs its checks.
-  private func gather(_ stored: StoredSession) async throws -> Submission? {
+  /// Gives the session again, since measuring its frames changes it. Nil if it no longer needs these checks.
+  func gather(_ stored: StoredSession, withPictures: Bool) async throws -> (StoredSession, Submission)? {
     let steps = [.identity, .document, .nfc].compactMap(stored.session.step)
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
     var submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
-    guard let pictureWorker else { return submission }
+    guard withPictures, let pictureWorker else { return (stored, submission) }
     let desk = PictureDesk(pictureWorker, for: stored, on: lane)
     guard let pictures = try await desk.examine(submission, alerts: alerts) else { return nil }
     submission.pictures = pictures
-    return submission
+    guard !pictures.models.isNull, let liveness = stored.session.step(.liveness) else {
+      return (stored, submission)
+    }
+
+    let measured = try await sessions.change(stored, by: .system) { session in
+      session.step(.liveness)?.version == liveness.version ? session.keepFramePrints(pictures.prints) : nil
+    }
+    let files = liveness.uploads.compactMap(stored.session.evidence)
+    let marks = files.map { Mark(.picture, $0.sha256.hex) } + pictures.prints.map { Mark(.frame, $0) }
+    let others = try await sessions.others(than: stored, markedWith: marks)
+    await alerts.genuine(others)
+    submission.pictures.sightings = others.map { try? $0.get().session }
+    return (measured, submission)
   }
 
-  private func assess(_ submission: Submission, of stored: StoredSession, by assessor: Assessor) async throws
-    -> Assessment
-  {
-    let found = try await sessions.twins(of: stored)
+  func assess(
+    _ submission: Submission, of stored: StoredSession, among found: [Result<StoredSession, Tampering>],
+    by assessor: Assessor
+  ) async throws -> Assessment {
     await alerts.genuine(found)
     let twins = found.map { try? $0.get().session }
     let attempts = try await sessions.attempts(before: stored, within: assessor.policy.velocity.window)

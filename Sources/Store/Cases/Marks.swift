@@ -13,18 +13,35 @@ extension Keyring {
 /// Finding sessions by what they share. A mark commits with the submission, so of two twins that are submitted at
 /// once, at least the later sees the other.
 extension Sessions {
-  /// Other customers' sessions with the same document, phone or picture: the latest, and the document's first.
+  /// Other cases that may share something with this one. Each way of finding them has its own limit, and puts
+  /// the riskiest cases first, so that nobody can bury one under newer applications.
   package func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
     let digests = stored.session.personalMarks.map(keys.digest)
+    let holder = stored.session.holder?.marks ?? []
+    let birth = holder.first { $0.kind == .birth }.map(keys.digest)
+    let words = holder.filter { $0.kind == .name }.map(keys.digest)
+    let riskiestFirst: SQL = """
+      array_position(ARRAY['PROHIBITED', 'HIGH'], risk_level), status = 'rejected' DESC, sessions.opened_at DESC
+      """
     let rows = try await pool.run(
       """
       SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
-        SELECT session FROM unnest(\(array: digests)) WITH ORDINALITY AS own (digest, position), LATERAL (
-          SELECT session FROM vitakyc.marks
-          WHERE digest = own.digest
-            AND (SELECT owner_digest FROM vitakyc.sessions WHERE id = marks.session) <> \(stored.row.ownerDigest)
-          ORDER BY opened_at DESC LIMIT 10) AS found
-        GROUP BY session ORDER BY min(position) LIMIT 20))
+        SELECT id FROM unnest(\(array: digests)) WITH ORDINALITY AS own (digest, position), LATERAL (
+          SELECT id FROM vitakyc.sessions WHERE owner_digest <> \(stored.row.ownerDigest) AND id = ANY (ARRAY (
+            SELECT session FROM vitakyc.marks WHERE digest = own.digest ORDER BY opened_at DESC LIMIT 1000))
+          ORDER BY \(riskiestFirst) LIMIT 10) AS found
+        GROUP BY id ORDER BY min(position) LIMIT 20
+      ) || ARRAY (
+        SELECT id FROM vitakyc.sessions
+        WHERE owner_digest = \(stored.row.ownerDigest) AND submitted_at IS NOT NULL AND id <> \(stored.id)
+        ORDER BY \(riskiestFirst) LIMIT 10
+      ) || ARRAY (
+        SELECT id FROM vitakyc.sessions WHERE id <> \(stored.id) AND id = ANY (ARRAY (
+          SELECT session FROM vitakyc.marks AS born WHERE digest = \(birth) AND \(min(2, words.count)) <= (
+            SELECT count(*) FROM vitakyc.marks
+            WHERE digest = ANY(\(array: words)) AND opened_at = born.opened_at AND session = born.session)
+          ORDER BY opened_at DESC LIMIT 1000))
+        ORDER BY \(riskiestFirst) LIMIT 10))
       ORDER BY opened_at DESC
       """)
     return try rows.map { try examine(SessionRow($0)) }

@@ -23,10 +23,10 @@ extension Dashboard {
     let piles = try await pool.run(
       """
       SELECT CASE WHEN status = 'submitted' THEN 'checking' WHEN status = 'needs_resubmission' THEN 'sent_back'
-          WHEN awaits_confirmation THEN 'to_confirm' ELSE 'to_decide' END,
+          WHEN needs_attention THEN 'needs_attention' WHEN awaits_confirmation THEN 'to_confirm' ELSE 'to_decide' END,
         risk_level, width_bucket(submitted_at, \(array: limits)), count(*), min(submitted_at)
       FROM vitakyc.sessions
-      WHERE submitted_at IS NOT NULL AND status IN ('submitted', 'in_review', 'needs_resubmission')
+      WHERE submitted_at IS NOT NULL AND (status IN ('submitted', 'in_review', 'needs_resubmission') OR needs_attention)
         AND product_code = coalesce(\(product), product_code)
       GROUP BY 1, 2, 3
       """
@@ -46,7 +46,8 @@ extension Dashboard {
     }
     return [
       "checking": view("checking"), "to_decide": view("to_decide"), "to_confirm": view("to_confirm"),
-      "sent_back": view("sent_back"), "by_risk": JSON.object(risks), "by_age": ages,
+      "sent_back": view("sent_back"), "needs_attention": view("needs_attention"),
+      "by_risk": JSON.object(risks), "by_age": ages,
     ]
   }
 }

@@ -75,6 +75,7 @@ struct Batch {
       \(storeSubtrees) \(opens ? Self.openSessions : nil)
       \(expected.contains { $0 != nil } ? Self.changeSessions : nil)
       \(storeSteps) \(storeMarks) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
+      \(queueRechecks)
       SELECT (SELECT pg_current_xact_id()::xid FROM head), (SELECT string_agg(id, ' ') FROM losers)
       """
   }
@@ -113,6 +114,7 @@ struct Batch {
       SET status = changes.status, expires_at = changes.expires_at, submitted_at = changes.submitted_at,
         retention_reason = changes.retention_reason, retention_start = changes.retention_start,
         risk_level = changes.risk_level, awaits_confirmation = changes.awaits_confirmation,
+        needs_attention = changes.needs_attention,
         last_entry = changes.last_entry, record = changes.record, mac = changes.mac,
         owner_digest = changes.owner_digest,
         -- Only an erasure replaces the key. Otherwise it may have been wrapped again since it was read.
@@ -126,7 +128,7 @@ struct Batch {
     return """
       , steps AS (
         INSERT INTO vitakyc.steps (session, name, round, content)
-        SELECT \(column: steps.map(\.session)), \(column: steps.map(\.name)), \(column: steps.map(\.round)),
+        SELECT \(column: steps.map(\.session)), \(column: steps.map(\.name)), \(column: steps.map(\.slot)),
           \(column: steps.map(\.sealed))
         FROM head
         ON CONFLICT (session, name, round) DO UPDATE SET content = excluded.content)
@@ -154,12 +156,12 @@ struct Batch {
   private var erased: [String] { writes.compactMap { $0.erasesContent ? $0.session?.id : nil } }
 
   private var discardUploads: SQL? {
-    guard case let ids = writes.compactMap(\.discardedUpload), !ids.isEmpty || !erased.isEmpty else {
+    guard case let ids = writes.flatMap(\.discardedUploads), !ids.isEmpty || !erased.isEmpty else {
       return nil
     }
     let chosen: SQL =
       "(id = ANY(\(array: ids)) OR session = ANY(\(array: erased))) AND EXISTS (SELECT FROM head)"
-    return ", \(Uploads.discarding(chosen))"
+    return ", \(Uploads.discarding(chosen, keepingBytesOf: writes.flatMap(\.heldUploads)))"
   }
 
   private var eraseContent: SQL? {
@@ -167,6 +169,20 @@ struct Batch {
     return """
       , erased AS (DELETE FROM vitakyc.steps USING head WHERE session = ANY(\(array: erased)))
       , unmarked AS (DELETE FROM vitakyc.marks USING head WHERE session = ANY(\(array: erased)))
+      , unqueued AS (DELETE FROM vitakyc.rechecks USING head WHERE session = ANY(\(array: erased)))
+      , unheld AS (
+        UPDATE vitakyc.uploads SET remove_at = now() FROM head
+        WHERE session = ANY(\(array: erased)) AND discarded AND remove_at IS NULL)
+      """
+  }
+
+  private var queueRechecks: SQL? {
+    guard case let queued = writes.filter({ $0.recheck != nil }), !queued.isEmpty else { return nil }
+    return """
+      , queued AS (
+        INSERT INTO vitakyc.rechecks (session, awaits)
+        SELECT \(column: queued.map(\.entry.session)), \(column: queued.map(\.recheck)) FROM head
+        ON CONFLICT (session) DO UPDATE SET awaits = excluded.awaits, due_at = now(), tries = 0)
       """
   }
 

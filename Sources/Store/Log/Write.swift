@@ -6,7 +6,7 @@ struct Write: Sendable {
   struct Step: Sendable {
     let session: String
     let name: String
-    let round: Int
+    let slot: Int
     let sealed: Bytes
   }
 
@@ -17,7 +17,11 @@ struct Write: Sendable {
   var followsTransaction: Int?
   var step: Step?
   var keptUpload: String?
-  var discardedUpload: String?
+  var discardedUploads: [String] = []
+  /// Those of the discarded uploads whose bytes a hold keeps.
+  var heldUploads: [String] = []
+  /// What the session now waits for, if this change queues it to be checked again.
+  var recheck: String?
   /// The digests of the marks that the session did not have before.
   var marks: [Bytes] = []
   var erasesContent = false

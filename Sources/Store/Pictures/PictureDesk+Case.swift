@@ -8,8 +8,12 @@ import PictureWorker
 extension PictureDesk {
   /// Nil if another appliance has checked the case while it waited its turn.
   func examine(_ submission: Submission, alerts: Alerts) async throws -> SubmittedPictures? {
-    let found = try await worker.forCases.pass(on: lane.loop, until: .never) { () -> SubmittedPictures? in
-      guard try await lane.sessions.read(stored.id)?.session.status == .submitted else { return nil }
+    try await worker.forCases.pass(on: lane.loop, until: .never) { () -> SubmittedPictures? in
+      let current = try await lane.sessions.read(stored.id)?.session
+      guard current?.status == stored.session.status, current?.assessments == stored.session.assessments
+      else {
+        return nil
+      }
       guard !worker.isStalled,
         let status = try? await worker.status(on: lane.loop, until: .after(worker.settings.checkTime))
       else { return SubmittedPictures(otherwise: .unavailable) }
@@ -23,14 +27,6 @@ extension PictureDesk {
         return unseen
       }
     }
-    guard var pictures = found else { return nil }
-    if !pictures.models.isNull, case let frames = files(of: .liveness), !frames.isEmpty {
-      let marks = frames.map { Mark(.picture, $0.sha256.hex) } + pictures.prints.map { Mark(.frame, $0) }
-      let others = try await lane.sessions.others(than: stored, markedWith: marks)
-      await alerts.genuine(others)
-      pictures.sightings = others.map { try? $0.get().session }
-    }
-    return pictures
   }
 
   private func measureAll(of submission: Submission, _ status: PictureWorker.Status, until deadline: Deadline)

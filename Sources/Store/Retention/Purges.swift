@@ -71,6 +71,16 @@ package struct Purges: Sendable {
     return try await record("purge.completed", id: purge.id, by: .system, manifest)
   }
 
+  /// What a purge would erase, for those who approve it. A forged row comes as its fault.
+  package func sessions(of purge: Purge) async throws -> [Result<StoredSession, Tampering>] {
+    let rows = try await lane.entries.pool.run(
+      """
+      SELECT \(SessionRow.columns) FROM unnest(\(array: purge.sessions)) WITH ORDINALITY AS listed (id, position)
+      JOIN vitakyc.sessions USING (id) ORDER BY position
+      """)
+    return try rows.map { try lane.sessions.examine(SessionRow($0)) }
+  }
+
   /// The receipt of the completion entry, which verifies with the public key alone.
   package func manifest(of purge: Purge) async throws -> Receipt {
     guard let line = purge.completionLine, let entry = purge.completion else {
@@ -132,7 +142,7 @@ package struct Purges: Sendable {
         ORDER BY retention_start LIMIT \(Self.largest - due.count)
         """)
       let sessions = try rows.map { try StoredSession(SessionRow($0), keys: store.keys) }
-      due += sessions.filter { $0.session.retention.isDue(under: policy, at: now) }.map(\.id)
+      due += sessions.filter { $0.session.isDue(under: policy, at: now) }.map(\.id)
     }
     return due
   }

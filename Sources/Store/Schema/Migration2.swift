@@ -14,9 +14,10 @@ enum Migration2 {
       due_at timestamptz NOT NULL DEFAULT now(),
       tries bigint NOT NULL DEFAULT 0);
     CREATE INDEX ON vitakyc.rechecks (awaits, due_at);
-    -- Every case is looked at once under the present rules of checking and retention.
-    INSERT INTO vitakyc.rechecks (session, awaits)
-    SELECT id, 'nothing' FROM vitakyc.sessions WHERE submitted_at IS NOT NULL AND status <> 'erased';
+    -- Every case is looked at once under the present rules of checking and retention, those in review first.
+    INSERT INTO vitakyc.rechecks (session, awaits, due_at)
+    SELECT id, 'nothing', CASE status WHEN 'in_review' THEN now() ELSE submitted_at END
+    FROM vitakyc.sessions WHERE submitted_at IS NOT NULL AND status <> 'erased';
 
     """
 }

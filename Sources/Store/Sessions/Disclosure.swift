@@ -7,7 +7,7 @@ package struct Disclosure: Sendable {
   package enum Subject: Sendable {
     case owner
     case step(StepName)
-    /// Submitted, and then sent back or replaced.
+    /// Sent back, or replaced after a submission or under a hold.
     case earlierStep(StepName)
     case evidence(Evidence)
     case checks, decision, confirmation
@@ -22,8 +22,8 @@ package struct Disclosure: Sendable {
 }
 
 extension Sessions {
-  /// All that a session holds now; nothing once it is erased.
-  package func disclosures(of stored: StoredSession) async throws -> [Disclosure] {
+  /// All that a session holds now; nothing once it is erased. What only a hold has kept is not `forCustomer`.
+  package func disclosures(of stored: StoredSession, forCustomer: Bool = false) async throws -> [Disclosure] {
     let session = stored.session
     guard session.status != .erased else { return [] }
     var parts: [(subject: Disclosure.Subject, content: Bytes, change: Int)] = [
@@ -34,12 +34,13 @@ extension Sessions {
         parts.append((.step(step.name), content, step.version))
       }
     }
-    for (step, content) in try await zip(
-      session.earlierSteps, rawContents(of: session.earlierSteps, in: stored))
-    {
+    let replaced = forCustomer ? session.earlierSteps : session.supersededSteps
+    for (step, content) in try await zip(replaced, rawContents(of: replaced, in: stored)) {
       parts.append((.earlierStep(step.name), content, step.version))
     }
-    parts += session.evidence.map { (.evidence($0), $0.sha256.bytes, $0.version) }
+    parts += (forCustomer ? session.evidence : session.keptEvidence).map {
+      (.evidence($0), $0.sha256.bytes, $0.version)
+    }
     parts += session.assessments.map { (.checks, $0.content.bytes, $0.version) }
     parts += session.decisions.map { (.decision, $0.content.bytes, $0.version) }
     parts += session.decisions.compactMap(\.confirmation).map {

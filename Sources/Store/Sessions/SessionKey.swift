@@ -7,7 +7,7 @@ struct SessionKey: Sendable {
   /// Where a ciphertext belongs. It opens nowhere else, so rows cannot be swapped or moved.
   enum Place {
     case record
-    case step(StepName, round: Int)
+    case step(StepName, slot: Int)
     case chunk(upload: String, length: Int, position: Int)
     case reply(key: Bytes)
   }
@@ -48,7 +48,7 @@ struct SessionKey: Sendable {
   private func name(of place: Place) -> Framed {
     switch place {
     case .record: Framed("record").adding(session)
-    case .step(let name, let round): Framed("step").adding(session).adding(name.rawValue).adding(round)
+    case .step(let name, let slot): Framed("step").adding(session).adding(name.rawValue).adding(slot)
     case .chunk(let upload, let length, let position):
       Framed("chunk").adding(session).adding(upload).adding(length).adding(position)
     case .reply(let key): Framed("reply").adding(session).adding(key)

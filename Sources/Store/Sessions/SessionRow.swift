@@ -26,13 +26,15 @@ struct SessionRow: Sendable, Equatable {
   var retentionStart: Timestamp?
   var riskLevel: String?
   var awaitsConfirmation = false
+  var needsAttention = false
 
   static let columns: SQL = """
     id, status, product_code, owner_digest, owner_ordinal, opened_at, expires_at, submitted_at, last_entry,
-    master_key, wrapped_key, record, mac, retention_reason, retention_start, risk_level, awaits_confirmation
+    master_key, wrapped_key, record, mac, retention_reason, retention_start, risk_level, awaits_confirmation,
+    needs_attention
     """
 
-  static let columnCount: Int32 = 17
+  static let columnCount: Int32 = 18
 
   /// One `SELECT` column for each of `columns`.
   static func values(of rows: [SessionRow]) -> SQL {
@@ -42,7 +44,8 @@ struct SessionRow: Sendable, Equatable {
     \(column: rows.map(\.expiresAt)), \(column: rows.map(\.submittedAt)), \(column: rows.map(\.lastEntry)),
     \(column: rows.map(\.masterKey)), \(column: rows.map(\.wrappedKey)), \(column: rows.map(\.record)),
     \(column: rows.map(\.mac)), \(column: rows.map(\.retentionReason)), \(column: rows.map(\.retentionStart)),
-    \(column: rows.map(\.riskLevel)), \(column: rows.map(\.awaitsConfirmation))
+    \(column: rows.map(\.riskLevel)), \(column: rows.map(\.awaitsConfirmation)),
+    \(column: rows.map(\.needsAttention))
     """
   }
 
@@ -57,6 +60,7 @@ struct SessionRow: Sendable, Equatable {
     (riskLevel, awaitsConfirmation) = (
       session.assessment?.risk.level.rawValue, session.pendingDecision != nil
     )
+    needsAttention = session.needsAttention
   }
 
   func stamped(withEntry index: Int, keys: Keyring) -> SessionRow {
@@ -77,7 +81,7 @@ struct SessionRow: Sendable, Equatable {
       .adding(openedAt.milliseconds).adding(expiresAt?.milliseconds ?? -1)
       .adding(submittedAt?.milliseconds ?? -1).adding(lastEntry ?? -1).adding(record)
       .adding(retentionReason ?? "").adding(retentionStart?.milliseconds ?? -1)
-      .adding(riskLevel ?? "").adding(awaitsConfirmation ? 1 : 0))
+      .adding(riskLevel ?? "").adding((awaitsConfirmation ? 1 : 0) + (needsAttention ? 2 : 0)))
   }
 }
 
@@ -89,6 +93,6 @@ extension SessionRow {
       openedAt: row[5],
       expiresAt: row[6], submittedAt: row[7], lastEntry: row[8], masterKey: row[9], wrappedKey: row[10],
       record: row[11], mac: row[12], retentionReason: row[13], retentionStart: row[14],
-      riskLevel: row[15], awaitsConfirmation: row[16])
+      riskLevel: row[15], awaitsConfirmation: row[16], needsAttention: row[17])
   }
 }

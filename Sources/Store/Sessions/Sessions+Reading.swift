@@ -24,7 +24,7 @@ extension Sessions {
     let rows = try await pool.run(
       """
       SELECT content FROM vitakyc.steps
-      WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.round)
+      WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.slot)
       """)
     if let content = stored.open(try rows.first?[0] ?? nil, as: step) { return content }
     // It may only have been replaced since the session was read.
@@ -46,7 +46,7 @@ extension Sessions {
       SELECT (
         SELECT content FROM vitakyc.steps
         WHERE session = \(stored.id) AND name = wanted.name AND round = wanted.round)
-      FROM unnest(\(array: steps.map(\.name.rawValue)), \(array: steps.map(\.round)))
+      FROM unnest(\(array: steps.map(\.name.rawValue)), \(array: steps.map(\.slot)))
         WITH ORDINALITY AS wanted (name, round, position)
       ORDER BY position
       """)
@@ -62,7 +62,7 @@ extension Sessions {
 extension StoredSession {
   /// Nil unless it is what the session vouches for.
   func open(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
-    let content = sealed.flatMap { key.open($0, at: .step(step.name, round: step.round)) }
+    let content = sealed.flatMap { key.open($0, at: .step(step.name, slot: step.slot)) }
     return content.flatMap { Digest.sha256($0) == step.contentHash ? $0 : nil }
   }
 

@@ -58,12 +58,15 @@ package final class StoredSession: Sendable {
     if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
       write.marks += changed.holder?.marks.map(keys.digest) ?? []
     }
+    if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
     switch act.effect {
-    case .storeStep(let name, let content):
-      let sealed = key.seal(content, at: .step(name, round: changed.round))
-      write.step = Write.Step(session: id, name: name.rawValue, round: changed.round, sealed: sealed)
+    case .storeStep(let name, let slot, let content):
+      let sealed = key.seal(content, at: .step(name, slot: slot))
+      write.step = Write.Step(session: id, name: name.rawValue, slot: slot, sealed: sealed)
     case .keepUpload(let upload): write.keptUpload = upload
-    case .discardUpload(let upload): write.discardedUpload = upload
+    case .discardUploads(let uploads, let held):
+      write.discardedUploads = uploads
+      write.heldUploads = held
     case .erase: write.erasesContent = true
     case nil: break
     }

@@ -79,11 +79,14 @@ package struct Uploads: Sendable {
     return try await !pool.run("WITH \(Self.discarding(unchanged)) SELECT FROM discarded").isEmpty
   }
 
-  /// Clauses of a `WITH` that hide uploads and free their room at once. The sweep removes their bytes.
-  static func discarding(_ condition: SQL) -> SQL {
+  /// Clauses of a `WITH` that hide uploads and free their room at once. The sweep removes their bytes, but
+  /// for those that a hold keeps.
+  static func discarding(_ condition: SQL, keepingBytesOf held: [String] = []) -> SQL {
     """
     discarded AS (
-      UPDATE vitakyc.uploads SET discarded = true, remove_at = now() WHERE \(condition) AND NOT discarded
+      UPDATE vitakyc.uploads
+      SET discarded = true, remove_at = CASE WHEN id <> ALL(\(array: held)) THEN now() END
+      WHERE \(condition) AND NOT discarded
       RETURNING session, length),
     freed AS (
       UPDATE vitakyc.usage SET uploads = uploads - gone.count, bytes = bytes - gone.length

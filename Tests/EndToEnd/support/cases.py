@@ -1,9 +1,13 @@
 """Cases, as staff and the core system handle them."""
+import datetime
+import itertools
 import secrets
 
 from .client import ok
 
 CASES = "/kyc/v1/cases"
+# A name and a date of birth make one person, so each applicant has a day of their own.
+BIRTH_DATES = (str(datetime.date(1955, 1, 1) + datetime.timedelta(days)) for days in itertools.count())
 
 
 def applicant(site, product="COMPTE_BASIQUE", *, sub=None, device=None, risk_context=None, **identity):
@@ -17,6 +21,7 @@ def applicant(site, product="COMPTE_BASIQUE", *, sub=None, device=None, risk_con
     customer.identity = {
         "document_type": "cin",
         "document_number": f"{secrets.randbelow(10**8):08}",
+        "birth_date": next(BIRTH_DATES),
         **identity,
     }
     return customer.complete("identity", **customer.identity)
@@ -28,6 +33,10 @@ def case_of(customer):
 
 def check_of(customer, name):
     return next(check for check in case_of(customer)["checks"] if check["name"] == name)
+
+
+def flags_of(customer):
+    return {flag["name"]: flag["code"] for flag in case_of(customer)["flags"]}
 
 
 def decide(customer, decision, *, by="amel", role="agent", headers=None, **more):

@@ -9,6 +9,7 @@ import threading
 from psycopg2.extensions import make_dsn, parse_dsn
 
 from . import tlog
+from .cases import BIRTH_DATES
 from .client import Client, connection_pool, ok
 from .system import run, tool, wait_for
 
@@ -16,7 +17,9 @@ PURGES = "/kyc/v1/purges"
 
 
 def new_case(site, **options):
-    return site.customer("COMPTE_BASIQUE", **options).onboard()
+    """With a passport of its own, since a duplicate is a failed check, and is kept for ten years."""
+    identity = {"document_number": f"X{secrets.randbelow(10**7):07}", "birth_date": next(BIRTH_DATES)}
+    return site.customer("COMPTE_BASIQUE", **options).begin().complete("identity", **identity).finish()
 
 
 def read_case(site, customer, part=""):

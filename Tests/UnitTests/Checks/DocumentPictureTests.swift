@@ -43,7 +43,7 @@ struct DocumentPictureTests {
   @Test func andAgainstTheZoneThatWasSent() throws {
     #expect(try mrz(sent: Self.zone(), bearing(Self.zone())) == "pass consistent")
     #expect(try mrz(sent: Self.zone(), bearing(Self.zone(number: "ZX481527<"))) == "fail picture_mismatch")
-    #expect(try mrz(sent: Self.zone(), .failure(.failed)) == "pass consistent")
+    #expect(try mrz(sent: Self.zone(), .failure(.failed)) == "not_run not_on_picture")
   }
 
   @Test func aPoorSideIsADoubt() throws {
@@ -52,7 +52,7 @@ struct DocumentPictureTests {
     #expect(try quality(look(face()), look(with: ["sharpness": 0])) == "review poor_picture")
     #expect(try quality(look(face()), .failure(.unreadable)) == "review unreadable_picture")
     #expect(try quality(.failure(.unavailable), .failure(.unavailable)) == "not_run worker_unavailable")
-    #expect(try quality(.failure(.noWorker), .failure(.noWorker)) == "left out")
+    #expect(try quality(.failure(.noWorker), .failure(.noWorker)) == "not_run not_analysed")
   }
 
   @Test func eachFlawHasItsWarning() throws {

@@ -70,7 +70,8 @@ struct PicturedCase {
   /// The session as it is stored once its checks have run.
   var checked: Session {
     var session = customer.session
-    _ = session.completeChecks(Assessment([], risk: Risk([]), basis: [:], at: .noon), prints: pictures.prints)
+    _ = session.keepFramePrints(pictures.prints)
+    _ = session.completeChecks(Assessment([], risk: Risk([]), basis: [:], at: .noon))
     return session
   }
 }

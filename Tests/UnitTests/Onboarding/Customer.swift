@@ -15,6 +15,7 @@ struct Customer {
     var policy = Policy()
     policy.products = [
       "FULL": Product(steps: StepName.allCases), "BASIC": Product(steps: [.consent, .identity]),
+      "CARD": Product(steps: [.consent, .identity, .document]),
       "CHIP": Product(steps: [.consent, .identity, .nfc], requiresChip: true),
     ]
     policy.consentVersion = "v1"
@@ -27,13 +28,16 @@ struct Customer {
   var session: Session
   var now = Timestamp.noon
   private(set) var acts: [Act]
+  /// What the audit log would hold of those acts.
+  private(set) var logged = LoggedState()
 
-  init(_ product: String = "FULL", greeting: JSON = [:], policy: Policy = policy, consenting: Bool = true)
-    throws
-  {
+  init(
+    _ product: String = "FULL", greeting: JSON = [:], policy: Policy = policy, consenting: Bool = true,
+    login: String = "user-1", id: String = "ksn_1"
+  ) throws {
     self.policy = policy
     applicant = Applicant(
-      subject: "user-1", sessionID: "ksn_1", productCode: product, riskContext: ["score": 0.5])
+      subject: login, sessionID: id, productCode: product, riskContext: ["score": 0.5])
     let opened = try Session.open(for: applicant, Greeting(Form(greeting)), policy: policy, at: now)
     (session, acts) = (opened.0, [opened.1])
     if consenting { try record(.consent, ["version": "v1", "accepted": true]) }
@@ -46,6 +50,7 @@ struct Customer {
     guard let act = try rule(&changed, self) else { return nil }
     session = changed
     acts.append(act)
+    logged.add(type: act.type, data: act.data + ["change": changed.version])
     return act
   }
 
@@ -66,10 +71,18 @@ struct Customer {
     try apply { try $0.cancel(at: $1.now) }
   }
 
-  @discardableResult mutating func upload(_ type: MediaType = .jpeg) throws -> String {
+  /// Takes an older row back into the log, as after a backup was recovered.
+  mutating func restore(from backup: Session, givenUp: LoggedState? = nil) throws {
+    session = backup
+    try apply { $0.restore(to: $1.logged, givenUp: givenUp, at: $1.now) }
+  }
+
+  @discardableResult mutating func upload(_ type: MediaType = .jpeg, content: String? = nil) throws -> String
+  {
     let id = "upl_\(session.version)"
     try apply {
-      try $0.addEvidence(id: id, mediaType: type, size: 9, sha256: .sha256(id.bytes), policy: $1.policy)
+      try $0.addEvidence(
+        id: id, mediaType: type, size: 9, sha256: .sha256((content ?? id).bytes), policy: $1.policy)
     }
     return id
   }

@@ -22,28 +22,85 @@ struct RetentionTests {
     return customer.session
   }
 
+  private func settled(_ kind: Decision.Kind) throws -> Session {
+    var customer = try Customer.inReview()
+    try customer.settle(kind)
+    return customer.session
+  }
+
   private func fallsDue(_ session: Session, exactlyAt time: Timestamp) -> Bool {
-    session.retention.isDue(under: policy, at: time)
-      && !session.retention.isDue(under: policy, at: time - .milliseconds(1))
+    session.isDue(under: policy, at: time) && !session.isDue(under: policy, at: time - .milliseconds(1))
   }
 
   @Test func eachClockRunsForItsOwnTime() throws {
-    var (withdrawn, ended) = (try submitted(), try submitted())
-    #expect(!ended.retention.isDue(under: policy, at: day(30_000)))
+    var withdrawn = try submitted()
+    var ended = try settled(.approve)
+    #expect(!ended.isDue(under: policy, at: day(30_000)))
     _ = withdrawn.withdrawConsent(at: day(3))
-    _ = try ended.endRelationship(on: CalendarDate("2026-03-10"), at: .noon)
+    _ = try ended.endRelationship(on: CalendarDate("2026-03-20"), at: day(9))
     #expect(fallsDue(try cancelled(), exactlyAt: day(30)))
     #expect(fallsDue(withdrawn, exactlyAt: day(3)) && withdrawn.status == .cancelled)
-    #expect(fallsDue(ended, exactlyAt: Timestamp("2036-03-11T00:00:00Z")!))
+    #expect(fallsDue(ended, exactlyAt: Timestamp("2036-03-21T00:00:00Z")!))
+    #expect(fallsDue(try settled(.reject), exactlyAt: Timestamp.noon.adding(years: 10)))
   }
 
-  @Test(arguments: [Session.Status.approved, .rejected])
-  func withdrawalFromADecidedCaseIsOnlyNoted(status: Session.Status) throws {
-    var session = try Session(record: submitted().record.with(["status": status]))
+  @Test(arguments: [Decision.Kind.approve, .reject])
+  func withdrawalFromADecidedCaseIsOnlyNoted(kind: Decision.Kind) throws {
+    let before = try settled(kind)
+    var session = before
     let acts = [session.withdrawConsent(at: .noon), session.withdrawConsent(at: day(1))]
     #expect(acts.map { $0?.type } == ["consent.withdrawn", nil])
-    #expect(session.status == status && session.retention.withdrawnAt == .noon)
-    #expect(session.retention.reason == nil)
+    #expect(session.status == before.status && session.retention.withdrawnAt == .noon)
+    #expect(session.retention.reason == before.retention.reason)
+  }
+
+  @Test func aRelationshipEndsOnlyAfterItsApproval() throws {
+    for var session in [try Customer.inReview().session, try settled(.reject), try cancelled()] {
+      #expect(refusal { try session.endRelationship(on: nil, at: day(1)) }?.kind == .stateConflict)
+    }
+    var session = try settled(.approve)
+    for date in ["1970-01-01", "2026-03-14", "2026-03-18"] {
+      #expect(refusal { try session.endRelationship(on: CalendarDate(date), at: day(1)) }?.kind == .invalid)
+    }
+    #expect(try session.endRelationship(on: CalendarDate("2026-03-15"), at: day(1)) != nil)
+    #expect(!session.isScreenedAgain)
+  }
+
+  @Test func aRetractedEndClearsTheClockAndOwesAScreening() throws {
+    var session = try settled(.approve)
+    _ = try session.endRelationship(on: nil, at: day(1))
+    #expect(try session.retractRelationshipEnd(at: day(2))?.type == "relationship.resumed")
+    #expect(!session.isDue(under: policy, at: day(30_000)) && session.isScreenedAgain)
+    #expect(session.recheck == .nothing && session.flags.contains { $0.code == "awaits_screening" })
+    #expect(try session.retractRelationshipEnd(at: day(3)) == nil)
+  }
+
+  @Test func aFailureOrADecisionGetsTheLongPeriodWhateverFollows() throws {
+    var failed = try Customer.inReview()
+    try failed.apply { session, _ in session.reviseChecks(Customer.assessment(.fail), isHit: false) }
+    var waiting = try Customer.inReview()
+    try waiting.decide(.approve)
+    var cancelled = try Customer.inReview()
+    try cancelled.decide(.resubmit, steps: [.selfie])
+    var expired = cancelled
+    try cancelled.cancel()
+    try expired.apply { session, _ in session.expire(at: day(8)) }
+    for var session in [failed, waiting, cancelled, expired].map(\.session) {
+      _ = session.withdrawConsent(at: day(9))
+      #expect(session.retention.reason == .closedAfterReview)
+      #expect(!session.isDue(under: policy, at: day(3650)) && session.isDue(under: policy, at: day(3670)))
+    }
+  }
+
+  @Test func aClockThatTheRulesWouldNotHaveStartedIsNeverDueAndIsCorrected() throws {
+    let clock: JSON = ["reason": "relationship_ended", "since": "1970-01-02T00:00:00.000Z"]
+    for genuine in [try settled(.approve), try settled(.reject), try Customer.inReview().session] {
+      var session = try Session(record: genuine.record.with(["retention": clock]))
+      #expect(session.erase(in: "prg_1", policy: policy, at: .noon) == nil)
+      #expect(session.isScreenedAgain == genuine.isScreenedAgain)
+      #expect(session.correct(at: .noon)?.type == "session.corrected")
+      #expect(session.retention == genuine.retention && session.correct(at: day(1)) == nil)
+    }
   }
 
   @Test func holdPutsTheEndOffByItsLength() throws {
@@ -77,21 +134,23 @@ struct RetentionTests {
   }
 
   @Test func restoreAppliesErasuresAndPrefersAHold() throws {
-    var (held, erased) = (try cancelled(), try cancelled())
-    _ = try held.placeHold(at: day(1))
-    _ = erased.erase(in: "prg_1", policy: policy, at: day(40))
-    func restored(logged: Session, givenUp: Session?) throws -> Session {
-      var row = try Customer().session
-      _ = row.restore(
-        toVersion: logged.version, status: logged.status, retention: logged.retention,
-        givenUp: givenUp?.retention)
-      return row
+    var plain = try Customer()
+    let backup = plain.session
+    try plain.cancel()
+    var held = plain
+    var erased = plain
+    try held.apply { session, _ in try session.placeHold(at: day(1)) }
+    try erased.apply { session, _ in session.erase(in: "prg_1", policy: policy, at: day(40)) }
+    func restored(logged: Customer, givenUp: Customer?) throws -> Session {
+      var customer = logged
+      try customer.restore(from: backup, givenUp: givenUp?.logged)
+      return customer.session
     }
     #expect(try restored(logged: erased, givenUp: nil).status == .erased)
-    #expect(try restored(logged: cancelled(), givenUp: erased).status == .erased)
-    #expect(try restored(logged: cancelled(), givenUp: held).retention == held.retention)
+    #expect(try restored(logged: plain, givenUp: erased).status == .erased)
+    #expect(try restored(logged: plain, givenUp: held).retention == held.session.retention)
     let disputed = try restored(logged: held, givenUp: erased)
-    #expect(disputed.status == .cancelled && disputed.retention == held.retention)
-    #expect(disputed.version == held.version + 1)
+    #expect(disputed.status == .cancelled && disputed.retention == held.session.retention)
+    #expect(disputed.version == held.session.version + 1)
   }
 }

@@ -19,8 +19,14 @@ extension Customer {
     return customer
   }
 
-  @discardableResult mutating func decide(_ kind: Decision.Kind, steps: [StepName] = []) throws -> Act? {
-    let form = Form(["decision": kind, "reason": "Vu.", "steps": steps])
+  mutating func settle(_ kind: Decision.Kind) throws {
+    try decide(kind)
+    try confirm()
+  }
+
+  @discardableResult
+  mutating func decide(_ kind: Decision.Kind, steps: [StepName] = [], telling: String? = nil) throws -> Act? {
+    let form = Form(["decision": kind, "reason": "Vu.", "steps": steps, "customer_reason": telling])
     return try apply {
       try $0.decide(Decision(form, by: "amel", policy: $1.policy, at: $1.now), seen: nil, policy: $1.policy)
     }
@@ -48,10 +54,9 @@ struct ReviewTests {
   }
 
   @Test func aRestoreKeepsADecisionThatOnlyTheLogStillHas() throws {
-    var customer = try Customer()
-    try customer.apply { session, _ in
-      session.restore(toVersion: 20, status: .rejected, retention: nil, givenUp: nil)
-    }
+    var customer = try Customer.inReview()
+    try customer.settle(.reject)
+    try customer.restore(from: Customer().session)
     #expect(customer.session.status == .rejected)
     #expect(customer.status { try $0.record(.identity, Customer.identity) } == 409)
   }
@@ -59,10 +64,17 @@ struct ReviewTests {
   @Test func aRestoreVoidsADecisionThatWasWaiting() throws {
     var customer = try Customer.inReview()
     try customer.decide(.approve)
-    try customer.apply { session, _ in
-      session.restore(toVersion: 30, status: .inReview, retention: nil, givenUp: nil)
-    }
+    try customer.restore(from: customer.session)
     #expect(customer.status { try $0.confirm() } == 409)
+  }
+
+  @Test(arguments: [
+    ("selfie_unclear", 422), ("address_unproven", 422), ("document_unreadable", nil), ("other", nil),
+  ])
+  func aCustomerIsNotToldOfAStepThatHerProductLacks(code: String, status: Int?) throws {
+    var customer = try Customer.withCard()
+    try customer.check()
+    #expect(customer.status { try $0.decide(.resubmit, steps: [.document], telling: code) } == status)
   }
 
   /// Whatever is tried in whatever order, two people stand behind an ending, and nothing submitted is dropped.
@@ -78,7 +90,8 @@ struct ReviewTests {
       case 1: _ = try? customer.decide(.resubmit, steps: [StepName.allCases.randomElement(using: &random)!])
       case 2: _ = try? customer.confirm(Bool.random(using: &random))
       case 3: _ = try? customer.confirm(by: "amel")
-      case 4: try customer.apply { session, _ in session.noteHit(Customer.assessment(.fail)) }
+      case 4:
+        try customer.apply { session, _ in session.reviseChecks(Customer.assessment(.fail), isHit: true) }
       case 5: try? customer.recordEveryStep()
       case 6: _ = try? customer.submit()
       case 7: try customer.apply { session, _ in session.completeChecks(Customer.assessment()) }

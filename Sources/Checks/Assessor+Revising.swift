@@ -1,0 +1,81 @@
+import Basics
+import JSON
+import Onboarding
+
+/// Checks that are made again. They fill in what did not run, and never soften a verdict that staff were shown.
+extension Assessor {
+  /// Records a later screening. Nil if it has nothing to add, so a daily list costs the log one entry.
+  package func revise(_ session: inout Session, as identity: Identity, screening: Finding, at now: Timestamp)
+    -> Act?
+  {
+    guard session.isScreenedAgain, session.learns(from: screening) else { return nil }
+    let others = session.assessment?.findings.filter { $0.name != .sanctions } ?? []
+    let models = session.assessment?.basis["models"] ?? .null
+    let findings = others + [Self.recalling(screening, in: session)]
+    let revised = assessment(findings, of: session, identity, models: models, at: now)
+    return session.reviseChecks(revised, isHit: session.isSurprised(by: screening))
+  }
+
+  /// Records a new run of all the checks. It has models in its basis only if the worker saw the pictures.
+  package func revise(_ session: inout Session, as identity: Identity?, with run: Assessment) -> Act? {
+    let old = session.assessment
+    // A run that failed on a picture which was judged before says less than the case already does.
+    let lostGround = run.findings.contains { new in
+      new.awaits != nil && old?.finding(new.name).map { $0.awaits == nil && $0.result != .notRun } == true
+    }
+    let sawPictures = !run.basis["models"].isNull && !lostGround
+    // What is left of such an account is not what was approved, so checking it would vouch for nothing.
+    let names = session.hasLostSubmission && session.status == .approved ? [.sanctions] : CheckName.allCases
+    let findings = names.compactMap { name -> Finding? in
+      guard let earlier = old?.finding(name), let new = run.finding(name) else {
+        return old?.finding(name) ?? run.finding(name)
+      }
+      return Self.replaces(new, earlier, in: session, sawPictures: sawPictures) ? new : earlier
+    }
+    let models = (sawPictures ? run : old ?? run).basis["models"]
+    let revised = assessment(findings, of: session, identity, models: models, at: run.time)
+    let isHit = run.finding(.sanctions).map(session.isSurprised) ?? false
+    return session.reviseChecks(revised, isHit: isHit)
+  }
+
+  private static func replaces(_ new: Finding, _ earlier: Finding, in session: Session, sawPictures: Bool)
+    -> Bool
+  {
+    switch new.name {
+    case .sanctions: return session.learns(from: new) || new.isWorse(than: earlier)
+    case .duplicate: return new.isWorse(than: earlier)
+    // These are about the day of the submission.
+    case .velocity, .device: return false
+    case .mrz, .document, .card, .chip, .documentPicture, .faceMatch, .liveness:
+      guard sawPictures else { return false }
+      if earlier.awaits != nil { return new.awaits == nil || new.result >= earlier.result }
+      return earlier.result < .review || new.result > earlier.result
+    }
+  }
+}
+
+extension Session {
+  /// Whether a screening is worth recording.
+  package func learns(from screening: Finding) -> Bool { isSurprised(by: screening) || lacks(screening) }
+
+  /// Whether a screening finds more than the bank was already shown about this submission.
+  package func isSurprised(by screening: Finding) -> Bool {
+    let earlier = assessments.filter { $0.round == round }.compactMap { $0.finding(.sanctions) }
+    let known = Set(earlier.flatMap { $0.details["matches"].strings })
+    let hasGrown = screening.result == .fail && earlier.allSatisfy { $0.result != .fail }
+    let matches = screening.details["matches"].strings
+    let count = screening.details["count"].integer ?? 0
+    // Only the best matches are kept, so a newcomer behind them shows in the count alone.
+    let hasMore = count > matches.count && earlier.allSatisfy { ($0.details["count"].integer ?? 0) < count }
+    return hasGrown || hasMore || !known.isSuperset(of: matches)
+  }
+
+  /// It had no list to be screened against, and now has.
+  private func lacks(_ screening: Finding) -> Bool {
+    guard let assessment, let earlier = assessment.finding(.sanctions), screening.result != .notRun else {
+      return false
+    }
+    return earlier.result == .notRun
+      || (assessment.basis["lists"] == [:] && earlier.code == screening.code && earlier != screening)
+  }
+}

@@ -1,0 +1,54 @@
+import JSON
+
+/// A check that failed, needs a look, or should have run and did not.
+package struct Flag: Sendable, Equatable, JSONValue {
+  package let name: CheckName
+  package let result: Finding.Result
+  package let code: String
+
+  /// The check gave no verdict on the customer, whether or not it was tried.
+  package var isUnverified: Bool {
+    result == .notRun || [Finding.analysisFailed, "unreadable_picture", "side_missing"].contains(code)
+  }
+
+  package var json: JSON { ["name": name, "result": result, "code": code] }
+}
+
+extension Finding {
+  var asFlag: Flag { Flag(name: name, result: result, code: code) }
+}
+
+/// Flags are worked out from the record and never stored, so a check that is missing from it is flagged too.
+extension Session {
+  package var flags: [Flag] {
+    guard submittedAt != nil, status != .submitted, status != .erased else { return [] }
+    let found = flags(among: assessment?.findings ?? [])
+    guard owesScreening, !found.contains(where: { $0.name == .sanctions }) else { return found }
+    return found + [Flag(name: .sanctions, result: .notRun, code: "awaits_screening")]
+  }
+
+  package func flags(among findings: [Finding]) -> [Flag] {
+    CheckName.allCases.compactMap { name in
+      guard let finding = findings.first(where: { $0.name == name }) else {
+        // These two are left out when the document has no MRZ or no chip.
+        let isOwed = callsFor(name) && name != .mrz && name != .chip
+        return isOwed ? Flag(name: name, result: .notRun, code: "not_checked") : nil
+      }
+      let isFlagged = finding.result >= .review || (finding.result == .notRun && callsFor(name))
+      return isFlagged ? finding.asFlag : nil
+    }
+  }
+
+  private func callsFor(_ check: CheckName) -> Bool {
+    let steps = product.steps
+    return switch check {
+    case .sanctions, .duplicate: true
+    case .velocity, .device: false
+    case .mrz, .document, .documentPicture: steps.contains(.document)
+    case .card: steps.contains(.document) && documentType == .cin
+    case .chip: steps.contains(.nfc)
+    case .faceMatch: steps.contains(.selfie) && (steps.contains(.document) || steps.contains(.nfc))
+    case .liveness: steps.contains(.liveness)
+    }
+  }
+}
