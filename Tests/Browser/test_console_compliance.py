@@ -59,7 +59,9 @@ def test_a_purge_takes_two_people_and_spares_a_hold(new_site, new_desk, size, lo
     desk.type(id=held.id + Keys.ENTER).reads("hold.release")
 
     desk.sign_in("ines", "compliance", place="retention").shows("retention", "retention-due")
-    desk.press("purge.approve").reads(due.id).shows("retention", "purge").tick("sure").press("purge.erase")
+    desk.press("purge.approve").reads(due.id).reads("clock.consent_withdrawn").reads("purge.not_due")
+    desk.reads("status.cancelled").reads("check.card").shows("retention", "purge")
+    desk.tick("sure").press("purge.erase")
     desk.reads(desk.words("purge.outcome", erased=1, kept=1)).press("purge.manifest")
     vitakyc("audit", "verify", desk.downloaded("*.json"), "--key", site.audit_key)
     assert [cases.case_of(each)["status"] for each in (due, held)] == ["erased", "cancelled"]

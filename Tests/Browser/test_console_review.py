@@ -16,8 +16,45 @@ PDF = (
 )
 
 
-def waiting(site, **identity):
-    return cases.applicant(site, **identity).finish()
+def clean_cases(new_site, count):
+    """With a list in force, and of a product that asks for no picture, so that nothing is left unverified."""
+    site = new_site(products={"EPARGNE": {"steps": ["consent", "identity"]}})
+    cases.load_list(site, ["Salma Imaginari;1979"])
+    return site, [cases.applicant(site, "EPARGNE").finish() for _ in range(count)]
+
+
+def test_a_card_that_nothing_read_is_amber_beside_what_was_typed(new_site, new_desk):
+    site = new_site()
+    cases.load_list(site, ["Salma Imaginari;1979"])
+    customer = cases.applicant(site, pep=True)
+    customer.complete("document", back=customer.upload()).finish()
+    desk = new_desk(site).sign_in("amel", "agent").at("queue").reads("check.card").reads("check.pep")
+    assert desk.texts["check.sanctions"] not in desk.find(".cases").text
+    desk.resize(1366, 650)
+    desk.keys("n").case(customer)
+    assert desk.texts["check.card"] in desk.find(".notices .vk-warning").text
+    assert customer.identity["document_number"] in desk.find(".typed-identity").text
+    in_view = "return document.querySelector(arguments[0]).getBoundingClientRect().bottom <= innerHeight"
+    assert desk.run(in_view, ".typed-identity") and desk.run(in_view, ".stage")
+    assert "scale(1.5) rotate(90deg)" in desk.keys("+", "t").find(".stage img").get_attribute("style")
+
+    assert desk.keys("a").find("textarea").get_property("value") == ""
+    desk.press("cancel").press("verb.resubmit")
+    offered = desk.run("return [...document.querySelectorAll('dialog option')].map(each => each.value)")
+    assert "document_unreadable" in offered and not {"selfie_unclear", "address_unproven"} & set(offered)
+
+
+@pytest.mark.slow
+def test_a_later_hit_on_an_open_account_waits_in_the_queue_until_it_is_acknowledged(new_site, new_desk):
+    site = new_site()
+    customer = cases.settle(cases.applicant(site, family_name="Fictivi", birth_date="1984-03-12").finish())
+    cases.load_list(site, ["Yasmine Fictivi;12/03/1984"])
+    wait_for(lambda: customer.entries("sanctions.hit"), "the hit")
+    desk = new_desk(site).sign_in("hatem", "compliance").press("pile.needs_attention").reads(customer.id)
+    desk.shows("queue", "queue-attention").touch(desk.find(".row-link")).case(customer)
+    desk.reads("case.needs_attention").shows("case", "case-attention").press("verb.acknowledge")
+    desk.press("verb.acknowledge").reads("pile.needs_attention.none")
+    assert [entry["actor"] for entry in customer.entries("case.acknowledged")] == ["staff:hatem"]
 
 
 @pytest.mark.parametrize(
@@ -74,20 +111,17 @@ def test_a_case_is_sent_back_redone_decided_confirmed_and_exported(
 
 @pytest.mark.slow
 def test_two_keys_settle_a_clean_case_and_open_the_next_free_one(new_site, new_desk):
-    site = new_site()
-    first, taken, third = (waiting(site) for _ in range(3))
+    site, (first, taken, third) = clean_cases(new_site, 3)
 
     def colleague():
         ok(site.staff("agent", sub="karim").put(f"{cases.CASES}/{taken.id}/presence"))
 
     colleague()
     desk = new_desk(site, locale="en").sign_in("amel", "agent").at("queue").reads("karim")
-    desk.keys("n").case(first).keys("+", "t")
-    assert "scale(1.5) rotate(90deg)" in desk.find(".stage img").get_attribute("style")
+    desk.keys("n").case(first).reads("case.clean")
     colleague()
     desk.keys("a", Keys.ENTER).case(third)
-    reason = cases.case_of(first)["decisions"][0]["reason"]
-    assert reason.startswith(desk.texts["decide.clean"]) and "did not run" in reason
+    assert cases.case_of(first)["decisions"][0]["reason"] == desk.texts["decide.clean"]
     colleague()
     desk.keys("r", Keys.DOWN, Keys.TAB, "Not her card.", Keys.ENTER).at("queue")
     assert cases.case_of(third)["decision"] == "reject"
@@ -98,8 +132,7 @@ def test_two_keys_settle_a_clean_case_and_open_the_next_free_one(new_site, new_d
 
 @pytest.mark.slow
 def test_a_decision_is_made_once_and_on_what_was_read(new_site, new_desk):
-    site = new_site()
-    lost, overtaken = waiting(site), waiting(site)
+    site, (lost, overtaken) = clean_cases(new_site, 2)
     desk = new_desk(site).sign_in("amel", "agent", place=f"case/{lost.id}").case(lost)
     # More than once, since a browser repeats by itself what fails on a connection that it had kept.
     desk.link.faults.append(Fault("lose_reply", "POST decision", times=100))

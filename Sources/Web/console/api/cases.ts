@@ -7,6 +7,13 @@ export interface Presence {
   since: string;
 }
 
+/** A check that failed, needs a look, or should have run and did not. */
+export interface Flag {
+  name: string;
+  result: Exclude<Result, "pass">;
+  code: string;
+}
+
 export interface Summary {
   id: string;
   version: number;
@@ -19,8 +26,10 @@ export interface Summary {
   decided_by: string | null;
   confirmed_by: string | null;
   round: number;
-  flags: { name: string; result: Result }[];
+  flags: Flag[];
   held: boolean;
+  needs_attention: boolean;
+  submission_lost: boolean;
   working: Presence[];
   /** Only in the results of a search. */
   given_name?: string | null;
@@ -134,13 +143,11 @@ export interface Case extends Summary {
 
 export interface CustomerReason {
   code: string;
+  /** The step that a product must have for this reason to be given. */
+  step?: string;
   texts: Record<string, string>;
 }
 
 export function checkOf(file: Case, name: string): Check | undefined {
   return file.checks.find((check) => check.name === name);
-}
-
-export function isFlagged({ result }: { result: Result }): boolean {
-  return result === "fail" || result === "review";
 }

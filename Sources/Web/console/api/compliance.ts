@@ -1,5 +1,5 @@
 // The log's state, the lists, holds and purges, as docs/openapi.yaml has them.
-import type { Result } from "./cases";
+import type { Flag, Result } from "./cases";
 
 export interface LogStatus {
   entries: number;
@@ -53,10 +53,19 @@ export interface Retention {
   due: boolean;
 }
 
+export interface PurgedCase extends Retention {
+  product_code: string;
+  opened_at: string;
+  submitted_at: string | null;
+  flags: Flag[];
+}
+
 export interface Purge {
   id: string;
   status: "proposed" | "approved" | "completed";
   sessions: string[];
+  /** Only when one purge is read, and until it is completed. */
+  cases?: PurgedCase[];
   proposed_by: string;
   proposed_at: string;
   approved_by: string | null;

@@ -1,7 +1,9 @@
 // The backlog, the funnel and its regressions, as docs/openapi.yaml has them.
 type Pile = { count: number; oldest: string | null };
 
-export interface Backlog extends Record<"checking" | "to_decide" | "to_confirm" | "sent_back", Pile> {
+type PileName = "checking" | "to_decide" | "to_confirm" | "sent_back" | "needs_attention";
+
+export interface Backlog extends Record<PileName, Pile> {
   by_risk: Record<string, number>;
   by_age: { under_hours: number | null; count: number }[];
 }

@@ -1,5 +1,5 @@
 import { type Child, h } from "../../ui/dom";
-import { type Case, type Check, isFlagged, type Result, type Risk } from "../api/cases";
+import { type Case, type Check, type Flag, type Result, type Risk } from "../api/cases";
 import { moment } from "../app/format";
 import { locale, t, term } from "../app/texts";
 import ar from "../locales/findings.ar.json";
@@ -7,6 +7,7 @@ import en from "../locales/findings.en.json";
 import { type Glyph, glyph } from "../widgets/glyphs";
 import { card, facts, riskTag, type Tone } from "../widgets/parts";
 import { empty } from "../widgets/states";
+import { checkName } from "./flags";
 
 const findings: Record<string, Record<string, string>> = { ar, en };
 
@@ -23,19 +24,21 @@ function reason({ name, result }: Check, { code, reason }: Pick<Check, "code" | 
   const sentence = findings[locale]?.[`${name}.${code}`] ?? findings[locale]?.[code];
   const unbroken = reason.replace(/ (?=[:;»])/g, "\u00a0").replace(/« /g, "«\u00a0");
   const original = h("p", { class: sentence && "original", lang: "fr", dir: "ltr" }, unbroken);
-  return sentence ? [h("p", {}, sentence), isFlagged({ result }) && original] : original;
+  return sentence ? [h("p", {}, sentence), (result === "fail" || result === "review") && original] : original;
 }
 
-function checkList(checks: Check[]): HTMLElement {
-  const rank = ({ result }: Check) => Object.keys(looks).indexOf(result);
+function checkList(checks: Check[], flags: Flag[] = []): HTMLElement {
+  const isFlagged = (check: Check) => flags.some(({ name }) => name === check.name);
+  const rank = (check: Check) => 2 * Object.keys(looks).indexOf(check.result) - Number(isFlagged(check));
   const items = [...checks]
     .sort((one, other) => rank(one) - rank(other))
     .map((check) => {
-      const [tone, symbol] = looks[check.result];
+      const [usual, symbol] = looks[check.result];
+      const tone = check.result === "not_run" && isFlagged(check) ? "warning" : usual;
       const title = h(
         "p",
         "check-name",
-        h("strong", {}, term("check", check.name)),
+        h("strong", {}, checkName(check)),
         h("span", `is-${tone}`, term("result", check.result)),
       );
       const causes = check.details?.objections?.length ? check.details.objections : [check];
@@ -55,14 +58,22 @@ function checkList(checks: Check[]): HTMLElement {
 }
 
 function score({ score, factors }: Risk): Child {
-  const rows = factors.map(({ name, points }): [string, Child] => [
-    term("check", name),
+  const rows = factors.map(({ name, cause, points }): [string, Child] => [
+    checkName({ name, code: cause }),
     h("bdi", { dir: "ltr" }, `+${points}`),
   ]);
   return rows.length > 0 && h("details", {}, h("summary", {}, t("case.score", { score })), facts(rows));
 }
 
-export function checksCard({ checks, risk, earlier_checks, status }: Case): Child {
+/** A flag with no check behind it is one that the case lacks, as after a restore. */
+function missingChecks({ checks, flags }: Case): Check[] {
+  const missing = flags.filter((flag) => !checks.some(({ name }) => name === flag.name));
+  return missing.map((flag) => ({ ...flag, reason: "Ce contrôle n’a pas été fait sur ce dossier." }));
+}
+
+export function checksCard(file: Case): Child {
+  const { flags, risk, earlier_checks, status } = file;
+  const checks = [...file.checks, ...missingChecks(file)];
   if (checks.length === 0)
     return status === "submitted" && card(t("case.checks"), empty("clock", t("case.checking")));
   const earlier = earlier_checks.map(({ checked_at, checks }) =>
@@ -75,7 +86,7 @@ export function checksCard({ checks, risk, earlier_checks, status }: Case): Chil
   );
   return card(
     t("case.checks"),
-    [checkList(checks), risk && score(risk), earlier],
+    [checkList(checks, flags), risk && score(risk), earlier],
     risk && riskTag(risk.level),
   );
 }

@@ -1,9 +1,8 @@
 // The forms that settle a case.
 import { type Child, fill, h } from "../../ui/dom";
-import { type Case, type CustomerReason, type DecisionKind, isFlagged } from "../api/cases";
+import type { Case, CustomerReason, DecisionKind } from "../api/cases";
 import { poster } from "../api/http";
 import { isRefusal } from "../api/refusal";
-import { list } from "../app/format";
 import { go, redraw } from "../app/router";
 import { locale, t, term } from "../app/texts";
 import { visit } from "../app/visit";
@@ -11,6 +10,7 @@ import { openNext, queueAddress } from "../queue/piles";
 import { ask, openDialog, type Question } from "../widgets/dialog";
 import { choices, field, Mistake, type Option, select, text } from "../widgets/fields";
 import { banner, toast, typed } from "../widgets/parts";
+import { flagSentences } from "./flags";
 
 function reasonField(label: string, isFirst: boolean, suggestion = ""): HTMLElement {
   const attributes = {
@@ -30,28 +30,15 @@ function reasonIn(values: FormData): string {
   return text(values, "reason");
 }
 
-/** Empty if there is no such check. */
-function sentence(key: "decide.flagged" | "decide.not_run", checks: Case["checks"]): string {
-  return checks.length > 0 ? t(key, { checks: list(checks.map(({ name }) => term("check", name))) }) : "";
+function warning({ flags }: Case): Child {
+  return (
+    flags.length > 0 && banner("warning", "alert", flagSentences(flags, "decide.flagged", "decide.not_run"))
+  );
 }
 
-function reservations({ checks }: Case): { flagged: string; notRun: string } {
-  const notRun = checks.filter(({ result }) => result === "not_run");
-  return {
-    flagged: sentence("decide.flagged", checks.filter(isFlagged)),
-    notRun: sentence("decide.not_run", notRun),
-  };
-}
-
-function warning(file: Case): Child {
-  const { flagged, notRun } = reservations(file);
-  return !!(flagged || notRun) && banner("warning", "alert", `${flagged} ${notRun}`.trim());
-}
-
-/** Only a case with nothing flagged comes with its reason written, and it owns up to what was not checked. */
-function suggestedApproval(file: Case): string {
-  const { flagged, notRun } = reservations(file);
-  return flagged ? "" : `${t("decide.clean")} ${notRun}`.trim();
+/** Only a case with no flag comes with its reason written: nobody can vouch in advance for what was not checked. */
+function suggestedApproval({ flags }: Case): string {
+  return flags.length > 0 ? "" : t("decide.clean");
 }
 
 export function reasonText(reasons: CustomerReason[], code: string): string {
@@ -60,8 +47,9 @@ export function reasonText(reasons: CustomerReason[], code: string): string {
 }
 
 /** A list cuts a long sentence short, so the chosen one is repeated in full. */
-function customerReason(reasons: CustomerReason[]): Child {
-  const options = reasons.map(({ code }): Option => [code, reasonText(reasons, code)]);
+function customerReason(file: Case, reasons: CustomerReason[]): Child {
+  const fitting = reasons.filter(({ step }) => !step || file.steps.some(({ name }) => name === step));
+  const options = fitting.map(({ code }): Option => [code, reasonText(reasons, code)]);
   const picker = select("customer_reason", [["", t("choose")], ...options]);
   const whole = field(t("decide.told"), picker, t("decide.told.hint"));
   picker.onchange = () =>
@@ -111,7 +99,7 @@ export function decide(file: Case, decision: DecisionKind, reasons: CustomerReas
       ? warning(file)
       : [
           decision === "resubmit" && choices(t("decide.steps"), "steps", "checkbox", redoable),
-          customerReason(reasons),
+          customerReason(file, reasons),
         ],
     reasonField(t("decide.reason"), isApproval, isApproval ? suggestedApproval(file) : ""),
   ];
@@ -128,6 +116,12 @@ export function decide(file: Case, decision: DecisionKind, reasons: CustomerReas
     if (told === "") throw new Mistake("customer_reason", t("decide.told.missing"));
     return { decision, steps, customer_reason: told, reason: reasonIn(values) };
   });
+}
+
+export function acknowledge(file: Case): void {
+  const body = [h("p", "muted", t("decide.acknowledge.lead")), warning(file)];
+  const question = { title: t("decide.acknowledge"), body, verb: t("verb.acknowledge") };
+  settle(file, "acknowledgement", t("decide.acknowledge.done"), question, () => ({}));
 }
 
 export function answer(file: Case, confirm: boolean): void {

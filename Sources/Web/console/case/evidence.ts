@@ -6,6 +6,7 @@ import { t, term } from "../app/texts";
 import { glyph } from "../widgets/glyphs";
 import { card } from "../widgets/parts";
 import { empty } from "../widgets/states";
+import { typedIdentity } from "./identity";
 import { Album, type Picture } from "./pictures";
 import { Viewer } from "./viewer";
 
@@ -86,7 +87,6 @@ export function evidenceCard(file: Case): HTMLElement {
     face ? "panes with-face" : "panes",
     viewers.map(({ element }) => element),
   );
-  return card(t("case.pictures"), [panes, face && filmstrip(album, shots, face)], null, {
-    class: "evidence",
-  });
+  const body = [typedIdentity(file), panes, face && filmstrip(album, shots, face)];
+  return card(t("case.pictures"), body, null, { class: "evidence" });
 }

@@ -118,6 +118,15 @@ function corrections(identity: Identity, earlier?: Identity): Child {
   return rows.length > 0 && [h("h3", {}, t("case.earlier_identity")), facts(rows)];
 }
 
+/** What the agent compares with the pictures, to show right beside them. */
+export function typedIdentity({ identity }: Case): Child {
+  if (!identity) return undefined;
+  const fields = ["family_name", "given_name", "family_name_ar", "given_name_ar", "birth_date"];
+  const details = facts(declared(identity, [...fields, "document_type", "document_number"]));
+  details.classList.add("spread");
+  return h("div", "typed-identity", h("h3", {}, t("case.typed")), details);
+}
+
 export function identityCard(file: Case): Child {
   const { identity, mrz } = file;
   if (!identity) return undefined;

@@ -1,6 +1,6 @@
 // What must be read before the pictures: where the case stands, what is flagged, and who else has it open.
 import { type Child, fill, h } from "../../ui/dom";
-import { type Case, type Check, type CustomerReason, isFlagged, type Presence } from "../api/cases";
+import type { Case, CustomerReason, Presence } from "../api/cases";
 import { call, send } from "../api/http";
 import { actor, list, moment } from "../app/format";
 import { t, term } from "../app/texts";
@@ -8,6 +8,7 @@ import { every, onLeave } from "../app/visit";
 import { colleaguesOn } from "../queue/piles";
 import { banner, type Tone, typed } from "../widgets/parts";
 import { reasonText } from "./decisions";
+import { flagSentences } from "./flags";
 
 const renewSeconds = 30;
 
@@ -45,21 +46,16 @@ function lastDecision(file: Case, reasons: CustomerReason[]): Child {
   );
 }
 
-function findings({ checks }: Case): Child {
-  const names = (chosen: Check[]) => ({ checks: list(chosen.map(({ name }) => term("check", name))) });
-  const [flagged, unrun] = [checks.filter(isFlagged), checks.filter(({ result }) => result === "not_run")];
-  const tone = flagged.some(({ result }) => result === "fail")
-    ? "danger"
-    : flagged.length > 0
-      ? "warning"
-      : unrun.length > 0
-        ? "neutral"
-        : "success";
-  const words = [
-    h("strong", {}, flagged.length > 0 ? t("case.flagged", names(flagged)) : t("case.clean")),
-    unrun.length > 0 && ` ${t("case.unrun", names(unrun))}`,
-  ];
-  return checks.length > 0 && banner(tone, flagged.length > 0 ? "alert" : "check", words);
+function findings({ checks, flags }: Case): Child {
+  if (flags.length === 0)
+    return checks.length > 0 && banner("success", "check", h("strong", {}, t("case.clean")));
+  const tone = flags.some(({ result }) => result === "fail") ? "danger" : "warning";
+  return banner(tone, "alert", h("strong", {}, flagSentences(flags, "case.flagged", "case.unrun")));
+}
+
+function news({ needs_attention, submission_lost }: Case): Child {
+  if (submission_lost) return banner("warning", "alert", t("case.submission_lost"));
+  return needs_attention && banner("danger", "alert", t("case.needs_attention"));
 }
 
 /** Presence is only a courtesy, so its failures are not shown: the case's version is what guards a decision. */
@@ -84,5 +80,6 @@ function company(file: Case): HTMLElement {
 export function notices(file: Case, reasons: CustomerReason[]): HTMLElement {
   const isOpen = file.status === "in_review";
   const erased = file.status === "erased" && banner("neutral", "trash", t("case.erased"));
-  return h("div", "notices", isOpen && company(file), erased, lastDecision(file, reasons), findings(file));
+  const standing = [erased, news(file), lastDecision(file, reasons), findings(file)];
+  return h("div", "notices", isOpen && company(file), standing);
 }

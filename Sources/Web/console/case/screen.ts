@@ -15,7 +15,7 @@ import { glyph } from "../widgets/glyphs";
 import { action, card, code, facts, toast, typed } from "../widgets/parts";
 import { region } from "../widgets/states";
 import { checksCard } from "./checks";
-import { answer, decide } from "./decisions";
+import { acknowledge, answer, decide } from "./decisions";
 import { evidenceCard } from "./evidence";
 import { identityCard } from "./identity";
 import { hitsCard, linksCard } from "./matches";
@@ -25,6 +25,8 @@ import { timelineCard } from "./timeline";
 function verbs(file: Case, reasons: CustomerReason[]): Child {
   const note = (text: string) => h("p", "muted", text);
   if (file.status === "submitted") return action("redo", t("case.refresh"), redraw);
+  if (file.needs_attention && hasRole("supervisor", "compliance"))
+    return action("check", t("verb.acknowledge"), () => acknowledge(file), "primary");
   if (file.status !== "in_review" || !hasRole("agent", "supervisor")) return undefined;
   if (!file.awaiting_confirmation)
     return [

@@ -24,6 +24,7 @@ const types = [
   "evidence.viewed",
   "cases.searched",
   "sanctions.hit",
+  "checks.worsened",
   "security.alert",
   "key.rotated",
 ];

@@ -1,14 +1,15 @@
 import { button, type Child, h } from "../../ui/dom";
-import type { Purge } from "../api/compliance";
+import type { Purge, PurgedCase } from "../api/compliance";
 import { call, get, poster, send } from "../api/http";
 import { isRefusal } from "../api/refusal";
-import { actor, count, moment } from "../app/format";
+import { actor, count, moment, product } from "../app/format";
 import { t, term } from "../app/texts";
 import { isMe } from "../app/user";
 import { save } from "../app/visit";
+import { flagTags } from "../case/flags";
 import { ask, attempt, openDialog } from "../widgets/dialog";
 import { checkbox, Mistake } from "../widgets/fields";
-import { action, banner, card, code, tag, toast, typed } from "../widgets/parts";
+import { action, banner, card, code, statusTag, tag, toast, typed } from "../widgets/parts";
 import { empty, region } from "../widgets/states";
 import { type Column, table } from "../widgets/table";
 
@@ -32,15 +33,37 @@ function propose(done: () => unknown): void {
   });
 }
 
-function approve({ id, sessions }: Purge, done: () => unknown): void {
-  const attributes = { class: "people scrolls", tabindex: 0, "aria-label": t("purge.sessions") };
+function dueCases(cases: PurgedCase[]): HTMLElement {
+  const columns: Column<PurgedCase>[] = [
+    { title: t("nav.case"), cell: (each) => [code(each.id), h("span", "sub", product(each.product_code))] },
+    {
+      title: t("status"),
+      cell: (each) => [
+        statusTag(each.status),
+        h("span", "sub", t(each.submitted_at ? "purge.submitted" : "purge.opened", {
+          time: moment(each.submitted_at ?? each.opened_at),
+        })),
+      ],
+    },
+    {
+      title: t("purge.clock"),
+      cell: ({ reason, since, due }) => [
+        term("clock", reason ?? "none"),
+        since && h("span", "sub", t("purge.since", { time: moment(since) })),
+        !due && tag("neutral", t("purge.not_due")),
+      ],
+    },
+    { title: t("queue.flags"), cell: (each) => flagTags(each.flags) || t("queue.no_flags") },
+  ];
+  const attributes = { class: "due scrolls", role: "group", tabindex: 0, "aria-label": t("purge.sessions") };
+  return h("div", attributes, table(t("purge.sessions"), columns, cases, "stacked"));
+}
+
+async function approve(id: string, done: () => unknown): Promise<void> {
+  const { sessions, cases = [] } = await get<Purge>(`purges/${id}`);
   const body = [
     banner("danger", "alert", t("purge.approve.lead", { count: count(sessions.length) })),
-    h(
-      "ul",
-      attributes,
-      sessions.map((session) => h("li", {}, code(session))),
-    ),
+    dueCases(cases),
     checkbox("sure", t("purge.sure")),
   ];
   async function act(values: FormData): Promise<void> {
@@ -49,7 +72,7 @@ function approve({ id, sessions }: Purge, done: () => unknown): void {
     toast(t("purge.approve.done"));
     done();
   }
-  ask({ title: t("purge.approve"), body, verb: t("purge.erase"), kind: "grave", act });
+  ask({ title: t("purge.approve"), body, verb: t("purge.erase"), kind: "grave", isWide: true, act });
 }
 
 function nextStep(purge: Purge, done: () => unknown): Child {
@@ -59,7 +82,7 @@ function nextStep(purge: Purge, done: () => unknown): Child {
     return action("download", t("purge.manifest"), () => attempt(t("purge.manifest"), manifest));
   if (isMe(purge.proposed_by)) return h("span", "muted", t("purge.awaits"));
   return button(t(purge.status === "approved" ? "purge.finish" : "purge.approve"), () =>
-    approve(purge, done),
+    attempt(t("purge.approve"), () => approve(purge.id, done)),
   );
 }
 

@@ -10,6 +10,7 @@ export const piles = {
   to_decide: { status: "in_review", awaiting_confirmation: "false" },
   to_confirm: { status: "in_review", awaiting_confirmation: "true" },
   sent_back: { status: "needs_resubmission" },
+  needs_attention: { needs_attention: "true" },
   all: {},
 };
 export type Pile = keyof typeof piles;

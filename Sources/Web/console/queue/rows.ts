@@ -3,6 +3,7 @@ import type { Summary } from "../api/cases";
 import { actor, day, duration, list, moment, product, secondsSince } from "../app/format";
 import { href } from "../app/router";
 import { t, term } from "../app/texts";
+import { flagTags } from "../case/flags";
 import { glyph } from "../widgets/glyphs";
 import { code, riskTag, statusTag, tag, typed, unseen } from "../widgets/parts";
 import { type Column, table } from "../widgets/table";
@@ -15,6 +16,7 @@ export function stateTags(file: Summary): Child {
   return [
     isPending ? tag("info", term("pending", isPending)) : statusTag(file.status),
     file.round > 1 && tag("neutral", glyph("undo"), t("case.round", { round: file.round })),
+    file.needs_attention && tag("danger", glyph("alert"), t("pile.needs_attention")),
     file.held && tag("neutral", glyph("lock"), t("hold.on")),
   ];
 }
@@ -45,17 +47,7 @@ function age(file: Summary): Child {
 }
 
 function flags(file: Summary): Child {
-  const tags = file.flags.map(({ name, result }) =>
-    tag(
-      result === "fail" ? "danger" : "warning",
-      glyph(result === "fail" ? "close" : "flag"),
-      term("check", name),
-      unseen(` ${term("result", result)}`),
-    ),
-  );
-  return tags.length > 0
-    ? h("span", "tags", tags)
-    : file.risk_level && h("span", "muted none", t("queue.no_flags"));
+  return flagTags(file.flags) || (file.risk_level && h("span", "muted none", t("queue.no_flags")));
 }
 
 function people(file: Summary): Child {

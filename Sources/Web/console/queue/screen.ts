@@ -87,7 +87,7 @@ export function queueScreen(place: Place): Screen {
     const backlog = await get<Backlog>("backlog", { product_code: filters.product_code }).catch(
       () => undefined,
     );
-    for (const name of ["to_decide", "to_confirm", "sent_back"] as const)
+    for (const name of ["to_decide", "to_confirm", "sent_back", "needs_attention"] as const)
       fill(counts.get(name) as HTMLElement, backlog && count(backlog[name].count));
     const [oldest] = [backlog?.to_decide.oldest, backlog?.to_confirm.oldest].filter(Boolean).sort();
     fill(

@@ -30,6 +30,8 @@ export interface Question {
   kind?: string;
   /** At the screen's edge, so that the pictures stay in view. */
   isAside?: boolean;
+  /** With room for a table. */
+  isWide?: boolean;
   /** What it throws is shown, and what was typed stays. */
   act(values: FormData, form: HTMLFormElement): Promise<unknown>;
 }
@@ -40,7 +42,7 @@ export function ask(question: Question): HTMLFormElement {
   const send = h("button", { class: `vk-button vk-${question.kind ?? "primary"}` }, question.verb);
   const cancel = button(t("cancel"), () => dialog.close(), "secondary");
   const form = h("form", { novalidate: true }, question.body, trouble, h("div", "actions", cancel, send));
-  const dialog = openDialog(question.title, form, question.isAside ? "aside" : "");
+  const dialog = openDialog(question.title, form, question.isAside ? "aside" : question.isWide ? "wide" : "");
   form.querySelector<HTMLElement>("[autofocus], input, select, textarea, button")?.focus();
 
   let isOpeningKey = true;
