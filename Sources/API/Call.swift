@@ -68,6 +68,7 @@ struct Call {
     let bytes = try await body.collect(limit: limits.jsonBytes) {
       try slot?.pay(forWeight: $0, within: limits)
     }
+    try await slot?.awaitTurn(on: lane.loop)
     guard !bytes.isEmpty else { return Form([:]) }
     let census = JSON.Census(of: bytes)
     guard census.values <= limits.jsonValues else {

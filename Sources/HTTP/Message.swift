@@ -56,6 +56,9 @@ package struct Head: Sendable {
   var keepsAlive = false
   var isHTTP11 = false
 
+  /// In bytes, as it was sent.
+  package var querySize: Int { rawQuery.utf8.count }
+
   package func query(_ name: String) -> String? {
     queryParameters.first { $0.name == name }?.value
   }

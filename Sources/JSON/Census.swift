@@ -3,6 +3,11 @@ import Basics
 extension JSON {
   /// What a text holds, counted in one pass with no allocation, so that it can be refused before it is parsed.
   package struct Census {
+    /// Such text takes look-ups in Unicode's tables.
+    package static let weightOfNonASCIIByte = 16
+    /// A value takes allocations.
+    private static let weightOfValue = 64
+
     /// Numbers, strings, lists and objects, at any depth. An empty list or object counts twice.
     package private(set) var values = 1
     private var size = 0
@@ -27,8 +32,7 @@ extension JSON {
       }
     }
 
-    /// About the work of reading it, in bytes of plain text. A value takes allocations, and text that is not ASCII
-    /// takes look-ups in Unicode's tables.
-    package var weight: Int { size + 64 * values + 16 * nonASCIIBytes }
+    /// About the work of reading it, in bytes of plain text.
+    package var weight: Int { size + Self.weightOfValue * values + Self.weightOfNonASCIIByte * nonASCIIBytes }
   }
 }

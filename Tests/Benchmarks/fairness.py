@@ -1,6 +1,5 @@
 """One caller at its limits, in each costly way, beside customers who time their requests."""
 import base64
-import contextlib
 import http.client
 import itertools
 import json
@@ -39,11 +38,12 @@ class Link:
 
     def insist(self, *request):
         """Gives None, after a pause, if the appliance asked for one or hung up on the body."""
-        with contextlib.suppress(OSError):
+        try:
             reply = self.send(*request)
             if reply.status != 429:
                 return reply
-        self.connection.close()
+        except OSError:
+            self.connection.close()
         time.sleep(0.5)
 
 
@@ -90,8 +90,12 @@ def accented_queries(customer):
     return lambda link: link.insist(customer.http, "GET", path)
 
 
+def too_many_values(customer):
+    return putting(customer, "", {"ignored": [[0]] * 250_000})
+
+
 def many_values(customer):
-    return putting(customer, "", {"ignored": [[0]] * 250_000}, {"ignored": [[0]] * 4990})
+    return putting(customer, "", {"ignored": [[0]] * 4990})
 
 
 def large_steps(customer):
@@ -148,7 +152,8 @@ def accented_lists(customer):
 WAYS = [
     ("forms of combining accents", accented_forms, "gateway", 422),
     ("queries of combining accents", accented_queries, "gateway", 200),
-    ("JSON values in an ignored field", many_values, "gateway", 200),
+    ("1 MB of JSON values in an ignored field", too_many_values, "gateway", 413),
+    ("as many JSON values as are taken", many_values, "gateway", 200),
     ("steps of 1 MB", large_steps, "gateway", 200),
     ("steps that compete for one session", competing_steps, "gateway", 200),
     ("uploads created, filled and deleted", upload_cycle, "gateway", 204),

@@ -66,6 +66,11 @@ def test_a_large_body_costs_many_requests(site, customer, is_chunked):
     ok(send(site.customer()), 201)
 
 
+def test_so_does_a_long_query(customer):
+    path = f"{customer.path}?ignored={'%CC%81' * 5000}"
+    assert [customer.http.get(path).status_code for _ in range(4)] == [200, 200, 200, 429]
+
+
 def test_deleting_uploads_gives_back_their_room_but_not_their_bytes(site, customer):
     picture = samples.png(90_000)
     for _ in range(2):

@@ -19,6 +19,8 @@ final class Budgets: Sendable {
       (code, self.scope, self.subject) = (hasher.finalize(), scope, subject)
     }
 
+    fileprivate var name: String { "\(scope)/\(subject)" }
+
     func hash(into hasher: inout Hasher) { hasher.combine(code) }
   }
 
@@ -26,15 +28,30 @@ final class Budgets: Sendable {
   final class Slot {
     /// The weight of a body that costs as much as one more request.
     private static let weightOfRequest = 16 << 10
+    /// More than an app or a console has in flight in ordinary use.
+    private static let crowd = 4
 
     private let budgets: Budgets
     private let key: Key
     /// In requests. The gate has taken the first.
     private var paid = 1
+    private let isCrowded: Bool
+    private var hasTurn = false
 
-    fileprivate init(_ budgets: Budgets, key: Key) {
+    fileprivate init(_ budgets: Budgets, key: Key, inFlight: Int) {
       self.budgets = budgets
       self.key = key
+      isCrowded = inFlight > Self.crowd
+    }
+
+    /// Requests that came in a crowd are worked on one at a time, so that a burst never fills a loop. Call it once
+    /// the body is read, so that a slow sender holds up nothing. The turn lasts as long as the slot.
+    func awaitTurn(on loop: EventLoop) async throws {
+      guard isCrowded, !hasTurn else { return }
+      do { try await budgets.crowdTurns.enter(for: key.name, on: loop, until: .after(.seconds(10))) } catch {
+        throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
+      }
+      hasTurn = true
     }
 
     /// Raises the request's price to that of a body of this weight. No body costs a whole burst, so each can pass.
@@ -50,6 +67,7 @@ final class Budgets: Sendable {
     }
 
     deinit {
+      if hasTurn { budgets.crowdTurns.leave(for: key.name) }
       budgets.inFlight.withLock {
         if let count = $0.removeValue(forKey: key), count > 1 { $0[key] = count - 1 }
       }
@@ -58,6 +76,7 @@ final class Budgets: Sendable {
 
   /// A session writes one piece of an upload at a time, so many uploads at once weigh no more than one.
   let uploadTurns = Turnstile(places: .max)
+  private let crowdTurns = Turnstile(places: .max)
   private let requests = TokenBuckets<Key>()
   private let uploadBytes = TokenBuckets<String>()
   private let inFlight = Mutex<[Key: Int]>([:])
@@ -88,11 +107,12 @@ final class Budgets: Sendable {
   /// Nil with a burst's worth already in flight. Without this, slow bodies sent under one token could take up
   /// every connection.
   func slot(for key: Key, within limits: Limits) -> Slot? {
-    let isFree = inFlight.withLock { counts in
-      guard counts[key] ?? 0 < limits.requestBurst else { return false }
-      counts[key, default: 0] += 1
-      return true
+    let count: Int? = inFlight.withLock { counts in
+      let count = (counts[key] ?? 0) + 1
+      guard count <= limits.requestBurst else { return nil }
+      counts[key] = count
+      return count
     }
-    return isFree ? Slot(self, key: key) : nil
+    return count.map { Slot(self, key: key, inFlight: $0) }
   }
 }

@@ -1,6 +1,7 @@
 import Basics
 import Crypto
 import HTTP
+import JSON
 import Onboarding
 import Tokens
 
@@ -47,14 +48,14 @@ final class Gate: Sendable {
       guard session ?? applicant.sessionID == applicant.sessionID else {
         throw Refusal(.userMismatch, "The token is for another session.")
       }
-      return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject)))
+      return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject), for: head))
     case .staffGateway where !access.isPublic:
       let member = try bearer(of: head, verifiedBy: staff)
       guard !access.needsRole || !member.roles.isDisjoint(with: access.staffRoles) else {
         let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
         throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
       }
-      return (.staff(member), try slot(from: .init("staff member", member.subject)))
+      return (.staff(member), try slot(from: .init("staff member", member.subject), for: head))
     default: return (.machine(caller), nil)
     }
   }
@@ -118,11 +119,13 @@ final class Gate: Sendable {
     }
   }
 
-  private func slot(from budget: Budgets.Key) throws -> Budgets.Slot {
+  private func slot(from budget: Budgets.Key, for head: Head) throws -> Budgets.Slot {
     try spend(from: budget)
     guard let slot = budgets.slot(for: budget, within: settings.policy.limits) else {
       throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
     }
+    // A query is unescaped byte by byte, and any of it may be text that is not ASCII.
+    try slot.pay(forWeight: JSON.Census.weightOfNonASCIIByte * head.querySize, within: settings.policy.limits)
     return slot
   }
 

@@ -77,6 +77,23 @@ struct BudgetsTests {
     #expect(write(room / 4, afterMinutes: 15) == nil)
   }
 
+  @Test func requestsInACrowdTakeTurns() async throws {
+    let order = try await Task(executorPreference: sharedLoop) {
+      let key = Budgets.Key("ksn", "a")
+      var slots = (0..<5).compactMap { _ in budgets.slot(for: key, within: limits) }
+      for slot in slots { try await slot.awaitTurn(on: sharedLoop) }
+      let sixth = Task(executorPreference: sharedLoop) {
+        try await budgets.slot(for: key, within: limits)?.awaitTurn(on: sharedLoop)
+        return ContinuousClock.now
+      }
+      await sharedLoop.sleep(for: .milliseconds(5))
+      let fifthEnded = ContinuousClock.now
+      slots.removeLast()
+      return try await [fifthEnded, sixth.value]
+    }.value
+    #expect(order[0] <= order[1])
+  }
+
   @Test func requestsInFlightAreCappedUntilOneEnds() {
     var slots = (0..<150).compactMap { _ in budgets.slot(for: .init("ksn", "a"), within: limits) }
     #expect(slots.count == 100)
