@@ -26,11 +26,12 @@ struct Appliance {
 
   /// Creates the schema and the keys, or brings them up to date. Gives the audit log's verifier key.
   func initialize() async throws -> String {
+    // First, since `init` refuses an older schema. A new database has nothing to migrate, and says so.
+    _ = try? await run("migrate", "--config", "\(layout.configuration)")
     let report = try await run("init", "--config", "\(layout.configuration)", "--json").output
     guard let key = try JSON(parsing: report.utf8)["audit_key"].string else {
       throw Failure("vitakyc init did not print the audit key")
     }
-    try await run("migrate", "--config", "\(layout.configuration)")
     return key
   }
 

@@ -16,8 +16,9 @@ struct Specimen {
 
   /// One who is like nobody before them.
   init() {
+    let birthDate = CalendarDate(inUTC: Timestamp(seconds: 0) + .days(Int.random(in: 0..<12_000)))
     identity = [
-      "given_name": "Essai", "family_name": "Spécimen", "birth_date": "1991-07-04", "nationality": "TN",
+      "given_name": "Essai", "family_name": "Spécimen", "birth_date": birthDate.description, "nationality": "TN",
       "document_type": "cin", "document_number": Int.random(in: 0..<10_000_000).padded(to: 8),
     ]
     (front, drawings) = (GreyTiles.picture(), [:])

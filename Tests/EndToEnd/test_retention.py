@@ -53,6 +53,7 @@ def test_only_an_approved_relationship_ends_and_never_before_it_began(site):
     settle(case)
     for body in (days_ago(-3), days_ago(2), {"date": "1970-01-01"}, {"date": "2026-02-30"}, {"date": 2016}):
         refused(end_relationship(site, case, body), 422, field="date")
+    refused(end_relationship(site, case, {"dat": "2026-01-01"}), 422, field="dat")
     for body in (days_ago(0), days_ago(0), None):
         assert not ok(end_relationship(site, case, body))["due"]
     assert len(case.entries("relationship.ended")) == 1

@@ -1,9 +1,10 @@
 """What a release stored opens whole after `migrate`. See releases/record.py for how it was made."""
 import hashlib
+import shutil
 
 import pytest
 
-from support import ok, releases, tlog, wait_for
+from support import Demo, ok, releases, tlog, wait_for
 from support.cases import FeedReader, case_of, confirm, flags_of
 from support.exports import Export
 from support.measures import worker
@@ -102,6 +103,19 @@ def test_a_cancellation_that_named_a_hold_stays_out_of_the_customers_copy(site, 
     copy = Export.make(site, folder / "copy", "--case", site.customers["cancelled"].id, "--for-customer")
     copy.verify()
     assert b"held_since" not in b"".join(copy.lines())
+
+
+def test_the_demo_migrates_a_folder_of_the_first_release(folder):
+    facts = releases.unpack(1, folder / "release")
+    with Demo(folder / "demo") as demo:
+        steps = "DROP SCHEMA vitakyc CASCADE; SET ROLE vitakyc_owner"
+        releases.load_database(demo.admin_url, folder / "release", "--command", steps)
+    for name in ("keys", "sealed"):
+        shutil.rmtree(demo.folder / name)
+        shutil.move(folder / "release" / name, demo.folder)
+    with Demo(folder / "demo") as demo:
+        approved = releases.customers_of(demo, facts)["approved"]
+        assert case_of(approved)["identity"] == facts["sessions"]["approved"]["case"]["identity"]
 
 
 def test_work_that_was_under_way_goes_on_and_the_log_only_grows(site, folder):

@@ -40,7 +40,8 @@ enum RetentionRoutes {
       try CalendarDate(value.asString()).flatMap { $0.year < 1970 ? nil : $0 }.orInvalid(
         "must be a date, as YYYY-MM-DD")
     }
-    try form.check()
+    // A misspelt `date` would otherwise end the relationship today.
+    try form.check(refusingUnknownFields: true)
     return try await report(call, stored, form) { try $0.endRelationship(on: date, at: .now) }
   }
 

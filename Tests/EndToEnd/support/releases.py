@@ -8,12 +8,21 @@ from .system import ROOT
 RECORDINGS = ROOT / "Tests/EndToEnd/releases"
 
 
-def install(site, version):
-    """Fills an appliance that has never started. Gives what that release answered about its data."""
+def unpack(version, folder):
+    """Gives what that release answered about its data."""
     with tarfile.open(RECORDINGS / f"{version}.tar.xz") as archive:
-        archive.extractall(site.folder)
-    postgres_tool("psql", site.owner_url, "-X", "-v", "ON_ERROR_STOP=1", "--file", site.folder / "dump.sql")
-    facts = json.loads((site.folder / "facts.json").read_text())
+        archive.extractall(folder)
+    return json.loads((folder / "facts.json").read_text())
+
+
+def load_database(url, folder, *first):
+    postgres_tool("psql", url, "-X", "-v", "ON_ERROR_STOP=1", *first, "--file", folder / "dump.sql")
+
+
+def install(site, version):
+    """Fills an appliance that has never started."""
+    facts = unpack(version, site.folder)
+    load_database(site.owner_url, site.folder)
     site.audit_key = facts["audit_key"]
     return facts
 
