@@ -1688,6 +1688,7 @@ components:
           properties:
             json_bytes: {type: integer}
             json_depth: {type: integer}
+            json_values: {type: integer}
             upload_bytes: {type: integer}
             session_bytes: {type: integer}
             session_uploads: {type: integer}

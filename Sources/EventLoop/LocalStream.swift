@@ -50,6 +50,12 @@ package final class LocalStream {
     throw TimedOut()
   }
 
+  /// Whether the peer has yet to read some of what was written.
+  package var isPeerBehind: Bool {
+    var unread: Int32 = 0
+    return ioctl(descriptor, UInt(TIOCOUTQ), &unread) == 0 && unread > 0
+  }
+
   /// Gives `errno`, or 0. An address holds only 107 bytes, so a longer path goes through its open folder.
   private func connect(to path: String) -> Int32 {
     var (address, name, folder) = (sockaddr_un(), path, Int32(-1))

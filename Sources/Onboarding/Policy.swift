@@ -69,7 +69,7 @@ package struct Limits: Sendable {
   /// Each limit under the name that the configuration and the SDKs know it by.
   package static var named: KeyValuePairs<String, WritableKeyPath<Limits, Int>> {
     [
-      "json_bytes": \.jsonBytes, "json_depth": \.jsonDepth,
+      "json_bytes": \.jsonBytes, "json_depth": \.jsonDepth, "json_values": \.jsonValues,
       "upload_bytes": \.uploadBytes, "session_bytes": \.sessionBytes,
       "session_uploads": \.sessionUploads,
       "picture_megapixels": \.pictureMegapixels, "events_per_request": \.eventsPerRequest,

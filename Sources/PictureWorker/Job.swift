@@ -37,6 +37,10 @@ struct Job {
   private struct StoppedReading: Error {}
 
   static let nonsense = Mishap(.failed, "its answer makes no sense")
+  /// The worker answers for a job that crashes, so silence means that the worker itself has gone.
+  private static let gone = Mishap(.unavailable, "it hung up before its answer")
+  private static let unstarted = Mishap(.unavailable, "it did not take the job in time")
+  private static let overdue = Mishap(.failed, "it did not answer in time")
   private static let largestHead = 64 << 10
   private static let faults: [String: PictureFault] = [
     "corrupt": .unreadable, "too_large": .unreadable, "unsupported": .unsupported, "bad_request": .failed,
@@ -61,7 +65,9 @@ struct Job {
       throw Mishap(.unavailable, "\(error)")
     }
     func send(_ bytes: Bytes) async throws {
-      guard try await Self.inTime({ try await stream.write(bytes) }) else { throw StoppedReading() }
+      // Caught here, to tell the worker's delay from the database's, which a picture's source may throw.
+      guard let isReading = try? await stream.write(bytes) else { throw Self.unstarted }
+      guard isReading else { throw StoppedReading() }
     }
     do {
       try await send(request.bytes + [.newline])
@@ -69,13 +75,16 @@ struct Job {
     } catch is StoppedReading {
       // It may have refused the picture from its first bytes, and said why.
     }
-    return try await Self.inTime { try await receive(from: stream) }
+    do { return try await receive(from: stream) } catch is TimedOut {
+      // A job reads its whole picture before it decodes, so one that has not was still waiting for its turn.
+      throw stream.isPeerBehind ? Self.unstarted : Self.overdue
+    }
   }
 
   private func receive(from stream: LocalStream) async throws -> Answer {
     var bytes = Bytes()
     func readMore() async throws {
-      guard try await stream.read(onto: &bytes) else { throw Mishap(.failed, "it hung up before its answer") }
+      guard try await stream.read(onto: &bytes) else { throw Self.gone }
     }
     var searched = 0
     while !bytes[searched...].contains(.newline) {
@@ -95,10 +104,5 @@ struct Job {
     while bytes.count < size { try await readMore() }
     guard bytes.count == size else { throw Self.nonsense }
     return Answer(head: head, body: bytes)
-  }
-
-  /// Tells the worker's delay from the database's, which a picture's source may throw.
-  private static func inTime<Value>(_ work: () async throws -> Value) async throws -> Value {
-    do { return try await work() } catch is TimedOut { throw Mishap(.failed, "it did not answer in time") }
   }
 }

@@ -9,9 +9,9 @@ import Systemd
 package final class PictureWorker: Sendable {
   package struct Settings: Sendable {
     package let socket: String
-    /// How many cases it is given at once, and how many pictures for people who are waiting.
+    /// How many cases it is given at once, and as many pictures for customers, and for staff.
     package var jobs = 2
-    /// For all the pictures of one case.
+    /// For all the pictures of one case, its waits apart.
     package var checkTime = Duration.seconds(60)
     /// How long a customer's step may wait for its warnings.
     package var adviceTime = Duration.seconds(3)
@@ -40,15 +40,13 @@ package final class PictureWorker: Sendable {
   }
 
   package let settings: Settings
-  /// Apart, so that a backlog of cases delays no person, and a flood of selfies no case.
-  package let forCases: Turnstile
-  package let forPeople: Turnstile
+  package let queues: PictureQueues
   private let journal: Journal?
   private let stall = Atomic(false)
 
   package init(_ settings: Settings, journal: Journal?) {
     (self.settings, self.journal) = (settings, journal)
-    (forCases, forPeople) = (Turnstile(places: settings.jobs), Turnstile(places: settings.jobs))
+    queues = PictureQueues(places: settings.jobs)
   }
 
   /// It takes connections and answers none, so nobody should wait for it until `probe` finds it back.
@@ -116,8 +114,8 @@ package final class PictureWorker: Sendable {
       PictureMetrics.note(job.name, "done", since: start)
       return .success(value)
     } catch let mishap as Job.Mishap {
-      // A job that was left only the end of a step's short wait says nothing against the worker.
-      let isLate = deadline.hasPassed && deadline - start <= settings.adviceTime
+      // A job that was left only a step's short wait, or one turn, says nothing against the worker.
+      let isLate = deadline.hasPassed && deadline - start <= max(settings.adviceTime, PictureQueues.turnTime)
       PictureMetrics.note(job.name, isLate ? "late" : mishap.fault.rawValue, since: start)
       if mishap.fault == .failed && !isLate {
         journal?.recordSparingly(.warning, "pictures.failed", "the picture worker failed a job: \(mishap)")

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* usage =
     R"(vitakyc-pictures converts and measures pictures for VitaKYC, each in a confined process.
 
-  vitakyc-pictures serve [--socket PATH] [--jobs 4] [--models DIR]
+  vitakyc-pictures serve [--socket PATH] [--jobs 8] [--models DIR]
   vitakyc-pictures convert FILE OUT.jpg [--longest 2000] [--page 1]
   vitakyc-pictures measure FILE --subject document|reverse|selfie|frame|portrait [--mrz] [--models DIR]
   vitakyc-pictures evaluate FOLDER --models DIR [--threshold 0.45] [--out DIR] [--json]
@@ -50,7 +50,7 @@ int show(const Answer& answer) {
 
 int serveCommand(Arguments& arguments) {
   const std::string path = arguments.text("--socket");
-  const int jobs = arguments.whole("--jobs", 1, 256, 4);
+  const int jobs = arguments.whole("--jobs", 1, 256, 8);
   const Workshop workshop = equip(arguments);
   // Reading the models leaves free memory behind, which each job would inherit.
   malloc_trim(0);

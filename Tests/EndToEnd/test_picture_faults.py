@@ -9,7 +9,6 @@ from support.cases import CASES, case_of, decide, settle
 from support.measures import FACE, MEASURES, measures, worker
 
 NONSENSE = {
-    "silence": b"",
     "text": b"Yasmine Trabelsi\n",
     "an endless line": b"[" * (1 << 20),
     "an unknown error": b'{"ok": false, "error": "Trabelsi"}\n',
@@ -67,6 +66,16 @@ def test_nonsense_about_a_frame_costs_liveness_alone(site, reply):
         refused(picture(customer), 422, "E_UNREADABLE_PICTURE")
     assert verdicts(customer) == ["pass clear", "pass match", "review analysis_failed"]
     assert "Trabelsi" not in site.log_file.read_text()
+
+
+def test_a_worker_that_stops_under_a_job_is_unavailable_and_the_picture_has_not_failed(site):
+    def odd(request):
+        return b"" if request.get("subject") == "frame" or request["job"] == "convert" else None
+
+    with worker(site, odd):
+        customer = site.customer().onboard()
+        refused(picture(customer), 503, "E_UNAVAILABLE")
+    assert verdicts(customer) == ["pass clear", "pass match", "not_run worker_unavailable"]
 
 
 def test_a_worker_that_hangs_holds_up_no_step_and_no_case(site):

@@ -190,9 +190,13 @@ def test_a_killed_job_or_worker_costs_one_check_and_service_resumes(new_applianc
 
     with Worker(folder) as worker, stand_in(folder / "relay.sock", answer) as relay:
         site = new_appliance(settings(relay))
-        for blow in (kill_jobs, worker.kill):
-            blows = [blow]
-            assert objections(apply(site, film=faces.turns)) == {"liveness": "review analysis_failed"}
+        blows = [kill_jobs]
+        customer = apply(site, film=faces.turns)
+        assert objections(customer) == {"liveness": "review analysis_failed"}
+        # Its second try must be over, or it would take the next blow.
+        wait_for(lambda: "analysis_failed" not in str(objections(customer)), "the second try", 60)
+        blows = [worker.kill]
+        assert objections(apply(site, film=faces.turns)) == {"liveness": "not_run worker_unavailable"}
         assert objections(apply(site))["face_match"] == "not_run worker_unavailable"
         worker.start()
         assert objections(apply(site)) == {}

@@ -8,7 +8,7 @@ import PictureWorker
 extension PictureDesk {
   /// Nil if another appliance has checked the case while it waited its turn.
   func examine(_ submission: Submission, alerts: Alerts) async throws -> SubmittedPictures? {
-    try await worker.forCases.pass(on: lane.loop, until: .never) { () -> SubmittedPictures? in
+    try await CaseTurns.take(at: worker, for: owner, on: lane.loop) { turns -> SubmittedPictures? in
       let current = try await lane.sessions.read(stored.id)?.session
       guard current?.status == stored.session.status, current?.assessments == stored.session.assessments
       else {
@@ -18,7 +18,7 @@ extension PictureDesk {
         let status = try? await worker.status(on: lane.loop, until: .after(worker.settings.checkTime))
       else { return SubmittedPictures(otherwise: .unavailable) }
       do {
-        return try await measureAll(of: submission, status, until: .after(worker.settings.checkTime))
+        return try await measureAll(of: submission, status, by: turns.run)
       } catch let fault as Tampering {
         // Another try would meet the same damage, and no agent would ever see the case.
         await alerts.report(fault)
@@ -29,24 +29,23 @@ extension PictureDesk {
     }
   }
 
-  private func measureAll(of submission: Submission, _ status: PictureWorker.Status, until deadline: Deadline)
+  private func measureAll(of submission: Submission, _ status: PictureWorker.Status, by scheduler: Scheduler)
     async throws -> SubmittedPictures
   {
     var pictures = SubmittedPictures(otherwise: .failed)
     pictures.models = status.models
     let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
     pictures.looks[.document] = try await measure(
-      sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, until: deadline)
+      sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, by: scheduler)
     guard status.faceModel != nil else { return pictures }
     if let selfie = files(of: .selfie).first {
-      pictures.looks[.selfie] = [try await measure(selfie, as: .selfie, until: deadline)]
+      pictures.looks[.selfie] = [try await measure(source(of: selfie), as: .selfie, by: scheduler)]
       if let portrait = submission.chipPortrait {
-        pictures.chip = try await worker.measure(
-          PictureSource(portrait), as: .portrait, on: lane.loop, until: deadline)
+        pictures.chip = try await measure(PictureSource(portrait), as: .portrait, by: scheduler)
       }
     }
     for frame in files(of: .liveness) {
-      let look = try await measure(frame, as: .frame, until: deadline)
+      let look = try await measure(source(of: frame), as: .frame, by: scheduler)
       pictures.looks[.liveness, default: []].append(look)
       // Thirty frames that each wear the worker out would cost thirty times as much, for the same result.
       guard look.wasJudged else { break }

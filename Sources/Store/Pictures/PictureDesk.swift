@@ -6,12 +6,18 @@ import PictureWorker
 
 /// Takes a session's pictures from the database to the worker.
 package struct PictureDesk {
+  /// Runs the job of one picture, and gives it its deadline.
+  typealias Scheduler = ((Deadline) async throws -> Look) async throws -> Look
+
   /// Above the worker's own limit on a job, and below a proxy's on a request.
   private static let renditionTime = Duration.seconds(30)
 
   let worker: PictureWorker
   let stored: StoredSession
   let lane: Store.Lane
+
+  /// The worker is shared out by customer, since one can open several sessions.
+  var owner: String { stored.session.owner }
 
   package init(_ worker: PictureWorker, for stored: StoredSession, on lane: Store.Lane) {
     (self.worker, self.stored, self.lane) = (worker, stored, lane)
@@ -20,12 +26,14 @@ package struct PictureDesk {
   /// What the customer should know of a step's pictures while they can still take them again. Whatever goes wrong
   /// here costs only the advice: the checks meet the same pictures later.
   package func warnings(about input: StepInput, in session: Session) async -> [String] {
-    let deadline = Deadline.after(worker.settings.adviceTime)
     let files = input.uploads.compactMap { session.evidence($0.id) }
-    let looks = try? await forPerson(until: deadline) {
-      input.name == .selfie
-        ? [try await measure(files[0], as: .selfie, until: deadline)]
-        : try await measure(sides: files, readingMRZ: false, until: deadline)
+    let looks = try? await unlessUnavailable {
+      try await worker.queues.advise(owner, on: lane.loop, within: worker.settings.adviceTime) { deadline in
+        let inTime: Scheduler = { try await $0(deadline) }
+        return input.name == .selfie
+          ? [try await measure(source(of: files[0]), as: .selfie, by: inTime)]
+          : try await measure(sides: files, readingMRZ: false, by: inTime)
+      }
     }
     if looks?.contains(where: \.wasJudged) != true { PictureMetrics.skippedAdvice.add() }
     return Flaw.warnings(about: input.name, looks ?? [])
@@ -35,9 +43,10 @@ package struct PictureDesk {
   package func rendition(of picture: PictureSource, side: Int, page: Int) async throws
     -> PictureWorker.Rendition
   {
-    let deadline = Deadline.after(Self.renditionTime)
-    return try await forPerson(until: deadline) {
-      try await worker.convert(picture, side: side, page: page, on: lane.loop, until: deadline).get()
+    try await unlessUnavailable {
+      try await worker.queues.show(owner, on: lane.loop, within: Self.renditionTime) { deadline in
+        try await worker.convert(picture, side: side, page: page, on: lane.loop, until: deadline).get()
+      }
     }
   }
 
@@ -45,33 +54,34 @@ package struct PictureDesk {
     PictureSource(size: file.size) { try await lane.uploads.read(file, in: stored, $0) }
   }
 
-  func measure(_ file: Evidence, as subject: PictureWorker.Subject, until deadline: Deadline) async throws
-    -> Look
-  {
-    try await worker.measure(source(of: file), as: subject, on: lane.loop, until: deadline)
+  func measure(
+    _ picture: PictureSource, as subject: PictureWorker.Subject, faces: Bool = true, mrz: Bool = false,
+    by scheduler: Scheduler
+  ) async throws -> Look {
+    try await scheduler { deadline in
+      try await worker.measure(picture, as: subject, faces: faces, mrz: mrz, on: lane.loop, until: deadline)
+    }
   }
 
   /// The back is searched only for what the front did not have, but for `everyFace`: it may be another person's.
-  func measure(sides: [Evidence], readingMRZ: Bool, everyFace: Bool = false, until deadline: Deadline)
+  func measure(sides: [Evidence], readingMRZ: Bool, everyFace: Bool = false, by scheduler: Scheduler)
     async throws -> [Look]
   {
     var looks: [Look] = []
     for side in sides {
-      let (hasFace, hasMRZ) = (looks.first?.face?.isSure == true, looks.first?.measures?.hasMRZ == true)
+      let hasFace = looks.first?.face?.isSure == true
+      let hasMRZ = looks.first?.measures?.hasMRZ == true
       looks.append(
-        try await worker.measure(
+        try await measure(
           source(of: side), as: hasFace ? .reverse : .document, faces: everyFace || !hasFace,
-          mrz: readingMRZ && !hasMRZ, on: lane.loop, until: deadline))
+          mrz: readingMRZ && !hasMRZ, by: scheduler))
     }
     return looks
   }
 
-  private func forPerson<Value>(until deadline: Deadline, _ work: () async throws -> Value) async throws
-    -> Value
-  {
+  /// For people, who cannot wait for a worker that is stalled or has no place for them.
+  private func unlessUnavailable<Value>(_ work: () async throws -> Value) async throws -> Value {
     guard !worker.isStalled else { throw PictureFault.unavailable }
-    do { return try await worker.forPeople.pass(on: lane.loop, until: deadline, work) } catch is TimedOut {
-      throw PictureFault.unavailable
-    }
+    do { return try await work() } catch is TimedOut { throw PictureFault.unavailable }
   }
 }

@@ -1,0 +1,82 @@
+import Checks
+import EventLoop
+import Synchronization
+
+/// Takes the pictures of one case through the worker's queues, for one task. Only the time in the worker counts
+/// against the case's limit, so waiting never fails it.
+package final class CaseTurns {
+  /// A waiting case holds one of the checker's few places, so further slow ones are put off.
+  private static let mostSlowCases = 8
+
+  private let queues: PictureQueues
+  private let owner: String
+  private let loop: EventLoop
+  private var timeLeft: Duration
+  /// Nil while the case holds no place in the queue of cases.
+  private var turnEnd: Deadline?
+  private var isWorkerAway = false
+
+  private init(_ worker: PictureWorker, owner: String, on loop: EventLoop) {
+    queues = worker.queues
+    timeLeft = worker.settings.checkTime
+    self.owner = owner
+    self.loop = loop
+  }
+
+  /// `work` begins once the case has its first turn.
+  package static func take<Value>(
+    at worker: PictureWorker, for owner: String, on loop: EventLoop, _ work: (CaseTurns) async throws -> Value
+  ) async throws -> Value {
+    let turns = CaseTurns(worker, owner: owner, on: loop)
+    defer { turns.endTurn() }
+    try await turns.beginTurn()
+    return try await work(turns)
+  }
+
+  /// Runs the job of one picture. One that outlasts a turn is stopped, and run again in the slow queue.
+  package func run(_ job: (Deadline) async throws -> Look) async throws -> Look {
+    guard !isWorkerAway else { return .failure(.unavailable) }
+    guard timeLeft > .zero else { return .failure(.failed) }
+    let look = if let quick = try await tryInTurn(job) { quick } else { try await runSlowly(job) }
+    if case .failure(.unavailable) = look { isWorkerAway = true }
+    return look
+  }
+
+  /// Nil if the picture belongs in the slow queue.
+  private func tryInTurn(_ job: (Deadline) async throws -> Look) async throws -> Look? {
+    guard !queues.isSlow(owner) else { return nil }
+    if turnEnd?.hasPassed != false { try await beginTurn() }
+    let start = Deadline.now
+    let deadline = start + min(timeLeft, PictureQueues.turnTime)
+    let look = try await job(deadline)
+    if deadline.hasPassed, !look.wasJudged, timeLeft > PictureQueues.turnTime {
+      queues.markSlow(owner)
+      return nil
+    }
+    timeLeft -= .now - start
+    return look
+  }
+
+  private func runSlowly(_ job: (Deadline) async throws -> Look) async throws -> Look {
+    endTurn()
+    let count = queues.slowCases.add(1, ordering: .relaxed).newValue
+    defer { queues.slowCases.subtract(1, ordering: .relaxed) }
+    guard count <= Self.mostSlowCases else { return .failure(.unavailable) }
+    return try await queues.slow.pass(for: owner, on: loop, until: .never) {
+      let start = Deadline.now
+      defer { timeLeft -= .now - start }
+      return try await job(start + timeLeft)
+    }
+  }
+
+  /// A case whose turn is over goes to the back of the queue.
+  private func beginTurn() async throws {
+    endTurn()
+    try await queues.cases.enter(for: owner, on: loop, until: .never)
+    turnEnd = .after(PictureQueues.turnTime)
+  }
+
+  private func endTurn() {
+    if turnEnd.take() != nil { queues.cases.leave(for: owner) }
+  }
+}
