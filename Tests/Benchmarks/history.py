@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rig import SESSIONS, go_tool, output_of
 from support import temporary_folder, wait_for
-from support.system import BINARY
-from table import compare, field, memory
+from support.system import BINARY, memory_of
+from table import compare, field, memory, show
 
 ENTRIES_EACH = 10
 
@@ -88,12 +88,12 @@ def small_and_large(rig, sessions=1_000_000):
         yield small, large
 
 
-def milliseconds_to_start(site):
+def milliseconds_to_start(site, seconds=15):
     if site.process:
         site.stop()
     start = time.monotonic()
     monitor = site.start().caller("monitor")
-    wait_for(lambda: monitor.get("/readyz").ok, "readiness")
+    wait_for(lambda: monitor.get("/readyz").ok, "readiness", seconds)
     return (time.monotonic() - start) * 1000
 
 
@@ -129,6 +129,10 @@ def measure_growth(rig, small, large):
     [[sessions, entries]] = large.sql(
         "SELECT (SELECT count(*) FROM vitakyc.sessions), max(index) + 1 FROM vitakyc.audit_entries"
     )
+    # Nothing has served this log yet, so the first start builds the index of sessions.
+    seconds = milliseconds_to_start(large, 1800) / 1000
+    show(f"Build the index of {sessions:,} sessions", f"{seconds:.0f} s")
+    memory("Its peak memory", memory_of(large.pid, "VmHWM"), under=150)
     side_by_side(
         f"Start on {sessions:,} sessions and {entries:,} entries", milliseconds_to_start, " ms", at_most=2
     )

@@ -1,13 +1,16 @@
 """Fills a database with cases in minutes.
 
 A few are made through the API, then copied under other people's names, each encrypted and authenticated as
-the appliance would. The copies have no steps, pictures or audit entries.
+the appliance would. The copies have no steps, pictures or audit entries, so they are
+written straight into its index of sessions.
 """
 import base64
 import contextlib
+import hashlib
 import hmac
 import json
 import re
+import sqlite3
 import subprocess
 import time
 
@@ -111,6 +114,18 @@ def without_indexes(cursor, *tables):
     cursor.execute("SET maintenance_work_mem = '1GB'; " + "; ".join(create for _, create in statements))
 
 
+def add_to_index(site, rows):
+    def checksum(session, entry):
+        numbers = b"".join((8).to_bytes(4) + number.to_bytes(8, signed=True) for number in (entry, 0, -1))
+        return int.from_bytes(hashlib.sha256(framed(session) + numbers).digest()[:4])
+
+    with contextlib.closing(sqlite3.connect(f"{site.config}.index/index-1.sqlite")) as index, index:
+        index.executemany(
+            "INSERT OR IGNORE INTO sessions VALUES (?, ?, 0, NULL, ?)",
+            ((session, entry, checksum(session, entry)) for session, entry in rows),
+        )
+
+
 def fill(site, count=1_000_000):
     """Three years of cases, of which the last hundredth is open. The running `site` is stopped meanwhile."""
     closed, waiting = ([describe(site, *model) for model in group.items()] for group in models(site))
@@ -140,4 +155,6 @@ def fill(site, count=1_000_000):
                 assert copier.returncode == 0
         # Autovacuum would have done this over the years.
         cursor.execute("VACUUM ANALYZE")
+        cursor.execute("SELECT id, last_entry FROM vitakyc.sessions ORDER BY id")
+        add_to_index(site, cursor)
     site.start()

@@ -6,9 +6,9 @@ import sqlite3
 import pytest
 
 from support import ok, refused, wait_for
-from support.cases import CASES, applicant, load_list, settle
+from support.cases import CASES, applicant, check_of, load_list, settle
 from support.operations import (
-    erase, hold, keep_row, new_case, read_case, restore, segments, tamper, wait_until_ready,
+    erase, findings, hold, keep_row, new_case, read_case, restore, segments, tamper, wait_until_ready,
     wait_until_sealed)
 
 LISTED = "Mohamed Ben Ali Fictivi;12/03/1984"
@@ -161,3 +161,51 @@ def test_a_row_withheld_from_a_screening_pass_is_screened_when_it_is_back(new_ap
     site.wait_for_record("E_INTEGRITY", case.id)
     put_back()
     wait_for(lambda: case.entries("sanctions.hit"), "the hit")
+
+
+@pytest.fixture(scope="module")
+def bank(module_appliance):
+    return module_appliance()
+
+
+@pytest.mark.parametrize("shared, code", [
+    ({"document_number": "04815260"}, "same_document"),
+    ({"given_name": "Sosie", "family_name": "Fictivi", "birth_date": "1971-02-03"}, "same_person"),
+], ids=["document", "person"])
+def test_deleted_digests_hide_no_duplicate(bank, shared, code):
+    first = applicant(bank, **shared).finish()
+    tamper(bank, "DELETE FROM marks WHERE session = %s", first.id)
+    twin = applicant(bank, **shared)
+    finding = check_of(twin.finish(), "duplicate")
+    assert finding["code"] == code and first.id in str(finding)
+    bank.wait_for_record("E_INTEGRITY", first.id, "digest")
+
+
+def test_a_deleted_row_hides_no_duplicate(bank):
+    first = applicant(bank, family_name="Disparu").finish()
+    tamper(bank, "DELETE FROM sessions WHERE id = %s", first.id)
+    twin = applicant(bank, family_name="Revenu", document_number=first.identity["document_number"]).finish()
+    assert check_of(twin, "duplicate")["code"] == "unreadable"
+
+
+def test_an_erasure_takes_the_digests_out_of_the_index(new_appliance):
+    site = new_appliance()
+    case = new_case(site)
+    digests = [bytes(digest)[:8] for digest, in site.sql("SELECT digest FROM vitakyc.marks")]
+
+    def kept():
+        content = b"".join(file.read_bytes() for file in index_file(site).parent.iterdir())
+        return any(digest in content for digest in digests)
+
+    wait_for(kept, "the digests in the index")
+    erase(site, case)
+    wait_for(lambda: not kept(), "their removal")
+
+
+def test_the_check_names_a_case_whose_name_cannot_be_searched(new_appliance):
+    site = new_appliance()
+    case = new_case(site)
+    for digest, *rest in site.sql("SELECT * FROM vitakyc.marks"):
+        tamper(site, "DELETE FROM marks WHERE digest = %s", digest)
+        assert [finding["case"] for finding in findings(site)] == [case.id]
+        tamper(site, "INSERT INTO marks VALUES (%s, %s, %s)", digest, *rest)

@@ -43,6 +43,21 @@ def test_a_restore_takes_a_damaged_files_entries_from_the_backup_or_another_fold
     assert site.lines()[:len(genuine)] == genuine
 
 
+@pytest.mark.parametrize("byte", [b"1", b"\0"], ids=["altered", "zero"])
+def test_a_wrong_byte_in_the_only_file_loses_nothing(new_appliance, byte):
+    site = new_appliance()
+    new_case(site)
+    roll_back = back_up(site)
+    new_case(site)
+    genuine = site.stop().lines()
+    segment, = segments(site)
+    segment.chmod(0o644)
+    segment.write_bytes(segment.read_bytes().replace(b'"time":"2', b'"time":"' + byte, 1))
+    roll_back()
+    assert restore(site)["sealed_damage"]
+    assert site.lines()[:len(genuine)] == genuine
+
+
 def nightly_check(site, status):
     unit = (ROOT / "systemd/vitakyc-audit-check.service").read_text()
     options = re.search(r"^ExecStart=\S+ audit check --config \S+(.*)$", unit, re.MULTILINE)[1].split()
@@ -70,6 +85,17 @@ def test_an_altered_last_check_is_not_said_to_stop_writes(new_appliance):
     alert, = site.entries("security.alert")
     assert alert["data"]["code"] == "E_INTEGRITY" and "last check" in alert["data"]["reason"]
     ok(site.customer().open(), 201)
+
+
+def test_a_failed_check_is_not_hidden_behind_an_older_one(new_appliance):
+    site = new_appliance()
+    new_case(site)
+    check(site)
+    passed, = site.sql("SELECT outcome, mac FROM vitakyc.last_check")
+    tamper(site, "DELETE FROM evidence")
+    check(site, status=1)
+    tamper(site, "UPDATE last_check SET outcome = %s, mac = %s", *passed)
+    assert ok(site.staff("auditor").get("/kyc/v1/audit/status"))["last_check"]["valid"] is False
 
 
 def test_a_disk_error_is_not_called_tampering(new_appliance):

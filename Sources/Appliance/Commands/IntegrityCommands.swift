@@ -44,7 +44,11 @@ extension Command {
     let report = try await restorer.restore(
       from: [configuration.store.sealing.folder] + others, isDryRun: isDryRun)
     if report.changedAnything, !isDryRun {
-      try await configuration.openStore(forCommandOn: invocation.loop).sealAll()
+      do {
+        try await configuration.openStore(forCommandOn: invocation.loop).sealAll()
+      } catch let fault as Tampering where !report.sealedDamage.isEmpty {
+        printError("warning: \(fault); move it away and keep it, or the appliance will write nothing\n")
+      }
     }
     invocation.report(report.json(isDryRun: isDryRun), or: report.text(isDryRun: isDryRun))
     if !report.forged.isEmpty { throw Reported() }

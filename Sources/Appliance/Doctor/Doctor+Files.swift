@@ -38,6 +38,15 @@ extension Doctor {
       }
       return .pass("\(folder) can be written by this user")
     }
+    await check("index_folder", fix: "") {
+      let index = configuration.indexFolder
+      guard access((index.exists ? index : index.parent).description, W_OK | X_OK) == 0 else {
+        return .warn(
+          "\(index) cannot be written by this user, so each start would build the index of sessions again",
+          fix: "create it for the daemon's user, or set audit.index_dir")
+      }
+      return .pass("\(index) can be written by this user")
+    }
     await check("disk", given: folder.space, from: "sealed_folder", fix: "") { free, total in
       let (detail, fix) = (
         "\(free >> 20) MiB of \(total >> 20) are free under the sealed folder",

@@ -1,5 +1,7 @@
 import Basics
 import Crypto
+import EventLoop
+import Files
 import JSON
 import Postgres
 
@@ -19,11 +21,14 @@ extension CheckReport {
 }
 
 /// The outcome of the latest `audit check`. It is kept beside the log, since a check must work when the log is
-/// stopped. Whoever runs the database can remove it or put an older one back, but cannot write one.
+/// stopped. Whoever runs the database cannot write one, but could remove it or put an older one back, so the
+/// appliance that made the check also keeps it in its index folder.
 extension Store {
   package func keep(_ report: CheckReport) async throws {
     var outcome = report.json(findings: 20)
     outcome["at"] = Timestamp.now.json
+    // The folder is the daemon's to create, and may not be this user's to write.
+    try? lastCheckFile?.replace(with: outcome.bytes)
     try await lanes[0].entries.pool.run(
       """
       INSERT INTO vitakyc.last_check (outcome, mac) VALUES (\(outcome.bytes), \(mac(of: outcome.bytes).bytes))
@@ -32,6 +37,14 @@ extension Store {
   }
 
   package func lastCheck(on lane: Lane) async throws -> JSON? {
+    let own = try await offLoop { try? self.lastCheckFile.map { try JSON(parsing: $0.read()) } }
+    let outcomes = [own, try await sharedLastCheck(on: lane)].compactMap { $0 }
+    return outcomes.max { $0["at"].string ?? "" < $1["at"].string ?? "" }
+  }
+
+  private var lastCheckFile: Path? { index.folder.map { $0 / "last-check.json" } }
+
+  private func sharedLastCheck(on lane: Lane) async throws -> JSON? {
     guard
       let row = try await lane.entries.pool.run("SELECT outcome, mac FROM vitakyc.last_check WHERE only_row")
         .first

@@ -49,17 +49,18 @@ package struct Restorer {
   package func restore(from folders: [Path], isDryRun: Bool) async throws -> Report {
     let workFolder = try Path.newTemporaryFolder()
     defer { try? workFolder.remove() }
-    let (branches, damage) = try await verifiedBranches(in: folders, mendingIn: workFolder)
+    let branches = try await SealedBranches(
+      folders, keys: keys, database: LogReader(pool: pool), mendingIn: workFolder)
     try await connection.run(
       script: "BEGIN; LOCK vitakyc.audit_head IN EXCLUSIVE MODE; \(Self.triggers("DISABLE"))")
-    let rewrite = try await LogRewrite(branches, pool: pool, keys: keys)
+    let rewrite = try await LogRewrite(branches.folders, pool: pool, keys: keys)
     try await connection.run(script: Self.triggers("ENABLE"))
     if rewrite.linesDisplaced > 0 { try await connection.run(script: Tallier.forgetAnswers) }
 
     var report = Report(
       databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))
     (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
-    report.sealedDamage = damage
+    report.sealedDamage = branches.damage
     let log = Log(pool: pool, keys: keys, backlog: SealBacklog(longestLag: nil), on: loop)
     try await reconcileSessions(after: rewrite, log: log, report: &report)
     let shelf = ListShelf(pool: pool, keys: keys)
@@ -73,32 +74,6 @@ package struct Restorer {
       EntryDraft(type: Self.entryType, actor: .system, data: Self.data(report, rewrite.abandoned)))
     if !isDryRun { try await connection.run(script: "COMMIT") }
     return report
-  }
-
-  /// Throws if a folder is damaged, and neither the database nor another folder has the entries that it lacks.
-  private func verifiedBranches(in folders: [Path], mendingIn workFolder: Path) async throws
-    -> (branches: [SealedFolder], damage: [String])
-  {
-    let found = try folders.map { try SealedFolder($0, keys: keys) }
-    var branches: [SealedFolder] = []
-    var damage: [String] = []
-    for (number, folder) in found.enumerated() {
-      do {
-        try folder.verify()
-        branches.append(folder)
-      } catch {
-        let standIns = workFolder / "\(number)"
-        try standIns.createFolder()
-        var mended = try await folder.mended(with: LogReader(pool: pool).spareLines, in: standIns)
-        for other in found where mended == nil && other.path != folder.path {
-          mended = try await folder.mended(with: other.spareLines, in: standIns)
-        }
-        guard let mended else { throw error }
-        branches.append(mended)
-        damage.append("\(error)")
-      }
-    }
-    return (branches, damage)
   }
 
   private static func triggers(_ action: String) -> String {

@@ -42,13 +42,6 @@ extension CaseCursor {
 }
 
 extension Sessions {
-  /// A forged row comes as its fault, so that it cannot hide the others.
-  func examine(_ row: SessionRow) throws -> Result<StoredSession, Tampering> {
-    do { return .success(try StoredSession(row, keys: keys)) } catch let fault as Tampering {
-      return .failure(fault)
-    }
-  }
-
   /// Submitted sessions, in the order of their submission. Each status is read apart, in its own range of an
   /// index, so a rare mix of filters costs no more than a common one.
   package func cases(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws -> CasePage {

@@ -89,7 +89,7 @@ package final class Checker: Sendable {
     let assessor = try await grounds.current().assessor
     try await grounds.adopt(assessor.policy)
     guard let (measured, submission) = try await gather(stored, withPictures: true) else { return }
-    let twins = try await sessions.twins(of: measured)
+    let twins = try await sessions.allTwins(of: measured, alerts: alerts)
     let assessment = try await assess(submission, of: measured, among: twins, by: assessor)
     var isOurs = false
     let checked = try await sessions.change(measured, by: .system) { session in
@@ -123,7 +123,7 @@ package final class Checker: Sendable {
     }
     let files = liveness.uploads.compactMap(stored.session.evidence)
     let marks = files.map { Mark(.picture, $0.sha256.hex) } + pictures.prints.map { Mark(.frame, $0) }
-    let others = try await sessions.others(than: stored, markedWith: marks)
+    let others = try await sessions.allOthers(than: stored, markedWith: marks, alerts: alerts)
     await alerts.genuine(others)
     submission.pictures.sightings = others.map { try? $0.get().session }
     return (measured, submission)

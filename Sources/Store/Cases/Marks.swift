@@ -44,7 +44,7 @@ extension Sessions {
         ORDER BY \(riskiestFirst) LIMIT 10))
       ORDER BY opened_at DESC
       """)
-    return try rows.map { try examine(SessionRow($0)) }
+    return try await examine(rows.map(SessionRow.init))
   }
 
   /// The latest other sessions, whoever's they are, that bear any of these marks.
@@ -60,7 +60,7 @@ extension Sessions {
         GROUP BY session ORDER BY count(*) DESC LIMIT 20))
       ORDER BY opened_at DESC
       """)
-    return try rows.map { try examine(SessionRow($0)) }
+    return try await examine(rows.map(SessionRow.init))
   }
 
   /// This session, and those opened in the `window` before its submission.
@@ -80,15 +80,18 @@ extension Sessions {
     return Attempts(byUser: byUser + 1, fromDevice: device.map { _ in fromDevice + 1 })
   }
 
-  /// A mark that was deleted would hide a duplicate.
+  /// A mark that was deleted would hide the case from a search.
   func requireMarks(of stored: StoredSession) async throws {
-    guard case let digests = Set(stored.session.marks.map(keys.digest)), !digests.isEmpty else { return }
+    let names = stored.session.submittedAt == nil ? [] : stored.session.holder?.marks ?? []
+    guard case let digests = Set(names.union(stored.session.marks).map(keys.digest)), !digests.isEmpty else {
+      return
+    }
     let rows = try await pool.run(
       "SELECT digest FROM vitakyc.marks WHERE session = \(stored.id) AND opened_at = \(stored.row.openedAt)")
     guard try !digests.isSubset(of: rows.map { try $0[0] }),
       try await read(stored.id)?.session.status != .erased
     else { return }
     throw Tampering(
-      "case \(stored.id) has lost a digest by which its duplicates are found", session: stored.id)
+      "case \(stored.id) has lost a digest by which it is found", session: stored.id)
   }
 }

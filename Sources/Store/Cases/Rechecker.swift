@@ -84,7 +84,7 @@ package struct Rechecker: Sendable {
     guard let (measured, submission) = try await checker.gather(stored, withPictures: session.needsPictures)
     else { return session }
     // Of two twins the later one is flagged, now as at the submission.
-    let earlierTwins = try await sessions.twins(of: measured).filter {
+    let earlierTwins = try await sessions.allTwins(of: measured, alerts: checker.alerts).filter {
       (try? $0.get().session.submittedAt) ?? session.openedAt <= session.submittedAt ?? session.openedAt
     }
     let run = try await checker.assess(submission, of: measured, among: earlierTwins, by: assessor)

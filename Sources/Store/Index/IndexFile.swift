@@ -21,7 +21,7 @@ final class IndexFile: Sendable {
     var records = BoundedCache<String, IndexRecord?>(capacity: 32_768)
   }
 
-  private let folder: Path?
+  let folder: Path?
   let isOwner: Bool
   private let writer = Mutex(Writer())
   /// A second connection, so that a look-up never waits for the disk to take a write. Nil for a temporary index.

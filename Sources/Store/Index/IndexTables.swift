@@ -17,7 +17,8 @@ struct IndexTables {
     CREATE TABLE IF NOT EXISTS due (id TEXT PRIMARY KEY, entry INTEGER, retry_at INTEGER) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS retries ON due (retry_at);
     -- A case's number stands for its id in the largest table. Its digests are repeated to remove them by.
-    CREATE TABLE IF NOT EXISTS cases (number INTEGER PRIMARY KEY, id TEXT UNIQUE, owner INTEGER, digests BLOB);
+    CREATE TABLE IF NOT EXISTS cases (
+      number INTEGER PRIMARY KEY, id TEXT UNIQUE, owner INTEGER, gravity INTEGER, digests BLOB);
     CREATE TABLE IF NOT EXISTS digests (
       digest INTEGER, opened_at INTEGER, number INTEGER, PRIMARY KEY (digest, opened_at, number)) WITHOUT ROWID;
     """
@@ -128,12 +129,12 @@ struct IndexTables {
     }
   }
 
-  /// The latest cases that bear a digest, leaving out one owner's.
+  /// The gravest of the latest thousand cases that bear a digest, leaving out one owner's.
   func bearers(of digest: Int, exceptOwner owner: Int?, limit: Int) throws -> [String] {
     try file.select(
       """
-      SELECT id FROM digests CROSS JOIN cases USING (number) WHERE digest = ? AND owner IS NOT ?
-      ORDER BY opened_at DESC LIMIT ?
+      SELECT id FROM (SELECT number, opened_at FROM digests WHERE digest = ? ORDER BY opened_at DESC LIMIT 1000)
+      CROSS JOIN cases USING (number) WHERE owner IS NOT ? ORDER BY gravity DESC, opened_at DESC LIMIT ?
       """, [.integer(digest), .integer(owner), .integer(limit)]
     ) { $0.bytes(0).text }
   }
@@ -144,7 +145,9 @@ struct IndexTables {
     let earlier = try file.select("SELECT number, digests FROM cases WHERE id = ?", [.text(id)]) {
       (number: $0.integer(0), packed: $0.bytes(1))
     }.first
-    guard earlier?.packed ?? [] != packed else { return }
+    guard earlier?.packed ?? [] != packed else {
+      return try file.run("UPDATE cases SET gravity = ? WHERE id = ?", .integer(new.gravity), .text(id))
+    }
     if let earlier {
       for start in stride(from: 0, to: earlier.packed.count, by: 8) {
         try file.run(
@@ -155,8 +158,8 @@ struct IndexTables {
     }
     guard !packed.isEmpty else { return }
     let number = try file.select(
-      "INSERT INTO cases (id, owner, digests) VALUES (?, ?, ?) RETURNING number",
-      [.text(id), .integer(new.owner), .blob(packed)]
+      "INSERT INTO cases (id, owner, gravity, digests) VALUES (?, ?, ?, ?) RETURNING number",
+      [.text(id), .integer(new.owner), .integer(new.gravity), .blob(packed)]
     ) { $0.integer(0) }[0]
     for digest in new.digests {
       try file.run(

@@ -31,6 +31,8 @@ package final class SessionIndex: Sendable {
     }
   }
 
+  var folder: Path? { file.folder }
+
   /// The daemon's chore.
   package func keepUp(journal: Journal) async throws {
     var isCurrent = false

@@ -7,6 +7,8 @@ struct CaseDigests: Sendable {
   var digests: [Int] = []
   var owner = 0
   var openedAt = 0
+  /// Where many cases bear a digest, those of the highest risk and the rejected ones are found first.
+  var gravity = 0
   var isErased = false
 }
 
@@ -35,37 +37,73 @@ extension Sessions {
     }
   }
 
-  /// `found`, which the database gave for these marks, and the latest cases that bear them and that it left out.
-  func completing(
-    _ found: [Examined], bearing marks: [Mark], for stored: StoredSession, ofOtherOwners: Bool, alerts: Alerts
-  ) async throws -> [Examined] {
-    let index = requiredIndex
-    try await index.catchUp()
+  /// `twins`, with those that the database left out.
+  func allTwins(of stored: StoredSession, alerts: Alerts) async throws -> [Examined] {
+    let owner = shortOwner(of: stored)
+    let shared = stored.session.personalMarks.map { Search(digest: shortDigest(of: $0), exceptOwner: owner) }
+    let own = ([owner] + holderDigests(of: stored.session)).map { Search(digest: $0) }
+    return try await completing(twins(of: stored), by: shared + own, for: stored, alerts: alerts)
+  }
+
+  /// `others`, with those that the database left out.
+  func allOthers(than stored: StoredSession, markedWith marks: [Mark], alerts: Alerts) async throws
+    -> [Examined]
+  {
+    let searches = marks.map { Search(digest: shortDigest(of: $0)) }
+    return try await completing(
+      others(than: stored, markedWith: marks), by: searches, for: stored, alerts: alerts)
+  }
+
+  private struct Search: Sendable {
+    let digest: Int
+    var exceptOwner: Int?
+  }
+
+  private func completing(
+    _ found: [Examined], by searches: [Search], for stored: StoredSession, alerts: Alerts
+  )
+    async throws -> [Examined]
+  {
+    try await requiredIndex.catchUp()
     try await indexDigests(alerts: alerts)
-    let wanted = marks.map(shortDigest)
-    let owner = ofOtherOwners ? digests(of: stored).owner : nil
-    let bearers = try await index.read { tables in
-      try wanted.flatMap { try tables.bearers(of: $0, exceptOwner: owner, limit: 10) }
+    let bearers = try await requiredIndex.read { tables in
+      try searches.flatMap { try tables.bearers(of: $0.digest, exceptOwner: $0.exceptOwner, limit: 10) }
     }
     var seen = Set(found.map(\.sessionID) + [stored.id])
-    let others = try await examine(ids: Array(bearers.filter { seen.insert($0).inserted }.prefix(20)))
-    for case .success(let other) in others {
+    let leftOut = try await examine(ids: Array(bearers.filter { seen.insert($0).inserted }.prefix(40)))
+    for case .success(let other) in leftOut {
       do { try await requireMarks(of: other) } catch let fault as Tampering {
         await alerts.report(fault, repeatedly: true)
       }
     }
-    return found + others
+    return found + leftOut
   }
 
   private func digests(of stored: StoredSession) -> CaseDigests {
-    guard stored.session.status != .erased else { return CaseDigests(isErased: true) }
-    let marks = stored.session.marks + stored.session.pictureMarks
+    let session = stored.session
+    guard session.status != .erased, session.submittedAt != nil else {
+      return CaseDigests(isErased: session.status == .erased)
+    }
+    let owner = shortOwner(of: stored)
+    let marks = (session.marks + session.pictureMarks).filter { $0.kind != .device }
+    let risk = [Risk.Level.high, .prohibited].firstIndex { $0 == session.assessment?.risk.level } ?? -1
     return CaseDigests(
-      digests: Set(marks.filter { $0.kind != .device }.map(shortDigest)).sorted(),
-      owner: stored.row.ownerDigest.prefix(8).bigEndianValue, openedAt: stored.row.openedAt.milliseconds)
+      digests: Set(marks.map(shortDigest) + holderDigests(of: session) + [owner]).sorted(), owner: owner,
+      openedAt: stored.row.openedAt.milliseconds, gravity: 2 * risk + (session.status == .rejected ? 1 : 0))
+  }
+
+  /// The date of birth with each word of the name, since either alone is too common to find a person by.
+  private func holderDigests(of session: Session) -> [Int] {
+    let marks = session.holder?.marks ?? []
+    guard let birth = marks.first(where: { $0.kind == .birth }) else { return [] }
+    return marks.filter { $0.kind == .name }.map {
+      shortDigest(of: Mark(.birth, "\(birth.value) \($0.value)"))
+    }
   }
 
   private func shortDigest(of mark: Mark) -> Int { keys.digest(of: mark).prefix(8).bigEndianValue }
+
+  private func shortOwner(of stored: StoredSession) -> Int { stored.row.ownerDigest.prefix(8).bigEndianValue }
 }
 
 extension Sessions.Examined {

@@ -73,12 +73,7 @@ package struct Purges: Sendable {
 
   /// What a purge would erase, for those who approve it. A forged row comes as its fault.
   package func sessions(of purge: Purge) async throws -> [Result<StoredSession, Tampering>] {
-    let rows = try await lane.entries.pool.run(
-      """
-      SELECT \(SessionRow.columns) FROM unnest(\(array: purge.sessions)) WITH ORDINALITY AS listed (id, position)
-      JOIN vitakyc.sessions USING (id) ORDER BY position
-      """)
-    return try rows.map { try lane.sessions.examine(SessionRow($0)) }
+    try await lane.sessions.examine(ids: purge.sessions)
   }
 
   /// The receipt of the completion entry, which verifies with the public key alone.
@@ -141,7 +136,7 @@ package struct Purges: Sendable {
         WHERE retention_reason = \(reason.rawValue) AND retention_start <= \(policy.cutoff(for: reason, at: now))
         ORDER BY retention_start LIMIT \(Self.largest - due.count)
         """)
-      let sessions = try rows.map { try StoredSession(SessionRow($0), keys: store.keys) }
+      let sessions = try await lane.sessions.examine(rows.map(SessionRow.init)).map { try $0.get() }
       due += sessions.filter { $0.session.isDue(under: policy, at: now) }.map(\.id)
     }
     return due

@@ -16,9 +16,13 @@ package struct SealedFolder: Sendable {
 
   /// Reads the last segment only, and only what it has gained since `earlier`.
   init(_ path: Path, keys: Keyring, after earlier: SealedFolder? = nil) throws {
-    (self.path, segments) = (
-      path, try earlier == nil ? Self.settledSegments(in: path) : Self.segments(in: path)
-    )
+    let segments = try earlier == nil ? Self.settledSegments(in: path) : Self.segments(in: path)
+    try self.init(path, reading: segments, keys: keys, after: earlier)
+  }
+
+  init(_ path: Path, reading segments: [Segment], keys: Keyring, after earlier: SealedFolder? = nil) throws {
+    self.path = path
+    self.segments = segments
     var last: SegmentScan?
     for segment in segments.reversed() where last?.end == nil {
       last = earlier?.last?.segment == segment ? earlier?.last : SegmentScan(segment)
@@ -29,13 +33,6 @@ package struct SealedFolder: Sendable {
       throw Tampering(
         "\(path) was sealed under a key that is not in the keys folder; is it another installation's?")
     }
-  }
-
-  /// The same log, read from other files.
-  init(_ folder: SealedFolder, reading segments: [Segment]) {
-    path = folder.path
-    self.segments = segments
-    last = folder.last
   }
 
   /// In order. Where each flush is a file they are grouped in folders, since there can be millions.
@@ -61,9 +58,13 @@ package struct SealedFolder: Sendable {
 
   /// The entries that each segment gives to the log. A later one overrides a branch that was given up.
   var plan: [(segment: Segment, entries: Range<Int>)] {
-    var (plan, limit) = ([(segment: Segment, entries: Range<Int>)](), frontier.size)
-    for segment in segments.reversed()
-    where segment.sequence <= last?.segment.sequence ?? -1 && segment.first < limit {
+    Self.plan(of: segments.filter { $0.sequence <= last?.segment.sequence ?? -1 }, size: frontier.size)
+  }
+
+  static func plan(of segments: [Segment], size: Int) -> [(segment: Segment, entries: Range<Int>)] {
+    var plan: [(segment: Segment, entries: Range<Int>)] = []
+    var limit = size
+    for segment in segments.reversed() where segment.first < limit {
       plan.append((segment, segment.first..<limit))
       limit = segment.first
     }
