@@ -33,6 +33,7 @@ def test_the_daemon_is_unprivileged_and_confined(bank, machine):
     assert int(re.search(r"Max open files +(\d+)", limits)[1]) > 1024
     as_daemon = f"nsenter --target {bank.pid} --mount runuser -u vitakyc -- test"
     machine.shell(f"{as_daemon} -w /var/lib/vitakyc/sealed -a -r /etc/vitakyc/secrets/database")
+    machine.shell(f"{as_daemon} -w /var/lib/vitakyc/index/index-1.sqlite")
     for denied in ("-w /etc/vitakyc/keys", "-w /var/lib/vitakyc/exports", "-w /var/lib/vitakyc/jwks",
                    "-r /etc/vitakyc/secrets/database-owner"):
         machine.shell(f"{as_daemon} ! {denied}")
