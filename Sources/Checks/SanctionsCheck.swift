@@ -63,6 +63,11 @@ package enum SanctionsCheck {
     if !required.allSatisfy(Names.hasAWord) {
       return ("no_name", "Le nom ou le prénom déclaré ne contient aucun mot à comparer aux listes.")
     }
+    if Subject(identity, beside: []).names.contains(where: {
+      Names.isTooLong(given: $0.given, family: $0.family)
+    }) {
+      return ("long_name", "Le nom déclaré a plus de dix mots, et tous n’ont pas été comparés aux listes.")
+    }
     return nil
   }
 }

@@ -7,6 +7,11 @@ extension Names {
     }
   }
 
+  /// Whether the name has so many words that some are never compared.
+  package static func isTooLong(given: String, family: String) -> Bool {
+    Name.forms(of: given, family: family).contains(where: \.isCut)
+  }
+
   /// Whether anything is left once digits, signs, initials and lone particles are dropped.
   package static func hasAWord(_ text: String) -> Bool {
     Name.forms(of: text).flatMap(\.parts).contains {

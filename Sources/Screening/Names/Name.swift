@@ -22,10 +22,13 @@ struct Name {
   private static let letterLimit = 400
 
   let parts: [Part]
+  /// Whether words were left out for `wordLimit`.
+  let isCut: Bool
 
   private init(_ parts: some Collection<Part>) {
     let half = Self.wordLimit / 2
-    self.parts = parts.count > Self.wordLimit ? Array(parts.prefix(half)) + parts.suffix(half) : Array(parts)
+    isCut = parts.count > Self.wordLimit
+    self.parts = isCut ? Array(parts.prefix(half)) + parts.suffix(half) : Array(parts)
   }
 
   /// The name, or for a married woman each name that she may go by. Empty if the text has no letter.

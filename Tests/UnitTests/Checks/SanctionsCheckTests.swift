@@ -71,7 +71,8 @@ struct SanctionsCheckTests {
     ("小明", "王", "unreadable_name"), (".", ".", "no_name"), ("W", "Z", "no_name"), ("12", "34", "no_name"),
     ("W.", "Zarbouti", "no_name"), ("و", "ز", "no_name"), ("Иван", "Петров", "clear"),
     ("Éloïse", "D’Exemple-Weiß", "clear"), ("Nguyễn", "Işık", "clear"), ("مُحَمَّد", "بن سعيـد", "clear"),
-    ("Li", "Ben Ali", "clear"),
+    ("Li", "Ben Ali", "clear"), ("Ali Sami Hédi Rami Fadi", "Nour Omar Taha Anis Zied", "clear"),
+    ("Ali Sami Hédi Rami Fadi Chokri", "Dridi Nour Omar Taha Anis Zied", "long_name"),
   ])
   func onlyANameThatWasComparedIsClear(given: String, family: String, code: String) throws {
     let finding = try run(sanctions: [stranger], ["given_name": given, "family_name": family])
