@@ -1926,7 +1926,7 @@ components:
         properties:
           name: {type: string}
           result: {enum: [fail, review, not_run]}
-          code: {type: string, description: "The check's, or `not_checked` if the case lacks it, or `awaits_screening`."}
+          code: {type: string, description: "The check's, or `not_checked` if the case lacks it, `awaits_screening` or `submission_lost`."}
     Working:
       description: The members of staff who have the case open.
       type: array

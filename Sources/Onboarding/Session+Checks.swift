@@ -22,10 +22,14 @@ extension Session {
   }
 
   /// Nil if no check is owed.
-  package var recheck: Awaited? {
+  package var recheck: Awaited? { recheck(retryingFailures: true) }
+
+  /// Once a picture that the worker fails on is given up, the case's other checks still wait for what they need.
+  package func recheck(retryingFailures: Bool) -> Awaited? {
     guard isCheckedAgain else { return nil }
     guard let assessment, !owesScreening else { return .nothing }
-    return Awaited.allCases.first { need in assessment.findings.contains { $0.awaits == need } }
+    let owed = assessment.findings.filter { retryingFailures || $0.code != Finding.analysisFailed }
+    return Awaited.allCases.first { need in owed.contains { $0.awaits == need } }
   }
 
   mutating func oweScreening() { owesScreening = isScreenedAgain }
@@ -42,6 +46,8 @@ extension Session {
 
   package mutating func completeChecks(_ assessment: Assessment) -> Act? {
     guard status == .submitted else { return nil }
+    // A reopened account is now before those who decide, with any earlier hit among its checks.
+    needsAttention = false
     var act = keep(assessment, in: statusChanged("checks.completed", to: .inReview))
     discardUnnamedEvidence(in: &act)
     return act

@@ -23,8 +23,15 @@ extension Session {
   package var flags: [Flag] {
     guard submittedAt != nil, status != .submitted, status != .erased else { return [] }
     let found = flags(among: assessment?.findings ?? [])
-    guard owesScreening, !found.contains(where: { $0.name == .sanctions }) else { return found }
-    return found + [Flag(name: .sanctions, result: .notRun, code: "awaits_screening")]
+    guard let screeningGap, !found.contains(where: { $0.name == .sanctions }) else { return found }
+    return found + [Flag(name: .sanctions, result: .notRun, code: screeningGap)]
+  }
+
+  /// Why a screening that found nothing does not clear the customer.
+  private var screeningGap: String? {
+    if owesScreening { return "awaits_screening" }
+    // The name is a draft's, which she can change at will, and may not be the one that the bank approved.
+    return hasLostSubmission && (status == .approved || status.isDraft) ? "submission_lost" : nil
   }
 
   package func flags(among findings: [Finding]) -> [Flag] {

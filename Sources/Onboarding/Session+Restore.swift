@@ -52,7 +52,8 @@ extension Session {
     guard awaitsLostSubmission else { return nil }
     try requireRoomForChange(policy)
     expiresAt = now + policy.draftLifetime
-    needsAttention = false
+    // Her return answers the news of the loss. A hit is not hers to take off the staff's list.
+    needsAttention = needsAttention && hasHit
     return statusChanged("session.reopened", to: .needsResubmission)
   }
 

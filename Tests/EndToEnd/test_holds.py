@@ -46,7 +46,7 @@ def test_a_hold_keeps_what_a_draft_replaces_and_deletes_until_its_erasure(site, 
 
     export = Export.make(site, folder / "case", "--case", customer.id)
     export.verify()
-    assert any(first in name for name in export.files())
+    assert any(f"document-{first}" in name for name in export.files())
     check(site)
     erase(site, customer)
     wait_until_emptied(site, customer)

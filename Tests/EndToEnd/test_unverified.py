@@ -135,3 +135,29 @@ def test_an_account_that_a_restore_left_with_no_identity_is_given_one_again(new_
     assert (customer.session()["status"], flags_of(customer)["sanctions"]) == ("in_review", "hit")
     assert settle(customer, "reject").session()["status"] == "rejected"
     check(site)
+
+
+def test_the_customer_of_a_lost_submission_clears_neither_a_hit_nor_her_screening(new_appliance):
+    site = new_appliance()
+    load_list(site, ROWS)
+    listed, unlisted = applicant(site, **LISTED), applicant(site)
+    roll_back = back_up(site)
+    for customer in (listed, unlisted):
+        settle(customer.complete("identity", given_name="Karim").finish())
+    wait_until_sealed(site)
+    roll_back()
+    restore(site)
+    wait_until_ready(site)
+    wait_for(lambda: len(needing_attention(site)) == 2, "staff to be told")
+    assert flags_of(listed)["sanctions"] == "hit"
+
+    for customer in (listed, unlisted):
+        assert ok(customer.open())["status"] == "needs_resubmission"
+    assert needing_attention(site) == [listed.id]
+    assert ok(site.staff("agent").get("/kyc/v1/backlog"))["needs_attention"]["count"] == 1
+    listed.complete("identity", given_name="Karim").finish()
+    assert needing_attention(site) == [] and flags_of(listed)["sanctions"] == "earlier_hit"
+
+    ok(unlisted.complete("identity", given_name="Autre").post("cancel"))
+    wait_for(lambda: needing_attention(site) == [unlisted.id], "the new name to be screened")
+    assert flags_of(unlisted)["sanctions"] == "submission_lost"

@@ -112,7 +112,7 @@ extension Exporter {
   }
 
   private func write(_ evidence: Evidence, of stored: StoredSession) async throws -> String {
-    let named = stored.session.namedEvidence + stored.session.earlierEvidence
+    let named = stored.session.namedEvidence + stored.session.supersededEvidence
     let step = named.first { $0.file.id == evidence.id }?.step.rawValue ?? "autre"
     let name = "\(ExportFile.caseFolder)/pieces/\(step)-\(evidence.id).\(evidence.mediaType.fileExtension)"
     let file = try draft.open(name)

@@ -51,7 +51,8 @@ extension Sessions {
     let statuses =
       filter.status.map { [$0] }
       ?? (filter.awaitsConfirmation == true ? [.inReview] : nil)
-      ?? (filter.needsAttention == true ? [.approved] : Session.Status.allCases)
+      ?? (filter.needsAttention == true
+        ? [.approved, .needsResubmission, .submitted] : Session.Status.allCases)
     // A product's index has the level of risk next, so each level is read apart too.
     let everyLevel = filter.productCode == nil ? [""] : [""] + Risk.Level.allCases.map(\.rawValue)
     let levels = filter.riskLevel.map { [$0.rawValue] } ?? everyLevel

@@ -96,9 +96,7 @@ package struct Rechecker: Sendable {
   /// A change that queued the case anew has reset `tries`, and its row is then left as it is.
   private func schedule(_ id: String, as session: Session?, after tries: Int) async throws {
     let ours: SQL = "session = \(id) AND tries = \(tries)"
-    let owed = session?.assessment?.findings.filter { $0.awaits != nil } ?? []
-    let keepsFailing = !owed.isEmpty && owed.allSatisfy { $0.code == Finding.analysisFailed }
-    guard let need = session?.recheck, !keepsFailing || tries < Self.mostFailures else {
+    guard let need = session?.recheck(retryingFailures: tries < Self.mostFailures) else {
       try await pool.run("DELETE FROM vitakyc.rechecks WHERE \(ours)")
       return
     }

@@ -22,8 +22,9 @@ extension Dashboard {
     let limits = Self.ageLimits.reversed().map { now - .minutes(60 * $0) }
     let piles = try await pool.run(
       """
-      SELECT CASE WHEN status = 'submitted' THEN 'checking' WHEN status = 'needs_resubmission' THEN 'sent_back'
-          WHEN needs_attention THEN 'needs_attention' WHEN awaits_confirmation THEN 'to_confirm' ELSE 'to_decide' END,
+      SELECT CASE WHEN needs_attention THEN 'needs_attention' WHEN status = 'submitted' THEN 'checking'
+          WHEN status = 'needs_resubmission' THEN 'sent_back'
+          WHEN awaits_confirmation THEN 'to_confirm' ELSE 'to_decide' END,
         risk_level, width_bucket(submitted_at, \(array: limits)), count(*), min(submitted_at)
       FROM vitakyc.sessions
       WHERE submitted_at IS NOT NULL AND (status IN ('submitted', 'in_review', 'needs_resubmission') OR needs_attention)

@@ -98,6 +98,15 @@ struct UnverifiedTests {
     #expect(customer.session.assessment?.findings == first.findings)
   }
 
+  @Test func aPictureThatKeepsFailingIsGivenUpWhileTheFacesWaitForModels() throws {
+    var crashed = SubmittedPictures(otherwise: .failed)
+    crashed.models = ["mrz": "model"]
+    var customer = try PicturedCase().customer
+    try customer.check(pictures: crashed)
+    #expect(customer.session.recheck(retryingFailures: true) == .worker)
+    #expect(customer.session.recheck(retryingFailures: false) == .models)
+  }
+
   @Test func anAccountApprovedWithNoListIsScreenedByTheFirst() throws {
     var customer = try Customer.withCard()
     try customer.check(by: Assessor(.none))
