@@ -161,7 +161,9 @@ def test_events_are_taken_while_counting_is_held_up(site):
     assert counted(site)["sessions"]["started"] == 1
 
 
-def test_the_backlog_and_the_answers_follow_the_cases_and_outlive_an_erasure(site):
+def test_the_backlog_and_the_answers_follow_the_cases_and_outlive_an_erasure(new_appliance):
+    # A case that was sent back is kept as long as a decided one.
+    site = new_appliance({"retention": {"decided_years": 0}})
     approved, rejected, sent_back, pending, waiting, erased = (applicant(site).finish() for _ in range(6))
     send(erased, started("identity"))
     time.sleep(1)
