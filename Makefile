@@ -7,13 +7,14 @@ DEMO_DIR ?= .demo
 FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
 DIST ?= .build/dist
-# "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built.
+# "make package VITAKYC=FILE" and "make install VITAKYC=FILE" take a program that is already built, with
+# vitakyc-demo beside it.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
-SCRIPTS := Sources/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
-SCRIPTS += Sources/Specimens/embed
-SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Web/,build embed lint) $(addprefix systemd/package/,\
+SCRIPTS := Sources/Programs/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
+SCRIPTS += Sources/Programs/Specimens/embed Sources/Interfaces/WebAssets/embed
+SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/,build lint) $(addprefix systemd/package/,\
   build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
-SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/$(sdk)/,build lint package)))
+SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/Clients/$(sdk)/,build lint package)))
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
@@ -22,21 +23,22 @@ PYTHON := /usr/bin/python3
 build:
 	@.ci/install build
 	$(RELEASE) --product vitakyc
+	$(RELEASE) --product vitakyc-demo
 
 # The optional picture worker. The daemon builds and runs without it.
 .PHONY: pictures face-models orl package-pictures bench-faces
 pictures:
 	@.ci/install pictures
-	$(MAKE) --no-print-directory -j$$(nproc) -C Sources/Pictures
+	$(MAKE) --no-print-directory -j$$(nproc) -C Sources/Programs/Pictures
 
 # For the demo and the tests only, as are the ORL faces.
 face-models:
 	@.ci/install pictures
-	@test -d .build/face-models || Sources/Pictures/fetch-models .build/face-models
+	@test -d .build/face-models || Sources/Programs/Pictures/fetch-models .build/face-models
 
 orl:
 	@.ci/install test
-	@test -d .build/orl || $(PYTHON) Tests/Pictures/orl.py .build/orl
+	@test -d .build/orl || $(PYTHON) Tests/EndToEnd/Pictures/orl.py .build/orl
 
 package-pictures: pictures
 	@.ci/install package
@@ -59,28 +61,29 @@ package: $(PROGRAM)
 lint:
 	@.ci/install test
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
+	.ci/check-layers
 	shellcheck $(SCRIPTS)
-	Sources/Web/lint
-	Sources/ReactNative/lint
+	Sources/Clients/Web/lint
+	Sources/Clients/ReactNative/lint
 	@if .ci/toolchain ktlint true && .ci/toolchain dart true; then $(MAKE) --no-print-directory lint-sdks; \
 	else echo "Kotlin and Dart linters: not_run, since they could not be installed"; fi
-	$(MAKE) --no-print-directory -C Sources/Pictures lint
-	flake8 Sources/Pictures Tests systemd airgap-tests
-	$(PYTHON) -m mypy --strict --cache-dir .build/mypy airgap-tests/airgap systemd/package/sbom.py Sources/Pictures/mrz
+	$(MAKE) --no-print-directory -C Sources/Programs/Pictures lint
+	flake8 .ci/check-layers Sources/Programs/Pictures Tests systemd airgap-tests
+	$(PYTHON) -m mypy --strict --cache-dir .build/mypy .ci/check-layers airgap-tests/airgap systemd/package/sbom.py Sources/Programs/Pictures/mrz
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests
 	gofmt -w Tests
-	$(MAKE) --no-print-directory -C Sources/Pictures format
+	$(MAKE) --no-print-directory -C Sources/Programs/Pictures format
 
 # The release build often leaves a core idle, and ruptures are mostly waiting, so each has other work beside it.
 test:
 	@.ci/install test
 	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures face-models orl
 	$(MAKE) --no-print-directory --jobs 2 --output-sync test-units test-three-ruptures test-pictures
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd -m "not slow"
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 Tests/Browser -m "not slow"
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd/Appliance -m "not slow"
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 Tests/EndToEnd/Browser -m "not slow"
 
 # For a quicker build: the program is left out, the system's modules are not indexed, and each module is compiled
 # by one process. The Swift SDK is built to check its types.
@@ -93,7 +96,7 @@ test-units:
 	swift test --skip-build
 
 test-pictures:
-	$(PYTHON) -m pytest Tests/Pictures -m "not slow"
+	$(PYTHON) -m pytest Tests/EndToEnd/Pictures -m "not slow"
 
 test-three-ruptures:
 	@if [ "$$(id -u)" = 0 ] && [ -c /dev/net/tun ] && unshare --net --mount true 2>/dev/null; then \
@@ -102,38 +105,38 @@ test-three-ruptures:
 
 test-all: test
 	@.ci/install slow
-	$(PYTHON) -m pytest Tests/Pictures -m slow
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/test_metrics.py
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 --dist loadfile Tests/EndToEnd -m slow
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/Packaging
+	$(PYTHON) -m pytest Tests/EndToEnd/Pictures -m slow
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/Appliance/test_metrics.py
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 --dist loadfile Tests/EndToEnd/Appliance -m slow
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/EndToEnd/Packaging
 	$(MAKE) conformance swift-sdk test-sdks browser airgap fuzz VITAKYC="$(VITAKYC)"
 
-# SDKS names some only, from Tests/Conformance/runners.yaml.
+# SDKS names some only, from Tests/SDKs/Conformance/runners.yaml.
 conformance: $(PROGRAM)
 	@.ci/install test
-	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd:Tests/Conformance $(PYTHON) -m harness $(SDKS)
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/Support:Tests/SDKs/Conformance $(PYTHON) -m harness $(SDKS)
 
 # Builds an app that depends on this repository, and takes it through nginx.
 swift-sdk: $(PROGRAM)
 	@.ci/install test
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/SwiftSDK
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest Tests/SDKs/Swift
 
 # The Android, React Native and Dart packages, for a bank's internal repository.
 .PHONY: sdks lint-sdks test-sdks
 sdks:
 	@.ci/install sdks
 	rm -rf .build/sdks
-	.ci/toolchain kotlin Sources/Kotlin/package .build/sdks/maven
-	Sources/ReactNative/package .build/sdks
-	Sources/Dart/package .build/sdks
+	.ci/toolchain kotlin Sources/Clients/Kotlin/package .build/sdks/maven
+	Sources/Clients/ReactNative/package .build/sdks
+	Sources/Clients/Dart/package .build/sdks
 
 lint-sdks:
-	.ci/toolchain ktlint Sources/Kotlin/lint
-	.ci/toolchain dart Sources/Dart/lint
+	.ci/toolchain ktlint Sources/Clients/Kotlin/lint
+	.ci/toolchain dart Sources/Clients/Dart/lint
 
 test-sdks: $(PROGRAM) sdks lint-sdks
 	@.ci/install test-sdks
-	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -s Tests/Mobile
+	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -s Tests/SDKs/Mobile
 
 # Every screen, with axe-core's audit of accessibility. It leaves a picture of each in .build/screens.
 browser: AXE := .build/axe/axe_playwright_python/axe.min.js
@@ -141,7 +144,7 @@ browser: $(PROGRAM)
 	@.ci/install browser
 	test -f $(AXE) || { $(PYTHON) -m venv .build/venv && .build/venv/bin/pip install -q --no-deps --target .build/axe 'axe-playwright-python~=0.1.8'; }
 	mkdir -p .build/screens
-	VITAKYC="$(abspath $(VITAKYC))" VITAKYC_AXE=$(AXE) VITAKYC_SCREENS=.build/screens $(PYTHON) -m pytest Tests/Browser
+	VITAKYC="$(abspath $(VITAKYC))" VITAKYC_AXE=$(AXE) VITAKYC_SCREENS=.build/screens $(PYTHON) -m pytest Tests/EndToEnd/Browser
 
 # Needs root. AIRGAP takes further options, such as "--rounds 10 --seed 7".
 airgap: $(PROGRAM)
@@ -149,7 +152,7 @@ airgap: $(PROGRAM)
 	airgap-tests/run --program "$(VITAKYC)" --out .build/airgap $(AIRGAP)
 
 # FUZZ_SECONDS is for each target, and FUZZ_TARGETS names some only.
-fuzz: FUZZ = VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON)
+fuzz: FUZZ = VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/Support $(PYTHON)
 fuzz: $(PROGRAM)
 	@.ci/install fuzz
 	VITAKYC_FUZZ=1 swift build --scratch-path .build/fuzz --product Fuzz --sanitize=fuzzer -Xswiftc -parse-as-library
@@ -161,17 +164,17 @@ fuzz: $(PROGRAM)
 bench: build
 	@.ci/install test
 	VITAKYC_BENCH=1 $(RELEASE) --product Fill
-	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/Support $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
 
 # The figures of docs/faces.md. BENCH names some parts only.
 bench-faces: pictures face-models orl
-	PYTHONPATH=Tests/EndToEnd $(PYTHON) Tests/Pictures/faces_bench.py $(BENCH)
+	PYTHONPATH=Tests/Support $(PYTHON) Tests/EndToEnd/Pictures/faces_bench.py $(BENCH)
 
 # BENCH names some sets only, or folders of labelled pictures.
 .PHONY: bench-mrz
 bench-mrz: pictures
 	@.ci/install test
-	$(PYTHON) Tests/Pictures/mrz_bench.py $(BENCH)
+	$(PYTHON) Tests/EndToEnd/Pictures/mrz_bench.py $(BENCH)
 
 bench-screening:
 	@.ci/install build

@@ -2,6 +2,9 @@
 import Foundation
 import PackageDescription
 
+// The folders of Sources are the layers, from Platform at the bottom to Programs at the top. A module lists every
+// module that it imports, and imports none from a layer above its own. `.ci/check-layers` checks both.
+
 let strict: [SwiftSetting] = [
   .treatAllWarnings(as: .error),
   .enableUpcomingFeature("ExistentialAny"),
@@ -9,137 +12,182 @@ let strict: [SwiftSetting] = [
   .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
 ]
 
-func target(_ name: String, uses dependencies: Target.Dependency...) -> Target {
-  .target(name: name, dependencies: dependencies, swiftSettings: strict)
+func dependencies(_ names: String) -> [Target.Dependency] {
+  names.split(whereSeparator: \.isWhitespace).map { .target(name: String($0)) }
 }
 
-let libraries: [Target] = [
-  .systemLibrary(name: "CExpat"),
-  .systemLibrary(name: "CHaru"),
-  .systemLibrary(name: "CHTTPParser"),
-  .systemLibrary(name: "CJansson"),
-  .systemLibrary(name: "CLibpq"),
-  .systemLibrary(name: "CLinux"),
-  .systemLibrary(name: "CSQLite"),
-  .systemLibrary(name: "CSystemd"),
-  .systemLibrary(name: "CUTF8Proc"),
-  .systemLibrary(name: "CZlib"),
-  .target(name: "COpenSSL", linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
+/// A path is from Sources, unless it starts with Tests.
+func folder(_ path: String) -> String { path.hasPrefix("Tests/") ? path : "Sources/\(path)" }
+
+func lastPart(of path: String) -> String { String(path.split(separator: "/").last!) }
+
+func module(_ path: String, uses: String, name: String? = nil, exclude: [String] = [], embeds: Bool = false)
+  -> Target
+{
+  .target(
+    name: name ?? lastPart(of: path), dependencies: dependencies(uses), path: folder(path), exclude: exclude,
+    swiftSettings: strict, plugins: embeds ? ["Embedder"] : [])
+}
+
+func program(_ path: String, uses: String, name: String? = nil, resources: [Resource] = []) -> Target {
+  .executableTarget(
+    name: name ?? lastPart(of: path), dependencies: dependencies(uses), path: folder(path),
+    resources: resources, swiftSettings: strict)
+}
+
+func tests(_ path: String, uses: String) -> Target {
+  .testTarget(
+    name: lastPart(of: path) + "Tests", dependencies: dependencies(uses), path: path, swiftSettings: strict)
+}
+
+let systemLibraries = [
+  "CExpat", "CHaru", "CHTTPParser", "CJansson", "CLibpq", "CLinux", "CSQLite", "CSystemd", "CUTF8Proc",
+  "CZlib",
 ]
+
+let shims: [Target] =
+  systemLibraries.map { .systemLibrary(name: $0, path: "Sources/Platform/C/\($0)") } + [
+    .target(
+      name: "COpenSSL", path: "Sources/Platform/C/COpenSSL",
+      linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")])
+  ]
 
 // Knows nothing of KYC, and holds every unsafe pointer.
 let platform: [Target] = [
-  target("Basics", uses: "CUTF8Proc"),
-  target("JSON", uses: "Basics", "CJansson"),
-  target("Files", uses: "Basics", "CLinux"),
-  target("EventLoop", uses: "Basics", "CLinux"),
-  target("Crypto", uses: "Basics", "COpenSSL"),
-  target("TLS", uses: "Crypto", "EventLoop"),
-  target("HTTP", uses: "TLS", "CHTTPParser"),
-  target("Postgres", uses: "EventLoop", "CLibpq", "COpenSSL"),
-  target("SQLite", uses: "Files", "CSQLite"),
-  target("PDF", uses: "Basics", "CHaru"),
-  target("Tables", uses: "Basics", "CExpat", "CZlib"),
-  target("Processes", uses: "EventLoop", "Files"),
-  target("Systemd", uses: "JSON", "Crypto", "CSystemd"),
-  target("Metrics", uses: "Basics"),
+  module("Platform/Basics", uses: "CUTF8Proc"),
+  module("Platform/Crypto", uses: "Basics COpenSSL"),
+  module("Platform/EventLoop", uses: "Basics CLinux"),
+  module("Platform/Files", uses: "Basics CLinux"),
+  module("Platform/HTTP", uses: "Basics CHTTPParser Crypto EventLoop TLS"),
+  module("Platform/JSON", uses: "Basics CJansson"),
+  module("Platform/Metrics", uses: "Basics"),
+  module("Platform/PDF", uses: "Basics CHaru"),
+  module("Platform/Postgres", uses: "Basics CLibpq COpenSSL EventLoop"),
+  module("Platform/Processes", uses: "Basics CLinux EventLoop Files"),
+  module("Platform/SQLite", uses: "Basics CSQLite Files"),
+  module("Platform/Systemd", uses: "Basics CSystemd Crypto JSON"),
+  module("Platform/Tables", uses: "Basics CExpat CZlib"),
+  module("Platform/TLS", uses: "Basics COpenSSL Crypto EventLoop"),
+  .plugin(name: "Embedder", capability: .buildTool(), path: "Sources/Platform/Embedder"),
 ]
 
-// The pages for browsers, in TypeScript. The plugin builds them into the program.
-let pages: [Target] = [
-  .plugin(name: "WebBundler", capability: .buildTool(), path: "Sources/WebBundler"),
-  .target(name: "Web", dependencies: ["Files"], swiftSettings: strict, plugins: ["WebBundler"]),
+// The rules. They know nothing of sockets, SQL or the clock.
+let domain: [Target] = [
+  module("Domain/AuditLog", uses: "Basics Crypto JSON"),
+  module("Domain/Checks", uses: "Basics Crypto Documents JSON Onboarding Screening"),
+  module("Domain/Documents", uses: "Basics Crypto JSON"),
+  module("Domain/ExportFormat", uses: "AuditLog Basics Crypto EventLoop Files JSON"),
+  module("Domain/Figures", uses: "Basics JSON Onboarding"),
+  module("Domain/Onboarding", uses: "Basics Crypto JSON"),
+  module("Domain/Screening", uses: "Basics Crypto JSON Tables"),
+  module("Domain/Tokens", uses: "Basics Crypto JSON"),
 ]
 
-// Knows nothing of sockets, SQL or the clock.
-let rules: [Target] = [
-  target("AuditLog", uses: "Crypto", "JSON"),
-  target("Onboarding", uses: "Crypto", "JSON"),
-  target("Tokens", uses: "Crypto", "JSON"),
-  target("Screening", uses: "Crypto", "JSON", "Tables"),
-  target("Documents", uses: "Crypto", "JSON"),
-  target("Figures", uses: "Onboarding"),
-  target("Checks", uses: "Documents", "Onboarding", "Screening"),
+// Where things are kept, and the picture worker's client. They hold no business rule.
+let storage: [Target] = [
+  module("Storage/PictureWorker", uses: "Basics Checks EventLoop JSON Metrics Systemd"),
+  module(
+    "Storage/Store",
+    uses: """
+      AuditLog Basics Checks Crypto Documents EventLoop Figures Files JSON Metrics Onboarding
+      PictureWorker Postgres SQLite Screening Systemd
+      """),
 ]
 
-// Each knows nothing of the others' insides.
-let edges: [Target] = [
-  target("PictureWorker", uses: "Checks", "EventLoop", "Systemd", "Metrics"),
-  target("Store", uses: "AuditLog", "Checks", "Figures", "PictureWorker", "Postgres", "SQLite", "Systemd"),
-  target("API", uses: "Export", "HTTP", "Store", "Tokens"),
-  target("Export", uses: "Store", "PDF", "CZlib"),
+// One function for each thing that a caller can do. They know nothing of HTTP or SQL.
+let services: [Target] = []
+
+// What people and programs read.
+let interfaces: [Target] = [
+  module(
+    "Interfaces/API",
+    uses: """
+      AuditLog Basics Checks Crypto EventLoop ExportFormat Exports Figures HTTP JSON Metrics Onboarding
+      PictureWorker Screening Store Systemd TLS Tables Tokens
+      """),
+  module(
+    "Interfaces/Exports", uses: "AuditLog Basics CZlib EventLoop ExportFormat Files JSON Onboarding PDF Store"
+  ),
+  module("Interfaces/Wording", uses: ""),
+  module("Interfaces/WebAssets", uses: "Basics Files", exclude: ["embed"], embeds: true),
 ]
 
 // An app that depends on this package loads the targets of every declared product, with names such as Crypto.
-// So the program is not declared, and takes its name from its target. But on a disk that ignores case, as a
-// Mac's folder in a container, that target's files would overwrite those of VitaKYC.
+// So the programs are not declared, and take their names from their targets. But on a disk that ignores case, as a
+// Mac's folder in a container, the files of the target vitakyc would overwrite those of VitaKYC.
 let ignoresCase = FileManager.default.fileExists(atPath: Context.packageDirectory + "/PACKAGE.SWIFT")
 let programProducts: [Product] = ignoresCase ? [.executable(name: "vitakyc", targets: ["Appliance"])] : []
 
-let program: [Target] = [
-  .executableTarget(
-    name: ignoresCase ? "Appliance" : "vitakyc", dependencies: ["API", "Export", "Sandbox", "Web"],
-    path: "Sources/Appliance", swiftSettings: strict),
-  .target(
-    name: "Specimens", dependencies: ["Basics"], swiftSettings: strict, plugins: ["WebBundler"]),
-  // Drives the appliance from outside, so it imports none of it.
-  .target(
-    name: "Sandbox", dependencies: ["HTTP", "JSON", "Postgres", "Processes", "Specimens"],
-    resources: ["log", "proxy", "public", "staff"].map { .embedInCode("../../pki/nginx/\($0).conf") },
-    swiftSettings: strict),
+let nginxFiles: [Resource] = ["log", "proxy", "public", "staff"].map {
+  .embedInCode("../../../pki/nginx/\($0).conf")
+}
+
+let programs: [Target] = [
+  program(
+    "Programs/vitakyc",
+    uses: """
+      API AuditLog Basics Checks Crypto Documents EventLoop ExportFormat Exports Files HTTP JSON Metrics
+      Onboarding PictureWorker Postgres Processes Screening Store Systemd TLS Tables Tokens WebAssets
+      """, name: ignoresCase ? "Appliance" : "vitakyc"),
+  // It drives the appliance from outside, so it imports none of it.
+  program(
+    "Programs/Demo", uses: "Basics Crypto EventLoop Files HTTP JSON Postgres Processes Specimens TLS",
+    name: "vitakyc-demo", resources: nginxFiles),
+  module("Programs/Specimens", uses: "Basics", embeds: true),
 ]
 
-// One target, with a folder for each module, since every test target is linked anew at each change.
-let tests: [Target] = [
-  // Shared by the unit tests and the screening benchmark.
-  .target(
-    name: "NameSamples", dependencies: ["Files", "Screening"], path: "Tests/NameSamples", exclude: ["names"],
-    swiftSettings: strict),
-  .testTarget(
-    name: "UnitTests", dependencies: ["API", "AuditLog", "Export", "Files", "NameSamples"],
-    swiftSettings: strict),
+// Each test target has a folder for each module, since every one is linked anew at each change.
+let testing: [Target] = [
+  module("Tests/Support/NameSamples", uses: "Basics Files Screening", exclude: ["names"]),
+  tests(
+    "Tests/Unit",
+    uses: """
+      API AuditLog Basics Checks Crypto Documents EventLoop ExportFormat Exports Figures Files HTTP JSON
+      NameSamples Onboarding Screening Store Tables Tokens
+      """),
 ]
 
 // It has no `main` of its own, so it exists only in the build that `make fuzz` asks for.
-let fuzzing: [Target] =
-  Context.environment["VITAKYC_FUZZ"] == nil
-  ? []
-  : [
-    .executableTarget(
-      name: "Fuzz", dependencies: ["API", "Export"], path: "Tests/Fuzz/Targets", swiftSettings: strict)
-  ]
+let fuzzing: [Target] = [
+  program(
+    "Tests/Fuzz/Targets",
+    uses: """
+      AuditLog Basics CZlib Crypto Documents ExportFormat Exports Files HTTP JSON Onboarding Screening
+      Store Tables Tokens
+      """, name: "Fuzz")
+]
 
-// Only `make bench` needs it, and every other build would link it for nothing.
-let benchmarks: [Target] =
-  Context.environment["VITAKYC_BENCH"] == nil
-  ? []
-  : [
-    .executableTarget(
-      name: "Fill", dependencies: ["Store"], path: "Tests/Benchmarks/Fill", swiftSettings: strict),
-    .executableTarget(
-      name: "RegressionBench", dependencies: ["Figures"], path: "Tests/Benchmarks/Regressions",
-      swiftSettings: strict),
-    .executableTarget(
-      name: "ScreeningBench", dependencies: ["NameSamples"], path: "Tests/Benchmarks/Screening",
-      swiftSettings: strict),
-  ]
+// Only `make bench` needs these, and every other build would link them for nothing.
+let benchmarks: [Target] = [
+  program(
+    "Tests/Benchmarks/Fill", uses: "AuditLog Basics Crypto EventLoop Files JSON Onboarding Postgres Store"),
+  program("Tests/Benchmarks/Regressions", uses: "Figures Onboarding", name: "RegressionBench"),
+  program("Tests/Benchmarks/Screening", uses: "Basics Files NameSamples Screening", name: "ScreeningBench"),
+]
+
+func targets(_ targets: [Target], ifSet variable: String) -> [Target] {
+  Context.environment[variable] == nil ? [] : targets
+}
 
 // The daemon is for Linux. VITAKYC_SDK leaves it out there too, to work on the SDK alone.
 #if os(Linux)
   let hasDaemon = Context.environment["VITAKYC_SDK"] == nil
-  let sdk: [Target] = [.systemLibrary(name: "CVitaKYC"), target("VitaKYC", uses: "CVitaKYC")]
+  let sdk: [Target] = [
+    .systemLibrary(name: "CVitaKYC", path: "Sources/Clients/CVitaKYC"),
+    module("Clients/Swift", uses: "CVitaKYC", name: "VitaKYC"),
+  ]
 #else
   let hasDaemon = false
-  let sdk: [Target] = [target("VitaKYC")]
+  let sdk: [Target] = [.target(name: "VitaKYC", path: "Sources/Clients/Swift", swiftSettings: strict)]
 #endif
 
 let sdkTests: [Target] = [
-  .executableTarget(
-    name: "ConformanceRunner", dependencies: ["VitaKYC"], path: "Tests/Conformance/runners/swift",
-    swiftSettings: strict)
+  program("Tests/SDKs/Conformance/runners/swift", uses: "VitaKYC", name: "ConformanceRunner")
 ]
 
-let daemon = libraries + platform + pages + rules + edges + program + tests + fuzzing + benchmarks
+let layers = shims + platform + domain + storage + services + interfaces + programs
+let daemon =
+  layers + testing + targets(fuzzing, ifSet: "VITAKYC_FUZZ") + targets(benchmarks, ifSet: "VITAKYC_BENCH")
 
 let package = Package(
   name: "VitaKYC",

@@ -897,6 +897,7 @@ paths:
           application/json:
             schema:
               type: object
+              additionalProperties: false
               properties:
                 date: {type: string, format: date, description: "The last day. Without it, the end is now."}
       responses: &retained

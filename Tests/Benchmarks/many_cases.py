@@ -42,7 +42,7 @@ def key_of(site, name):
 
 def names(file):
     """Most frequent first. Only plain ones, whose searchable form is easy to tell."""
-    lines = (ROOT / f"Tests/NameSamples/names/{file}.txt").read_text().splitlines()
+    lines = (ROOT / f"Tests/Support/NameSamples/names/{file}.txt").read_text().splitlines()
     found = filter(None, (re.match(r"\*?(\S+) \| (?!Ben|El)([A-Z][a-z]{2,})[, ]", line) for line in lines))
     return [
         {"latin": latin, "arabic": arabic, "word": re.sub(r"(.)\1+", r"\1", latin.lower().replace("y", "i"))}

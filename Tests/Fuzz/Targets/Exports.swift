@@ -3,7 +3,8 @@ import Basics
 import Crypto
 import Files
 
-@testable import Export
+@testable import ExportFormat
+@testable import Exports
 
 /// The input is an export's checkpoint, proof, fingerprints and entries, and another version of the entries. It
 /// is signed here, as root on an appliance could, or nothing behind the signatures would ever be reached.

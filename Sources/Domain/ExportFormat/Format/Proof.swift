@@ -1,0 +1,133 @@
+import AuditLog
+import Basics
+import Crypto
+import JSON
+
+/// The names in an export's folder. What people open is named in French.
+package enum ExportFile {
+  package static let entries = "entries.jsonl"
+  package static let fingerprints = "entries.fingerprints"
+  package static let checkpoint = "checkpoint"
+  package static let proof = "proof.json"
+  package static let manifest = "manifest"
+  package static let report = "rapport.pdf"
+
+  package static let caseFolder = "dossier"
+  /// For reading only: each repeats a file that is tied to the log.
+  package static let consentText = "\(caseFolder)/consentement.txt"
+  package static let identityTable = "\(caseFolder)/identite.csv"
+
+  /// `part` counts from 1.
+  package static func table(part: Int) -> String { part == 1 ? "journal.csv" : "journal-\(part).csv" }
+}
+
+/// `proof.json`: what ties the exported entries to the checkpoint. Each leaf of the tree is in `entries.jsonl`,
+/// or is a witness, or lies in a gap.
+package struct Proof: JSONValue {
+  /// Entries that are left out, with one hash for each subtree that covers them.
+  package struct Gap: JSONValue {
+    package let leaves: Range<Int>
+    package let hashes: [Digest]
+
+    package init(leaves: Range<Int>, hashes: [Digest]) {
+      self.leaves = leaves
+      self.hashes = hashes
+    }
+
+    package var json: JSON {
+      ["first": leaves.lowerBound, "count": leaves.count, "hashes": hashes.map(\.base64)]
+    }
+  }
+
+  /// The key under which a file gives an entry's `data.digest`.
+  package struct Tie: JSONValue {
+    package let entry: Int
+    package let file: String
+    package let key: SecretKey
+
+    package init(entry: Int, file: String, key: SecretKey) {
+      self.entry = entry
+      self.file = file
+      self.key = key
+    }
+
+    package var json: JSON { ["entry": entry, "file": file, "key": key.bytes.hex] }
+  }
+
+  private static let format = 1
+
+  package let scope: Scope
+  /// Whether the tree ends with this export's own entry.
+  package let isRecorded: Bool
+  package let rotations: [Rotation]
+  /// Whether the period had not ended. The verifier works it out again.
+  package var isPartial = false
+  /// Lines outside the scope that show where it ends, in the log's order.
+  package var witnesses: [Bytes] = []
+  package var gaps: [Gap] = []
+  package var ties: [Tie] = []
+
+  package init(scope: Scope, isRecorded: Bool, rotations: [Rotation]) {
+    self.scope = scope
+    self.isRecorded = isRecorded
+    self.rotations = rotations
+  }
+
+  package var json: JSON {
+    var scope = scope.json
+    if self.scope.period != nil { scope["partial"] = isPartial.json }
+    return [
+      "format": Self.format, "scope": scope, "recorded": isRecorded, "witnesses": witnesses.map(\.text),
+      "rotations": rotations.map(\.description), "disclosures": ties, "gaps": gaps,
+    ]
+  }
+}
+
+extension Proof {
+  /// Reads the form only.
+  package init(_ text: Bytes) throws {
+    func wrong(_ problem: String) -> Failure { .finding("\(ExportFile.proof) \(problem)") }
+    let json: JSON
+    do { json = try JSON(parsing: text) } catch { throw wrong("is not JSON: \(error)") }
+    func list<Item>(_ name: String, _ read: (JSON) -> Item?) throws -> [Item] {
+      guard let items = json[name].array else { throw wrong("has no list \"\(name)\"") }
+      return try items.enumerated().map { position, item in
+        guard let item = read(item) else { throw wrong("is damaged in \"\(name)\", item \(position + 1)") }
+        return item
+      }
+    }
+    guard json["format"].integer == Self.format else {
+      throw wrong("is not of format \(Self.format): it was altered, or a newer vitakyc wrote it")
+    }
+    guard let scope = Scope(json["scope"]), let isRecorded = json["recorded"].bool,
+      let isPartial = scope.period == nil ? false : json["scope"]["partial"].bool
+    else {
+      throw wrong("does not say what the export covers")
+    }
+    let rotations = try list("rotations") { $0.string.flatMap(Rotation.init) }
+    self.init(scope: scope, isRecorded: isRecorded, rotations: rotations)
+    self.isPartial = isPartial
+    witnesses = try list("witnesses") { $0.string?.bytes }
+    gaps = try list("gaps", Gap.init)
+    ties = try list("disclosures", Tie.init)
+  }
+}
+
+extension Proof.Gap {
+  fileprivate init?(_ json: JSON) {
+    guard let first = json["first"].integer, let count = json["count"].integer, count > 0,
+      let items = json["hashes"].array
+    else { return nil }
+    (leaves, hashes) = (first..<first + count, items.compactMap { $0.string.flatMap(Digest.init(base64:)) })
+    guard hashes.count == items.count else { return nil }
+  }
+}
+
+extension Proof.Tie {
+  fileprivate init?(_ json: JSON) {
+    guard let entry = json["entry"].integer, let file = json["file"].string, Manifest.isSafe(file),
+      let key = json["key"].string.flatMap(Bytes.init(hex:)).flatMap(SecretKey.init(bytes:))
+    else { return nil }
+    self.init(entry: entry, file: file, key: key)
+  }
+}

@@ -1,0 +1,118 @@
+import AuditLog
+import Basics
+import Crypto
+import Files
+
+/// Finds where `entries.jsonl` differs from what was signed, once it is known that it does.
+struct DamagedEntries {
+  let file: Path
+  let fingerprints: Path
+
+  /// Nil if the fingerprints are too short to tell.
+  func firstDamage() throws -> String? {
+    var (lines, expected, number) = (try NumberedLines(file), try NumberedLines(fingerprints), 0)
+    while let wanted = try expected.next().flatMap(Fingerprint.init) {
+      number += 1
+      let line: ArraySlice<UInt8>?
+      do { line = try lines.next() } catch let cut as Failure where cut.kind == .finding { return "\(cut)" }
+      guard let line else {
+        return
+          "\(file.name) is truncated after line \(number - 1): it lacks the entries from \(wanted.index) on"
+      }
+      guard Self.matches(line, wanted) else { return describe(line, inPlaceOf: wanted, lines, expected) }
+    }
+    return "\(file.name) should end after line \(number), but something was added"
+  }
+
+  private func describe(
+    _ line: ArraySlice<UInt8>, inPlaceOf wanted: Fingerprint, _ lines: NumberedLines,
+    _ expected: NumberedLines
+  ) -> String {
+    var (lines, expected, foundAt) = (lines, expected, Int?.none)
+    let place = "line \(lines.number) of \(file.name)"
+    while let later = try? lines.next() {
+      if foundAt == nil, Self.matches(later, wanted) { foundAt = lines.number }
+    }
+    var belongsLater = false
+    while let later = (try? expected.next()).flatMap(Fingerprint.init) {
+      belongsLater = belongsLater || Self.matches(line, later)
+    }
+    guard let foundAt else {
+      return "entry \(wanted.index) was \(belongsLater ? "removed" : "edited"), at \(place)"
+    }
+    return lines.number > expected.number
+      ? "\(place) was inserted, before entry \(wanted.index)"
+      : "the entries were re-ordered: entry \(wanted.index) belongs at \(place), and is at line \(foundAt)"
+  }
+
+  /// Whatever the line's end: an edit must not hide behind the conversion that its editor made too.
+  private static func matches(_ line: ArraySlice<UInt8>, _ wanted: Fingerprint) -> Bool {
+    let start = line.starts(with: LineEnds.byteOrderMark) ? line.dropFirst(3) : line
+    let bare = start.last == LineEnds.carriageReturn ? start.dropLast() : start
+    return Entry.index(of: bare) == wanted.index && Fingerprint(index: wanted.index, line: bare) == wanted
+  }
+}
+
+/// The lines of a file, of which a damaged one is a finding.
+package struct NumberedLines: Sendable {
+  private let name: String
+  private var lines: LineReader
+  /// That of the line last read, from 1.
+  package private(set) var number = 0
+
+  package init(_ file: Path) throws { (name, lines) = (file.name, try LineReader(file)) }
+
+  package mutating func next() throws -> ArraySlice<UInt8>? {
+    do {
+      guard let line = try lines.next() else { return nil }
+      number += 1
+      return line
+    } catch LineReader.Problem.unfinishedLine {
+      throw Failure.finding("\(name) is truncated in the middle of line \(number + 1)")
+    } catch LineReader.Problem.lineTooLong {
+      throw Failure.finding("line \(number + 1) of \(name) is too long to be an entry")
+    }
+  }
+}
+
+package enum LineEnds {
+  package static let byteOrderMark: Bytes = [0xEF, 0xBB, 0xBF]
+  package static let carriageReturn: UInt8 = 0x0D
+
+  /// Whether the file would have this digest with LF or CRLF at its line ends, with or without a byte order mark.
+  static func canRestore(_ path: Path, to digest: Digest) throws -> Bool {
+    var (unix, windows) = (BothMarks(), BothMarks())
+    let file = try FileReader(path)
+    var (isFirst, held) = (true, Bytes())
+    func add(_ block: ArraySlice<UInt8>, endsLine: Bool) {
+      let bare = endsLine && block.last == carriageReturn ? block.dropLast() : block
+      unix.add(bare + (endsLine ? [.newline] : []))
+      windows.add(bare + (endsLine ? [carriageReturn, .newline] : []))
+    }
+    while let block = try file.nextBlock() {
+      var rest = (held + block).dropFirst(isFirst && block.starts(with: byteOrderMark) ? 3 : 0)
+      // A carriage return at the end of a block may belong to a line end in the next.
+      (isFirst, held) = (false, rest.last == carriageReturn ? [rest.removeLast()] : [])
+      while let end = rest.firstIndex(of: .newline) {
+        add(rest[..<end], endsLine: true)
+        rest = rest[(end + 1)...]
+      }
+      add(rest, endsLine: false)
+    }
+    add(held[...], endsLine: false)
+    return unix.gives(digest) || windows.gives(digest)
+  }
+
+  private struct BothMarks {
+    private var (marked, bare) = (SHA256(), SHA256())
+
+    init() { marked.add(byteOrderMark[...]) }
+
+    mutating func add(_ bytes: ArraySlice<UInt8>) {
+      marked.add(bytes)
+      bare.add(bytes)
+    }
+
+    func gives(_ digest: Digest) -> Bool { marked.digest == digest || bare.digest == digest }
+  }
+}

@@ -1,0 +1,79 @@
+import AuditLog
+import Basics
+import Files
+import JSON
+
+/// Checks exports and receipts with nothing but a public key. What is wrong with one is thrown as a finding.
+package struct Verifier {
+  private let key: VerifierKey
+
+  package init(trusting key: VerifierKey) { self.key = key }
+
+  /// With `kept`, also proves that the log has only grown since that checkpoint.
+  package func verify(export path: Path, since kept: Checkpoint?) throws -> Summary {
+    let folder = try ReceivedFolder(path)
+    guard let checkpoint = Checkpoint(try folder.text(ExportFile.checkpoint)) else {
+      throw Failure.finding("\(ExportFile.checkpoint) is not a signed checkpoint")
+    }
+    guard checkpoint.origin == key.name else {
+      throw Failure.finding(
+        "the export is of the log \(checkpoint.origin.quoted), and the key of \(key.name)")
+    }
+    let proof = try Proof(folder.text(ExportFile.proof))
+    let keys = KeyChain(trusting: key, rotations: proof.rotations)
+    let signer = try keys.signer(of: checkpoint)
+    let manifest = try Manifest(folder.text(ExportFile.manifest), signedBy: signer)
+    let count = try folder.compare(with: manifest) {
+      if let kept { try Self.require(kept, before: checkpoint, under: keys) }
+      return try TreeWalk.check(
+        proof, at: { path / $0 }, files: manifest.names, checkpoint.tree, since: kept?.tree)
+    }
+    return Summary(proof, entries: count, checkpoint: checkpoint, signer: signer)
+  }
+
+  private static func require(_ kept: Checkpoint, before checkpoint: Checkpoint, under keys: KeyChain) throws
+  {
+    guard keys.recognises(kept: kept) else {
+      throw Failure.finding("the checkpoint given with --since was not signed by a key of this log")
+    }
+    guard kept.tree.size <= checkpoint.tree.size else {
+      throw Failure.finding(
+        "the export's log has \(checkpoint.tree.size) entries, and had \(kept.tree.size) at the checkpoint given "
+          + "with --since: the export is the older of the two, or the log was rolled back")
+    }
+  }
+
+  package func verify(receipt file: Path) throws -> (entry: Entry, checkpoint: Checkpoint) {
+    let receipt = try Receipt(savedIn: file)
+    return (try receipt.verify(trusting: key), receipt.checkpoint)
+  }
+}
+
+extension Receipt {
+  fileprivate init(savedIn file: Path) throws {
+    guard let json = try? JSON(parsing: file.readText().utf8) else {
+      throw Failure.finding(
+        "\(file) is not a receipt, which is JSON; for an export, give its folder, unpacked")
+    }
+    try self.init(json)
+  }
+}
+
+extension Checkpoint {
+  /// One that the reader kept: a file, however it was saved, or an earlier export's folder.
+  package init(keptIn path: Path) throws {
+    let file = path.isFolder ? path / ExportFile.checkpoint : path
+    guard let text = String(savedFile: try file.read()), let kept = Checkpoint((text.trimmed + "\n").bytes)
+    else {
+      throw Failure("\(file) is not a checkpoint; give the file \"checkpoint\" of an earlier export")
+    }
+    self = kept
+  }
+}
+
+extension String {
+  /// For text from an export, which could otherwise steer the reader's terminal.
+  package var quoted: String {
+    "\"\(unicodeScalars.prefix(120).map { $0.escaped(asASCII: true) }.joined())\""
+  }
+}

@@ -1,0 +1,152 @@
+import AuditLog
+import Basics
+import ExportFormat
+import JSON
+
+/// The log's words in French. A code that is not known here is shown as it is.
+enum French {
+  static func event(_ type: String) -> String { events[type] ?? type }
+  static func status(_ code: String) -> String { statuses[code] ?? code }
+  static func alert(_ code: String) -> String { alerts[code] ?? code }
+
+  static func actor(_ name: String) -> String {
+    actors[name] ?? (name.hasPrefix("staff:") ? "Personnel : \(name.dropFirst(6))" : name)
+  }
+
+  static func step(of entry: Entry) -> String? { entry.data["step"].string.map { values["step"]?[$0] ?? $0 } }
+
+  static func date(_ date: CalendarDate) -> String {
+    "\(date.day.padded(to: 2))/\(date.month.padded(to: 2))/\(date.year)"
+  }
+
+  static func number(_ number: Int) -> String {
+    number < 1000 ? "\(number)" : "\(self.number(number / 1000))\u{A0}\((number % 1000).padded(to: 3))"
+  }
+
+  /// An entry's data, without what has its own column or means nothing to a reader.
+  static func details(of entry: Entry) -> String {
+    (entry.data.members ?? []).filter { !unshown.contains($0.name) && $0.value != .array([]) }.map { member in
+      "\(fields[member.name] ?? member.name) : \(value(of: member))"
+    }.joined(separator: ", ")
+  }
+
+  private static func value(of member: JSON.Member) -> String {
+    let items: [String] =
+      switch member.name {
+      case "checks":
+        (member.value.members ?? []).map {
+          "\(checks[$0.name] ?? $0.name) \(results[plain($0.value)] ?? plain($0.value))"
+        }
+      case "lists": (member.value.members ?? []).map { "\($0.name) \(plain($0.value).prefix(12))" }
+      case "steps": member.value.strings.map { values["step"]?[$0] ?? $0 }
+      default: [values[member.name]?[plain(member.value)] ?? plain(member.value)]
+      }
+    return items.isEmpty ? "aucune" : items.joined(separator: " / ")
+  }
+
+  private static let checks = [
+    "mrz": "MRZ", "document": "pièce", "card": "CIN", "chip": "puce", "duplicate": "doublon",
+    "velocity": "fréquence",
+    "device": "appareil", "document_picture": "image de la pièce", "face_match": "visage",
+    "liveness": "preuve de vie",
+  ]
+
+  private static let results = [
+    "pass": "réussi", "review": "à examiner", "fail": "en échec", "not_run": "non effectué",
+  ]
+
+  static func plain(_ value: JSON) -> String {
+    value.string ?? value.bool.map { $0 ? "oui" : "non" } ?? value.array?.map(plain).joined(separator: " ")
+      ?? value.bytes.text
+  }
+
+  private static let unshown: Set = [
+    "status", "change", "digest", "text_sha256", "case", "start", "end", "retention", "statement",
+  ]
+
+  private static let events = [
+    "session.opened": "Ouverture de la demande", "session.resumed": "Reprise de la demande",
+    "session.submitted": "Dépôt de la demande", "session.cancelled": "Annulation de la demande",
+    "session.expired": "Expiration de la demande", "session.erased": "Effacement des données",
+    "session.restored": "Dossier rétabli après restauration",
+    "session.lost": "Dossier perdu à la restauration",
+    "step.recorded": "Étape enregistrée", "upload.completed": "Pièce reçue",
+    "upload.deleted": "Pièce retirée",
+    "challenge.issued": "Défi à usage unique émis", "case.viewed": "Consultation du dossier",
+    "evidence.viewed": "Consultation d’une pièce", "case.decided": "Décision",
+    "case.confirmed": "Décision confirmée", "case.confirmation_refused": "Décision non confirmée",
+    "cases.searched": "Recherche de dossiers", "checks.completed": "Contrôles effectués",
+    "checks.updated": "Contrôles refaits après le dépôt",
+    "checks.worsened": "Nouvelle alerte d’un contrôle refait",
+    "frames.measured": "Images de la preuve de vie mesurées", "case.acknowledged": "Alerte prise en compte",
+    "session.reopened": "Dossier rouvert pour redonner un dépôt perdu",
+    "session.reopening_ended": "Dossier refermé sans nouveau dépôt",
+    "session.corrected": "Dossier mis en accord avec les règles actuelles",
+    "relationship.resumed": "Fin de la relation rétractée",
+    "sanctions.hit": "Correspondance avec une nouvelle liste",
+    "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
+    "consent.withdrawn": "Retrait du consentement", "relationship.ended": "Fin de la relation d’affaires",
+    "list.imported": "Liste chargée", "list.removed": "Liste retirée",
+    "hold.placed": "Gel de l’effacement", "hold.released": "Levée du gel de l’effacement",
+    "purge.proposed": "Purge proposée", "purge.approved": "Purge approuvée",
+    "purge.completed": "Purge exécutée",
+    "key.rotated": "Changement de clé", "audit.exported": "Export du journal",
+    "audit.restored": "Restauration du journal", "security.alert": "Alerte de sécurité",
+  ]
+
+  private static let statuses = [
+    "in_progress": "En cours", "submitted": "Déposé", "in_review": "En examen",
+    "needs_resubmission": "À compléter", "approved": "Accepté", "rejected": "Refusé", "cancelled": "Annulé",
+    "expired": "Expiré", "erased": "Effacé",
+  ]
+
+  private static let alerts = [
+    "E_AUTH_INVALID": "Jeton absent ou invalide", "E_USER_MISMATCH": "Jeton d’un autre client",
+    "E_INTEGRITY": "Données stockées altérées", "E_CLOCK_SKEW": "Horloge décalée",
+    "E_SEALING": "Scellement impossible",
+  ]
+
+  private static let actors = [
+    "customer": "Client", "system": "Système", "core": "Système bancaire", "gateway": "Passerelle publique",
+    "staff_gateway": "Passerelle interne", "monitor": "Supervision",
+  ]
+
+  private static let fields = [
+    "product_code": "produit", "step": "étape", "locale": "langue", "warnings": "avertissements",
+    "upload": "pièce", "uploads": "pièces", "discarded": "pièces inutilisées retirées",
+    "media_type": "format", "size": "octets", "kind": "nature",
+    "skipped": "omise", "reset": "étapes à refaire", "reason": "motif", "count": "nombre", "summary": "cumul",
+    "request_id": "requête", "from": "du", "to": "au", "zone": "fuseau", "last_change": "dernier changement",
+    "for_customer": "copie du client", "last_status": "dernier état", "decision": "décision",
+    "customer_reason": "motif donné au client", "steps": "étapes à refaire", "checks": "contrôles",
+    "risk": "risque", "policy": "politique", "lists": "listes", "csca": "autorités des puces",
+    "screened": "dossiers filtrés", "hits": "correspondances", "unreadable": "dossiers illisibles",
+    "cases": "dossiers", "content": "contenu", "models": "modèles", "as": "convertie en",
+  ]
+
+  private static let values = [
+    "step": [
+      "consent": "consentement", "identity": "identité", "document": "pièce d’identité", "nfc": "puce",
+      "liveness": "preuve de vie", "proof_of_address": "justificatif de domicile",
+    ],
+    "decision": ["approve": "accepter", "reject": "refuser", "resubmit": "faire compléter"],
+    "risk": ["LOW": "faible", "STANDARD": "ordinaire", "HIGH": "élevé", "PROHIBITED": "prohibé"],
+    "kind": [
+      "log": "journal entier", "period": "période", "case": "dossier", "liveness": "preuve de vie",
+      "nfc": "puce",
+    ],
+  ]
+
+  static let identityFields = [
+    "given_name": "Prénom", "family_name": "Nom", "birth_date": "Date de naissance",
+    "nationality": "Nationalité", "document_type": "Type de pièce", "document_number": "Numéro de la pièce",
+    "phone": "Téléphone", "email": "Adresse électronique", "address": "Adresse",
+    "birth_place": "Lieu de naissance", "profession": "Profession", "source_of_funds": "Origine des fonds",
+    "pep": "Personne politiquement exposée", "given_name_ar": "Prénom en arabe",
+    "family_name_ar": "Nom en arabe",
+  ]
+
+  static let documents = [
+    "cin": "Carte d’identité nationale", "passport": "Passeport", "residence_permit": "Carte de séjour",
+  ]
+}

@@ -1,0 +1,71 @@
+import AuditLog
+import Basics
+import EventLoop
+import ExportFormat
+import Files
+import Glibc
+import Store
+import Synchronization
+
+/// An export that the daemon makes for a person. It rests in unnamed files for as long as this lives.
+package final class Download: Sendable {
+  package enum Subject: Sendable {
+    case log(Period?)
+    case caseFile(String, forCustomer: Bool)
+
+    fileprivate var label: String {
+      switch self {
+      case .log(let period): period.map { "\($0.from)_\($0.to)" } ?? "journal"
+      case .caseFile(let id, let isForCustomer): id + (isForCustomer ? "-client" : "")
+      }
+    }
+  }
+
+  /// An export computes and waits for the disk for seconds on end, so it has a thread to itself.
+  private static let worker = EventLoop()
+  private static let live = Atomic(0)
+
+  /// How many are ready and not yet sent.
+  package static var waiting: Int { live.load(ordering: .relaxed) }
+
+  /// Of the one folder in the archive.
+  package let name: String
+  private let archive: ZippedFolder
+
+  private init(name: String, archive: ZippedFolder) {
+    self.name = name
+    self.archive = archive
+    Self.live.add(1, ordering: .relaxed)
+  }
+
+  deinit {
+    Self.live.subtract(1, ordering: .relaxed)
+    // Freeing large files waits for the disk, which a request's loop must not.
+    Self.worker.spawn { [archive] in withExtendedLifetime(archive) {} }
+  }
+
+  package static func prepare(_ subject: Subject, from store: Store, for actor: Actor, zone: TimeZone)
+    async throws -> Download
+  {
+    try await Task(executorPreference: worker) {
+      let files = UnnamedFiles(in: Path(getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp"))
+      var exporter = Exporter(store, into: files, zone: zone, since: nil) { _ in }
+      exporter.requester = actor
+      switch subject {
+      case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)
+      case .caseFile(let id, let forCustomer):
+        _ = try await exporter.export(case: id, forCustomer: forCustomer)
+      }
+      let name = "vitakyc-\(subject.label)"
+      return Download(
+        name: name, archive: try ZippedFolder(files, named: name, clock: zone.wallClock(at: .now)))
+    }.value
+  }
+
+  package var length: Int { archive.length }
+
+  package func write(to send: (Bytes) async throws -> Void) async throws {
+    defer { withExtendedLifetime(self) {} }
+    try await archive.write(to: send)
+  }
+}

@@ -1,0 +1,42 @@
+import Basics
+import Files
+import Processes
+
+/// The optional program that decodes and measures pictures for the appliance.
+struct DemoPictureWorker: Sendable {
+  /// The line of the appliance's configuration that names it.
+  static let setting = "pictures: { socket: \"\(socket)\" },"
+  private static let socket = "pictures.sock"
+
+  private let program: Path
+  private let models: Path?
+
+  init(program: Path, models: Path?) { (self.program, self.models) = (program, models) }
+
+  /// Comments the setting in or out, so that one folder serves with and without the worker.
+  static func configure(_ layout: Layout, isUsed: Bool) throws {
+    let text = try layout.configuration.readText()
+    let (on, off) = ("\n  \(setting)", "\n  // \(setting)")
+    let changed = isUsed ? text.replacing(off, with: on) : text.replacing(on, with: off)
+    if changed != text { try layout.configuration.replace(with: changed.bytes, mode: 0o644) }
+  }
+
+  func start(in layout: Layout, among services: Services) async throws {
+    let socket = layout.root / Self.socket
+    try socket.remove()
+    // From its folder, because a socket's whole path may be too long to bind.
+    var command = Command(
+      program, ["serve", "--socket", Self.socket] + (models.map { ["--models", "\($0)"] } ?? []))
+    command.folder = layout.root
+    let service = Service(
+      name: "The picture worker", log: layout.logs / "pictures.log", restartDelay: .milliseconds(150),
+      port: nil,
+      command: { [command] _ in try command.isolated.tethered(by: "KILL") },
+      isReady: { _, _ in socket.exists })
+    _ = try await services.start(service)
+    Console.done(
+      "picture worker",
+      models == nil
+        ? "with no models for faces; \"make face-models\" fetches some" : "compares faces, reads MRZs")
+  }
+}

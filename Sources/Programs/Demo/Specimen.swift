@@ -1,0 +1,44 @@
+import Basics
+import Crypto
+import JSON
+
+/// An invented customer, with a new session and a new `sub` on each tour.
+struct Specimen {
+  let session = "ksn_\(randomBytes(8).hex)"
+  let subject = "user:\(randomBytes(6).hex)"
+  let identity: JSON
+  let front: Bytes
+  /// Empty for one whose pictures are grey tiles.
+  private let drawings: [String: Bytes]
+
+  var isDrawn: Bool { !drawings.isEmpty }
+  var back: Bytes { drawings["card-back.jpg"].map(distinct) ?? GreyTiles.picture() }
+
+  /// One who is like nobody before them.
+  init() {
+    let birthDate = CalendarDate(inUTC: Timestamp(seconds: 0) + .days(Int.random(in: 0..<12_000)))
+    identity = [
+      "given_name": "Essai", "family_name": "Spécimen", "birth_date": birthDate.description,
+      "nationality": "TN",
+      "document_type": "cin", "document_number": Int.random(in: 0..<10_000_000).padded(to: 8),
+    ]
+    (front, drawings) = (GreyTiles.picture(), [:])
+  }
+
+  /// One with a face, who can apply only once: a second time, the checks see a duplicate and a replay.
+  init(drawnIn files: [String: Bytes]) throws {
+    guard let facts = files["tour.json"], let front = files["tour-front.jpg"] else {
+      throw Failure("the tour's customer was left out of this program")
+    }
+    (identity, self.front, drawings) = (try JSON(parsing: facts)["identity"], front, files)
+  }
+
+  /// The selfie, or a pose of a liveness challenge.
+  func face(_ pose: String) -> Bytes { drawings["tour-\(pose).jpg"].map(distinct) ?? GreyTiles.picture() }
+}
+
+/// Some drawings serve several times, so each use gets a comment that makes it a file of its own.
+func distinct(_ jpeg: Bytes) -> Bytes {
+  let (header, comment) = (4 + jpeg[4..<6].bigEndianValue, [0xFF, 0xFE, 0, 18] + randomBytes(8).hex.bytes)
+  return Bytes(jpeg[..<header]) + comment + jpeg[header...]
+}

@@ -1,7 +1,0 @@
-import Basics
-
-/// The demo's invented cases, and the pictures that `Tests/Specimens/make.py` drew for them, by name.
-package func specimenFiles() -> [String: Bytes] {
-  let lines = embedded.description.bytes.split(separator: .newline).map { $0.split(separator: 0x20) }
-  return Dictionary(uniqueKeysWithValues: lines.map { ($0[0].text, Base64.standard.decode($0[1]) ?? []) })
-}

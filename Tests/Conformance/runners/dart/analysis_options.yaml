@@ -1,1 +1,0 @@
-include: ../../../../Sources/Dart/analysis_options.yaml

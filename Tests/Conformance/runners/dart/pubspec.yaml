@@ -1,9 +1,0 @@
-name: runner
-publish_to: none
-
-environment:
-  sdk: ^3.8.0
-
-dependencies:
-  vitakyc_sdk:
-    path: ../../../../Sources/Dart/vitakyc_sdk

@@ -1,0 +1,110 @@
+"""A page in Chromium, read and touched through the words on its screen.
+
+VITAKYC_AXE names axe.min.js, to audit each screen. VITAKYC_SCREENS names a folder for a picture of each.
+"""
+import base64
+import json
+import os
+import time
+from pathlib import Path
+
+from selenium.webdriver.common.by import By
+
+from support.system import ROOT
+
+AUDIT = """
+    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+    axe.run(".vk", {runOnly}).then(({violations}) =>
+      arguments[0](violations.map(({id, nodes}) => [id, nodes.map((node) => node.html)])));"""
+
+
+class Page:
+    """A subclass sets `locales`, the folder of its texts."""
+
+    def __init__(self, driver, link, locale):
+        self.driver, self.link, self.origin = driver, link, f"https://localhost:{link.port}"
+        self.other_origins, self.picture_prefix = [], ""
+        self.meanwhile = lambda: time.sleep(0.1)
+        self.speak(locale)
+
+    def __exit__(self, *_):
+        """No test may break the CSP, raise an error in the page, or reach another origin."""
+        self.driver.get("about:blank")
+        console = self.driver.get_log("browser")
+        events = [json.loads(each["message"])["message"] for each in self.driver.get_log("performance")]
+        urls = [
+            each["params"]["request"]["url"]
+            for each in events
+            if each["method"] == "Network.requestWillBeSent"
+        ]
+        # Chromium notes each Clear-Site-Data that it obeys.
+        complaints = [each for each in console if "Cleared data types" not in each["message"]]
+        assert not [each for each in complaints if each["source"] != "network"]
+        allowed = (*(f"{each}/" for each in [self.origin, *self.other_origins]), "blob:", "data:", "chrome")
+        assert urls and not [url for url in urls if not url.startswith(allowed)]
+
+    def speak(self, locale):
+        self.locale = locale
+        self.texts = json.loads((ROOT / f"Sources/Clients/Web/{self.locales}/{locale}.json").read_text())
+
+    def resize(self, width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def run(self, script, *arguments):
+        return self.driver.execute_script(script, *arguments)
+
+    def result(self, promise):
+        return self.driver.execute_async_script(f"Promise.resolve({promise}).then(arguments[0])")
+
+    def find(self, selector):
+        return self.until(lambda: self.driver.find_elements(By.CSS_SELECTOR, selector), selector)[0]
+
+    @property
+    def text(self):
+        return self.run("return document.body.innerText")
+
+    def until(self, probe, what):
+        deadline = time.monotonic() + 30
+        while not (found := probe()):
+            assert time.monotonic() < deadline, f"no {what}; the screen reads {self.text!r}"
+            self.meanwhile()
+        return found
+
+    def reads(self, key):
+        self.until(lambda: self.texts.get(key, key) in self.text, key)
+        return self
+
+    def shows(self, screen, picture=None):
+        """Waits for a screen, and checks what holds of every one."""
+        self.until(lambda: self.run("return document.querySelector('.vk')?.dataset.screen") == screen, screen)
+        assert self.run("return document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+        if axe := os.environ.get("VITAKYC_AXE"):
+            if not self.run("return !!window.axe"):
+                self.driver.execute_cdp_cmd("Runtime.evaluate", {"expression": Path(axe).read_text()})
+            self.driver.set_script_timeout(300)
+            assert self.driver.execute_async_script(AUDIT) == []
+        if folder := os.environ.get("VITAKYC_SCREENS"):
+            name = f"{self.picture_prefix}{self.locale}-{picture or screen}.png"
+            Path(folder, name).write_bytes(self.screenshot())
+        return self
+
+    def screenshot(self):
+        shot = self.driver.execute_cdp_cmd("Page.captureScreenshot", {"captureBeyondViewport": True})
+        return base64.b64decode(shot["data"])
+
+    def press(self, key):
+        label = self.texts.get(key, key)
+        path = f'//*[self::button or self::a][normalize-space()="{label}" or @aria-label="{label}"]'
+        self.until(lambda: self.driver.find_elements(By.XPATH, path), key)[-1].click()
+        return self
+
+    def type(self, **values):
+        for name, value in values.items():
+            self.find(f"[name={name}]").clear()
+            self.find(f"[name={name}]").send_keys(value)
+        return self
+
+    def choose_file(self, path):
+        self.find("input[type=file]").send_keys(str(path))
+        return self

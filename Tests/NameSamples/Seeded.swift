@@ -1,1 +1,0 @@
-../UnitTests/Support/Seeded.swift

@@ -1,0 +1,1 @@
+include: ../../../../../Sources/Clients/Dart/analysis_options.yaml

@@ -1,0 +1,1 @@
+../../Unit/Support/Seeded.swift
