@@ -166,7 +166,7 @@ bench: build
 	VITAKYC_BENCH=1 $(RELEASE) --product Fill
 	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/Support $(PYTHON) Tests/Benchmarks/bench.py $(BENCH)
 
-# The figures of docs/faces.md. BENCH names some parts only.
+# The face match figures of docs/figures.md. BENCH names some parts only.
 bench-faces: pictures face-models orl
 	PYTHONPATH=Tests/Support $(PYTHON) Tests/EndToEnd/Pictures/faces_bench.py $(BENCH)
 

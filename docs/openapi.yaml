@@ -47,8 +47,8 @@ tags:
   - {name: Cases, description: What staff and the core banking system read. A case is a submitted session.}
   - {name: Proofs, description: What lets others hold the bank to its audit log.}
   - {name: Retention, description: "When a session may be erased, legal holds, and the purges that erase."}
-  - {name: Lists, description: "The sanctions and PEP lists. See lists.md for how a file is read."}
-  - {name: Dashboard, description: "Counts, with no personal data. dashboard.md says how each is made."}
+  - {name: Lists, description: "The sanctions and PEP lists. See staff/lists.md for how a file is read."}
+  - {name: Dashboard, description: "Counts, with no personal data. staff/dashboard.md says how each is made."}
   - {name: Health, description: "For probes, with whichever method a load balancer uses."}
 
 paths:

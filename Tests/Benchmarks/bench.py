@@ -1,4 +1,4 @@
-"""Measures the release build beside its peers, and prints a table. docs/performance.md explains each part."""
+"""Measures the release build beside its peers, and prints a table. docs/figures.md explains each part."""
 import argparse
 import resource
 

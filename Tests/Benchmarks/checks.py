@@ -1,4 +1,4 @@
-"""From a submission to its checks, and a pass over the cases. docs/checks.md gives the figures."""
+"""From a submission to its checks, and a pass over the cases. docs/figures.md gives the figures."""
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Importing a list of 100,000 people in each format. docs/lists.md gives the command and the figures."""
+"""Importing a list of 100,000 people in each format. docs/figures.md gives the command and the figures."""
 import random
 
 from support import Appliance, Demo, run, temporary_folder

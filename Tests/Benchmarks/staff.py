@@ -1,4 +1,4 @@
-"""What the console asks of a million cases. docs/performance.md gives the figures."""
+"""What the console asks of a million cases. docs/figures.md gives the figures."""
 import time
 
 import dashboard

@@ -1,4 +1,4 @@
-"""What one customer takes on disk. docs/sizing.md gives the command and the figures."""
+"""What one customer takes on disk. docs/figures.md gives the command and the figures."""
 import os
 
 from support import Appliance, Demo, ok, samples, temporary_folder, wait_for

@@ -1,4 +1,5 @@
-# Alert rules for the appliances, scraped under the job name "vitakyc". docs/alerts.md says what to do about each.
+# Alert rules for the appliances, scraped under the job name "vitakyc".
+# /usr/share/doc/vitakyc/operator/alerts.md says what to do about each.
 groups:
   - name: vitakyc
     rules:

@@ -1,4 +1,4 @@
-// Plays releases past the product's detector, and prints the tables of docs/dashboard.md.
+// Plays releases past the product's detector, and prints the tables of docs/figures.md.
 //
 //     RegressionBench [RELEASES [LOOKS_A_DAY]]
 import Figures

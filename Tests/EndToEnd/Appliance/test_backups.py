@@ -1,4 +1,4 @@
-"""The keys' backup, and docs/backup.md followed from a backup to a new cluster."""
+"""The keys' backup, and docs/operator/backup.md followed from a backup to a new cluster."""
 import json
 import os
 import re
@@ -13,7 +13,7 @@ from support.system import BINARY, ROOT, run
 
 def runbook(heading):
     """The commands under a heading of the page."""
-    section = (ROOT / "docs/backup.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    section = (ROOT / "docs/operator/backup.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
     return "".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
 
 

@@ -123,7 +123,7 @@ def test_the_manuals_sso_block_passes_the_proxys_token_and_no_other(demo):
             self.send_header("X-Auth-Request-Access-Token", demo.staff_token("agent"))
             self.end_headers()
 
-    block = re.search(r"```nginx\n(.+?)```", (ROOT / "docs/gateways.md").read_text(), re.S)[1]
+    block = re.search(r"```nginx\n(.+?)```", (ROOT / "docs/operator/gateways.md").read_text(), re.S)[1]
     with HTTPServer(("127.0.0.1", 0), SignIn) as service:
         threading.Thread(target=service.serve_forever, args=[0.05], daemon=True).start()
         with Gateway(

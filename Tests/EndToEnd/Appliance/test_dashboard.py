@@ -145,7 +145,7 @@ def test_two_appliances_agree_with_a_plain_count_through_a_crash_and_a_recount(s
 
     site.sql("UPDATE vitakyc.tallies SET counts = '\\xffffffffffffffffffffff01'")
     assert funnel(site)["sessions"]["started"] == 0
-    site.sql(re.search(r"```sql\n(.*?)```", (ROOT / "docs/dashboard.md").read_text(), re.S)[1])
+    site.sql(re.search(r"```sql\n(.*?)```", (ROOT / "docs/staff/dashboard.md").read_text(), re.S)[1])
     assert counted(other) == counts
 
 

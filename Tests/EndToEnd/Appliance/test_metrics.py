@@ -67,7 +67,7 @@ def test_only_the_monitor_reads_them_and_they_name_nobody(site):
 def test_each_rule_uses_metrics_that_exist_and_has_its_runbook(site):
     served = {name.partition("{")[0] for name in scrape(site)}
     served |= set(re.findall(r"# TYPE (\w+) gauge", site.caller("monitor").get("/metrics").text))
-    runbook = (ROOT / "docs/alerts.md").read_text()
+    runbook = (ROOT / "docs/operator/alerts.md").read_text()
     for rule in yaml.safe_load(RULES.read_text())["groups"][0]["rules"]:
         assert set(re.findall(r"vitakyc_\w+", rule["expr"])) <= served, rule["alert"]
         assert f"`{rule['alert']}`" in runbook

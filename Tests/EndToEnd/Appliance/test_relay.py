@@ -254,7 +254,8 @@ def test_a_wrong_setting_is_named(rig, changes, told):
 
 def test_the_manuals_receiver_keeps_each_genuine_webhook_once(rig, site):
     script, port, database = rig.folder / "receiver.py", free_port(), rig.folder / "webhooks.db"
-    script.write_text(re.search(r"```python\n(.*?)```", (ROOT / "docs/relay.md").read_text(), re.S)[1])
+    page = (ROOT / "docs/integrator/relay.md").read_text()
+    script.write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
     (rig.folder / "secret").write_text(rig.secret + "\n")
     files = [rig.identity.cert, rig.identity.key, rig.folder / "secret", database]
     rig.spawn([sys.executable, script, port, *files], rig.folder / "receiver.log")

@@ -1,4 +1,4 @@
-"""A PostgreSQL superuser, with triggers off, against the log and the cases: see docs/threat-model.md."""
+"""A PostgreSQL superuser, with triggers off, against the log and cases: see docs/auditor/threat-model.md."""
 import base64
 
 import pytest

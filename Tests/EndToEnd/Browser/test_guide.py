@@ -1,4 +1,4 @@
-"""The examples of docs/integration.md, as they are printed."""
+"""The examples of docs/integrator/integration.md, as they are printed."""
 import base64
 import json
 import time
@@ -11,7 +11,7 @@ from runbook import Runbook
 from support import IDENTITY, ok, samples
 from support.customer import CHIP
 
-GUIDE = Runbook("integration.md")
+GUIDE = Runbook("integrator/integration.md")
 SCRIPT = "/kyc/web/v2/vitakyc.min.js"
 
 

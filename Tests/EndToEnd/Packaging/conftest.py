@@ -49,7 +49,7 @@ def installed(machine, release):
 
 @pytest.fixture
 def bank(installed):
-    """A bank whose operator has followed docs/install.md."""
+    """A bank whose operator has followed docs/operator/install.md."""
     # Tests restart the daemon more often than systemd allows.
     installed.machine.shell("systemctl reset-failed")
     installed.disconnect()

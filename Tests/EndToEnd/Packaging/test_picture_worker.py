@@ -1,4 +1,4 @@
-"""The picture worker's package, installed alone as docs/faces.md says, and at work in its sandbox."""
+"""The picture worker's package, installed alone as the manual says, and at work in its sandbox."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from machine import booted, loopback_only, slowly
 from runbook import Runbook
 from support.system import ROOT, run
 
-FACES, UNIT = Runbook("faces.md"), "vitakyc-pictures.service"
+FACES, UNIT = Runbook("operator/picture-worker.md"), "vitakyc-pictures.service"
 SOCKET = "/run/vitakyc-pictures.sock"
 # Debian always has Perl.
 CALLER = f"""use IO::Socket::UNIX; $/ = undef; my $request = <STDIN>;

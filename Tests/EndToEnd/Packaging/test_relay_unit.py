@@ -1,4 +1,4 @@
-"""The relay in its sandbox, set up as docs/relay.md says."""
+"""The relay in its sandbox, set up as docs/integrator/relay.md says."""
 
 import contextlib
 import shutil
@@ -10,7 +10,7 @@ from runbook import Runbook
 from support import pki, wait_for
 from support.system import spawn, stop
 
-RELAY, UNIT = Runbook("relay.md"), "vitakyc-relay.service"
+RELAY, UNIT = Runbook("integrator/relay.md"), "vitakyc-relay.service"
 
 
 def test_the_relay_is_off_until_it_is_set_up_and_then_delivers(bank, machine, tmp_path):

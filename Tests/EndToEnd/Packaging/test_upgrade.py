@@ -1,8 +1,8 @@
-"""Upgrading, going back and removing, by docs/upgrade.md. Each test leaves the bank running."""
+"""Upgrading, going back and removing, by docs/operator/upgrade.md. Each test leaves the bank running."""
 from bank import CONFIG, deliver
 from runbook import Runbook
 
-UPGRADE = Runbook("upgrade.md")
+UPGRADE = Runbook("operator/upgrade.md")
 
 
 def files(machine, *folders):

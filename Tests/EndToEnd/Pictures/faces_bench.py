@@ -1,4 +1,4 @@
-"""Prints the figures of docs/faces.md, and leaves the curves in .build/faces: faces_bench.py [PART...]."""
+"""Prints the figures of docs/figures.md, and leaves the curves in .build/faces: faces_bench.py [PART...]."""
 
 import math
 import shutil

@@ -1,4 +1,4 @@
-"""A bank's app, made of the examples of docs/swift-sdk.md. It takes the SDK by git URL."""
+"""A bank's app, made of the examples of docs/integrator/swift-sdk.md. It takes the SDK by git URL."""
 import base64
 import json
 import shutil
@@ -10,7 +10,7 @@ from runbook import Runbook
 from support import IDENTITY, run, samples
 from support.system import ROOT
 
-GUIDE = Runbook("swift-sdk.md")
+GUIDE = Runbook("integrator/swift-sdk.md")
 EXAMPLES = ("Configuring", "Choosing the region", "With the bank's own screens")
 # An app may well have modules with the names of the daemon's.
 NAMESAKES = ("Crypto", "HTTP", "JSON", "Metrics")

@@ -24,7 +24,7 @@ internal interface JourneyView {
     fun finish(result: KycResult)
 }
 
-/** The app's side of the web journey, whose page makes no request. docs/web-sdk.md gives the messages. */
+/** The app's side of the web journey, whose page makes no request. See docs/integrator/web-sdk.md. */
 internal class Journey(private val opening: Opening, private val view: JourneyView) {
     private val scope = CoroutineScope(SupervisorJob() + sdkThread)
     private lateinit var config: VitaKYCConfig

@@ -10,7 +10,7 @@ import kotlinx.coroutines.withContext
 @RequiresOptIn("This serves VitaKYC's own React Native and Flutter packages, and may change in any release.")
 public annotation class KycWrapperApi
 
-/** The native half of the React Native and Flutter packages. docs/native-half.md gives the calls. */
+/** The native module of the React Native and Flutter packages. See docs/contributor/native-module.md. */
 @KycWrapperApi
 public class KycWrapper internal constructor(
     private val present: (Opening, onResult: (KycResult) -> Unit) -> Unit

@@ -1,4 +1,4 @@
-// The core's platform, made from the native half's one method. docs/native-half.md gives the calls.
+// The core's platform, made from the native module's one method. See docs/contributor/native-module.md.
 import { type Clock, type Fields, KycError, type Platform, type Storage } from "../../Web/core";
 import { fromBase64 } from "../../Web/core/text";
 

@@ -1,7 +1,7 @@
 import Foundation
 
 /// The app's side of the web journey, whose page makes no request of its own. It knows no web view, so it is
-/// tested with Chromium. docs/web-sdk.md gives the messages.
+/// tested with Chromium. docs/integrator/web-sdk.md gives the messages.
 @Core
 package final class Bridge {
   package enum Reaction: Sendable, Equatable {

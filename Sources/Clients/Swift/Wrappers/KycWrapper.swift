@@ -1,7 +1,7 @@
 import Foundation
 
 /// The iOS half of the React Native and Flutter packages, whose pods are built with these sources.
-/// docs/native-half.md gives the calls.
+/// docs/contributor/native-module.md gives the calls.
 package final class KycWrapper: Sendable {
   private struct Call: Decodable {
     let type: String

@@ -1,5 +1,5 @@
 // For a native SDK that shows the journey in a web view: the page makes no request of its own, and hands each to the
-// app's pinned transport. docs/web-sdk.md gives the messages.
+// app's pinned transport. docs/integrator/web-sdk.md gives the messages.
 import { type Fields, KycError, type KycEvent, type Transport } from "../core";
 import { fromBase64 } from "../core/text";
 import type { Outcome } from "../journey/journey";

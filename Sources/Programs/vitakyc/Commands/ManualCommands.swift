@@ -46,10 +46,8 @@ private func manPage(of commands: [Command]) -> String {
     .I /var/lib/vitakyc/sealed
     The sealed copies of the audit log.
     .SH SEE ALSO
-    The manual in
-    .IR /usr/share/doc/vitakyc ,
-    starting with
-    .IR install.md .
+    The manual, whose index is
+    .IR /usr/share/doc/vitakyc/README.md .
     """#
 }
 

@@ -1,4 +1,4 @@
-// The runner's commands, carried out on the TypeScript core. docs/conformance.md gives the protocol.
+// The runner's commands, carried out on the TypeScript core. See docs/contributor/conformance.md.
 import {
   asKycError,
   type Fields,

@@ -1,7 +1,7 @@
 import Foundation
 import VitaKYC
 
-/// Around the examples of docs/swift-sdk.md. The test plays the bank's backend and the customer.
+/// Around the examples of docs/integrator/swift-sdk.md. The test plays the bank's backend and the customer.
 @main
 struct App {
   static func main() async {

@@ -1,4 +1,4 @@
-// Stands for a bank's app on the Dart SDK. docs/conformance.md gives the protocol.
+// Stands for a bank's app on the Dart SDK. docs/contributor/conformance.md gives the protocol.
 import 'dart:convert';
 import 'dart:io';
 

@@ -14,7 +14,7 @@ private lateinit var flow: Onboarding
 /** Runs while the bank is slow to name a region. */
 private var meanwhile: (suspend () -> Unit)? = null
 
-/** Stands for a bank's app on the Kotlin SDK. docs/conformance.md gives the protocol. */
+/** Stands for a bank's app on the Kotlin SDK. docs/contributor/conformance.md gives the protocol. */
 fun main() {
     for (line in System.`in`.bufferedReader().lineSequence()) {
         val answer = try {

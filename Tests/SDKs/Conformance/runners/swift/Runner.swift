@@ -1,7 +1,7 @@
 import Foundation
 import VitaKYC
 
-/// Stands for a bank's app on the Swift SDK. docs/conformance.md gives the protocol.
+/// Stands for a bank's app on the Swift SDK. docs/contributor/conformance.md gives the protocol.
 @main @MainActor
 struct Runner {
   private var onboarding: KycOnboarding?

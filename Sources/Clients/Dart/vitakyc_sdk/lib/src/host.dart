@@ -15,7 +15,7 @@ abstract class KycHost {
   Future<String> call(String message);
 }
 
-/// docs/native-half.md gives the calls.
+/// docs/contributor/native-module.md gives the calls.
 extension Calls on KycHost {
   Future<Fields> ask(String type, [Fields content = const {}]) async {
     final answer = jsonDecode(await call(jsonEncode({...content, 'type': type}))) as Fields;
