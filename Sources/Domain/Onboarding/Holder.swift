@@ -22,11 +22,11 @@ package struct Holder: Sendable, Equatable {
 
   var record: JSON { ([givenName, familyName, birthDate] + arabicNames).json }
 
-  package var marks: Set<Mark> {
+  package var marks: Set<IndexTerm> {
     let words = ([familyName, givenName] + arabicNames).flatMap {
       NameWords.of($0).prefix(Self.mostWords / 2)
     }
-    return Set(words.prefix(Self.mostWords).map { Mark(.name, $0) } + [Mark(.birth, birthDate)])
+    return Set(words.prefix(Self.mostWords).map { IndexTerm(.name, $0) } + [IndexTerm(.birth, birthDate)])
   }
 
   /// The same date of birth, and in either script the same name, or one that only adds words to the other.

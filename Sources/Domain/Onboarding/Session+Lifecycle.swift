@@ -16,7 +16,7 @@ package struct Applicant: Sendable {
 }
 
 /// The body that opens or resumes a session. Unknown fields are ignored, since an SDK may be newer than we are.
-package struct Greeting: Sendable {
+package struct SessionRequest: Sendable {
   let locale: String?
   let device: Device
 
@@ -37,7 +37,9 @@ package struct Greeting: Sendable {
 
 /// Opening, resuming and ending. A rule that returns nil has changed nothing.
 extension Session {
-  package static func open(for applicant: Applicant, _ greeting: Greeting, policy: Policy, at now: Timestamp)
+  package static func open(
+    for applicant: Applicant, _ greeting: SessionRequest, policy: Policy, at now: Timestamp
+  )
     throws(Refusal) -> (Session, Act)
   {
     guard let code = applicant.productCode, let product = policy.products[code] else {
@@ -53,7 +55,8 @@ extension Session {
     return (session, act)
   }
 
-  package mutating func resume(for applicant: Applicant, _ greeting: Greeting, policy: Policy) throws(Refusal)
+  package mutating func resume(for applicant: Applicant, _ greeting: SessionRequest, policy: Policy)
+    throws(Refusal)
     -> Act?
   {
     guard status.isDraft else { return nil }
@@ -97,7 +100,8 @@ extension Session {
     hasLostSubmission ? endReopening() : close(type, as: status, at: now)
   }
 
-  private mutating func take(_ greeting: Greeting, from applicant: Applicant, policy: Policy) throws(Refusal)
+  private mutating func take(_ greeting: SessionRequest, from applicant: Applicant, policy: Policy)
+    throws(Refusal)
   {
     let reported = greeting.device
     guard !reported.wasRooted || policy.rootedDevices == .review else {

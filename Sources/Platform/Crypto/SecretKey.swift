@@ -7,7 +7,7 @@ package struct SecretKey: Sendable, CustomStringConvertible {
 
   private static let (nonceSize, tagSize) = (12, 16)
   /// What `seal` adds to a message.
-  package static let sealingOverhead = nonceSize + tagSize
+  package static let encryptionOverhead = nonceSize + tagSize
 
   package init() { bytes = randomBytes(32) }
 
@@ -34,9 +34,9 @@ package struct SecretKey: Sendable, CustomStringConvertible {
   package func derive(_ purpose: Framed) -> SecretKey { SecretKey(bytes: mac(purpose).bytes)! }
 
   /// AES-256-GCM under a random nonce: nonce, ciphertext, tag. It opens only at the same `place`.
-  package func seal(_ message: Bytes, at place: Framed) -> Bytes {
+  package func encrypt(_ message: Bytes, at place: Framed) -> Bytes {
     let context = thread_aes256_gcm()
-    return Bytes(unsafeUninitializedCapacity: message.count + Self.sealingOverhead) { output, count in
+    return Bytes(unsafeUninitializedCapacity: message.count + Self.encryptionOverhead) { output, count in
       let nonce = output.baseAddress!
       let tag = nonce + Self.nonceSize + message.count
       var length: Int32 = 0
@@ -46,15 +46,15 @@ package struct SecretKey: Sendable, CustomStringConvertible {
       check(EVP_EncryptUpdate(context, nonce + Self.nonceSize, &length, message, Int32(message.count)))
       check(EVP_EncryptFinal_ex(context, tag, &length))
       check(EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_GCM_GET_TAG, Int32(Self.tagSize), tag))
-      count = message.count + Self.sealingOverhead
+      count = message.count + Self.encryptionOverhead
     }
   }
 
   /// Nil if the bytes were altered, or sealed under another key or at another place.
-  package func open(_ sealed: Bytes, at place: Framed) -> Bytes? {
-    guard sealed.count >= Self.sealingOverhead else { return nil }
+  package func decrypt(_ sealed: Bytes, at place: Framed) -> Bytes? {
+    guard sealed.count >= Self.encryptionOverhead else { return nil }
     let context = thread_aes256_gcm()
-    var message = Bytes(repeating: 0, count: sealed.count - Self.sealingOverhead)
+    var message = Bytes(repeating: 0, count: sealed.count - Self.encryptionOverhead)
     var tag = Bytes(sealed.suffix(Self.tagSize))
     var length: Int32 = 0
     sealed.withUnsafeBufferPointer { input in

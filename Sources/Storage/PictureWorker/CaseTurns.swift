@@ -34,7 +34,7 @@ package final class CaseTurns {
   }
 
   /// Runs the job of one picture. One that outlasts a turn is stopped, and run again in the slow queue.
-  package func run(_ job: (Deadline) async throws -> Look) async throws -> Look {
+  package func run(_ job: (Deadline) async throws -> PictureResult) async throws -> PictureResult {
     guard !isWorkerAway else { return .failure(.unavailable) }
     guard timeLeft > .zero else { return .failure(.failed) }
     let look = if let quick = try await tryInTurn(job) { quick } else { try await runSlowly(job) }
@@ -43,7 +43,7 @@ package final class CaseTurns {
   }
 
   /// Nil if the picture belongs in the slow queue.
-  private func tryInTurn(_ job: (Deadline) async throws -> Look) async throws -> Look? {
+  private func tryInTurn(_ job: (Deadline) async throws -> PictureResult) async throws -> PictureResult? {
     guard !queues.isSlow(owner) else { return nil }
     if turnEnd?.hasPassed != false { try await beginTurn() }
     let start = Deadline.now
@@ -57,7 +57,7 @@ package final class CaseTurns {
     return look
   }
 
-  private func runSlowly(_ job: (Deadline) async throws -> Look) async throws -> Look {
+  private func runSlowly(_ job: (Deadline) async throws -> PictureResult) async throws -> PictureResult {
     endTurn()
     let count = queues.slowCases.add(1, ordering: .relaxed).newValue
     defer { queues.slowCases.subtract(1, ordering: .relaxed) }

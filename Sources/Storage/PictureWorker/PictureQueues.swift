@@ -11,18 +11,18 @@ package final class PictureQueues: Sendable {
   static let turnTime = Duration.seconds(3)
   private static let slowPeriod = Duration.minutes(10)
 
-  let cases: Turnstile
-  let slow = Turnstile(places: 1)
+  let cases: FairSemaphore
+  let slow = FairSemaphore(places: 1)
   /// How many cases are in the slow queue.
   let slowCases = Atomic(0)
-  private let customers: Turnstile
-  private let staff: Turnstile
+  private let customers: FairSemaphore
+  private let staff: FairSemaphore
   private let slowUntil = Mutex(BoundedCache<String, Deadline>(capacity: 4096))
 
   init(places: Int) {
-    cases = Turnstile(places: places)
-    customers = Turnstile(places: places)
-    staff = Turnstile(places: places)
+    cases = FairSemaphore(places: places)
+    customers = FairSemaphore(places: places)
+    staff = FairSemaphore(places: places)
   }
 
   /// For the warnings of a step. Throws `TimedOut` if no place comes free by the deadline.

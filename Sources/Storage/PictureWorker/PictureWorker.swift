@@ -87,7 +87,7 @@ package final class PictureWorker: Sendable {
   package func measure(
     _ picture: PictureSource, as subject: Subject, faces: Bool = true, mrz: Bool = false, on loop: EventLoop,
     until deadline: Deadline
-  ) async throws -> Look {
+  ) async throws -> PictureResult {
     let job = Job(["job": "measure", "subject": subject, "faces": faces, "mrz": mrz], picture)
     return try await perform(job, on: loop, until: deadline) { try Measures($0.head) }
   }

@@ -48,7 +48,7 @@ import Store
     policy.products["COMPTE_BASIQUE"] = Product(steps: [.consent, .identity, .document])
     let id = "ksn_" + randomBytes(10).hex
     let applicant = Applicant(subject: id, sessionID: id, productCode: "COMPTE_BASIQUE", riskContext: .null)
-    let (session, act) = try Session.open(for: applicant, Greeting(Form([:])), policy: policy, at: .now)
+    let (session, act) = try Session.open(for: applicant, SessionRequest(Form([:])), policy: policy, at: .now)
     guard try await store.lanes[0].sessions.open(session, act, dailyLimit: 10) != nil else {
       throw Failure("a new session was refused")
     }

@@ -14,18 +14,18 @@ struct DocumentPictureTests {
       + "\(fields[0])TUN\(fields[1])F\(fields[2])\(fields[3])\(guarded(fields.joined()).suffix(1))"
   }
 
-  private func mrz(sent: String? = nil, _ front: Look) throws -> String {
+  private func mrz(sent: String? = nil, _ front: PictureResult) throws -> String {
     var pictured = try PicturedCase()
     (pictured.sentMRZ, pictured.pictures.looks[.document]) = (sent, [front, try look()])
     return MRZCheck.run(try pictured.submission).verdict
   }
 
-  private func bearing(_ zone: String, certain: Bool = true) throws -> Look {
+  private func bearing(_ zone: String, certain: Bool = true) throws -> PictureResult {
     let lines = zone.split(separator: "\n").map(String.init)
     return try look(face(), with: ["mrz": ["lines": lines, "certain": certain] as JSON])
   }
 
-  private func quality(_ sides: Look...) throws -> String {
+  private func quality(_ sides: PictureResult...) throws -> String {
     var pictured = try PicturedCase()
     pictured.pictures.looks[.document] = sides
     return DocumentPictureCheck.run(try pictured.submission).verdict
@@ -56,7 +56,7 @@ struct DocumentPictureTests {
   }
 
   @Test func eachFlawHasItsWarning() throws {
-    let selfies: [(Look, [String])] = try [
+    let selfies: [(PictureResult, [String])] = try [
       (look(face()), []), (.failure(.failed), []), (.failure(.unreadable), ["UNREADABLE"]),
       (look(), ["NO_FACE"]),
       (look(face(), face()), ["SEVERAL_FACES"]), (look(face(eyes: 10)), ["TOO_SMALL"]),

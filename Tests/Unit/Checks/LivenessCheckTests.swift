@@ -14,7 +14,7 @@ struct LivenessCheckTests {
     return try verdict(of: pictured)
   }
 
-  private func verdict(fourthFrame frame: Look) throws -> String {
+  private func verdict(fourthFrame frame: PictureResult) throws -> String {
     try verdict { $0.pictures.looks[.liveness]?[3] = frame }
   }
 

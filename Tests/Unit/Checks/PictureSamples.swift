@@ -17,7 +17,8 @@ func answer(_ faces: [JSON]) -> JSON {
   ]
 }
 
-func look(_ faces: JSON..., with changes: KeyValuePairs<String, any JSONValue> = [:]) throws -> Look {
+func look(_ faces: JSON..., with changes: KeyValuePairs<String, any JSONValue> = [:]) throws -> PictureResult
+{
   .success(try Measures(answer(faces).with(changes)))
 }
 

@@ -10,25 +10,25 @@ struct SecretKeyTests {
   @Test func agreesWithAnotherImplementation() throws {
     let sealed = try #require(
       Bytes(hex: "000102030405060708090a0b3467b569a0912127fff879a5ad4d72c44d25b38a7e5d"))
-    #expect(key.open(sealed, at: place) == "secret".bytes)
+    #expect(key.decrypt(sealed, at: place) == "secret".bytes)
     #expect(
       key.mac("message".bytes).hex == "6297b77508a1a30ea4dfadd8f847c31b49aba45de10a79daf721d3f7ec112a24")
   }
 
   @Test(arguments: [0, 1, 16, 17, 300_000]) func sealedMessageOpensOnlyWhereItWasPut(count: Int) {
     let message = Bytes(repeating: 7, count: count)
-    let sealed = key.seal(message, at: place)
-    #expect(sealed.count == count + SecretKey.sealingOverhead && sealed != key.seal(message, at: place))
-    #expect(key.open(sealed, at: Framed("there")) == nil && SecretKey().open(sealed, at: place) == nil)
+    let sealed = key.encrypt(message, at: place)
+    #expect(sealed.count == count + SecretKey.encryptionOverhead && sealed != key.encrypt(message, at: place))
+    #expect(key.decrypt(sealed, at: Framed("there")) == nil && SecretKey().decrypt(sealed, at: place) == nil)
     // After the failures, since a thread's cipher context is used again.
-    #expect(key.open(sealed, at: place) == message)
+    #expect(key.decrypt(sealed, at: place) == message)
   }
 
   @Test func alteredOrCutMessageNeverOpens() {
-    let sealed = key.seal("secret".bytes, at: place)
+    let sealed = key.encrypt("secret".bytes, at: place)
     var random = Seeded(15)
     let damaged = sealed.indices.map { Bytes(sealed[..<$0]) } + (0..<300).map { _ in random.altering(sealed) }
-    #expect(damaged.compactMap { key.open($0, at: place) } == [])
+    #expect(damaged.compactMap { key.decrypt($0, at: place) } == [])
   }
 
   @Test func derivedKeysDependOnKeyAndPurpose() {

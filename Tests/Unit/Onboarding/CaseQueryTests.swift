@@ -11,11 +11,11 @@ struct CaseQueryTests {
     ("أَميرة", ["اميره"]),
   ])
   func aNameIsSoughtByTheseWords(name: String, words: [String]) throws {
-    #expect(try CaseQuery(typed: name.json).readings.contains(Set(words.map { Mark(.name, $0) })))
+    #expect(try CaseQuery(typed: name.json).readings.contains(Set(words.map { IndexTerm(.name, $0) })))
   }
 
   @Test func eightDigitsAreACardOrAPhone() throws {
     let readings = try CaseQuery(typed: "20 123 456".json).readings
-    #expect(readings == [[Mark(.document, "20123456")], [Mark(.phone, "+21620123456")]])
+    #expect(readings == [[IndexTerm(.document, "20123456")], [IndexTerm(.phone, "+21620123456")]])
   }
 }

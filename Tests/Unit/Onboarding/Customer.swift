@@ -38,7 +38,7 @@ struct Customer {
     self.policy = policy
     applicant = Applicant(
       subject: login, sessionID: id, productCode: product, riskContext: ["score": 0.5])
-    let opened = try Session.open(for: applicant, Greeting(Form(greeting)), policy: policy, at: now)
+    let opened = try Session.open(for: applicant, SessionRequest(Form(greeting)), policy: policy, at: now)
     (session, acts) = (opened.0, [opened.1])
     if consenting { try record(.consent, ["version": "v1", "accepted": true]) }
   }
@@ -61,7 +61,7 @@ struct Customer {
   }
 
   @discardableResult mutating func resume(_ greeting: JSON) throws -> Act? {
-    try apply { try $0.resume(for: $1.applicant, Greeting(Form(greeting)), policy: $1.policy) }
+    try apply { try $0.resume(for: $1.applicant, SessionRequest(Form(greeting)), policy: $1.policy) }
   }
 
   @discardableResult mutating func submit() throws -> Act? {

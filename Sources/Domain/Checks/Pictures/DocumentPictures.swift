@@ -3,7 +3,7 @@ import Onboarding
 
 /// What the pictures of the document add to the check of its MRZ.
 struct DocumentPictures {
-  private let sides: [Look]
+  private let sides: [PictureResult]
 
   init(_ submission: Submission) { sides = submission.pictures.looks(of: .document, in: submission.session) }
 

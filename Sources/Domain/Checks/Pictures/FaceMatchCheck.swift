@@ -52,14 +52,14 @@ package enum FaceMatchCheck {
     Finding(.faceMatch, .review, code: code, reason)
   }
 
-  private static func objection(to selfie: Look) -> Finding? {
+  private static func objection(to selfie: PictureResult) -> Finding? {
     if let fault = selfie.fault { return fault.finding(.faceMatch, about: "le selfie") }
     if selfie.face == nil { return doubt("no_face", "Aucun visage n’a été trouvé sur le selfie.") }
     guard selfie.measures?.isCrowded == true else { return nil }
     return doubt("several_faces", "Le selfie montre plusieurs visages : on ne sait lequel est le client.")
   }
 
-  private static func objection(to portrait: (source: Source, look: Look)) -> Finding? {
+  private static func objection(to portrait: (source: Source, look: PictureResult)) -> Finding? {
     let name = portrait.source.portrait
     if let fault = portrait.look.fault { return fault.finding(.faceMatch, about: "le \(name)") }
     return portrait.look.face == nil ? doubt("no_portrait", "Le \(name) n’a pas été trouvé.") : nil
@@ -78,7 +78,9 @@ package enum FaceMatchCheck {
 
   /// Two ways to a match that proves nothing: the selfie sent as the document, and one's own photograph laid
   /// beside someone else's card or sent as its other side.
-  private static func trickery(_ selfie: Look, _ sides: [Look], in session: Session, policy: FacePolicy)
+  private static func trickery(
+    _ selfie: PictureResult, _ sides: [PictureResult], in session: Session, policy: FacePolicy
+  )
     -> Finding?
   {
     let files = [StepName.selfie, .document].map { step in

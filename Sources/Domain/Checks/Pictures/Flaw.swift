@@ -40,12 +40,12 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
   }
 
   /// The codes that a customer is given for a step's pictures.
-  package static func warnings(about step: StepName, _ looks: [Look]) -> [String] {
+  package static func warnings(about step: StepName, _ looks: [PictureResult]) -> [String] {
     let found = step == .selfie ? looks.flatMap(ofSelfie) : ofDocument(looks).flatMap { $0 }
     return allCases.filter(found.contains).map { "W_\(step.rawValue)_\($0.rawValue)".uppercased() }
   }
 
-  static func ofSelfie(_ look: Look) -> [Flaw] {
+  static func ofSelfie(_ look: PictureResult) -> [Flaw] {
     guard let measures = look.measures else { return look.fault == .unreadable ? [.unreadable] : [] }
     guard let faces = measures.faces else { return [] }
     guard let face = faces.first else {
@@ -56,7 +56,7 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
   }
 
   /// One list for each side. The portrait may be on either, since people mix them up.
-  static func ofDocument(_ sides: [Look]) -> [[Flaw]] {
+  static func ofDocument(_ sides: [PictureResult]) -> [[Flaw]] {
     let lacksPortrait = sides.allSatisfy { $0.measures?.faces?.isEmpty == true }
     return sides.enumerated().map { position, side in
       guard let measures = side.measures else { return side.fault == .unreadable ? [.unreadable] : [] }

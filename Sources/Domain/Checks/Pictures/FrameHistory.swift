@@ -19,14 +19,14 @@ struct FrameHistory {
 
   /// A look-up only points to a session: its own record must agree.
   init(_ step: RecordedStep, in session: Session, _ pictures: SubmittedPictures) {
-    let files = step.uploads.compactMap(session.evidence).map { Mark(.picture, $0.sha256.hex) }
-    let prints = pictures.prints.map { Mark(.frame, $0) }
+    let files = step.uploads.compactMap(session.evidence).map { IndexTerm(.picture, $0.sha256.hex) }
+    let prints = pictures.prints.map { IndexTerm(.frame, $0) }
     let own = Set(files + prints)
     let others = pictures.sightings.compactMap { $0 }.filter { !own.isDisjoint(with: $0.pictureMarks) }
     let earlierFiles = session.evidence.filter { $0.version < step.challenge?.version ?? 0 }
     let earlier = Set(
-      others.flatMap(\.pictureMarks) + earlierFiles.map { Mark(.picture, $0.sha256.hex) }
-        + session.earlierSteps.flatMap(\.prints).map { Mark(.frame, $0) })
+      others.flatMap(\.pictureMarks) + earlierFiles.map { IndexTerm(.picture, $0.sha256.hex) }
+        + session.earlierSteps.flatMap(\.prints).map { IndexTerm(.frame, $0) })
     (frameCount, hasRepeats, cases) = (files.count, Set(files).count < files.count, others.map(\.id))
     hasUnreadableTwin = pictures.sightings.contains(nil)
     copies = files.count(where: earlier.contains)

@@ -7,8 +7,8 @@ package struct LivenessCheck {
   private let step: RecordedStep
   private let policy: FacePolicy
   /// The selfie, or the first frame in a product that has none.
-  private let reference: Look
-  private let frames: [Look]
+  private let reference: PictureResult
+  private let frames: [PictureResult]
   private let history: FrameHistory
   private let distances: [Double?]
   /// Nil unless the reference and each frame show a face.

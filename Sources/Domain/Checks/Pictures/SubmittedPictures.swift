@@ -33,9 +33,9 @@ package enum PictureFault: String, Error, Sendable {
   }
 }
 
-package typealias Look = Result<Measures, PictureFault>
+package typealias PictureResult = Result<Measures, PictureFault>
 
-extension Look {
+extension PictureResult {
   package var measures: Measures? { try? get() }
   package var face: Face? { measures?.faces?.first }
   /// The worker said something about the picture itself.
@@ -49,9 +49,9 @@ package struct SubmittedPictures: Sendable {
   /// The names of the worker's models; null unless it answered.
   package var models = JSON.null
   /// In the order of each step's uploads.
-  package var looks: [StepName: [Look]] = [:]
+  package var looks: [StepName: [PictureResult]] = [:]
   /// Nil if the chip gave no portrait.
-  package var chip: Look?
+  package var chip: PictureResult?
   /// Other sessions that a look-up of the liveness frames pointed to. Nil stands for one that could not be read.
   package var sightings: [Session?] = []
   private let absence: PictureFault
@@ -59,7 +59,7 @@ package struct SubmittedPictures: Sendable {
   /// `absence` stands for each picture that has no look.
   package init(otherwise absence: PictureFault) { self.absence = absence }
 
-  func looks(of step: StepName, in session: Session) -> [Look] {
+  func looks(of step: StepName, in session: Session) -> [PictureResult] {
     let known = looks[step] ?? []
     return (session.step(step)?.uploads ?? []).indices.map {
       $0 < known.count ? known[$0] : .failure(absence)

@@ -75,8 +75,8 @@ final class Budgets: Sendable {
   }
 
   /// A session writes one piece of an upload at a time, so many uploads at once weigh no more than one.
-  let uploadTurns = Turnstile(places: .max)
-  private let crowdTurns = Turnstile(places: .max)
+  let uploadTurns = FairSemaphore(places: .max)
+  private let crowdTurns = FairSemaphore(places: .max)
   private let requests = TokenBuckets<Key>()
   private let uploadBytes = TokenBuckets<String>()
   private let inFlight = Mutex<[Key: Int]>([:])

@@ -42,7 +42,7 @@ enum SessionRoutes {
 
   private static func openOrResume(_ call: Call) async throws -> Response {
     var existing = try await call.sessionIfAny()
-    let (greeting, policy) = (try await Greeting(call.form()), call.policy)
+    let (greeting, policy) = (try await SessionRequest(call.form()), call.policy)
     // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
     for _ in 0...min(policy.limits.sessionsPerDay, 100) {
       if let existing {

@@ -32,7 +32,7 @@ extension Auditor {
     guard !files.isEmpty else { return [] }
     let rows = try await reader.pool.run(
       """
-      SELECT upload, sum(octet_length(bytes) - \(SecretKey.sealingOverhead))::bigint
+      SELECT upload, sum(octet_length(bytes) - \(SecretKey.encryptionOverhead))::bigint
       FROM vitakyc.evidence WHERE upload = ANY(\(array: files.map(\.id))) GROUP BY upload
       """)
     let sizes: [String: Int] = Dictionary(try rows.map { try ($0[0], $0[1]) }) { first, _ in first }

@@ -17,7 +17,7 @@ package final class Checker: Sendable {
   let alerts: Alerts
   let grounds: CheckGrounds
   let lane: Store.Lane
-  private let room = Turnstile(places: atOnce)
+  private let room = FairSemaphore(places: atOnce)
   /// By case, so that none is checked twice at once here.
   private let inHand = Mutex<[String: Run]>([:])
 
@@ -122,7 +122,8 @@ package final class Checker: Sendable {
       session.step(.liveness)?.version == liveness.version ? session.keepFramePrints(pictures.prints) : nil
     }
     let files = liveness.uploads.compactMap(stored.session.evidence)
-    let marks = files.map { Mark(.picture, $0.sha256.hex) } + pictures.prints.map { Mark(.frame, $0) }
+    let marks =
+      files.map { IndexTerm(.picture, $0.sha256.hex) } + pictures.prints.map { IndexTerm(.frame, $0) }
     let others = try await sessions.allOthers(than: stored, markedWith: marks, alerts: alerts)
     await alerts.genuine(others)
     submission.pictures.sightings = others.map { try? $0.get().session }

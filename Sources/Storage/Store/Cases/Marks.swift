@@ -5,7 +5,7 @@ import Onboarding
 import Postgres
 
 extension Keyring {
-  func digest(of mark: Mark) -> Bytes {
+  func digest(of mark: IndexTerm) -> Bytes {
     Bytes(lookup.mac(Framed("mark").adding(mark.kind.rawValue).adding(mark.value)).bytes.prefix(16))
   }
 }
@@ -48,7 +48,7 @@ extension Sessions {
   }
 
   /// The latest other sessions, whoever's they are, that bear any of these marks.
-  func others(than stored: StoredSession, markedWith marks: [Mark]) async throws
+  func others(than stored: StoredSession, markedWith marks: [IndexTerm]) async throws
     -> [Result<StoredSession, Tampering>]
   {
     let rows = try await pool.run(
@@ -66,7 +66,7 @@ extension Sessions {
   /// This session, and those opened in the `window` before its submission.
   func attempts(before stored: StoredSession, within window: Duration) async throws -> Attempts {
     let since = (stored.session.submittedAt ?? .now) - window
-    let device = stored.session.device.fingerprint.map { keys.digest(of: Mark(.device, $0)) }
+    let device = stored.session.device.fingerprint.map { keys.digest(of: IndexTerm(.device, $0)) }
     let row = try await pool.run(
       """
       SELECT

@@ -104,7 +104,7 @@ package struct Rescreener: Sendable {
     guard stored.session.status == .submitted || stored.session.isScreenedAgain,
       let step = stored.session.step(.identity)
     else { return nil }
-    var content = stored.open(sealed, as: step)
+    var content = stored.decrypt(sealed, as: step)
     // The session may have moved on between the two queries.
     if content == nil { content = try await sessions.rawContents(of: [step], in: stored).first }
     guard let content else { throw stored.altered(.identity) }

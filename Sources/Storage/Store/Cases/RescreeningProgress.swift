@@ -27,7 +27,7 @@ struct RescreeningProgress {
 
   init(_ sealed: Bytes?, for edition: Int, keys: Keyring) {
     self.edition = edition
-    let content = sealed.flatMap { keys.integrity.derive(Self.place).open($0, at: Self.place) }
+    let content = sealed.flatMap { keys.integrity.derive(Self.place).decrypt($0, at: Self.place) }
     guard let json = content.flatMap({ try? JSON(parsing: $0) }) else { return }
     lastCase = json["last"].string ?? ""
     guard json["edition"].integer == edition else {
@@ -46,7 +46,7 @@ struct RescreeningProgress {
       "edition": edition, "start": start, "wrapped": hasWrapped, "last": lastCase, "done": isDone,
       "screened": screened, "hits": hits, "unreadable": unreadable, "owed": owed,
     ]
-    return keys.integrity.derive(Self.place).seal(json.bytes, at: Self.place)
+    return keys.integrity.derive(Self.place).encrypt(json.bytes, at: Self.place)
   }
 
   /// Only so many unreadable cases are remembered. Once one is mended, another pass finds the rest.

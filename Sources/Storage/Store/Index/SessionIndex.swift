@@ -15,7 +15,7 @@ package final class SessionIndex: Sendable {
   /// Those who ask at the same time share one step.
   private let steps: Batcher<Bool, Bool>
   private let patience: Duration?
-  private let digestTurns = Turnstile(places: 1)
+  private let digestTurns = FairSemaphore(places: 1)
   private let loop: EventLoop
 
   /// A command waits for as long as a rebuild takes. The daemon's callers do not.

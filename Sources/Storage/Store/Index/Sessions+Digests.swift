@@ -46,7 +46,7 @@ extension Sessions {
   }
 
   /// `others`, with those that the database left out.
-  func allOthers(than stored: StoredSession, markedWith marks: [Mark], alerts: Alerts) async throws
+  func allOthers(than stored: StoredSession, markedWith marks: [IndexTerm], alerts: Alerts) async throws
     -> [Examined]
   {
     let searches = marks.map { Search(digest: shortDigest(of: $0)) }
@@ -97,11 +97,11 @@ extension Sessions {
     let marks = session.holder?.marks ?? []
     guard let birth = marks.first(where: { $0.kind == .birth }) else { return [] }
     return marks.filter { $0.kind == .name }.map {
-      shortDigest(of: Mark(.birth, "\(birth.value) \($0.value)"))
+      shortDigest(of: IndexTerm(.birth, "\(birth.value) \($0.value)"))
     }
   }
 
-  private func shortDigest(of mark: Mark) -> Int { keys.digest(of: mark).prefix(8).bigEndianValue }
+  private func shortDigest(of mark: IndexTerm) -> Int { keys.digest(of: mark).prefix(8).bigEndianValue }
 
   private func shortOwner(of stored: StoredSession) -> Int { stored.row.ownerDigest.prefix(8).bigEndianValue }
 }

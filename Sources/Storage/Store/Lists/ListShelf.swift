@@ -12,14 +12,14 @@ struct ListShelf: Sendable {
   /// Writes over whatever is there, which mends a version that was damaged or lost.
   func put(_ content: ListContent, masterKey: String) async throws {
     for (position, piece) in content.pieces.enumerated() {
-      let sealed = content.key.seal(piece, at: Self.place(of: position, in: content.version))
+      let sealed = content.key.encrypt(piece, at: Self.place(of: position, in: content.version))
       try await pool.run(
         """
         INSERT INTO vitakyc.list_pieces (version, position, bytes) VALUES (\(content.version), \(position), \(sealed))
         ON CONFLICT (version, position) DO UPDATE SET bytes = excluded.bytes
         """)
     }
-    let wrapped = try keys.master(masterKey).seal(content.key.bytes, at: Self.wrapping(content.version))
+    let wrapped = try keys.master(masterKey).encrypt(content.key.bytes, at: Self.wrapping(content.version))
     try await pool.run(
       """
       INSERT INTO vitakyc.list_versions (version, master_key, wrapped_key)
@@ -42,7 +42,7 @@ struct ListShelf: Sendable {
         "SELECT bytes FROM vitakyc.list_pieces WHERE version = \(list.version) AND position = \(pieces.count)"
       )
       guard let sealed: Bytes = try found.first?[0],
-        let piece = key.open(sealed, at: Self.place(of: pieces.count, in: list.version))
+        let piece = key.decrypt(sealed, at: Self.place(of: pieces.count, in: list.version))
       else { return nil }
       pieces.append(piece)
     }
@@ -69,7 +69,7 @@ struct ListShelf: Sendable {
     for row in rows {
       let version: String = try row[0]
       guard let key = try key(of: version, wrapped: row[1], by: old) else { continue }
-      let wrapped = try keys.master(new).seal(key.bytes, at: Self.wrapping(version))
+      let wrapped = try keys.master(new).encrypt(key.bytes, at: Self.wrapping(version))
       try await pool.run(
         """
         UPDATE vitakyc.list_versions SET master_key = \(new), wrapped_key = \(wrapped)
@@ -81,7 +81,7 @@ struct ListShelf: Sendable {
   private func key(of version: String, wrapped: Bytes, by master: String) -> SecretKey? {
     // The key may have been rotated since the folder was read.
     if !keys.ids(.master).contains(master) { try? keys.reload() }
-    return (try? keys.master(master))?.open(wrapped, at: Self.wrapping(version)).flatMap(SecretKey.init)
+    return (try? keys.master(master))?.decrypt(wrapped, at: Self.wrapping(version)).flatMap(SecretKey.init)
   }
 
   private static func wrapping(_ version: String) -> Framed { Framed("list key").adding(version) }

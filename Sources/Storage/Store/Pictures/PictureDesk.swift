@@ -7,7 +7,7 @@ import PictureWorker
 /// Takes a session's pictures from the database to the worker.
 package struct PictureDesk {
   /// Runs the job of one picture, and gives it its deadline.
-  typealias Scheduler = ((Deadline) async throws -> Look) async throws -> Look
+  typealias Scheduler = ((Deadline) async throws -> PictureResult) async throws -> PictureResult
 
   /// Above the worker's own limit on a job, and below a proxy's on a request.
   private static let renditionTime = Duration.seconds(30)
@@ -57,7 +57,7 @@ package struct PictureDesk {
   func measure(
     _ picture: PictureSource, as subject: PictureWorker.Subject, faces: Bool = true, mrz: Bool = false,
     by scheduler: Scheduler
-  ) async throws -> Look {
+  ) async throws -> PictureResult {
     try await scheduler { deadline in
       try await worker.measure(picture, as: subject, faces: faces, mrz: mrz, on: lane.loop, until: deadline)
     }
@@ -65,9 +65,9 @@ package struct PictureDesk {
 
   /// The back is searched only for what the front did not have, but for `everyFace`: it may be another person's.
   func measure(sides: [Evidence], readingMRZ: Bool, everyFace: Bool = false, by scheduler: Scheduler)
-    async throws -> [Look]
+    async throws -> [PictureResult]
   {
-    var looks: [Look] = []
+    var looks: [PictureResult] = []
     for side in sides {
       let hasFace = looks.first?.face?.isSure == true
       let hasMRZ = looks.first?.measures?.hasMRZ == true

@@ -22,7 +22,7 @@ package struct Idempotency: Sendable {
 
   func keep(_ answer: JSON, for stored: StoredSession) -> KeptReply {
     let key = stored.key.alias(for: scope)
-    return KeptReply(key: key, sealed: stored.key.seal(request.bytes + answer.bytes, at: .reply(key: key)))
+    return KeptReply(key: key, sealed: stored.key.encrypt(request.bytes + answer.bytes, at: .reply(key: key)))
   }
 
   func keptAnswer(for stored: StoredSession, pool: Pool) async throws -> JSON? {
@@ -30,7 +30,7 @@ package struct Idempotency: Sendable {
     guard
       let sealed: Bytes = try await pool.run("SELECT reply FROM vitakyc.replies WHERE key = \(key)").first?[0]
     else { return nil }
-    guard let kept = stored.key.open(sealed, at: .reply(key: key)) else {
+    guard let kept = stored.key.decrypt(sealed, at: .reply(key: key)) else {
       throw Tampering("a kept answer of session \(stored.id) was altered", session: stored.id)
     }
     guard Digest(bytes: kept.prefix(Digest.size)) == request else {

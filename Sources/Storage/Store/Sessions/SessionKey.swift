@@ -21,16 +21,16 @@ struct SessionKey: Sendable {
   }
 
   init?(session: String, wrapped: Bytes, by master: SecretKey) {
-    guard let secret = master.open(wrapped, at: Self.wrapping(session)).flatMap(SecretKey.init) else {
+    guard let secret = master.decrypt(wrapped, at: Self.wrapping(session)).flatMap(SecretKey.init) else {
       return nil
     }
     self.init(session: session, secret: secret)
   }
 
-  func wrapped(by master: SecretKey) -> Bytes { master.seal(secret.bytes, at: Self.wrapping(session)) }
+  func wrapped(by master: SecretKey) -> Bytes { master.encrypt(secret.bytes, at: Self.wrapping(session)) }
 
-  func seal(_ content: Bytes, at place: Place) -> Bytes { cipher.seal(content, at: name(of: place)) }
-  func open(_ sealed: Bytes, at place: Place) -> Bytes? { cipher.open(sealed, at: name(of: place)) }
+  func encrypt(_ content: Bytes, at place: Place) -> Bytes { cipher.encrypt(content, at: name(of: place)) }
+  func decrypt(_ sealed: Bytes, at place: Place) -> Bytes? { cipher.decrypt(sealed, at: name(of: place)) }
 
   /// The key of one entry's `data.digest`. Disclosing it reveals nothing about any other entry.
   func digestKey(version: Int) -> SecretKey { secret.derive(Framed("entry digest").adding(version)) }

@@ -26,7 +26,7 @@ extension Sessions {
       SELECT content FROM vitakyc.steps
       WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.slot)
       """)
-    if let content = stored.open(try rows.first?[0] ?? nil, as: step) { return content }
+    if let content = stored.decrypt(try rows.first?[0] ?? nil, as: step) { return content }
     // It may only have been replaced since the session was read.
     if let current = try await read(stored.id), current.session.version > stored.session.version {
       return try await rawContent(of: name, in: current)
@@ -50,7 +50,7 @@ extension Sessions {
         WITH ORDINALITY AS wanted (name, round, position)
       ORDER BY position
       """)
-    let contents = try zip(steps, rows).map { try stored.open($1[0], as: $0) }
+    let contents = try zip(steps, rows).map { try stored.decrypt($1[0], as: $0) }
     guard let position = contents.firstIndex(of: nil) else { return contents.compactMap { $0 } }
     guard try await read(stored.id)?.session.status != .erased else {
       throw Unavailable("a session was erased as it was read")
@@ -61,8 +61,8 @@ extension Sessions {
 
 extension StoredSession {
   /// Nil unless it is what the session vouches for.
-  func open(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
-    let content = sealed.flatMap { key.open($0, at: .step(step.name, slot: step.slot)) }
+  func decrypt(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
+    let content = sealed.flatMap { key.decrypt($0, at: .step(step.name, slot: step.slot)) }
     return content.flatMap { Digest.sha256($0) == step.contentHash ? $0 : nil }
   }
 

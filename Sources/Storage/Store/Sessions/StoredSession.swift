@@ -26,7 +26,7 @@ package final class StoredSession: Sendable {
 
   /// The `state` that this entry must have.
   var stateDigest: Digest? {
-    key.open(row.record, at: .record).map { key.stateDigest(of: $0, version: session.version) }
+    key.decrypt(row.record, at: .record).map { key.stateDigest(of: $0, version: session.version) }
   }
 
   /// What takes the database from this session to `changed`. `previous` is the log's last change of it.
@@ -42,7 +42,7 @@ package final class StoredSession: Sendable {
       (row.wrappedKey, row.ownerDigest) = (key.wrapped(by: try keys.master(row.masterKey)), randomBytes(32))
     }
     let record = changed.record.bytes
-    row.describe(changed, sealed: key.seal(record, at: .record))
+    row.describe(changed, sealed: key.encrypt(record, at: .record))
 
     var data = act.data
     data["change"] = changed.version.json
@@ -61,7 +61,7 @@ package final class StoredSession: Sendable {
     if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
     switch act.effect {
     case .storeStep(let name, let slot, let content):
-      let sealed = key.seal(content, at: .step(name, slot: slot))
+      let sealed = key.encrypt(content, at: .step(name, slot: slot))
       write.step = Write.Step(session: id, name: name.rawValue, slot: slot, sealed: sealed)
     case .keepUpload(let upload): write.keptUpload = upload
     case .discardUploads(let uploads, let held):
@@ -86,7 +86,7 @@ extension StoredSession {
       throw fault("names a master key that is not in this appliance's keys folder")
     }
     guard let key = SessionKey(session: row.id, wrapped: row.wrappedKey, by: master),
-      let record = key.open(row.record, at: .record)
+      let record = key.decrypt(row.record, at: .record)
     else { throw fault("does not hold its own key") }
     self.init(session: try Session(record: JSON(parsing: record, maximumDepth: 64)), row: row, key: key)
   }

@@ -25,7 +25,7 @@ extension Sessions {
 
   /// A tenth of the customers can share a given name, so the marks' ranges of the index are merged as they are
   /// read. The planner takes every mark for rare, and has to be left no other way.
-  private func places(holding marks: Set<Mark>, before start: CaseCursor, limit: Int) async throws
+  private func places(holding marks: Set<IndexTerm>, before start: CaseCursor, limit: Int) async throws
     -> [CaseCursor]
   {
     let ranges: [SQL] = marks.map(keys.digest).sorted { $0.lexicographicallyPrecedes($1) }.prefix(6).map {

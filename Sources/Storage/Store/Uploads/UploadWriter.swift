@@ -22,7 +22,7 @@ package final class UploadWriter {
   /// then, so their commit waits for no disk or standby; if a crash loses it, the next write finds the gap.
   package func write(_ bytes: Bytes, staged: Bool = false) async throws {
     let end = position + bytes.count
-    let sealed = key.seal(bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
+    let sealed = key.encrypt(bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
     let written = try await pool.run(
       """
       WITH held AS (

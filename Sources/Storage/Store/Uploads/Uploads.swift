@@ -111,7 +111,8 @@ package struct Uploads: Sendable {
       guard !rows.isEmpty else { throw Self.altered(id, in: stored) }
       for row in rows {
         guard
-          let piece = stored.key.open(try row[0], at: .chunk(upload: id, length: length, position: position))
+          let piece = stored.key.decrypt(
+            try row[0], at: .chunk(upload: id, length: length, position: position))
         else { throw Self.altered(id, in: stored) }
         position += piece.count
         try await use(piece)

@@ -3,14 +3,14 @@ import EventLoop
 import Synchronization
 import Testing
 
-@Suite(.timeLimit(.minutes(1))) struct TurnstileTests {
+@Suite(.timeLimit(.minutes(1))) struct FairSemaphoreTests {
   private final class Crowd: Sendable {
     let count = Mutex((inside: 0, most: 0, served: 0))
     let order = Mutex("")
   }
 
   @Test func noMoreWorkAtOnceThanThereArePlaces() async throws {
-    let (turnstile, crowd) = (Turnstile(places: 3), Crowd())
+    let (turnstile, crowd) = (FairSemaphore(places: 3), Crowd())
     let runs = (0..<20).map { _ in
       Task(executorPreference: sharedLoop) {
         try await turnstile.pass(on: sharedLoop, until: .never) {
@@ -25,7 +25,7 @@ import Testing
   }
 
   @Test func partyHoldsOnePlaceAndLeavesTheOthersFree() async throws {
-    let turnstile = Turnstile(places: 2)
+    let turnstile = FairSemaphore(places: 2)
     let run = Task(executorPreference: sharedLoop) {
       try await turnstile.pass(for: "a", on: sharedLoop, until: .never) {
         [
@@ -38,7 +38,7 @@ import Testing
   }
 
   @Test func partiesTakeTurnsHoweverManyTasksTheyHave() async throws {
-    let turnstile = Turnstile(places: 1)
+    let turnstile = FairSemaphore(places: 1)
     let crowd = Crowd()
     try await Task(executorPreference: sharedLoop) {
       try await withThrowingDiscardingTaskGroup { group in
@@ -58,7 +58,7 @@ import Testing
   }
 
   @Test func neitherGivingUpNorFailingCostsAPlace() async throws {
-    let turnstile = Turnstile(places: 1)
+    let turnstile = FairSemaphore(places: 1)
     let run = Task(executorPreference: sharedLoop) {
       let inner = try? await turnstile.pass(on: sharedLoop, until: .never) {
         try await turnstile.pass(on: sharedLoop, until: .after(.milliseconds(2))) { "inner" }

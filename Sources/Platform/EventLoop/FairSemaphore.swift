@@ -4,7 +4,7 @@ import Synchronization
 ///
 /// Tasks may name a party. A party holds one place at a time, and after each turn its other tasks go to the back,
 /// so however many it has, it delays the others no more than one task would.
-package final class Turnstile: Sendable {
+package final class FairSemaphore: Sendable {
   private struct Waiter {
     let party: String?
     let turn: Watch

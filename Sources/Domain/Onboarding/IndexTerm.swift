@@ -3,7 +3,7 @@ import Crypto
 import JSON
 
 /// Something by which one session is found from another. Only a keyed digest of it is stored in clear.
-package struct Mark: Sendable, Hashable {
+package struct IndexTerm: Sendable, Hashable {
   package enum Kind: String, CaseIterable, Sendable {
     case document, phone, picture, device
     /// The perceptual hash of a liveness frame.
@@ -31,11 +31,12 @@ package enum Tie: String, CaseIterable, Sendable, JSONValue {
 
 extension Session {
   /// A draft has only its device's: what it holds may still be a typing slip.
-  package var marks: [Mark] {
-    let fingerprint = [device.fingerprint.map { Mark(.device, $0) }].compactMap { $0 }
+  package var marks: [IndexTerm] {
+    let fingerprint = [device.fingerprint.map { IndexTerm(.device, $0) }].compactMap { $0 }
     guard submittedAt != nil else { return fingerprint }
-    let declared = [document.map { Mark(.document, $0.number) }, phone.map { Mark(.phone, $0) }]
-    return declared.compactMap { $0 } + namedEvidence.map { Mark(.picture, $0.file.sha256.hex) } + fingerprint
+    let declared = [document.map { IndexTerm(.document, $0.number) }, phone.map { IndexTerm(.phone, $0) }]
+    return declared.compactMap { $0 } + namedEvidence.map { IndexTerm(.picture, $0.file.sha256.hex) }
+      + fingerprint
       + frameMarks
   }
 
@@ -57,14 +58,16 @@ extension Session {
   package func declaresSameDocument(as other: Session) -> Bool { document == other.document }
 
   /// Those by which another customer's session is found.
-  package var personalMarks: [Mark] { marks.filter { $0.kind != .device && $0.kind != .frame } }
+  package var personalMarks: [IndexTerm] { marks.filter { $0.kind != .device && $0.kind != .frame } }
 
   /// Every picture that was ever submitted here.
-  package var pictureMarks: [Mark] {
-    (namedEvidence + earlierEvidence).map { Mark(.picture, $0.file.sha256.hex) } + frameMarks
+  package var pictureMarks: [IndexTerm] {
+    (namedEvidence + earlierEvidence).map { IndexTerm(.picture, $0.file.sha256.hex) } + frameMarks
   }
 
-  private var frameMarks: [Mark] { (earlierSteps + steps).flatMap(\.prints).map { Mark(.frame, $0) } }
+  private var frameMarks: [IndexTerm] {
+    (earlierSteps + steps).flatMap(\.prints).map { IndexTerm(.frame, $0) }
+  }
 
   package var documentType: DocumentType? { document?.type }
 }
