@@ -1,4 +1,4 @@
-"""A verifier of checkpoints and receipts, written from docs/operator/audit-log.md alone."""
+"""A verifier of checkpoints and receipts, written from docs/auditor/formats.md alone."""
 import base64
 import hashlib
 import json
