@@ -3,7 +3,8 @@ import { browser } from "./browser/platform";
 import { linkTokens, savedToken } from "./browser/tokens";
 import { vault } from "./browser/vault";
 import { Api, Client, KycError, type Platform, type Transport } from "./core";
-import { Journey, type JourneyOptions } from "./journey/journey";
+import { JourneyController } from "./journey/journey";
+import type { JourneyOptions } from "./journey/screen";
 import { fill } from "./ui/dom";
 import { installStyles } from "./ui/theme";
 
@@ -25,7 +26,7 @@ export interface InitOptions extends Partial<JourneyOptions> {
 
 const servedFrom = (document.currentScript as HTMLScriptElement | null)?.src.split("/web/v2/")[0];
 let configured: { options: JourneyOptions; platform: Platform } | undefined;
-let journey: Journey | undefined;
+let journey: JourneyController | undefined;
 let hasStyles = false;
 
 export function init(given: InitOptions = {}): void {
@@ -70,7 +71,7 @@ export function mount(target: string | Element): void {
   if (!hasStyles)
     installStyles(STYLES, { href: `${options.apiBase}/web/v2/vitakyc.min.css`, integrity: STYLES_INTEGRITY });
   hasStyles = true;
-  journey = new Journey(options, platform);
+  journey = new JourneyController(options, platform);
   fill(element, journey.shell.root);
   void journey.start();
 }

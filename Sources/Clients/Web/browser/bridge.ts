@@ -2,7 +2,7 @@
 // app's pinned transport. docs/integrator/web-sdk.md gives the messages.
 import { type Fields, KycError, type KycEvent, type Transport } from "../core";
 import { fromBase64 } from "../core/text";
-import type { Outcome } from "../journey/journey";
+import type { Outcome } from "../journey/screen";
 
 interface Answer {
   error?: string;

@@ -2,7 +2,9 @@ declare const trustedTypes: {
   createPolicy(name: string, rules: object): { createScriptURL(url: string): string };
 };
 
-/** Where it fails, as behind a certificate warning, only opening the page with no network is lost. */
+/**
+ * Registers the service worker. If that fails, as behind a certificate warning, the page still works online.
+ */
 export function installWorker(script: string, scope: string): void {
   const policy =
     "trustedTypes" in window && trustedTypes.createPolicy("vitakyc", { createScriptURL: () => script });

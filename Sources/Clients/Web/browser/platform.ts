@@ -1,3 +1,4 @@
+// The core's `Platform` in a browser: XMLHttpRequest for the transport, and encrypted IndexedDB for storage.
 import type { Platform } from "../core";
 import { transport } from "./transport";
 import { claim, vault } from "./vault";

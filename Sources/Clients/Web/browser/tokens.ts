@@ -2,8 +2,10 @@ import type { Api, BankConfig, Options } from "../core";
 import { parseObject } from "../core/text";
 import { transport } from "./transport";
 
-/** A browser can be set to refuse all storage, and the journey must still work in it. */
-export function remembered(area: "sessionStorage" | "localStorage", name: string) {
+/**
+ * One value in the browser's storage. Errors are ignored, since a browser can be set to refuse all storage.
+ */
+export function storedValue(area: "sessionStorage" | "localStorage", name: string) {
   const key = `vitakyc.${name}`;
   const guarded = <Value>(use: (storage: Storage) => Value) => {
     try {
@@ -19,7 +21,7 @@ export function remembered(area: "sessionStorage" | "localStorage", name: string
   };
 }
 
-export const savedToken = remembered("sessionStorage", "token");
+export const savedToken = storedValue("sessionStorage", "token");
 
 /**
  * A `sessionProvider` that gives the link's token, or the tab's after a reload, and then asks `renew`. Without

@@ -1,7 +1,7 @@
 import type { Transport } from "../core";
 
-/** A mobile link can die without a word, so this long with no byte moving counts as a cut. */
-const stall = 40_000;
+/** A mobile link can drop silently, so a request is aborted after this many milliseconds without progress. */
+const stallTimeout = 40_000;
 
 /** XMLHttpRequest, because fetch cannot tell how much of an upload has left. */
 export const transport: Transport = ({ method, url, headers, body, onProgress }) =>
@@ -10,7 +10,7 @@ export const transport: Transport = ({ method, url, headers, body, onProgress })
     let timer = 0;
     const watch = () => {
       clearTimeout(timer);
-      timer = setTimeout(() => request.abort(), stall);
+      timer = setTimeout(() => request.abort(), stallTimeout);
     };
     request.open(method, url);
     request.responseType = "arraybuffer";

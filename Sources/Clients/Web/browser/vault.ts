@@ -4,7 +4,7 @@
 import type { Storage } from "../core";
 import { fromBase64, utf8 } from "../core/text";
 
-interface Sealed {
+interface EncryptedValue {
   nonce: Uint8Array;
   data: ArrayBuffer;
   time: number;
@@ -69,7 +69,10 @@ export async function claim(compartment: string, onLost: () => void): Promise<vo
   });
 }
 
-/** `secret` is in base64. It goes into the folder's name too, which could else confirm a guessed `sub`. */
+/**
+ * Opens one encrypted compartment. `secret`, in base64, also goes into the hashed name of the compartment, so
+ * that the name cannot be used to confirm a guessed `sub`.
+ */
 export function vault(compartment: string, secret = ""): Storage {
   const secrets = Promise.all([
     sha256Hex(`${secret}name ${compartment}`),
@@ -77,8 +80,11 @@ export function vault(compartment: string, secret = ""): Storage {
   ]);
   const cipher = (path: string, iv: Uint8Array) => ({ name: "AES-GCM", iv, additionalData: utf8(path) });
 
-  /** In the order of the calls, so that a slow write never lands after a wipe. A failure reads as nothing. */
-  function inTurn<Value>(name: string, work: (path: string, key: CryptoKey) => Promise<Value>) {
+  /**
+   * Runs operations in the order of the calls, so that a slow write never lands after a wipe. A failed one
+   * gives undefined.
+   */
+  function serialized<Value>(name: string, work: (path: string, key: CryptoKey) => Promise<Value>) {
     const result = queue
       .then(() => secrets)
       .then(([folder, key]) => work(`${folder}/${name}`, key))
@@ -89,15 +95,15 @@ export function vault(compartment: string, secret = ""): Storage {
 
   return {
     get: (name) =>
-      inTurn(name, async (path, key) => {
+      serialized(name, async (path, key) => {
         if (unstored.has(path)) return unstored.get(path);
-        const sealed = await transact<Sealed | undefined>((store) => store.get(path));
-        return (
-          sealed && new Uint8Array(await crypto.subtle.decrypt(cipher(path, sealed.nonce), key, sealed.data))
-        );
+        const encrypted = await transact<EncryptedValue | undefined>((store) => store.get(path));
+        if (!encrypted) return undefined;
+        const { nonce, data } = encrypted;
+        return new Uint8Array(await crypto.subtle.decrypt(cipher(path, nonce), key, data));
       }),
     set: (name, value) =>
-      inTurn(name, async (path, key) => {
+      serialized(name, async (path, key) => {
         unstored.set(path, value);
         const nonce = crypto.getRandomValues(new Uint8Array(12));
         const data = await crypto.subtle.encrypt(cipher(path, nonce), key, value);
@@ -105,12 +111,12 @@ export function vault(compartment: string, secret = ""): Storage {
         unstored.delete(path);
       }),
     delete: (name) =>
-      inTurn(name, (path) => {
+      serialized(name, (path) => {
         unstored.delete(path);
         return transact((store) => store.delete(path));
       }),
     clear: () =>
-      inTurn("", (folder) => {
+      serialized("", (folder) => {
         for (const path of unstored.keys()) if (path.startsWith(folder)) unstored.delete(path);
         return transact((store) => store.delete(IDBKeyRange.bound(folder, `${folder}\uffff`)));
       }),

@@ -1,3 +1,4 @@
+// Taking pictures. `Camera` runs the live stream, pictures.ts scales and encodes, and quality.ts gives hints.
 import { h } from "../ui/dom";
 import { draw } from "./pictures";
 import type { Subject } from "./quality";
@@ -15,11 +16,11 @@ export class Camera {
   /** `absent` also covers a camera that another app holds. */
   async start(): Promise<"ready" | "refused" | "absent"> {
     const isFace = this.subject === "face";
-    const [width, height] = isFace ? [1280, 960] : [2560, 1440];
+    const size = isFace ? { width: 1280, height: 960 } : { width: 2560, height: 1440 };
     // A stream that the phone has muted still holds the camera.
     this.release();
     try {
-      const video = { facingMode: isFace ? "user" : "environment", width, height };
+      const video = { facingMode: isFace ? "user" : "environment", ...size };
       this.stream = await navigator.mediaDevices.getUserMedia({ video, audio: false });
       // The customer may have moved on while the browser was asking.
       if (this.isStopped) this.stop();
@@ -36,7 +37,7 @@ export class Camera {
     return track?.readyState === "live" && !track.muted && this.video.readyState >= 2;
   }
 
-  /** As the lens sees it: only the preview of a face is mirrored. `zoom` keeps the middle. */
+  /** Takes a still. It is never mirrored, unlike the preview of a face. `zoom` crops to the middle. */
   frame(longest: number, zoom = 1): HTMLCanvasElement {
     return draw(this.video, longest, shapes[this.subject], zoom);
   }

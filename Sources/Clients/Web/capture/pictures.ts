@@ -10,31 +10,29 @@ type Source = HTMLCanvasElement | HTMLImageElement | HTMLVideoElement;
 
 /** The middle of `source` in the given shape, scaled down so that neither side is over `longest`. */
 export function draw(source: Source, longest: number, shape?: number, zoom = 1): HTMLCanvasElement {
-  const [fullWidth, fullHeight] =
-    source instanceof HTMLVideoElement
-      ? [source.videoWidth, source.videoHeight]
-      : [source.width, source.height];
+  const fullWidth = source instanceof HTMLVideoElement ? source.videoWidth : source.width;
+  const fullHeight = source instanceof HTMLVideoElement ? source.videoHeight : source.height;
   const width = Math.min(fullWidth, shape ? fullHeight * shape : fullWidth) / zoom;
   const height = shape ? width / shape : fullHeight / zoom;
   const scale = Math.min(1, longest / Math.max(width, height));
   const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [
-    Math.max(1, Math.round(width * scale)),
-    Math.max(1, Math.round(height * scale)),
-  ];
+  canvas.width = Math.max(1, Math.round(width * scale));
+  canvas.height = Math.max(1, Math.round(height * scale));
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   // JPEG has no transparency, and would make it black.
   context.fillStyle = "#fff";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.imageSmoothingQuality = "high";
-  const [left, top] = [(fullWidth - width) / 2, (fullHeight - height) / 2];
+  const left = (fullWidth - width) / 2;
+  const top = (fullHeight - height) / 2;
   context.drawImage(source, left, top, width, height, 0, 0, canvas.width, canvas.height);
   return canvas;
 }
 
 export function sample(source: HTMLCanvasElement): Sample {
   const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [sampleWidth, Math.ceil((sampleWidth * source.height) / source.width)];
+  canvas.width = sampleWidth;
+  canvas.height = Math.ceil((sampleWidth * source.height) / source.width);
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
   const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
@@ -51,7 +49,10 @@ export async function jpeg(canvas: HTMLCanvasElement): Promise<Uint8Array> {
   return new Uint8Array((await blob?.arrayBuffer()) ?? []);
 }
 
-/** By the bytes, as the appliance does: a name or a declared type can be wrong. */
+/**
+ * Detects the file's type from its first bytes, as the appliance does, since a name or a declared type can be
+ * wrong.
+ */
 function kindOf(bytes: Uint8Array): "picture" | "heic" | "pdf" | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 1024));
   if (/^(\xff\xd8\xff|\x89PNG|RIFF[^]{4}WEBP)/.test(start)) return "picture";

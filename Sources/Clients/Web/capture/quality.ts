@@ -12,7 +12,8 @@ const glareLimit = { card: 0.03, face: 0.3, page: 0.6 };
 
 export function flawIn(sample: Sample, subject: Subject): Flaw | undefined {
   const edges = new Uint32Array(1021);
-  let [light, burnt] = [0, 0];
+  let light = 0;
+  let burnt = 0;
   const at = (index: number) => sample[index] ?? 0;
   for (let index = 0; index < sample.length; index++) {
     light += at(index);
@@ -30,8 +31,9 @@ export function flawIn(sample: Sample, subject: Subject): Flaw | undefined {
   }
   if (light / sample.length < 50) return "dark";
   if (burnt / sample.length > glareLimit[subject]) return "glare";
-  // Most of a sharp picture is smooth too, so only its strongest edges tell.
-  let [strength, counted] = [edges.length, 0];
+  // Most of a sharp picture is smooth too, so sharpness is measured on the strongest 0.5% of edges.
+  let strength = edges.length;
+  let counted = 0;
   while (strength > 0 && counted < sample.length / 200) counted += edges[--strength] ?? 0;
   return strength < (subject === "face" ? 10 : 25) ? "blur" : undefined;
 }

@@ -2,7 +2,7 @@
 let audio: AudioContext | undefined;
 
 export const shutter = {
-  /** A browser gives sound only to what was set up during a press. */
+  /** Call this during a tap: a browser plays sound only from a context that a user's gesture started. */
   prepare(): void {
     if (typeof navigator.vibrate === "function" || typeof AudioContext !== "function") return;
     (audio ??= new AudioContext()).resume().catch(() => undefined);

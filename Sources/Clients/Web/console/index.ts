@@ -1,4 +1,6 @@
 // The staff console: signs the person in, then hands the page to the shell.
+// app/ has the sign-in, the router and the shell, api/ the requests and their types, and widgets/ the shared
+// controls. queue/, case/, dashboard/ and compliance/ hold the screens.
 import { installWorker } from "../browser/install";
 import { applyColor } from "../ui/theme";
 import { get } from "./api/http";
@@ -10,15 +12,15 @@ import { end, type Ending, forget, lastEnding, resume, sessionEvents, signIn } f
 import { fetchSettings, settings } from "./app/settings";
 import { showScreen, showShell } from "./app/shell";
 import { listenForShortcuts } from "./app/shortcuts";
-import { speak } from "./app/texts";
-import { type User, welcome } from "./app/user";
+import { setLanguage } from "./app/texts";
+import { type User, setUser } from "./app/user";
 
 async function start(): Promise<void> {
   try {
     await fetchSettings();
     applyColor(document.body, settings.theme.primary_color);
     if (!(await resume())) return showGate(lastEnding() ?? "welcome", signIn);
-    welcome(await get<User>("me"));
+    setUser(await get<User>("me"));
     if (menu().length > 0) showShell();
     else showGate("roleless", () => end("left"));
   } catch (error) {
@@ -30,7 +32,7 @@ async function start(): Promise<void> {
   }
 }
 
-speak();
+setLanguage();
 sessionEvents.addEventListener("ended", (event) => showGate((event as CustomEvent<Ending>).detail, signIn));
 addEventListener("hashchange", showScreen);
 // A page that the Back button brings out of memory would show what it showed before the lock.

@@ -9,8 +9,8 @@ export interface Call extends Partial<Pick<Request, "headers" | "body" | "onProg
   isPublic?: boolean;
 }
 
-/** A failure that a later attempt may not meet. */
-class Passing extends Error {
+/** A temporary failure: the request should be tried again. */
+class RetryableError extends Error {
   constructor(readonly retryAfter = 0) {
     super("The appliance cannot answer just now.");
   }
@@ -21,14 +21,14 @@ export function backoff(attempt: number, random: number): number {
   return Math.round(Math.min(60_000, 1000 * 2 ** (attempt - 1)) * (1 - random / 5));
 }
 
-/** Requests to the appliance, with the token renewed and the network's failures waited out. */
+/** Sends requests to the appliance. It renews an expired token, and retries after a network failure. */
 export class Api {
   readonly tokens: Tokens;
   onRetry?: (endpoint: string, attempt: number, delay: number) => void;
   onAnswer?: () => void;
-  /** Whether the appliance has taken a token since this was made. */
-  wasAccepted = false;
-  private closure?: KycError;
+  /** Whether the appliance has accepted a token from this instance. */
+  wasTokenAccepted = false;
+  private closeReason?: KycError;
   private readonly sleepers = new Map<() => void, number>();
 
   constructor(
@@ -39,11 +39,11 @@ export class Api {
   }
 
   get isClosed(): boolean {
-    return !!this.closure;
+    return !!this.closeReason;
   }
 
   requireOpen(): void {
-    if (this.closure) throw this.closure;
+    if (this.closeReason) throw this.closeReason;
   }
 
   /** Runs `work` until it succeeds, or fails with a `KycError`. */
@@ -54,7 +54,7 @@ export class Api {
       } catch (error) {
         if (error instanceof KycError) throw error;
         this.requireOpen();
-        const asked = error instanceof Passing ? error.retryAfter : 0;
+        const asked = error instanceof RetryableError ? error.retryAfter : 0;
         const delay = Math.max(asked, backoff(attempt, this.platform.clock.random()));
         this.onRetry?.(endpoint, attempt, delay);
         await this.sleep(delay, this.platform.clock.now() + asked);
@@ -66,7 +66,7 @@ export class Api {
   async json<Value>(method: string, path: string, call: Call = {}): Promise<Value> {
     const value = parseObject<Value>((await this.send(method, path, call)).body);
     // A proxy's maintenance page, most likely.
-    if (!value) throw new Passing();
+    if (!value) throw new RetryableError();
     return value;
   }
 
@@ -76,9 +76,9 @@ export class Api {
       this.requireOpen();
       const token = call.isPublic ? undefined : await this.token();
       const reply = await this.platform.transport(this.request(method, path, call, token));
-      if (reply.status >= 500 || [408, 429].includes(reply.status)) throw this.passing(reply);
+      if (reply.status >= 500 || [408, 429].includes(reply.status)) throw this.retryableError(reply);
       this.onAnswer?.();
-      if (reply.status < 300 && token) this.wasAccepted = true;
+      if (reply.status < 300 && token) this.wasTokenAccepted = true;
       if (reply.status < 300) return reply;
       const refusal = refusalIn(reply);
       if (refusal.code !== "E_SESSION_EXPIRED" || !token) throw refusal;
@@ -87,7 +87,7 @@ export class Api {
     }
   }
 
-  /** Ends the waits now, as when the network is back, except those that the appliance asked for. */
+  /** Retries at once, as when the network is back. A wait that `Retry-After` asked for is still honoured. */
   wake(): void {
     for (const [wake, earliest] of this.sleepers) {
       if (this.isClosed || earliest <= this.platform.clock.now()) wake();
@@ -96,11 +96,14 @@ export class Api {
 
   /** Every later request fails with `reason`. */
   close(reason = new KycError("E_STATE_CONFLICT", "The onboarding is closed.")): void {
-    this.closure ??= reason;
+    this.closeReason ??= reason;
     this.wake();
   }
 
-  /** A provider fails alike in a tunnel and for a signed-out customer. Reaching the appliance tells which. */
+  /**
+   * Gets a token. `sessionProvider` fails in the same way when offline and when the customer is signed out,
+   * so a request to the appliance tells the two apart.
+   */
   async token(): Promise<string> {
     try {
       return await this.tokens.get();
@@ -131,31 +134,31 @@ export class Api {
     };
   }
 
-  private passing(reply: Reply): Error {
+  private retryableError(reply: Reply): Error {
     const header = reply.headers["retry-after"] ?? "";
     const wait = /^\d+$/.test(header)
       ? Number(header) * 1000
       : Date.parse(header) - this.platform.clock.now();
-    // The day's limit on sessions is no reason to keep a customer before a spinner.
+    // A long `Retry-After` means the daily limit on sessions: report it instead of making the customer wait.
     return reply.status === 429 && wait > 300_000
       ? refusalIn(reply)
-      : new Passing(Math.min(wait || 0, 300_000));
+      : new RetryableError(Math.min(wait || 0, 300_000));
   }
 
   private sleep(milliseconds: number, earliest: number): Promise<void> {
     return new Promise((resolve) => {
       const wake = () => {
-        callOff();
+        cancelTimer();
         this.sleepers.delete(wake);
         resolve();
       };
-      const callOff = this.platform.clock.after(milliseconds, wake);
+      const cancelTimer = this.platform.clock.after(milliseconds, wake);
       this.sleepers.set(wake, earliest);
     });
   }
 }
 
-/** A reply to HEAD has no body, so its status must do. */
+/** The error code for a reply that has no body, such as one to HEAD. */
 const codeOfStatus: Record<number, string> = {
   401: "E_SESSION_EXPIRED",
   404: "E_NOT_FOUND",

@@ -8,11 +8,11 @@ import type { Platform, Storage } from "./platform";
 import { jsonBytes, parseObject } from "./text";
 import type { Owner } from "./tokens";
 
-/** How long a customer with a draft on the phone waits for a silent network. */
-const patience = 4000;
+/** After this many milliseconds without an answer, a draft that is on the phone opens offline. */
+const offlineTimeout = 4000;
 
-async function lastOwner(memory?: Storage): Promise<Owner | undefined> {
-  return parseObject<Owner>(await memory?.get("last"));
+async function lastOwner(userStorage?: Storage): Promise<Owner | undefined> {
+  return parseObject<Owner>(await userStorage?.get("last"));
 }
 
 /** The SDK once it is configured. */
@@ -55,8 +55,8 @@ export class Client {
   async open(productCode?: string): Promise<Onboarding> {
     this.close();
     const api = (this.api = new Api(this.options, this.platform));
-    const memory = await this.userMemory();
-    const owner = await this.findOwner(api, memory).catch((cause) => {
+    const userStorage = await this.openUserStorage();
+    const owner = await this.findOwner(api, userStorage).catch((cause) => {
       const error = asKycError(cause);
       this.events.emit("step.error", { error_code: error.code, message: error.message });
       if (error.endsToken) tell(this.options.onEnded, undefined);
@@ -68,14 +68,14 @@ export class Client {
     const lost = await this.claim(compartment);
     const draft = await Draft.load(this.platform.storage(compartment), this.platform.clock);
     draft.onWipe = async () => {
-      if ((await lastOwner(memory))?.kyc_session_id === owner.kyc_session_id) await memory?.clear();
+      if ((await lastOwner(userStorage))?.kyc_session_id === owner.kyc_session_id) await userStorage?.clear();
     };
     await this.events.keepIn(draft, api);
     api.requireOpen();
     const flow = new Onboarding(owner.kyc_session_id, draft, api, this.events, this.options, this.platform);
     this.flow = flow;
-    void lost.later.then(() => flow.giveWay());
-    await this.reach(flow);
+    void lost.later.then(() => flow.yieldToNewerTab());
+    await this.waitForSession(flow);
     api.requireOpen();
     const { id: session_id, product_code } = flow.session;
     if (productCode && productCode !== product_code) {
@@ -84,8 +84,9 @@ export class Client {
     }
     if (flow.result) await flow.finish();
     else this.events.emit("session.started", { session_id, product_code });
-    // Not earlier, or a token that the appliance refuses would hide the real draft.
-    if (!draft.isFrozen) await memory?.set("last", jsonBytes(owner));
+    // Remember the session only now. Otherwise a token that the appliance refuses would replace the real
+    // draft's id.
+    if (!draft.isFrozen) await userStorage?.set("last", jsonBytes(owner));
     return flow;
   }
 
@@ -105,17 +106,20 @@ export class Client {
     this.events.detach();
   }
 
-  /** Where the user's last session is noted. That id unlocks the draft, so a `sub` alone must not give it. */
-  private async userMemory(): Promise<Storage | undefined> {
+  /**
+   * The storage that remembers the user's last session id. That id unlocks the draft, so it is not kept where
+   * the `sub` alone could open it.
+   */
+  private async openUserStorage(): Promise<Storage | undefined> {
     const { currentUser } = this.options;
     if (currentUser === undefined) return undefined;
-    const memory = this.platform.storage(`user ${currentUser}`);
-    if (!this.platform.isStorageKeyedByName) return memory;
-    await memory.clear();
+    const userStorage = this.platform.storage(`user ${currentUser}`);
+    if (!this.platform.isStorageKeyedByName) return userStorage;
+    await userStorage.clear();
     return undefined;
   }
 
-  /** `later` resolves if another tab takes the compartment in its turn. */
+  /** Takes the compartment's lock. `later` resolves if another tab takes it afterwards. */
   private async claim(compartment: string): Promise<{ later: Promise<void> }> {
     let claimed: Promise<void> | undefined;
     const later = new Promise<void>((onLost) => (claimed = this.platform.claim?.(compartment, onLost)));
@@ -123,13 +127,16 @@ export class Client {
     return { later };
   }
 
-  /** In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it. */
-  private async findOwner(api: Api, memory?: Storage): Promise<Owner> {
+  /**
+   * Finds whose session this is, from the token. Offline there is no token, so the signed-in user's last
+   * session is used.
+   */
+  private async findOwner(api: Api, userStorage?: Storage): Promise<Owner> {
     try {
       await api.tokens.get();
     } catch (error) {
       if (error instanceof KycError) throw error;
-      api.tokens.owner = await lastOwner(memory);
+      api.tokens.owner = await lastOwner(userStorage);
     }
     if (!api.tokens.owner) {
       api.onRetry = (endpoint, attempt, delay_ms) => {
@@ -142,12 +149,12 @@ export class Client {
   }
 
   /** Resolves at the appliance's first answer, without waiting for the uploads that follow it. */
-  private reach(flow: Onboarding): Promise<void> {
+  private waitForSession(flow: Onboarding): Promise<void> {
     const saved = flow.draft.session;
     return new Promise((resolve, reject) => {
       const settle = () => {
-        callOff();
-        flow.listeners.delete(look);
+        cancelTimer();
+        flow.listeners.delete(onChange);
         if (flow.failure) reject(flow.failure);
         else resolve();
       };
@@ -155,15 +162,15 @@ export class Client {
         if (!flow.warnings.has("W_OFFLINE")) flow.warn("W_OFFLINE");
         if (saved) settle();
       };
-      const look = () => {
+      const onChange = () => {
         if (flow.failure || flow.draft.session !== saved) settle();
         else if (flow.isOffline) noteOffline();
       };
-      // It goes on looking, so that a network that fails later than this still gives `W_OFFLINE`.
-      const callOff = this.platform.clock.after(patience, () => saved && resolve());
-      flow.listeners.add(look);
-      // A flow that is closed meanwhile tells no listener.
-      flow.greet().then(settle, settle);
+      // The listener stays after this timeout, so that a network that fails later still gives `W_OFFLINE`.
+      const cancelTimer = this.platform.clock.after(offlineTimeout, () => saved && resolve());
+      flow.listeners.add(onChange);
+      // A flow that is closed meanwhile calls no listener, so settle on the request too.
+      flow.openSession().then(settle, settle);
     });
   }
 }

@@ -17,7 +17,7 @@ export type Files = Record<string, Uint8Array | Uint8Array[]>;
 
 export type StepState = "pending" | "queued" | "completed" | "skipped";
 
-/** All that the phone keeps of one session, so that it outlives a tunnel or a dead battery. */
+/** All that the phone keeps of one session, so that it survives a lost network or a dead battery. */
 export class Draft {
   session?: Session;
   config?: BankConfig;
@@ -42,7 +42,7 @@ export class Draft {
     return Object.assign(new Draft(storage, clock), parseObject<Partial<Draft>>(await storage.get("draft")));
   }
 
-  /** For what is worth going on with even if the phone is full. */
+  /** Saves the draft, and ignores a failure such as a full disk. */
   save(): Promise<void> {
     return this.write().catch(() => undefined);
   }
@@ -58,7 +58,7 @@ export class Draft {
     return (this.lastSave = this.nextSave = this.lastSave.then(write, write));
   }
 
-  /** Without bytes, it deletes. */
+  /** Stores a named value beside the draft, or deletes it if `bytes` is left out. */
   async keep(name: string, bytes?: Uint8Array): Promise<void> {
     if (!this.isFrozen) await (bytes ? this.storage.set(name, bytes) : this.storage.delete(name));
   }
@@ -79,8 +79,8 @@ export class Draft {
   }
 
   /**
-   * Takes the place of whatever waited for the same step, or was made for what this one replaces. If it fails,
-   * they wait as before.
+   * Queues a step. It replaces any queued job for the same step, or for a step that this one resets. If
+   * storing fails, the outbox is left as it was.
    */
   async enqueue(step: StepName, body: Fields, files: Files): Promise<void> {
     const job: Job = { step, body, files: [], resets: this.outdatedBy(step, body) };
@@ -92,7 +92,7 @@ export class Draft {
           job.files.push({ field, key, size: bytes.length, sent: 0 });
         }
       }
-      await this.deleteFilesOf(await this.admit(job));
+      await this.deleteFilesOf(await this.addToOutbox(job));
     } catch (failure) {
       await this.deleteFilesOf([job]);
       throw failure;
@@ -105,11 +105,13 @@ export class Draft {
     await this.deleteFilesOf(jobs);
   }
 
-  /** Gives the jobs that it replaced. */
-  private async admit(job: Job): Promise<Job[]> {
-    const [{ step }, answer] = [job, this.answers[job.step]];
+  /** Adds the job and saves the outbox. Returns the jobs that it replaced. */
+  private async addToOutbox(job: Job): Promise<Job[]> {
+    const { step } = job;
+    const answer = this.answers[step];
     const replaced = this.outbox.filter((other) => other.step === step || job.resets.includes(other.step));
-    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
+    // Inherit the replaced jobs' resets. Otherwise, changing the document and then the name while offline
+    // would leave the old document's pictures counted as done.
     job.resets = [...new Set(job.resets.concat(...replaced.map((other) => other.resets)))];
     this.rearrange([job], replaced);
     this.answers[step] = job.body;

@@ -18,7 +18,7 @@ export class KycError extends Error {
     super(scrub(message));
   }
 
-  /** The appliance refused this content, and would take other content. */
+  /** The appliance refused this request's content. The session can go on with other content. */
   get isAboutContent(): boolean {
     return [400, 404, 409, 413, 415, 422].includes(this.status) && this.code !== "E_UNAVAILABLE";
   }

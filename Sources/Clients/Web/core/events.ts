@@ -7,11 +7,11 @@ import { scrub } from "./scrub";
 import { jsonBytes, parseObject } from "./text";
 
 /** Days without a network must not fill the phone, nor the session's allowance of events. */
-const mostHeld = 300;
+const maxQueuedEvents = 300;
 /** The fields that an app may fill with anything. */
 const freeTexts = ["message", "error_code", "capture_type"];
 
-/** Calls the app, whose own mistake must not end an onboarding. */
+/** Calls one of the app's listeners. An exception in it must not end the onboarding. */
 export function tell<Value>(listener: ((value: Value) => void) | undefined, value: Value): void {
   try {
     listener?.(value);
@@ -22,10 +22,10 @@ export function tell<Value>(listener: ((value: Value) => void) | undefined, valu
 
 /** Gives each event to the app at once, and to the appliance in batches once there is a session. */
 export class Events {
-  private held: KycEvent[] = [];
+  private queued: KycEvent[] = [];
   private draft?: Draft;
-  private outlet?: { api: Api; batch: number };
-  private callOff?: () => void;
+  private destination?: { api: Api; batch: number };
+  private cancelTimer?: () => void;
   private sending = Promise.resolve();
 
   constructor(
@@ -39,28 +39,28 @@ export class Events {
       if (typeof text === "string") payload[field] = scrub(text);
     }
     const event = { id: randomId(this.clock), name, at: new Date(this.clock.now()).toISOString(), payload };
-    if (this.held.length >= mostHeld) {
-      const retry = this.held.findIndex((each) => each.name === "network.retry");
-      this.held.splice(Math.max(retry, 0), 1);
+    if (this.queued.length >= maxQueuedEvents) {
+      const retry = this.queued.findIndex((each) => each.name === "network.retry");
+      this.queued.splice(Math.max(retry, 0), 1);
     }
-    this.held.push(event);
+    this.queued.push(event);
     tell(this.options.onEvent, { ...event, payload: { ...payload } });
     this.save();
     this.flushIn(2000);
   }
 
-  /** Takes up what an earlier run could not send. */
+  /** Stores events in this draft from now on, and loads those that an earlier run could not send. */
   async keepIn(draft: Draft, api: Api): Promise<void> {
     const earlier = parseObject<KycEvent[]>(await draft.kept("events")) ?? [];
     // A later opening may be another customer's, whose token must not carry these.
     api.requireOpen();
-    this.held.unshift(...earlier.filter((event) => !this.held.some(({ id }) => id === event.id)));
+    this.queued.unshift(...earlier.filter((event) => !this.queued.some(({ id }) => id === event.id)));
     this.draft = draft;
   }
 
   sendThrough(api: Api, batch: number): void {
     if (api.isClosed) return;
-    this.outlet = { api, batch };
+    this.destination = { api, batch };
     this.flushIn(2000);
   }
 
@@ -69,39 +69,39 @@ export class Events {
     this.sending = this.sending
       .then(() => this.sendAll())
       .catch((error) => {
-        // A refused token would only raise alerts.
+        // Retry only after a network failure: sending a refused token again would raise security alerts.
         if (!(error instanceof KycError)) this.flushIn(15_000);
       });
     return this.sending;
   }
 
-  /** What is left stays in its own draft, and must not reach the next session. */
+  /** Stops sending. Unsent events stay in their own draft, and must not reach the next session. */
   detach(): void {
-    if (this.draft) this.held = [];
-    this.callOff?.();
-    this.draft = this.outlet = this.callOff = undefined;
+    if (this.draft) this.queued = [];
+    this.cancelTimer?.();
+    this.draft = this.destination = this.cancelTimer = undefined;
   }
 
   private async sendAll(): Promise<void> {
-    while (this.outlet && this.held.length > 0) {
-      const events = this.held.slice(0, this.outlet.batch);
-      await this.outlet.api.send("POST", "v1/events", { json: { events } }).catch((error) => {
+    while (this.destination && this.queued.length > 0) {
+      const events = this.queued.slice(0, this.destination.batch);
+      await this.destination.api.send("POST", "v1/events", { json: { events } }).catch((error) => {
         if (!(error instanceof KycError && error.isAboutContent)) throw error;
       });
-      this.held = this.held.filter((event) => !events.includes(event));
+      this.queued = this.queued.filter((event) => !events.includes(event));
       this.save();
     }
   }
 
   private flushIn(delay: number): void {
-    if (!this.outlet) return;
-    this.callOff ??= this.clock.after(delay, () => {
-      this.callOff = undefined;
+    if (!this.destination) return;
+    this.cancelTimer ??= this.clock.after(delay, () => {
+      this.cancelTimer = undefined;
       void this.flush();
     });
   }
 
   private save(): void {
-    this.draft?.keep("events", jsonBytes(this.held)).catch(() => undefined);
+    this.draft?.keep("events", jsonBytes(this.queued)).catch(() => undefined);
   }
 }

@@ -1,5 +1,5 @@
 import type { Api } from "./api";
-import { Courier, isDraft } from "./courier";
+import { Sender, isDraft } from "./sender";
 import type { Draft, Files } from "./draft";
 import { KycError } from "./errors";
 import { type Events, tell } from "./events";
@@ -18,7 +18,7 @@ export class Onboarding {
   failure?: KycError;
   isOffline = false;
   private takeover?: KycError;
-  private readonly courier: Courier;
+  private readonly sender: Sender;
   private readonly path: string;
 
   constructor(
@@ -31,8 +31,8 @@ export class Onboarding {
   ) {
     this.path = `v1/sessions/${id}`;
     this.report = new Reporter(events, platform.clock, draft, (code) => this.warn(code));
-    this.courier = new Courier(api, draft, this.path, {
-      greeted: () => events.sendThrough(api, this.config.limits.events_per_request),
+    this.sender = new Sender(api, draft, this.path, {
+      sessionOpened: () => events.sendThrough(api, this.config.limits.events_per_request),
       changed: () => this.changed(),
       refused: (step, error) => {
         this.refusals.set(step, error);
@@ -74,9 +74,9 @@ export class Onboarding {
   }
 
   /** Opens or resumes the session on the appliance, in this language. */
-  greet(locale = this.options.locale): Promise<void> {
+  openSession(locale = this.options.locale): Promise<void> {
     const { name: platform, osVersion: os_version, isRooted: rooted } = this.platform;
-    this.courier.greeting = {
+    this.sender.openRequest = {
       locale,
       device: { platform, os_version, rooted, nfc: !!this.options.chipReader },
     };
@@ -106,7 +106,7 @@ export class Onboarding {
   async sync(): Promise<void> {
     this.failure = this.takeover;
     if (this.failure) throw this.failure;
-    await this.courier.run();
+    await this.sender.run();
   }
 
   /**
@@ -170,7 +170,7 @@ export class Onboarding {
   /** Stops sending, and keeps the draft. */
   close(): void {
     this.listeners.clear();
-    // The events may be a later flow's by now.
+    // Already closed: `events` is shared, and may now belong to a later flow, so it must not be detached.
     if (this.api.isClosed) return;
     this.draft.isFrozen = true;
     this.events.detach();
@@ -178,7 +178,7 @@ export class Onboarding {
   }
 
   /** The draft was opened again, as in a newer tab, which alone may write and send it from now on. */
-  giveWay(): void {
+  yieldToNewerTab(): void {
     this.draft.isFrozen = true;
     if (this.api.isClosed) return;
     this.failure = this.takeover = new KycError("E_OPENED_ELSEWHERE", "A newer tab has this session.");
@@ -187,7 +187,7 @@ export class Onboarding {
     this.changed();
   }
 
-  /** For a session that has ended: the phone forgets it. */
+  /** Wipes the draft of a session that has ended, sends its last events, and returns its result. */
   async finish(): Promise<KycResult> {
     await this.forget();
     await Promise.race([
@@ -220,9 +220,10 @@ export class Onboarding {
     this.failure = error;
     if (this.api.isClosed) return this.changed();
     this.report.error(this.draft.outbox[0]?.step, error.code, error.message);
-    // A token that never worked is most likely a link cut short, and the whole link must still find the photos.
-    if (error.code === "E_AUTH_INVALID" && !this.api.wasAccepted) tell(this.options.onEnded, undefined);
-    // The specification's forced sign-out: nothing of this customer stays for whoever holds the phone.
+    // A token that never worked most likely comes from a truncated link. Keep the draft for the complete
+    // link.
+    if (error.code === "E_AUTH_INVALID" && !this.api.wasTokenAccepted) tell(this.options.onEnded, undefined);
+    // Forced sign-out: wipe the draft, so that nothing of this customer stays for whoever holds the phone.
     else if (error.endsToken) this.forget().catch(() => undefined);
     this.changed();
   }

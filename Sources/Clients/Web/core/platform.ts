@@ -22,7 +22,7 @@ export interface Reply {
  */
 export type Transport = (request: Request) => Promise<Reply>;
 
-/** One compartment, which the platform encrypts. */
+/** One compartment: a named group of values, such as one session's draft, that the platform encrypts. */
 export interface Storage {
   get(name: string): Promise<Uint8Array | undefined>;
   set(name: string, value: Uint8Array): Promise<void>;
@@ -33,7 +33,7 @@ export interface Storage {
 export interface Clock {
   /** In milliseconds since 1970. */
   now(): number;
-  /** Gives the function that calls it off. */
+  /** Starts a timer, and returns the function that cancels it. */
   after(milliseconds: number, action: () => void): () => void;
   /** From 0 up to 1. */
   random(): number;

@@ -3,7 +3,7 @@ import type { Events } from "./events";
 import type { StepName } from "./model";
 import type { Clock } from "./platform";
 
-/** What only an interface can know, turned into the events that feed the bank's drop-off figures. */
+/** Lets the screens report what the customer does, as the events behind the bank's drop-off figures. */
 export class Reporter {
   private readonly startedAt = new Map<StepName, number>();
   private readonly poorCaptures = new Map<string, number>();
@@ -42,7 +42,7 @@ export class Reporter {
     this.events.emit("capture.quality.low", { capture_type: capture, retry_count });
   }
 
-  /** What the phone saw. Only the appliance's check counts. */
+  /** Reports the client's own estimate of liveness, for statistics. Only the appliance's check counts. */
   liveness(isDetected: boolean, score: number): void {
     const attempt = ++this.livenessAttempts;
     this.events.emit(isDetected ? "liveness.detected" : "liveness.failed", { attempt, score });

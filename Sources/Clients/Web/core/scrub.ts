@@ -16,6 +16,6 @@ const personal = new RegExp(
 
 /** Hides tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers. */
 export function scrub(text: string): string {
-  // It is cut short only afterwards, so that the cut leaves no half of a number.
+  // Truncate to the final length only after redacting, so that half of a number cannot escape the patterns.
   return text.slice(0, 4000).replace(personal, "[redacted]").slice(0, 500);
 }

@@ -27,11 +27,13 @@ const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 /** Either alphabet, padded or not. */
 export function fromBase64(text: string): Uint8Array {
   const bytes: number[] = [];
-  let [pending, bits] = [0, 0];
+  let pending = 0;
+  let bits = 0;
   for (const character of text.replace(/-/g, "+").replace(/_/g, "/")) {
     const value = digits.indexOf(character);
     if (value < 0) continue;
-    [pending, bits] = [(pending << 6) | value, bits + 6];
+    pending = (pending << 6) | value;
+    bits = bits + 6;
     if (bits >= 8) bytes.push((pending >> (bits -= 8)) & 255);
   }
   return Uint8Array.from(bytes);

@@ -28,7 +28,8 @@ export class Tokens {
   async discard(expired: string): Promise<void> {
     const held = this.token;
     if ((await held?.catch(() => undefined)) === expired && this.token === held) {
-      [this.token, this.expired] = [undefined, expired];
+      this.token = undefined;
+      this.expired = expired;
     }
   }
 

@@ -51,7 +51,8 @@ async function resume(
   bytes: Uint8Array,
   listener: UploadListener,
 ): Promise<void> {
-  let [reached, conflicts] = [0, 0];
+  let reached = 0;
+  let conflicts = 0;
   const report = (sent: number) => {
     file.sent = sent;
     listener.progressed();
@@ -62,7 +63,7 @@ async function resume(
       const offset = Number(headers["upload-offset"]);
       if (!(offset >= 0))
         throw new KycError("E_UNAVAILABLE", "A proxy has removed the Upload-Offset header.");
-      // A link that carries a little each time is worth trying again soon.
+      // Progress resets the backoff: a link that gets a little through each time is worth retrying soon.
       if (offset > reached) {
         conflicts = 0;
         progressed();

@@ -36,15 +36,17 @@ export class Brand {
 
   readonly t = (key: TextKey, values?: Record<string, string | number>) => format(this.texts[key], values);
 
-  /** For when no session could be opened, so that even that screen is the bank's. */
+  /**
+   * Loads the theme when no session could be opened, so that the error screen still has the bank's branding.
+   */
   async fetchConfig(): Promise<void> {
     this.config ??= await this.api
       .json<BankConfig>("GET", "v1/config", { isPublic: true })
       .catch(() => undefined);
   }
 
-  /** Takes the nearest language on offer. */
-  async speak(wanted: string, flow?: Onboarding): Promise<void> {
+  /** Switches to the offered language that is nearest to `wanted`, and loads its texts. */
+  async setLanguage(wanted: string, flow?: Onboarding): Promise<void> {
     const fallback = this.config?.default_locale ?? "fr";
     const offered = this.config ? this.locales : ["fr", "ar", "en"];
     const locale = [wanted, baseLanguage(wanted)].find((each) => offered.includes(each)) ?? fallback;
@@ -63,7 +65,9 @@ export class Brand {
     this.logo = URL.createObjectURL(new Blob([bytes], { type: isRaster ? "" : "image/svg+xml" }));
   }
 
-  /** Through the transport, which an app pins, and kept with the draft for when there is no network. */
+  /**
+   * Fetches a file through the transport, which an app may pin, and caches it with the draft for offline use.
+   */
   private async file(name: string, flow?: Onboarding): Promise<Uint8Array | undefined> {
     const kept = await flow?.draft.kept(name);
     if (kept) return kept;

@@ -1,14 +1,14 @@
 import { button, fill, h } from "../ui/dom";
 import { notice } from "../ui/icons";
 import { exit } from "./endings";
-import type { Screen } from "./journey";
+import type { Screen } from "./screen";
 
 /** Shown only where the app supplies a reader, or where the product needs a chip that this browser cannot read. */
 export const chip: Screen = (journey) => {
   const { flow, t } = journey;
   const { chipReader } = journey.options;
   const refusal = flow.refusals.get("nfc");
-  const complaint = h(
+  const errorBox = h(
     "div",
     {},
     refusal && notice("danger", t(refusal.status === 409 ? "chip.required" : "chip.failed")),
@@ -37,15 +37,15 @@ export const chip: Screen = (journey) => {
       () => undefined,
     );
     if (body) await record(body);
-    else fill(complaint, notice("danger", t("chip.failed")));
+    else fill(errorBox, notice("danger", t("chip.failed")));
   };
-  const skip = () => record({ skip: complaint.firstChild ? "unreadable" : "no_chip" });
+  const skip = () => record({ skip: errorBox.firstChild ? "unreadable" : "no_chip" });
   return {
     ...common,
     emblem: ["chip", "brand"],
     title: t("chip.title"),
     lead: t("chip.lead"),
-    body: complaint,
+    body: errorBox,
     actions: [button(t("chip.read"), () => journey.attempt(read)), button(t("chip.skip"), skip, "secondary")],
   };
 };

@@ -1,8 +1,8 @@
 import { sha256Hex } from "../browser/vault";
-import { button, fill, h, say } from "../ui/dom";
+import { button, fill, h, setText } from "../ui/dom";
 import { type IconName, iconList, notice } from "../ui/icons";
 import { direction } from "../ui/language";
-import type { Screen } from "./journey";
+import type { Screen } from "./screen";
 
 export const consent: Screen = (journey) => {
   const { flow, t } = journey;
@@ -15,22 +15,22 @@ export const consent: Screen = (journey) => {
   const text = h("p", "vk-terms");
   const box = h("input", { type: "checkbox", name: "consent", "aria-describedby": "vk-consent-error" });
   const error = h("p", { class: "vk-error", id: "vk-consent-error", role: "alert" });
-  const complain = (message: string) => {
-    say(error, message);
+  const showError = (message: string) => {
+    setText(error, message);
     box.setAttribute("aria-invalid", String(!!message));
   };
-  box.onchange = () => complain("");
+  box.onchange = () => showError("");
   journey.watch(() => {
     const { consent, locale } = flow.session;
     if (text.textContent === consent.text) return;
-    // A tick stands only for the text that was on the screen.
+    // The text has changed, so the customer must accept it again.
     box.checked = false;
     Object.assign(fill(text, consent.text), { lang: locale, dir: direction(locale) });
   });
 
   async function accept() {
     if (!box.checked) {
-      complain(t("consent.required"));
+      showError(t("consent.required"));
       return box.focus();
     }
     const { version, text } = flow.session.consent;

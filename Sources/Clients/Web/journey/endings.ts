@@ -1,10 +1,10 @@
-// The screens that are no step: waiting, leaving, the results, and what went wrong.
+// The screens outside the steps: waiting, leaving, the results and the errors.
 import type { KycError, KycResult, Receipt, StepName } from "../core";
 import { jsonBytes, parseObject, utf8 } from "../core/text";
 import { button, type Child, fill, h } from "../ui/dom";
 import { icon, type IconName, iconList } from "../ui/icons";
 import { formatDate } from "../ui/language";
-import type { Journey, Outcome, Screen } from "./journey";
+import type { Journey, Outcome, Screen } from "./screen";
 import type { TextKey } from "./texts";
 
 export function waiting(title: TextKey, step?: StepName): Screen {
@@ -34,7 +34,7 @@ function support({ t, brand }: Journey): Child {
   return link(t("support"), brand.config?.web?.support_url, "link");
 }
 
-/** It comes in the session's language, which may be about to change. */
+/** The bank's reason for its decision. It is updated when the session's language changes. */
 function reason(journey: Journey): Child {
   const text = h("p", { class: "vk-panel vk-reason", dir: "auto" });
   journey.watch(() => (fill(text, journey.flow.session.reason_text).lang = journey.flow.session.locale));
@@ -164,11 +164,11 @@ export function problem(error: KycError, sessionId = ""): Screen {
     const { t, brand, options } = journey;
     const resumeUrl = brand.config?.web?.resume_url?.replace("{session}", sessionId);
     const resume = name === "later" && link(t("later.resume"), resumeUrl, "primary");
-    const mayPass =
+    const canRetry =
       ["later", "insecure", "failed", "elsewhere"].includes(name) ||
       name === (options.onComplete ? "unlinked" : "outdated");
     const again = () => (name === "outdated" ? location.reload() : journey.start());
-    const retry = !resume && mayPass && button(t(name === "elsewhere" ? "elsewhere.here" : "retry"), again);
+    const retry = !resume && canRetry && button(t(name === "elsewhere" ? "elsewhere.here" : "retry"), again);
     return {
       name,
       emblem: isFault ? ["alert", "warning"] : ["clock", "brand"],

@@ -1,7 +1,7 @@
 // What the appliance found wrong with a photo. It has kept the photo, so the customer may go on with it.
 import { button, h } from "../ui/dom";
 import { type IconName, iconList } from "../ui/icons";
-import type { Journey, Screen } from "./journey";
+import type { Journey, Screen } from "./screen";
 
 const steps = ["document", "selfie"] as const;
 type Step = (typeof steps)[number];
@@ -24,7 +24,10 @@ function flawsOf({ flow }: Journey, step: Step): Flaw[] {
   return (Object.keys(icons) as Flaw[]).filter((flaw) => flow.session.warnings.includes(warning(flaw)));
 }
 
-/** Undefined if there is no flaw that the customer has not accepted. */
+/**
+ * The screen that offers to retake a photo, or undefined if no photo has a flaw that the customer has yet to
+ * see.
+ */
 export function offerToRetake(journey: Journey): Screen | undefined {
   const step = steps.find((each) => flawsOf(journey, each).length > 0);
   return step && retake(step, flawsOf(journey, step));
@@ -37,7 +40,7 @@ function retake(step: Step, flaws: Flaw[]): Screen {
       icons[flaw],
       t(flaw === "no_face" && step === "document" ? "flaw.no_portrait" : `flaw.${flaw}`),
     ]);
-    const excuse = async () => {
+    const keepPhoto = async () => {
       flow.draft.notes[`excused.${step}`] = true;
       await flow.draft.save();
       journey.advance();
@@ -51,7 +54,7 @@ function retake(step: Step, flaws: Flaw[]): Screen {
       body: h("div", "vk-panel", iconList(advice)),
       actions: [
         button(t("flaw.retake"), () => journey.revisit(step)),
-        button(t("flaw.keep"), excuse, "secondary"),
+        button(t("flaw.keep"), keepPhoto, "secondary"),
       ],
     };
   };

@@ -1,8 +1,8 @@
-import { button, type Child, h, say } from "../ui/dom";
+import { button, type Child, h, setText } from "../ui/dom";
 import { notice } from "../ui/icons";
 import { displayName } from "../ui/language";
 import { countries, documentTypes, numberError, readIdentity, type Typed, typedFrom } from "./identity-rules";
-import type { Screen } from "./journey";
+import type { Screen } from "./screen";
 import type { TextKey } from "./texts";
 
 export const identity: Screen = (journey) => {
@@ -123,7 +123,7 @@ export const identity: Screen = (journey) => {
   const values = () => Object.fromEntries(new FormData(form) as Iterable<[string, string]>);
   function mark(name: string, key?: TextKey): void {
     const slot = slots.get(name);
-    if (slot) say(slot.message, key ? t(key, { age: minimumAge }) : "");
+    if (slot) setText(slot.message, key ? t(key, { age: minimumAge }) : "");
     for (const control of slot?.controls ?? []) control.setAttribute("aria-invalid", String(!!key));
   }
   function showErrors(errors: Record<string, TextKey>): void {
@@ -139,7 +139,7 @@ export const identity: Screen = (journey) => {
     fitKeyboard();
     draft.notes.identity = values();
     void draft.save();
-    // An error goes as soon as it is mended, but none comes while the customer is still typing.
+    // Clear an error as soon as it is corrected, but show no new one while the customer is typing.
     const { errors } = readIdentity(values(), minimumAge);
     for (const name of slots.keys()) if (!errors[name]) mark(name);
   };
@@ -164,7 +164,7 @@ export const identity: Screen = (journey) => {
     email: "error.email",
   };
   const refused = (refusal?.fields ?? []).map(({ field }) => [field, reasons[field] ?? "error.refused"]);
-  // Once the screen is drawn and its title has taken the focus.
+  // Deferred, so that the field with the error takes the focus after the screen's title has.
   if (refusal) setTimeout(() => showErrors(Object.fromEntries(refused)));
 
   return {

@@ -1,14 +1,13 @@
+// The customer's journey. `JourneyController` opens the session and decides which screen is shown. Each screen
+// is a function in this folder that returns a `View`, which `Shell` draws. screen.ts has their shared types.
 import {
   Api,
   asKycError,
   Client,
   type KycError,
-  type KycResult,
   type Onboarding,
-  type Options,
   type Platform,
   type StepName,
-  type Theme,
 } from "../core";
 import { tell } from "../core/events";
 import { pause } from "../ui/dom";
@@ -21,33 +20,8 @@ import { identity } from "./identity";
 import { liveness } from "./liveness";
 import { photos } from "./photos";
 import { review } from "./review";
+import type { Journey, JourneyOptions, Outcome, Screen } from "./screen";
 import { Shell, type View } from "./shell";
-
-export type Outcome = KycResult & {
-  /** From the appliance's configuration, never from the link. */
-  redirectUrl?: string;
-  /** For `cancelled`: the customer only put it off, and the draft is kept. */
-  isResumable?: boolean;
-};
-
-export interface JourneyOptions extends Options {
-  productCode?: string;
-  theme?: Theme;
-  /** Until the appliance has answered. */
-  firstTheme?: Theme;
-  /** The journey is all there is on the page, so it sets its title and language and follows the Back button. */
-  ownsPage?: boolean;
-  /** Called when the customer leaves the last screen. */
-  onComplete?: (outcome: Outcome) => void;
-  /** Called when a last screen is shown, and with null at each start, for an app that has other ways out. */
-  onOutcome?: (outcome: Outcome | null) => void;
-  onLanguage?: (locale: string) => void;
-  /** Where an app can open the system's settings for the camera. */
-  openSettings?: () => void;
-}
-
-/** Called again when the language changes, so it keeps its own state outside. */
-export type Screen = (journey: Journey) => View;
 
 const screens: Record<StepName, Screen> = {
   consent,
@@ -59,8 +33,7 @@ const screens: Record<StepName, Screen> = {
   proof_of_address: photos("proof_of_address"),
 };
 
-/** Decides which screen is shown. */
-export class Journey {
+export class JourneyController implements Journey {
   readonly brand: Brand;
   readonly shell: Shell;
   private opened?: Onboarding;
@@ -68,7 +41,7 @@ export class Journey {
   private screen: Screen = waiting("loading");
   private view?: View;
   private cleanups: (() => void)[] = [];
-  private wanted: string;
+  private wantedLocale: string;
   private isOver = false;
   private isClosed = false;
 
@@ -76,7 +49,7 @@ export class Journey {
     readonly options: JourneyOptions,
     private readonly platform: Platform,
   ) {
-    this.wanted = options.locale ?? navigator.language;
+    this.wantedLocale = options.locale ?? navigator.language;
     this.brand = new Brand(new Api(options, platform), options);
     this.shell = new Shell(this.brand, !!options.ownsPage);
     addEventListener("online", () => this.wake());
@@ -92,12 +65,11 @@ export class Journey {
     return this.brand.t;
   }
 
-  /** Also the way to try again after a failure. */
   async start(): Promise<void> {
     this.close();
     this.isOver = this.isClosed = false;
     tell(this.options.onOutcome, null);
-    await this.brand.speak(this.wanted);
+    await this.brand.setLanguage(this.wantedLocale);
     this.show(waiting("loading"));
     await this.attempt(async () => {
       const onWarning = (code: string) => {
@@ -105,7 +77,7 @@ export class Journey {
         this.options.onWarning?.(code);
       };
       this.client = await Client.configure(
-        { ...this.options, locale: this.wanted, onWarning },
+        { ...this.options, locale: this.wantedLocale, onWarning },
         this.platform,
       );
       const flow = (this.opened = await this.client.open(this.options.productCode));
@@ -115,7 +87,7 @@ export class Journey {
       this.watch(() => this.shell.update(flow));
       // The screens depend on the identity, so it is waited for unless the phone has a copy.
       const declared = flow.read("identity");
-      await Promise.all([this.dress(declared), flow.draft.answers.identity ?? declared]);
+      await Promise.all([this.loadBranding(declared), flow.draft.answers.identity ?? declared]);
       flow.listeners.add(() => this.changed());
       if (flow.failure) throw flow.failure;
       if (flow.session.status === "needs_resubmission" && flow.nextStep) this.show(sentBack);
@@ -136,15 +108,13 @@ export class Journey {
     });
   }
 
-  /** To whatever the customer has to do next. */
   advance(): void {
     const { result, nextStep } = this.flow;
     if (result) this.end(result);
     else this.show(offerToRetake(this) ?? (nextStep ? screens[nextStep] : review));
   }
 
-  /** For a screen with nothing half done on it, since a photo's flaws are only known once it has arrived. */
-  yieldToFlaws(): void {
+  watchForPhotoWarnings(): void {
     const isShown = this.whileShown();
     this.watch(() => offerToRetake(this) && setTimeout(() => isShown() && this.advance()));
   }
@@ -153,7 +123,6 @@ export class Journey {
     this.show(screens[step]);
   }
 
-  /** The way back to the step before this one. Consent, once given, is not asked again. */
   backFrom(step: StepName | "review"): (() => void) | undefined {
     const names = this.flow.session.steps.map(({ name }) => name);
     const earlier = names.slice(1, step === "review" ? undefined : names.indexOf(step));
@@ -161,7 +130,6 @@ export class Journey {
     return previous && (() => this.revisit(previous));
   }
 
-  /** Gives the appliance a moment to refuse a step while the customer is still on it, then goes on. */
   async advanceOnceSent(): Promise<void> {
     const { flow } = this;
     const isShown = this.whileShown();
@@ -173,7 +141,6 @@ export class Journey {
     await work().catch((error) => this.fail(asKycError(error)));
   }
 
-  /** Runs `cleanup` when the screen goes, and gives the way to ask whether it is still there. */
   whileShown(cleanup?: () => void): () => boolean {
     let isShown = true;
     this.cleanups.push(() => {
@@ -183,7 +150,6 @@ export class Journey {
     return () => isShown;
   }
 
-  /** Runs `update` now, and at each change of the flow for as long as the screen is shown. */
   watch(update: () => void): void {
     const { listeners } = this.flow;
     listeners.add(update);
@@ -192,7 +158,7 @@ export class Journey {
   }
 
   complete(outcome: Outcome): void {
-    this.hand(this.options.onComplete, outcome);
+    this.notify(this.options.onComplete, outcome);
   }
 
   wake(): void {
@@ -207,13 +173,13 @@ export class Journey {
     this.opened = undefined;
   }
 
-  private hand(listener: JourneyOptions["onComplete"], outcome: Outcome): void {
+  private notify(listener: JourneyOptions["onComplete"], outcome: Outcome): void {
     tell(listener, { ...outcome, redirectUrl: this.brand.config?.web?.redirect_url });
   }
 
   private end(outcome: Outcome, screen = ending(outcome)): void {
     this.isOver = true;
-    if (!this.isClosed) this.hand(this.options.onOutcome, outcome);
+    if (!this.isClosed) this.notify(this.options.onOutcome, outcome);
     this.show(screen);
   }
 
@@ -228,22 +194,23 @@ export class Journey {
     if (this.isOver) return;
     this.isOver = true;
     if (!this.brand.config)
-      await Promise.race([this.brand.fetchConfig().then(() => this.dress()), pause(4000)]);
+      await Promise.race([this.brand.fetchConfig().then(() => this.loadBranding()), pause(4000)]);
     this.end({ type: "error", error }, problem(error, this.client?.sessionId));
   }
 
   /** A slow logo must not hold up the first screen. */
-  private async dress(also?: Promise<unknown>): Promise<void> {
+  private async loadBranding(also?: Promise<unknown>): Promise<void> {
     void this.brand.fetchLogo(this.opened).then(() => this.shell.update(this.opened));
-    await Promise.race([Promise.all([this.brand.speak(this.wanted, this.opened), also]), pause(4000)]);
+    const texts = this.brand.setLanguage(this.wantedLocale, this.opened);
+    await Promise.race([Promise.all([texts, also]), pause(4000)]);
   }
 
   private async changeLanguage(locale: string): Promise<void> {
-    this.wanted = locale;
+    this.wantedLocale = locale;
     this.options.onLanguage?.(locale);
     // The consent text and a decision's reason come in the session's language.
-    if (!this.isOver) this.opened?.greet(locale).catch(() => undefined);
-    await this.brand.speak(locale, this.opened);
+    if (!this.isOver) this.opened?.openSession(locale).catch(() => undefined);
+    await this.brand.setLanguage(locale, this.opened);
     this.show(this.screen);
     this.shell.root.querySelector("select")?.focus();
   }

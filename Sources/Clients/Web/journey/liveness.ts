@@ -3,11 +3,11 @@ import { jpeg, type Picture, sample } from "../capture/pictures";
 import { movement, type Sample } from "../capture/quality";
 import { shutter } from "../capture/shutter";
 import { asKycError, type Challenge } from "../core";
-import { button, fill, h, pause, say } from "../ui/dom";
+import { button, fill, h, pause, setText } from "../ui/dom";
 import { icon, iconList, notice } from "../ui/icons";
 import { waiting } from "./endings";
 import { offerToRetake } from "./flaws";
-import type { Journey, Screen } from "./journey";
+import type { Journey, Screen } from "./screen";
 import type { TextKey } from "./texts";
 import { cameraRefused, filePicker, viewfinder } from "./viewfinder";
 
@@ -18,14 +18,14 @@ const frameSide = 640;
 export const liveness: Screen = (journey) =>
   introduction(journey.flow.refusals.has("liveness") ? "liveness.late" : undefined)(journey);
 
-function introduction(mishap?: TextKey): Screen {
+function introduction(warning?: TextKey): Screen {
   return (journey) => {
     const { flow, t } = journey;
     const begin = (pace: Pace) => () => {
       shutter.prepare();
-      journey.show(preparing(flow.challenge("liveness"), pace, mishap === "liveness.still"));
+      journey.show(preparing(flow.challenge("liveness"), pace, warning === "liveness.still"));
     };
-    journey.yieldToFlaws();
+    journey.watchForPhotoWarnings();
     return {
       name: "liveness",
       step: "liveness",
@@ -33,7 +33,7 @@ function introduction(mishap?: TextKey): Screen {
       lead: t("liveness.lead"),
       back: journey.backFrom("liveness"),
       body: [
-        mishap && notice("warning", t(mishap)),
+        warning && notice("warning", t(warning)),
         iconList([
           ["face", t("liveness.hold")],
           ["redo", t("liveness.turn")],
@@ -44,7 +44,7 @@ function introduction(mishap?: TextKey): Screen {
         button(t("liveness.start"), begin("timed")),
         button(t("liveness.slow"), begin("button"), "secondary"),
         flow.draft.state("liveness") !== "pending" &&
-          !mishap &&
+          !warning &&
           button(t("keep"), () => journey.advance(), "link"),
       ],
     };
@@ -56,7 +56,7 @@ function preparing(challenge: Promise<Challenge>, pace: Pace, wasStill: boolean)
   return (journey) => {
     const isShown = journey.whileShown();
     challenge.then(
-      // A new selfie would void the sequence, so that offer comes first.
+      // A new selfie resets the liveness step, so offer any retake first.
       (issued) => isShown() && journey.show(offerToRetake(journey) ?? poses(issued, pace, wasStill)),
       (error) => (isShown() ? journey.fail(asKycError(error)) : undefined),
     );
@@ -89,8 +89,8 @@ function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
     }
     function ask() {
       const pose = asked[pictures.length] ?? "centre";
-      say(order, t(`pose.${(arrow.dataset.pose = pose)}`));
-      say(
+      setText(order, t(`pose.${(arrow.dataset.pose = pose)}`));
+      setText(
         count,
         t("liveness.count", { position: Math.min(pictures.length + 1, asked.length), count: asked.length }),
       );
@@ -137,7 +137,10 @@ function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
   };
 }
 
-/** A picture that never changed is worth one more try, which spares the customer being sent back days later. */
+/**
+ * Records the frames. If they show no movement, the customer is first asked to try once more, which is better
+ * than being sent back days later.
+ */
 async function finish(journey: Journey, { challenge }: Challenge, pictures: Picture[], wasStill: boolean) {
   const samples = pictures.map(({ canvas }): Sample | undefined => canvas && sample(canvas));
   const turns = samples.flatMap((turned, index) => {

@@ -4,7 +4,7 @@ import { type Flaw, flawIn, type Subject } from "../capture/quality";
 import type { Files } from "../core";
 import { button, h } from "../ui/dom";
 import { icon, notice } from "../ui/icons";
-import type { Journey, Screen } from "./journey";
+import type { Journey, Screen } from "./screen";
 import type { TextKey } from "./texts";
 import { cameraRefused, filePicker, guideZoom, viewfinder } from "./viewfinder";
 
@@ -14,7 +14,7 @@ interface Shot {
   step: PhotoStep;
   field: string;
   subject: Subject;
-  /** Names its texts. */
+  /** The prefix of its keys in the locale files. */
   name: "front" | "back" | "passport" | "selfie" | "address";
 }
 
@@ -27,7 +27,7 @@ export function shotsOf(journey: Journey, step: PhotoStep): [Shot, ...Shot[]] {
     : [front, { ...front, field: "back", name: "back" }];
 }
 
-/** Tells a front that was kept from one of another document. */
+/** Identifies the declared document, so that a stored front is not reused after the document has changed. */
 function documentName({ flow }: Journey): string {
   const declared = flow.draft.answers.identity;
   return `${declared?.document_type} ${declared?.document_number}`;
@@ -37,11 +37,11 @@ export function photos(step: PhotoStep): Screen {
   return (journey) => {
     const [first, second] = shotsOf(journey, step);
     const hasFront = journey.flow.draft.notes.front === documentName(journey);
-    return aim(second && hasFront ? second : first)(journey);
+    return captureScreen(second && hasFront ? second : first)(journey);
   };
 }
 
-function aim(shot: Shot, hasCamera = true): Screen {
+function captureScreen(shot: Shot, source: "camera" | "file" = "camera"): Screen {
   return (journey) => {
     const { flow, t } = journey;
     const { step, subject } = shot;
@@ -49,14 +49,14 @@ function aim(shot: Shot, hasCamera = true): Screen {
     const check = (picture: Picture) => {
       const flaw = picture.canvas && flawIn(sample(draw(picture.canvas, 480, undefined, guideZoom)), subject);
       if (flaw) flow.report.poorCapture(step === "document" ? shot.field : step);
-      journey.show(confirm(shot, picture, flaw, aim(shot, hasCamera)));
+      journey.show(confirm(shot, picture, flaw, captureScreen(shot, source)));
     };
     const finder =
-      hasCamera &&
+      source === "camera" &&
       viewfinder(journey, subject, (why) =>
         why === "refused"
-          ? cameraRefused(journey, step, aim(shot), aim(shot, false))
-          : journey.show(aim(shot, false)),
+          ? cameraRefused(journey, step, captureScreen(shot), captureScreen(shot, "file"))
+          : journey.show(captureScreen(shot, "file")),
       );
     const take = async () => {
       if (!finder || !finder.camera.isLive) return;
@@ -74,7 +74,7 @@ function aim(shot: Shot, hasCamera = true): Screen {
       lead: t(`${shot.name}.lead`),
       back:
         shot.name === "back"
-          ? () => journey.show(aim(shotsOf(journey, step)[0], hasCamera))
+          ? () => journey.show(captureScreen(shotsOf(journey, step)[0], source))
           : journey.backFrom(step),
       body: [
         refusal && notice("danger", t(reasons[refusal] ?? "photo.refused")),

@@ -1,10 +1,10 @@
 import { KycError, type StepName } from "../core";
-import { button, type Child, fill, h, say } from "../ui/dom";
+import { button, type Child, fill, h, setText } from "../ui/dom";
 import { icon } from "../ui/icons";
 import { displayName, formatDate } from "../ui/language";
 import { offerToRetake } from "./flaws";
 import { optionalTexts } from "./identity-rules";
-import type { Journey, Screen } from "./journey";
+import type { Journey, Screen } from "./screen";
 import { shotsOf } from "./photos";
 import type { TextKey } from "./texts";
 
@@ -16,7 +16,7 @@ export const review: Screen = (journey) => {
     .filter((name) => name !== "consent" && flow.draft.state(name) !== "skipped");
   // A step that was still on its way can be refused while this screen is up.
   journey.watch(() => flow.nextStep && setTimeout(() => isShown() && journey.advance()));
-  journey.yieldToFlaws();
+  journey.watchForPhotoWarnings();
   return {
     name: "review",
     step: "review",
@@ -87,7 +87,8 @@ function thumbnails(journey: Journey, step: StepName): Child {
 /** Hidden while no file is waiting. */
 function uploadProgress(journey: Journey): Child {
   const { flow, t } = journey;
-  const [bar, label] = [h("progress", { max: 100 }), h("span")];
+  const bar = h("progress", { max: 100 });
+  const label = h("span");
   const element = h("label", "vk-upload", label, bar);
   // A step leaves the outbox once it is sent, and the bar must not start again each time.
   const seen = new Set<{ size: number; sent: number }>();
@@ -97,7 +98,7 @@ function uploadProgress(journey: Journey): Child {
     const total = (field: "size" | "sent") => [...seen].reduce((sum, file) => sum + file[field], 0);
     element.hidden = waiting.length === 0;
     bar.value = Math.floor((99 * total("sent")) / (total("size") || 1));
-    say(label, t("review.upload", { percent: bar.value }));
+    setText(label, t("review.upload", { percent: bar.value }));
   });
   return element;
 }
@@ -119,7 +120,7 @@ function submit(journey: Journey): Promise<void> {
     await flow.submit().catch(async (error) => {
       if (!(error instanceof KycError && error.isAboutContent)) throw error;
       // Another device may have changed the session.
-      await flow.greet(journey.brand.locale);
+      await flow.openSession(journey.brand.locale);
       if (!flow.nextStep && !flow.result) throw error;
     });
     journey.advance();

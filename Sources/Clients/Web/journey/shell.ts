@@ -1,5 +1,5 @@
 import type { Onboarding, StepName } from "../core";
-import { button, type Child, fill, h, say } from "../ui/dom";
+import { button, type Child, fill, h, setText } from "../ui/dom";
 import { icon, type IconName } from "../ui/icons";
 import { direction, displayName } from "../ui/language";
 import { applyColor } from "../ui/theme";
@@ -89,7 +89,7 @@ export class Shell {
   update(flow?: Onboarding): void {
     const isOffline = !!flow?.isOffline && !flow.result && !flow.failure;
     this.banner.classList.toggle("vk-shown", isOffline);
-    say(this.status, isOffline ? this.brand.t("offline.banner") : "");
+    setText(this.status, isOffline ? this.brand.t("offline.banner") : "");
     if (this.brand.logo && this.logo.hidden)
       Object.assign(this.logo, { src: this.brand.logo, hidden: false });
   }

@@ -2,9 +2,9 @@ import { Camera } from "../capture/camera";
 import { type Picture, readFile, sample } from "../capture/pictures";
 import { flawIn, type Subject } from "../capture/quality";
 import type { StepName } from "../core";
-import { button, fill, h, say } from "../ui/dom";
+import { button, fill, h, setText } from "../ui/dom";
 import { icon, notice } from "../ui/icons";
-import type { Journey, Screen } from "./journey";
+import type { Journey, Screen } from "./screen";
 
 /** Hints are about what is inside the guide. */
 export const guideZoom = 1.25;
@@ -19,21 +19,22 @@ export function viewfinder(
   const camera = new Camera(subject);
   const hint = h("p", { class: "vk-hint", role: "status" }, t("camera.starting"));
   const element = h("div", `vk-finder vk-${subject}-shape`, camera.video, h("div", "vk-guide"), hint);
-  let [last, isStarting] = ["", false];
+  let last = "";
+  let isStarting = false;
 
   async function start() {
     if (isStarting || document.hidden || camera.isLive) return;
     isStarting = true;
     const state = await camera.start();
     isStarting = false;
-    if (state === "ready") say(hint, "");
+    if (state === "ready") setText(hint, "");
     else if (isShown()) unavailable(state);
   }
   const timer = setInterval(() => {
     if (!camera.isLive) return;
     const flaw = flawIn(sample(camera.frame(480, guideZoom)), subject) ?? "good";
-    // Only what holds for two looks is said, so that the hint does not flicker.
-    if (flaw === last) say(hint, t(`hint.${(element.dataset.hint = flaw)}`));
+    // Show a hint only when two samples in a row agree, so that it does not flicker.
+    if (flaw === last) setText(hint, t(`hint.${(element.dataset.hint = flaw)}`));
     last = flaw;
   }, 350);
   // A phone takes the camera from a page that goes to the background.
@@ -59,19 +60,19 @@ export function filePicker(
   const rules = { takesPdf: subject !== "face", longest, maximumBytes: flow.config.limits.upload_bytes };
   const accept = rules.takesPdf ? "image/*,.heic,application/pdf" : "image/*,.heic";
   const input = h("input", { type: "file", accept, capture: subject === "face" && "user", hidden: true });
-  const complaint = h("div");
+  const errorBox = h("div");
   input.onchange = async () => {
     const file = input.files?.[0];
     const picture = file && (await readFile(file, rules));
     input.value = "";
-    fill(complaint);
+    fill(errorBox);
     if (typeof picture === "object") use(picture);
     else if (picture) {
       const key = picture === "type" && !rules.takesPdf ? "file.picture" : (`file.${picture}` as const);
-      fill(complaint, notice("danger", t(key, { size: Math.ceil(rules.maximumBytes / 2 ** 20) })));
+      fill(errorBox, notice("danger", t(key, { size: Math.ceil(rules.maximumBytes / 2 ** 20) })));
     }
   };
-  return [complaint, input, button([icon("file"), t("camera.file")], () => input.click(), kind)];
+  return [errorBox, input, button([icon("file"), t("camera.file")], () => input.click(), kind)];
 }
 
 /** Says how to allow the camera, and offers the way on without it. */

@@ -1,13 +1,13 @@
 // Starts the journey on /kyc/start, whose own first lines have already taken the token out of the address bar.
 import { installWorker } from "../browser/install";
-import { remembered } from "../browser/tokens";
+import { storedValue } from "../browser/tokens";
 import { init, mount } from "../sdk";
 
 declare const linkQuery: URLSearchParams;
 
 /** `tenantId` is the one that the appliance behind this host wrote in the page. */
 export function startPage(prefix: string, tenantId?: string): void {
-  const language = remembered("localStorage", "locale");
+  const language = storedValue("localStorage", "locale");
   const asked = linkQuery.get("lang");
   if (asked && /^[\w-]{2,16}$/.test(asked)) language.set(asked);
   init({

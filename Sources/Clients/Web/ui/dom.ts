@@ -9,14 +9,15 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   attributes: Attributes | string = {},
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
-  return fill(dress(document.createElement(tag), attributes), children);
+  return fill(setAttributes(document.createElement(tag), attributes), children);
 }
 
 export function svg(tag: string, attributes: Attributes | string = {}, ...children: Child[]): SVGElement {
-  return fill(dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return fill(setAttributes(element, attributes), children);
 }
 
-function dress<Made extends Element>(element: Made, attributes: Attributes | string): Made {
+function setAttributes<Made extends Element>(element: Made, attributes: Attributes | string): Made {
   for (const [name, value] of Object.entries(
     typeof attributes === "string" ? { class: attributes } : attributes,
   )) {
@@ -36,7 +37,7 @@ export function fill<Parent extends Element>(parent: Parent, ...children: Child[
 }
 
 /** Leaves a live region alone unless its words change, so that a screen reader does not repeat them. */
-export function say(element: Element, text: string): void {
+export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 

@@ -12,7 +12,7 @@ export function applyColor(root: HTMLElement, hex = ""): void {
   const pairs = hex.length === 4 ? [...hex.slice(1)].map((digit) => digit + digit) : hex.match(/\w\w/g);
   const brand = (pairs ?? []).map((pair) => parseInt(pair, 16));
   let ink = brand;
-  // Darker than white alone needs, since it is also written on its own tint.
+  // Darken further than a white background needs, since this text colour is also used on the brand's tint.
   while (luminance(ink) > 0.13) ink = ink.map((byte) => Math.floor(byte * 0.95));
   const shades = {
     brand,
@@ -23,7 +23,10 @@ export function applyColor(root: HTMLElement, hex = ""): void {
   for (const [name, color] of Object.entries(shades)) root.style.setProperty(`--vk-${name}`, `rgb(${color})`);
 }
 
-/** A sheet made by script needs no leave from the page's CSP. Older browsers load the same rules from `fallback`. */
+/**
+ * Installs the styles as a constructed sheet, which the page's CSP does not restrict. Older browsers load the
+ * same rules from `fallback`.
+ */
 export function installStyles(rules: string, fallback: { href: string; integrity: string }): void {
   try {
     const sheet = new CSSStyleSheet();

@@ -7,41 +7,44 @@ declare const FILES: string[];
 
 type Installing = ExtendableEvent & { addRoutes?(rule: object): Promise<void> };
 
-const edition = `vitakyc-console ${FILES.join(" ")}`;
+const cacheName = `vitakyc-console ${FILES.join(" ")}`;
 const page = new URL(".", location.href).href;
 const files = FILES.map((name) => page + name);
 
-/** The network comes first, so that a sign-in proxy has its say on every visit. */
-async function freshOrKept(request: Request, address: string): Promise<Response> {
+/** Tries the network first, so that an SSO proxy can ask for a sign-in on every visit. */
+async function networkOrCache(request: Request, address: string): Promise<Response> {
   try {
     return await fetch(request);
   } catch {
-    return (await caches.match(address, { cacheName: edition, ignoreVary: true })) ?? Response.error();
+    return (await caches.match(address, { cacheName, ignoreVary: true })) ?? Response.error();
   }
 }
 
 async function install(): Promise<void> {
   const requests = [page, ...files].map((address) => new Request(address, { redirect: "error" }));
-  await (await caches.open(edition)).addAll(requests);
+  await (await caches.open(cacheName)).addAll(requests);
   await self.skipWaiting();
 }
 
-async function dropOlderEditions(): Promise<void> {
+async function dropOlderCaches(): Promise<void> {
   for (const name of await caches.keys()) {
-    if (name.startsWith("vitakyc-console ") && name !== edition) await caches.delete(name);
+    if (name.startsWith("vitakyc-console ") && name !== cacheName) await caches.delete(name);
   }
 }
 
-/** Where the browser can, calls of the API go around the worker: through it, a closing page's last one is lost. */
-async function standAside(event: Installing): Promise<void> {
+/**
+ * Where the browser supports it, API calls bypass this worker. Through it, a closing page's last request is
+ * lost.
+ */
+async function bypassForApi(event: Installing): Promise<void> {
   const urlPattern = `${new URL("../v1/", page).pathname}*`;
   await event.addRoutes?.({ condition: { urlPattern }, source: "network" }).catch(() => undefined);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(Promise.all([standAside(event), install()])));
-self.addEventListener("activate", (event) => event.waitUntil(dropOlderEditions()));
+self.addEventListener("install", (event) => event.waitUntil(Promise.all([bypassForApi(event), install()])));
+self.addEventListener("activate", (event) => event.waitUntil(dropOlderCaches()));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const address = request.mode === "navigate" ? request.url.split(/[?#]/)[0] : request.url;
-  if (address && [page, ...files].includes(address)) event.respondWith(freshOrKept(request, address));
+  if (address && [page, ...files].includes(address)) event.respondWith(networkOrCache(request, address));
 });

@@ -1,9 +1,9 @@
 // The backlog, the funnel and its regressions, as docs/openapi.yaml has them.
-type Pile = { count: number; oldest: string | null };
+type QueueTab = { count: number; oldest: string | null };
 
-type PileName = "checking" | "to_decide" | "to_confirm" | "sent_back" | "needs_attention";
+type QueueTabName = "checking" | "to_decide" | "to_confirm" | "sent_back" | "needs_attention";
 
-export interface Backlog extends Record<PileName, Pile> {
+export interface Backlog extends Record<QueueTabName, QueueTab> {
   by_risk: Record<string, number>;
   by_age: { under_hours: number | null; count: number }[];
 }

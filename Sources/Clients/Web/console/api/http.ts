@@ -1,7 +1,7 @@
 import { type Filters, withQuery } from "../app/router";
 import { end, renew, token } from "../app/session";
 import { settings } from "../app/settings";
-import { visit } from "../app/visit";
+import { screenSignal } from "../app/lifetime";
 import { Refusal } from "./refusal";
 
 interface Options {
@@ -9,9 +9,9 @@ interface Options {
   headers?: Record<string, string>;
   /** A file goes as it is, and anything else as JSON. */
   body?: object;
-  /** The same key again gets the first answer, so a lost reply can be asked for safely. */
+  /** The idempotency key: a repeat with the same key gets the first answer. */
   key?: string;
-  /** For what can rightly take minutes. */
+  /** Disables the timeout, for a request that can take minutes. */
   isLong?: boolean;
   outlivesPage?: boolean;
 }
@@ -21,7 +21,7 @@ export interface Page<Item> {
   next_cursor: string | null;
 }
 
-const patience = 30_000;
+const requestTimeout = 30_000;
 
 async function sendOnce(
   method: string,
@@ -36,8 +36,8 @@ async function sendOnce(
   if (body)
     headers.set("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
   const request = new AbortController();
-  const timer = options.isLong ? undefined : setTimeout(() => request.abort(), patience);
-  // A change is seen through even if the person moves on.
+  const timer = options.isLong ? undefined : setTimeout(() => request.abort(), requestTimeout);
+  // Leaving the screen cancels a read, but never a write.
   if (method === "GET") screen.addEventListener("abort", () => request.abort());
   try {
     return await fetch(withQuery(`../v1/${path}`, options.query), {
@@ -57,7 +57,8 @@ async function sendOnce(
 }
 
 export async function send(method: string, path: string, options: Options = {}): Promise<Response> {
-  const [screen, used] = [visit(), token()];
+  const screen = screenSignal();
+  const used = token();
   // Sent with no token, it would raise a security alert.
   if (used === undefined) throw new Refusal({ code: "E_SESSION_EXPIRED" }, 401);
   let reply = await sendOnce(method, path, options, screen);
@@ -78,12 +79,19 @@ export function get<Answer>(path: string, query?: Filters): Promise<Answer> {
   return call("GET", path, { query });
 }
 
-/** Posts so that the same content, sent again after a lost reply, is done once. */
-export function poster(): <Answer>(path: string, body: object) => Promise<Answer> {
-  let [last, key] = ["", ""];
+/**
+ * Returns a `post` function that reuses its idempotency key while the content is the same, so a retry acts
+ * once.
+ */
+export function idempotentPoster(): <Answer>(path: string, body: object) => Promise<Answer> {
+  let last = "";
+  let key = "";
   return (path, body) => {
     const content = path + JSON.stringify(body);
-    if (content !== last) [last, key] = [content, crypto.randomUUID()];
+    if (content !== last) {
+      last = content;
+      key = crypto.randomUUID();
+    }
     return call("POST", path, { body, key });
   };
 }

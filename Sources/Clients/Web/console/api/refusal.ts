@@ -21,7 +21,10 @@ export class Refusal extends Error {
     this.fields = problem.errors ?? [];
   }
 
-  /** A proxy's own page is no problem document, and its redirection means that it wants a new sign-in. */
+  /**
+   * Reads a failed reply. A proxy's error page has no problem document, and its redirect means that it wants
+   * a new sign-in.
+   */
   static async of(reply: Response): Promise<Refusal> {
     if (reply.type === "opaqueredirect") return new Refusal({ code: "E_SESSION_EXPIRED" }, 401);
     const codes: Record<number, string> = { 401: "E_SESSION_EXPIRED", 413: "E_TOO_LARGE" };

@@ -19,17 +19,12 @@ export function amount(value: number, unit: string): string {
   return words.replace(/ان$/, "ين");
 }
 
-/** In the one unit that suits it. */
+/** Formats a duration in a single unit, from seconds to days. */
 export function duration(seconds: number): string {
-  const [unit, length] =
-    seconds < 90
-      ? ["second", 1]
-      : seconds < 5400
-        ? ["minute", 60]
-        : seconds < 172_800
-          ? ["hour", 3600]
-          : ["day", 86_400];
-  return amount(Math.round(Math.max(0, seconds) / length), unit);
+  if (seconds < 90) return amount(Math.round(Math.max(0, seconds)), "second");
+  if (seconds < 5400) return amount(Math.round(seconds / 60), "minute");
+  if (seconds < 172_800) return amount(Math.round(seconds / 3600), "hour");
+  return amount(Math.round(seconds / 86_400), "day");
 }
 
 export function secondsSince(time: string): number {
@@ -37,11 +32,12 @@ export function secondsSince(time: string): number {
 }
 
 export function fileSize(bytes: number): string {
-  const [unit, size] = bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
+  const unit = bytes < 1e6 ? "kilobyte" : "megabyte";
+  const size = bytes < 1e6 ? 1e3 : 1e6;
   return count(bytes / size, { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
-/** A calendar date. What is none, such as a partial date of birth, stays as it is. */
+/** Formats a calendar date. Anything else, such as a partial date of birth, is returned as it is. */
 export function day(date: string, withYear = true): string {
   if (!/^\d{4}-\d\d-\d\d$/.test(date)) return date;
   const parts = { day: "numeric", month: "short", year: withYear ? "numeric" : undefined } as const;
@@ -81,7 +77,7 @@ export function list(items: string[]): string {
   return items.join(locale === "ar" ? "، " : ", ");
 }
 
-/** The instant at which that date, or a later one, begins in the bank's zone. */
+/** The instant at which the day begins in the bank's time zone. `later` adds days. */
 export function startOfDay(date: string, later = 0): string {
   const midnight = Date.parse(date) + later * 86_400_000;
   if (Number.isNaN(midnight)) return date;

@@ -5,8 +5,8 @@ import { select } from "../widgets/fields";
 import { type Glyph, glyph } from "../widgets/glyphs";
 import { explanation } from "../widgets/states";
 import { bankName, settings } from "./settings";
-import { languages, locale, speak, t } from "./texts";
-import { endVisit } from "./visit";
+import { languages, locale, setLanguage, t } from "./texts";
+import { leaveScreen } from "./lifetime";
 
 const gates = {
   welcome: ["shield", "sign_in"],
@@ -37,7 +37,7 @@ export function languagePicker(changed: () => void): HTMLElement {
   for (const option of picker.options) option.lang = option.value;
   picker.setAttribute("aria-label", t("language"));
   picker.onchange = () => {
-    speak(picker.value);
+    setLanguage(picker.value);
     changed();
     document.querySelector<HTMLElement>("[name=language]")?.focus();
   };
@@ -54,7 +54,7 @@ export function showGate(name: keyof typeof gates, proceed: () => unknown, error
     !!error && notice("danger", explanation(error)),
     onward,
   ];
-  endVisit();
+  leaveScreen();
   const picker = languagePicker(() => showGate(name, proceed, error));
   fill(document.body, h("main", "gate", brand(), h("div", "card", panel), picker));
   document.body.dataset.screen = name;

@@ -1,5 +1,5 @@
 // OpenID Connect's code flow with PKCE, run by the browser so that the appliance calls nobody.
-import { remembered } from "../../browser/tokens";
+import { storedValue } from "../../browser/tokens";
 import { fromBase64, parseObject, utf8 } from "../../core/text";
 import { Refusal } from "../api/refusal";
 import type { OpenId } from "./settings";
@@ -17,7 +17,7 @@ export interface Grant {
   refresh?: string;
 }
 
-const pending = remembered("sessionStorage", "console.attempt");
+const pending = storedValue("sessionStorage", "console.attempt");
 const home = new URL(".", location.href).href;
 
 function base64url(bytes: Uint8Array): string {
@@ -65,7 +65,8 @@ function checkIdentity(token: string | undefined, attempt: Attempt): void {
     fromBase64(token?.split(".")[1] ?? ""),
   );
   if (token && claims?.nonce !== attempt.nonce) throw refused("The ID token is not for this sign-in.");
-  // Anyone at the desk can take `prompt` out of the address. Both times are by the provider's clock.
+  // Someone could remove `prompt=login` from the address, so check that the password was just entered. Both
+  // times come from the provider's clock.
   const isFresh = Number(claims?.iat) - Number(claims?.auth_time) <= 120;
   if (attempt.mustProve && !isFresh)
     throw refused("The identity provider did not ask for the password again, or gave no auth_time.");

@@ -1,9 +1,9 @@
-// Ending a sign-in that an SSO proxy holds. Its cookie is the key, and no script can read or remove that.
-import { remembered } from "../../browser/tokens";
+// Signing out of an SSO proxy. Its session is a cookie that scripts can neither read nor remove.
+import { storedValue } from "../../browser/tokens";
 import { type Proxy, settings } from "./settings";
 
-/** Set until a sign-out has got through, so that one which met a dead network is made up for by any tab. */
-const owed = remembered("localStorage", "console.leaving");
+/** Set until a sign-out has succeeded, so that any tab can finish one that failed offline. */
+const owed = storedValue("localStorage", "console.leaving");
 
 function request(method: string, path: string): Promise<Response | undefined> {
   const headers = { "X-Tenant-Id": settings.tenant_id };
@@ -24,7 +24,7 @@ export async function signOut({ sign_out_url }: Proxy, onLeaving: () => void): P
     return location.assign(sign_out_url);
   }
   const reply = await request("POST", "../v1/sign-out");
-  // A proxy that asks for a sign-in has none left to end.
+  // If the proxy asks for a sign-in, its session has already ended.
   if (reply && (reply.ok || reply.status === 401 || reply.type === "opaqueredirect")) owed.forget();
 }
 

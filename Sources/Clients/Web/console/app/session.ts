@@ -1,18 +1,21 @@
-// Who holds this tab. The token lasts as long as the tab at most, and a refresh token is never stored.
-import { remembered } from "../../browser/tokens";
+// This tab's sign-in. The token lasts as long as the tab at most, and a refresh token is never stored.
+import { storedValue } from "../../browser/tokens";
 import * as openId from "./openid";
 import * as proxy from "./proxy";
 import { settings } from "./settings";
 
 export type Ending = "locked" | "expired" | "left";
 
-const saved = remembered("sessionStorage", "console.token");
+const saved = storedValue("sessionStorage", "console.token");
 /** Shared by the tabs: work in one keeps all open, and a lock or a sign-out closes all. */
-const lastActive = remembered("localStorage", "console.active");
-/** Changes at each lock or sign-out. A tab that slept through one finds another value than the one it began with. */
-const era = remembered("localStorage", "console.era");
-const ownEra = remembered("sessionStorage", "console.era");
-const ending = remembered("sessionStorage", "console.ending");
+const lastActive = storedValue("localStorage", "console.active");
+/**
+ * The time of the last lock or sign-out in any tab. A tab that was asleep sees that it differs from its own
+ * copy.
+ */
+const lastLock = storedValue("localStorage", "console.era");
+const lastLockSeenHere = storedValue("sessionStorage", "console.era");
+const ending = storedValue("sessionStorage", "console.ending");
 
 /** Behind a proxy the token is empty: the proxy adds the real one. */
 let grant: openId.Grant | undefined;
@@ -30,7 +33,7 @@ export function lastEnding(): Ending | undefined {
 }
 
 function wasClosedElsewhere(): boolean {
-  return saved.get() !== undefined && (ownEra.get() ?? "") !== (era.get() ?? "");
+  return saved.get() !== undefined && (lastLockSeenHere.get() ?? "") !== (lastLock.get() ?? "");
 }
 
 export function secondsUntilLock(): number {
@@ -42,13 +45,16 @@ export function noteActivity(): void {
   lastActive.set(String((activeAt = Date.now())));
 }
 
-function hold(given: openId.Grant): void {
+function storeGrant(given: openId.Grant): void {
   grant = given;
   saved.set(given.token);
   ending.forget();
 }
 
-/** A closed page locks nothing, so the proxy may still hold a sign-in that has since been idle for too long. */
+/**
+ * The idle lock cannot run while the console is closed, so the proxy may still hold a sign-in that should
+ * have ended.
+ */
 async function isProxySignInStale(): Promise<boolean> {
   if (proxy.isSignOutOwed()) return true;
   const activeUntil = Number(lastActive.get() ?? 0);
@@ -58,16 +64,17 @@ async function isProxySignInStale(): Promise<boolean> {
 /** False if the person has to sign in first. */
 export async function resume(): Promise<boolean> {
   const { sign_in: method } = settings;
-  const [fresh, kept] = [method.mode === "oidc" ? await openId.finish(method) : undefined, saved.get()];
-  if (fresh) hold(fresh);
+  const fresh = method.mode === "oidc" ? await openId.finish(method) : undefined;
+  const kept = saved.get();
+  if (fresh) storeGrant(fresh);
   else if (kept !== undefined && secondsUntilLock() <= 0) end("locked");
-  else if (kept !== undefined) hold({ token: kept });
+  else if (kept !== undefined) storeGrant({ token: kept });
   else if (method.mode === "proxy" && !lastEnding()) {
     if (await isProxySignInStale()) end("locked");
-    else hold({ token: "" });
+    else storeGrant({ token: "" });
   }
   if (!grant) return false;
-  ownEra.set(era.get() ?? "");
+  lastLockSeenHere.set(lastLock.get() ?? "");
   noteActivity();
   return true;
 }
@@ -92,7 +99,7 @@ export function renew(expired: string | undefined): Promise<boolean> {
   if (method.mode !== "oidc" || !grant?.refresh) return Promise.resolve(false);
   renewal ??= openId
     .refresh(method, grant.refresh)
-    .then((next) => !!grant && (hold(next), true))
+    .then((next) => !!grant && (storeGrant(next), true))
     .catch((error) => (error.code === "E_NETWORK" ? Promise.reject(error) : false))
     .finally(() => (renewal = undefined));
   return renewal;
@@ -105,14 +112,14 @@ export function forget(): void {
 
 export function end(cause: Ending): void {
   const { sign_in: method } = settings;
-  // Somebody else may have signed in since, and is left in peace.
+  // In these cases end only this tab's sign-in: somebody else may have signed in from another tab since.
   const isOnlyHere = cause === "expired" || (cause === "locked" && wasClosedElsewhere());
-  // The screen goes first, while its last requests still have a token.
+  // Close the screen first, while its last requests still have a token.
   sessionEvents.dispatchEvent(new CustomEvent("ended", { detail: cause }));
   forget();
   ending.set(cause);
   if (isOnlyHere) return;
-  era.set(String(Date.now()));
+  lastLock.set(String(Date.now()));
   lastActive.set("0");
   if (method.mode === "oidc" && cause === "left") openId.endSession(method);
   if (method.mode === "proxy") void proxy.signOut(method, ending.forget);

@@ -10,7 +10,7 @@ import { menu, sections } from "./sections";
 import { bankName } from "./settings";
 import { locale, t } from "./texts";
 import { hasRole, user } from "./user";
-import { endVisit } from "./visit";
+import { leaveScreen } from "./lifetime";
 
 export function showShell(): void {
   const name = user.name ?? user.sub;
@@ -61,7 +61,7 @@ export function showScreen(): void {
   const place = here();
   const section = sections.find(({ name }) => name === place.section);
   const name = !section ? "missing" : hasRole(...section.roles) ? section.name : "forbidden";
-  endVisit();
+  leaveScreen();
   const screen =
     section && name !== "forbidden" ? section.draw(place) : deadEnd(section ? "forbidden" : "missing");
   fill(page, screen.body);

@@ -1,9 +1,9 @@
-import { remembered } from "../../browser/tokens";
+import { storedValue } from "../../browser/tokens";
 import { h } from "../../ui/dom";
-import { visit } from "./visit";
+import { screenSignal } from "./lifetime";
 
-/** Keys with no modifier must be possible to turn off, for those who dictate. */
-const switchedOff = remembered("localStorage", "console.no-shortcuts");
+/** Single-key shortcuts can be turned off, since speech input would trigger them. */
+const switchedOff = storedValue("localStorage", "console.no-shortcuts");
 
 export function areShortcutsOn(): boolean {
   return switchedOff.get() !== "yes";
@@ -14,7 +14,10 @@ export function switchShortcuts(isOn: boolean): void {
   document.body.classList.toggle("no-shortcuts", !isOn);
 }
 
-/** An Arabic layout types no Latin letter and a French one no bare digit, so there the key's place counts. */
+/**
+ * The shortcut that a key stands for. An Arabic layout has no Latin letters, and a French one no unshifted
+ * digits, so there the key's position is used.
+ */
 export function keyOf(event: KeyboardEvent): string {
   if (event.key === "؟") return "?";
   if (event.key === "=") return "+";
@@ -34,17 +37,17 @@ function isShortcut(event: KeyboardEvent): boolean {
   return !isTaken && areShortcutsOn() && !document.querySelector("dialog[open]");
 }
 
-/** For as long as this screen shows. */
+/** Registers a shortcut until the current screen is left. */
 export function onKey(key: string, action: () => unknown): void {
   const listener = (event: KeyboardEvent) => {
     if (!isShortcut(event) || keyOf(event) !== key) return;
     event.preventDefault();
     action();
   };
-  addEventListener("keydown", listener, { signal: visit() });
+  addEventListener("keydown", listener, { signal: screenSignal() });
 }
 
-/** The key presses the control, and is shown on it unless it is only an icon. */
+/** Makes `key` click the control, and shows the key on it unless it is only an icon. */
 export function withKey<Control extends HTMLElement>(key: string, control: Control): Control {
   control.setAttribute("aria-keyshortcuts", key);
   if (control.textContent) control.append(h("kbd", { "aria-hidden": "true" }, key.toUpperCase()));

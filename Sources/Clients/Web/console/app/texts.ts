@@ -1,4 +1,4 @@
-import { remembered } from "../../browser/tokens";
+import { storedValue } from "../../browser/tokens";
 import { baseLanguage, direction, format } from "../../ui/language";
 import ar from "../locales/ar.json";
 import en from "../locales/en.json";
@@ -12,11 +12,11 @@ const texts: Record<Locale, Record<TextKey, string>> = { fr, ar, en };
 export const languages = { fr: "Français", ar: "العربية", en: "English" };
 export type Locale = keyof typeof languages;
 
-const choice = remembered("localStorage", "console.locale");
+const choice = storedValue("localStorage", "console.locale");
 export let locale: Locale = "fr";
 
 /** With no argument: the last choice made here, or else the browser's language. */
-export function speak(chosen?: string): void {
+export function setLanguage(chosen?: string): void {
   if (chosen) choice.set(chosen);
   const wishes = [chosen, choice.get(), ...navigator.languages, document.documentElement.lang];
   locale =

@@ -11,7 +11,7 @@ export interface User {
 export let user: User;
 let clockError = 0;
 
-export function welcome(signedIn: User): void {
+export function setUser(signedIn: User): void {
   user = signedIn;
   clockError = Date.parse(user.now) - Date.now();
 }
@@ -21,7 +21,7 @@ export function now(): number {
   return Date.now() + clockError;
 }
 
-/** Only to leave out what would be refused. The appliance decides. */
+/** Used only to hide what would be refused. The appliance enforces the roles. */
 export function hasRole(...roles: Role[]): boolean {
   return roles.some((role) => user.roles.includes(role));
 }
@@ -30,7 +30,7 @@ export function readsCases(): boolean {
   return hasRole("agent", "supervisor", "compliance");
 }
 
-/** In any letter case, as the rule of two people has it. */
+/** Compares without regard to case, as the appliance's four-eyes rule does. */
 export function isMe(name: string | null): boolean {
   return name?.replace(/^staff:/, "").toLowerCase() === user.sub.toLowerCase();
 }

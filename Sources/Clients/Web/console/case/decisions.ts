@@ -1,14 +1,14 @@
-// The forms that settle a case.
+// The forms that decide a case, confirm a decision or acknowledge an alert.
 import { type Child, fill, h } from "../../ui/dom";
 import type { Case, CustomerReason, DecisionKind } from "../api/cases";
-import { poster } from "../api/http";
+import { idempotentPoster } from "../api/http";
 import { isRefusal } from "../api/refusal";
 import { go, redraw } from "../app/router";
 import { locale, t, term } from "../app/texts";
-import { visit } from "../app/visit";
-import { openNext, queueAddress } from "../queue/piles";
+import { screenSignal } from "../app/lifetime";
+import { openNext, queueAddress } from "../queue/tabs";
 import { ask, openDialog, type Question } from "../widgets/dialog";
-import { choices, field, Mistake, type Option, select, text } from "../widgets/fields";
+import { choices, field, FieldError, type Option, select, text } from "../widgets/fields";
 import { banner, toast, typed } from "../widgets/parts";
 import { flagSentences } from "./flags";
 
@@ -26,7 +26,7 @@ function reasonField(label: string, isFirst: boolean, suggestion = ""): HTMLElem
 }
 
 function reasonIn(values: FormData): string {
-  if (!text(values, "reason")) throw new Mistake("reason", t("decide.reason.missing"));
+  if (!text(values, "reason")) throw new FieldError("reason", t("decide.reason.missing"));
   return text(values, "reason");
 }
 
@@ -36,7 +36,7 @@ function warning({ flags }: Case): Child {
   );
 }
 
-/** Only a case with no flag comes with its reason written: nobody can vouch in advance for what was not checked. */
+/** A ready-made reason is offered only for a case with no flag. For any other, the agent must write one. */
 function suggestedApproval({ flags }: Case): string {
   return flags.length > 0 ? "" : t("decide.clean");
 }
@@ -46,7 +46,10 @@ export function reasonText(reasons: CustomerReason[], code: string): string {
   return texts?.[locale] ?? texts?.fr ?? Object.values(texts ?? {})[0] ?? code;
 }
 
-/** A list cuts a long sentence short, so the chosen one is repeated in full. */
+/**
+ * The picker of the reason that the customer is told. A select truncates a long sentence, so the chosen one
+ * is repeated below it.
+ */
 function customerReason(file: Case, reasons: CustomerReason[]): Child {
   const fitting = reasons.filter(({ step }) => !step || file.steps.some(({ name }) => name === step));
   const options = fitting.map(({ code }): Option => [code, reasonText(reasons, code)]);
@@ -60,14 +63,15 @@ function customerReason(file: Case, reasons: CustomerReason[]): Child {
   return whole;
 }
 
-function settle(
+function showDecisionForm(
   file: Case,
   route: string,
   done: string,
   question: Omit<Question, "act">,
   read: (values: FormData) => object,
 ): void {
-  const [post, screen] = [poster(), visit()];
+  const post = idempotentPoster();
+  const screen = screenSignal();
   async function act(values: FormData): Promise<void> {
     try {
       await post(`cases/${file.id}/${route}`, { ...read(values), version: file.version });
@@ -109,11 +113,11 @@ export function decide(file: Case, decision: DecisionKind, reasons: CustomerReas
     verb: t(`verb.${decision}`),
     kind: decision === "reject" ? "grave" : "primary",
   };
-  settle(file, "decision", t(`decide.${decision}.done`), question, (values) => {
+  showDecisionForm(file, "decision", t(`decide.${decision}.done`), question, (values) => {
     const steps = decision === "resubmit" ? values.getAll("steps") : undefined;
     const told = isApproval ? undefined : text(values, "customer_reason");
-    if (steps?.length === 0) throw new Mistake("steps", t("decide.steps.missing"));
-    if (told === "") throw new Mistake("customer_reason", t("decide.told.missing"));
+    if (steps?.length === 0) throw new FieldError("steps", t("decide.steps.missing"));
+    if (told === "") throw new FieldError("customer_reason", t("decide.told.missing"));
     return { decision, steps, customer_reason: told, reason: reasonIn(values) };
   });
 }
@@ -121,11 +125,11 @@ export function decide(file: Case, decision: DecisionKind, reasons: CustomerReas
 export function acknowledge(file: Case): void {
   const body = [h("p", "muted", t("decide.acknowledge.lead")), warning(file)];
   const question = { title: t("decide.acknowledge"), body, verb: t("verb.acknowledge") };
-  settle(file, "acknowledgement", t("decide.acknowledge.done"), question, () => ({}));
+  showDecisionForm(file, "acknowledgement", t("decide.acknowledge.done"), question, () => ({}));
 }
 
-export function answer(file: Case, confirm: boolean): void {
-  const name = confirm ? "confirm" : "decline";
+export function answer(file: Case, name: "confirm" | "decline"): void {
+  const confirm = name === "confirm";
   const isRejection = file.decision === "reject";
   const body = [
     h("p", "muted", t(`decide.${name}.lead`)),
@@ -141,7 +145,7 @@ export function answer(file: Case, confirm: boolean): void {
     verb: t(`verb.${name}`),
     kind: confirm && isRejection ? "grave" : "primary",
   };
-  settle(file, "confirmation", t(`decide.${name}.done`), question, (values) => ({
+  showDecisionForm(file, "confirmation", t(`decide.${name}.done`), question, (values) => ({
     confirm,
     reason: confirm ? text(values, "reason") || undefined : reasonIn(values),
   }));

@@ -7,7 +7,7 @@ import { glyph } from "../widgets/glyphs";
 import { card } from "../widgets/parts";
 import { empty } from "../widgets/states";
 import { typedIdentity } from "./identity";
-import { Album, type Picture } from "./pictures";
+import { PictureCache, type Picture } from "./pictures";
 import { Viewer } from "./viewer";
 
 function picture(
@@ -30,10 +30,10 @@ function frames(file: Case): Picture[] {
   });
 }
 
-function filmstrip(album: Album, shots: Picture[], viewer: Viewer): Child {
+function filmstrip(pictureCache: PictureCache, shots: Picture[], viewer: Viewer): Child {
   const buttons = shots.map((shot) => {
     const thumbnail = h("span", "thumbnail bone");
-    void album
+    void pictureCache
       .rendition(shot)
       .then(
         ({ address }) => fill(thumbnail, h("img", { src: address, alt: "" })),
@@ -47,33 +47,34 @@ function filmstrip(album: Album, shots: Picture[], viewer: Viewer): Child {
 }
 
 export function evidenceCard(file: Case): HTMLElement {
-  const album = new Album(file);
-  const of = (isEarlier: boolean, ...steps: string[]) =>
+  const pictureCache = new PictureCache(file);
+  const of = (which: "current" | "earlier", ...steps: string[]) =>
     file.evidence
-      .filter(({ step, superseded }) => steps.includes(step) && superseded === isEarlier)
+      .filter(({ step, superseded }) => steps.includes(step) && superseded === (which === "earlier"))
       .map((each) => picture(each));
   const portrait: Picture[] =
     checkOf(file, "chip")?.details?.data_groups?.["2"] === undefined
       ? []
       : [{ name: "chip", label: t("part.chip") }];
   const papers = [
-    ...of(false, "document"),
+    ...of("current", "document"),
     ...portrait,
-    ...of(false, "proof_of_address"),
-    ...of(true, "document", "proof_of_address"),
+    ...of("current", "proof_of_address"),
+    ...of("earlier", "document", "proof_of_address"),
   ];
-  const [faces, shots] = [[...of(false, "selfie"), ...of(true, "selfie")], frames(file)];
-  const earlierShots = of(true, "liveness");
+  const faces = [...of("current", "selfie"), ...of("earlier", "selfie")];
+  const shots = frames(file);
+  const earlierShots = of("earlier", "liveness");
 
   const viewers: Viewer[] = [];
-  if (papers.length > 0) viewers.push(new Viewer(t("step.document"), album, papers));
+  if (papers.length > 0) viewers.push(new Viewer(t("step.document"), pictureCache, papers));
   const face =
     faces.length + shots.length > 0 &&
-    new Viewer(t("step.selfie"), album, faces, [...shots, ...earlierShots]);
+    new Viewer(t("step.selfie"), pictureCache, faces, [...shots, ...earlierShots]);
   if (face) viewers.push(face);
   // A product with no selfie leaves room for the card's two sides together.
   const back = !face && papers.find(({ file }) => file?.part === "back" && !file.superseded);
-  if (back) viewers.push(new Viewer(t("part.back"), album, papers));
+  if (back) viewers.push(new Viewer(t("part.back"), pictureCache, papers));
   if (viewers.length === 0) return card(t("case.pictures"), empty("noCamera", t("case.no_pictures")));
 
   viewers.forEach((viewer, place) => {
@@ -87,6 +88,6 @@ export function evidenceCard(file: Case): HTMLElement {
     face ? "panes with-face" : "panes",
     viewers.map(({ element }) => element),
   );
-  const body = [typedIdentity(file), panes, face && filmstrip(album, shots, face)];
+  const body = [typedIdentity(file), panes, face && filmstrip(pictureCache, shots, face)];
   return card(t("case.pictures"), body, null, { class: "evidence" });
 }

@@ -4,7 +4,7 @@ import type { Flag } from "../api/cases";
 import { list } from "../app/format";
 import { t, term, type TextKey } from "../app/texts";
 import { glyph } from "../widgets/glyphs";
-import { tag, unseen } from "../widgets/parts";
+import { tag, screenReaderText } from "../widgets/parts";
 
 /** One check covers sanctions and politically exposed persons, and being the second is no sanction. */
 export function checkName({ name, code }: { name: string; code: string }): string {
@@ -27,7 +27,7 @@ export function flagTags(flags: Flag[]): Child {
       flag.result === "fail" ? "danger" : "warning",
       glyph(symbols[flag.result]),
       checkName(flag),
-      unseen(` ${term("result", flag.result)}`),
+      screenReaderText(` ${term("result", flag.result)}`),
     ),
   );
   return tags.length > 0 && h("span", "tags", tags);

@@ -4,7 +4,7 @@ import { type Case, checkOf, type Compared, type Identity } from "../api/cases";
 import { country, day } from "../app/format";
 import { t, term } from "../app/texts";
 import { glyph } from "../widgets/glyphs";
-import { card, code, facts, tag, typed, unseen } from "../widgets/parts";
+import { card, code, facts, tag, typed, screenReaderText } from "../widgets/parts";
 import { type Column, table } from "../widgets/table";
 
 const compared = [
@@ -41,7 +41,8 @@ function readable(field: string, value: string | boolean): string {
 /** Marks the characters of `text` that are outside its longest run in common with `other`, in order. */
 function differences(text: string, other: string): Child {
   const bare = (letter: string) => letter.normalize("NFD").charAt(0).toUpperCase();
-  const [mine, theirs] = [[...text], [...other].map(bare)];
+  const mine = [...text];
+  const theirs = [...other].map(bare);
   const common = Array.from({ length: mine.length + 1 }, () => new Array<number>(theirs.length + 1).fill(0));
   const at = (row: number, column: number) => common[row]?.[column] ?? 0;
   for (let row = mine.length - 1; row >= 0; row--)
@@ -65,24 +66,23 @@ function differences(text: string, other: string): Child {
 }
 
 function cell(row: Compared, source: "declared" | "mrz" | "chip"): Child {
-  const [value, other] = [
-    row[source],
+  const value = row[source];
+  const other =
     source === "chip"
       ? (row.declared ?? row.mrz)
       : source === "mrz"
         ? (row.declared ?? row.chip)
-        : (row.chip ?? row.mrz),
-  ];
+        : (row.chip ?? row.mrz);
   if (!value) return undefined;
   const text = readable(row.field, value);
-  // The document has codes of its own for these, so their letters say nothing.
+  // The document writes these fields as codes, so comparing them letter by letter would mislead.
   const isCoded = ["nationality", "document_type"].includes(row.field);
   const isMarked = other && row.agreement && row.agreement !== "same" && !isCoded;
   return h("bdi", {}, isMarked ? differences(text, readable(row.field, other)) : text);
 }
 
 function agreement({ agreement }: Compared): Child {
-  if (agreement === "same") return h("span", "agrees", glyph("check"), unseen(t("agreement.same")));
+  if (agreement === "same") return h("span", "agrees", glyph("check"), screenReaderText(t("agreement.same")));
   return agreement && tag(agreement === "different" ? "danger" : "warning", t(`agreement.${agreement}`));
 }
 
@@ -106,7 +106,7 @@ function declared(identity: Identity, fields: string[]): [string, Child][] {
   });
 }
 
-/** Against the submission before this one. */
+/** The earlier values of the fields that have changed since the previous submission. */
 function corrections(identity: Identity, earlier?: Identity): Child {
   const changed = earlier
     ? [...compared, ...further].filter((field) => earlier[field] !== identity[field])

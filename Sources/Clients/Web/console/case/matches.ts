@@ -6,7 +6,7 @@ import { t, term } from "../app/texts";
 import { card, caseLink, statusTag, tag, type Tone, typed } from "../widgets/parts";
 import { table } from "../widgets/table";
 
-/** A likeness is what calls for care here, so it has the colour. */
+/** On a sanctions hit, agreement is the risk, so it is what gets a warning colour. */
 const likeness: Record<string, Tone> = {
   same: "danger",
   swapped: "warning",

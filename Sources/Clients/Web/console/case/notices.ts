@@ -4,8 +4,8 @@ import type { Case, CustomerReason, Presence } from "../api/cases";
 import { call, send } from "../api/http";
 import { actor, list, moment } from "../app/format";
 import { t, term } from "../app/texts";
-import { every, onLeave } from "../app/visit";
-import { colleaguesOn } from "../queue/piles";
+import { every, onLeave } from "../app/lifetime";
+import { colleaguesOn } from "../queue/tabs";
 import { banner, type Tone, typed } from "../widgets/parts";
 import { reasonText } from "./decisions";
 import { flagSentences } from "./flags";
@@ -53,14 +53,18 @@ function findings({ checks, flags }: Case): Child {
   return banner(tone, "alert", h("strong", {}, flagSentences(flags, "case.flagged", "case.unrun")));
 }
 
-function news({ needs_attention, submission_lost }: Case): Child {
+function attentionBanner({ needs_attention, submission_lost }: Case): Child {
   if (submission_lost) return banner("warning", "alert", t("case.submission_lost"));
   return needs_attention && banner("danger", "alert", t("case.needs_attention"));
 }
 
-/** Presence is only a courtesy, so its failures are not shown: the case's version is what guards a decision. */
-function company(file: Case): HTMLElement {
-  const [element, path] = [h("div", { role: "status" }), `cases/${file.id}/presence`];
+/**
+ * Shows which colleagues have the case open. Failures are ignored: the case's version is what prevents
+ * conflicting decisions.
+ */
+function presenceBanner(file: Case): HTMLElement {
+  const element = h("div", { role: "status" });
+  const path = `cases/${file.id}/presence`;
   let shown = "";
   const show = (present: { working: Presence[] }) => {
     const names = list(colleaguesOn(present).map(actor));
@@ -80,6 +84,6 @@ function company(file: Case): HTMLElement {
 export function notices(file: Case, reasons: CustomerReason[]): HTMLElement {
   const isOpen = file.status === "in_review";
   const erased = file.status === "erased" && banner("neutral", "trash", t("case.erased"));
-  const standing = [erased, news(file), lastDecision(file, reasons), findings(file)];
-  return h("div", "notices", isOpen && company(file), standing);
+  const standing = [erased, attentionBanner(file), lastDecision(file, reasons), findings(file)];
+  return h("div", "notices", isOpen && presenceBanner(file), standing);
 }

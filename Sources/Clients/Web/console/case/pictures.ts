@@ -2,7 +2,7 @@
 import type { Case, Evidence } from "../api/cases";
 import { send } from "../api/http";
 import { isRefusal, Refusal } from "../api/refusal";
-import { blobAddress, save, visit } from "../app/visit";
+import { blobAddress, save, screenSignal } from "../app/lifetime";
 
 export interface Picture {
   /** An upload's id, or `chip`. */
@@ -18,10 +18,10 @@ export interface Rendition {
 
 const shownByBrowsers = ["image/jpeg", "image/png", "image/webp"];
 
-export class Album {
-  /** Each read is audited, so none is made twice. They go with the screen. */
+export class PictureCache {
+  /** Each read is audited, so a picture is fetched only once for each screen. */
   private readonly known = new Map<string, Promise<Rendition>>();
-  private readonly screen = visit();
+  private readonly screen = screenSignal();
 
   constructor(private readonly file: Case) {}
 
@@ -63,7 +63,10 @@ export class Album {
     );
   }
 
-  /** The type is ours and never the reply's, so the address cannot open as a document. */
+  /**
+   * The blob gets a picture type that we chose, never the reply's, so that its address cannot open as a
+   * document.
+   */
   private async decode(reply: Response, type: string): Promise<Rendition> {
     const bytes = await reply.arrayBuffer().catch(() => undefined);
     if (!bytes || this.screen.aborted) throw new Refusal({ code: "E_NETWORK" });

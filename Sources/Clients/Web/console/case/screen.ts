@@ -8,7 +8,7 @@ import { languages, type Locale, t, term } from "../app/texts";
 import { hasRole, isMe } from "../app/user";
 import { exportCase } from "../compliance/exports";
 import { changeHold } from "../compliance/holds";
-import { openNext, queueAddress } from "../queue/piles";
+import { openNext, queueAddress } from "../queue/tabs";
 import { stateTags } from "../queue/rows";
 import { attempt } from "../widgets/dialog";
 import { glyph } from "../widgets/glyphs";
@@ -22,7 +22,7 @@ import { hitsCard, linksCard } from "./matches";
 import { notices } from "./notices";
 import { timelineCard } from "./timeline";
 
-function verbs(file: Case, reasons: CustomerReason[]): Child {
+function decisionButtons(file: Case, reasons: CustomerReason[]): Child {
   const note = (text: string) => h("p", "muted", text);
   if (file.status === "submitted") return action("redo", t("case.refresh"), redraw);
   if (file.needs_attention && hasRole("supervisor", "compliance"))
@@ -48,11 +48,11 @@ function verbs(file: Case, reasons: CustomerReason[]): Child {
   return [
     withKey(
       "d",
-      action("undo", t("verb.decline"), () => answer(file, false)),
+      action("undo", t("verb.decline"), () => answer(file, "decline")),
     ),
     withKey(
       "c",
-      action("check", t("verb.confirm"), () => answer(file, true), "primary"),
+      action("check", t("verb.confirm"), () => answer(file, "confirm"), "primary"),
     ),
   ];
 }
@@ -61,7 +61,7 @@ function aboutCard(file: Case): HTMLElement {
   const { platform, os_version } = file.device;
   const tools = hasRole("compliance") && [
     action("lock", t(file.held ? "hold.release" : "hold.place"), () =>
-      changeHold(file.id, !file.held, redraw),
+      changeHold(file.id, file.held ? "release" : "place", redraw),
     ),
     file.status !== "erased" && action("download", t("export.case"), () => exportCase(file.id)),
     h(
@@ -81,8 +81,10 @@ function aboutCard(file: Case): HTMLElement {
 }
 
 export function caseScreen({ id = "" }: Place): Screen {
-  const [title, about] = [h("h1", { tabindex: -1 }, t("nav.case")), h("p", "muted", code(id))];
-  const [tags, bar] = [h("span", "tags"), h("div", "decide")];
+  const title = h("h1", { tabindex: -1 }, t("nav.case"));
+  const about = h("p", "muted", code(id));
+  const tags = h("span", "tags");
+  const bar = h("div", "decide");
   const back = h(
     "a",
     { class: "tool", href: queueAddress(), "aria-label": t("case.back"), title: t("case.back") },
@@ -106,7 +108,7 @@ export function caseScreen({ id = "" }: Place): Screen {
       code(id),
     );
     fill(tags, stateTags(file));
-    fill(bar, verbs(file, reasons));
+    fill(bar, decisionButtons(file, reasons));
     const main = h(
       "div",
       "column",

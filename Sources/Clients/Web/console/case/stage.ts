@@ -1,6 +1,8 @@
 import { h } from "../../ui/dom";
 
-const [mostZoom, clickZoom, keyStep] = [10, 2.5, 48];
+const maxZoom = 10;
+const clickZoom = 2.5;
+const keyStep = 48;
 
 /** A picture that can be turned, and zoomed and moved by wheel, fingers, clicks or keys. */
 export class Stage {
@@ -26,7 +28,7 @@ export class Stage {
         this.zoomBy(this.view.zoom > 1 ? 0 : clickZoom, this.position(event));
     };
     element.onwheel = (event) => {
-      // Until the picture is zoomed, the wheel is the page's.
+      // Until the picture is zoomed, the wheel scrolls the page.
       if (!event.ctrlKey && this.view.zoom === 1 && !element.closest("dialog")) return;
       event.preventDefault();
       this.zoomBy(Math.exp(-Math.max(-50, Math.min(50, event.deltaY)) / 200), this.position(event));
@@ -54,14 +56,17 @@ export class Stage {
 
   turn(): void {
     const { view } = this;
-    [view.turns, view.x, view.y] = [(view.turns + 1) % 4, -view.y, view.x];
+    const { x, y } = view;
+    view.turns = (view.turns + 1) % 4;
+    view.x = -y;
+    view.y = x;
     this.moveBy(0, 0);
   }
 
   /** The point `around` stays where it is. */
   zoomBy(factor: number, around = { x: 0, y: 0 }): void {
     const { view } = this;
-    const zoom = Math.max(1, Math.min(mostZoom, view.zoom * factor));
+    const zoom = Math.max(1, Math.min(maxZoom, view.zoom * factor));
     const growth = zoom / view.zoom - 1;
     view.zoom = zoom;
     this.moveBy((view.x - around.x) * growth, (view.y - around.y) * growth);
@@ -75,16 +80,15 @@ export class Stage {
       const room = (size * (view.zoom - 1)) / 2;
       return Math.max(-room, Math.min(room, value));
     };
-    [view.x, view.y] = [
-      within(view.x + across, element.clientWidth),
-      within(view.y + down, element.clientHeight),
-    ];
+    view.x = within(view.x + across, element.clientWidth);
+    view.y = within(view.y + down, element.clientHeight);
     image.classList.toggle("sideways", view.turns % 2 === 1);
     image.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.zoom}) rotate(${view.turns * 90}deg)`;
   }
 
   private drag(event: PointerEvent): void {
-    const [from, to] = [this.pointers.get(event.pointerId), this.position(event)];
+    const from = this.pointers.get(event.pointerId);
+    const to = this.position(event);
     if (!from) return;
     const other = [...this.pointers.values()].find((each) => each !== from);
     this.pointers.set(event.pointerId, to);
@@ -94,7 +98,7 @@ export class Stage {
     this.zoomBy(gap(to) / gap(from), other);
   }
 
-  /** From the centre. */
+  /** The pointer's position, relative to the centre of the stage. */
   private position({ clientX, clientY }: MouseEvent): { x: number; y: number } {
     const { left, top, width, height } = this.element.getBoundingClientRect();
     return { x: clientX - left - width / 2, y: clientY - top - height / 2 };

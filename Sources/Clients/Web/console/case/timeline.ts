@@ -3,7 +3,7 @@ import type { Case } from "../api/cases";
 import { get } from "../api/http";
 import { actor, moment } from "../app/format";
 import { t, term } from "../app/texts";
-import { type Entry, gist } from "../compliance/entries";
+import { type Entry, summarize } from "../compliance/entries";
 import { checkbox } from "../widgets/fields";
 import { card, typed } from "../widgets/parts";
 import { region, skeleton } from "../widgets/states";
@@ -33,12 +33,13 @@ function reasons(entries: Entry[], { decisions }: Case): Map<Entry, string | und
 }
 
 function draw({ items, omitted }: { items: Entry[]; omitted: number }, file: Case): Child {
-  const [why, lines] = [reasons(items, file), h("div")];
+  const why = reasons(items, file);
+  const lines = h("div");
   const line = (entry: Entry) =>
     h(
       "li",
       routine.includes(entry.type) ? "routine" : "",
-      h("p", {}, h("strong", {}, term("event", entry.type)), gist(entry) && ` · ${gist(entry)}`),
+      h("p", {}, h("strong", {}, term("event", entry.type)), summarize(entry) && ` · ${summarize(entry)}`),
       h(
         "p",
         "sub",

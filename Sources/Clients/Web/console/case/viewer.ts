@@ -5,8 +5,8 @@ import { keyOf } from "../app/shortcuts";
 import { hasText, t } from "../app/texts";
 import { attempt, openDialog } from "../widgets/dialog";
 import { glyph } from "../widgets/glyphs";
-import { iconButton, typed, unseen } from "../widgets/parts";
-import type { Album, Picture } from "./pictures";
+import { iconButton, typed, screenReaderText } from "../widgets/parts";
+import type { PictureCache, Picture } from "./pictures";
 import { Stage } from "./stage";
 
 /** One pane: a choice of pictures, the stage, and its tools. */
@@ -28,10 +28,12 @@ export class Viewer {
     f: () => this.expand(),
   };
 
-  /** `more` can be stepped to, and has no tab. */
+  /**
+   * `pictures` each get a tab. Those in `more` have none, and are reached with the V key or the filmstrip.
+   */
   constructor(
     private readonly title: string,
-    private readonly album: Album,
+    private readonly pictureCache: PictureCache,
     private readonly pictures: Picture[],
     private readonly more: Picture[] = [],
     private readonly isExpanded = false,
@@ -68,9 +70,9 @@ export class Viewer {
     ];
     fill(this.caption, this.more.includes(picture) ? picture.label : about);
     if (page === 1 && !this.pager.contains(document.activeElement)) fill(this.pager);
-    this.stage.show(h("div", "stage-note", h("span", "vk-spinner"), unseen(t("loading"))));
+    this.stage.show(h("div", "stage-note", h("span", "vk-spinner"), screenReaderText(t("loading"))));
     try {
-      const { address, pages } = await this.album.rendition(picture, page);
+      const { address, pages } = await this.pictureCache.rendition(picture, page);
       if (turn !== this.turn) return;
       this.stage.show(h("img", { src: address, alt: picture.label, draggable: "false" }));
       this.drawPager(picture, page, pages);
@@ -102,7 +104,7 @@ export class Viewer {
 
   private save(): Promise<void> {
     const file = this.current?.file;
-    return attempt(t("viewer.download"), async () => file && this.album.download(file));
+    return attempt(t("viewer.download"), async () => file && this.pictureCache.download(file));
   }
 
   private step(): Promise<void> {
@@ -112,7 +114,7 @@ export class Viewer {
 
   private expand(): void {
     if (this.isExpanded) return;
-    const large = new Viewer(this.title, this.album, this.pictures, this.more, true);
+    const large = new Viewer(this.title, this.pictureCache, this.pictures, this.more, true);
     const dialog = openDialog(this.title, large.element, "full");
     dialog.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;

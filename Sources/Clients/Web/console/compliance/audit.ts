@@ -11,7 +11,7 @@ import { paged } from "../widgets/pages";
 import { action, code, facts, heading, tag, typed } from "../widgets/parts";
 import { empty, region, skeleton } from "../widgets/states";
 import { type Column, table } from "../widgets/table";
-import { type Entry, gist } from "./entries";
+import { type Entry, summarize } from "./entries";
 import { exportLog } from "./exports";
 import { integrityCard } from "./integrity";
 
@@ -65,7 +65,7 @@ function event(entry: Entry): Child {
   };
   return [
     h("button", attributes, entry.type === "security.alert" ? tag("danger", name) : name),
-    h("span", "sub", gist(entry)),
+    h("span", "sub", summarize(entry)),
   ];
 }
 

@@ -11,8 +11,8 @@ export interface Entry {
   data: Record<string, unknown>;
 }
 
-/** The members of `data` that say most, each with the family of its words. */
-const telling = {
+/** The members of `data` that summarise an entry, each with the prefix of its texts in the locale files. */
+const summaryFields = {
   step: "step",
   decision: "verb",
   steps: "step",
@@ -25,8 +25,8 @@ const telling = {
   to: "",
 };
 
-export function gist({ type, data }: Entry): string {
-  const words = Object.entries(telling).flatMap(([member, family]) =>
+export function summarize({ type, data }: Entry): string {
+  const words = Object.entries(summaryFields).flatMap(([member, family]) =>
     [data[member] ?? []].flat().map((value) => term(family, String(value))),
   );
   return list(type === "step.recorded" && data.skipped ? [...words, t("entry.skipped")] : words);

@@ -2,9 +2,9 @@ import { type Child, h } from "../../ui/dom";
 import { send } from "../api/http";
 import { daysAgo } from "../app/format";
 import { t } from "../app/texts";
-import { save } from "../app/visit";
+import { save } from "../app/lifetime";
 import { ask } from "../widgets/dialog";
-import { checkbox, choices, field, input, Mistake, type Option, text } from "../widgets/fields";
+import { checkbox, choices, field, input, FieldError, type Option, text } from "../widgets/fields";
 import { banner, toast } from "../widgets/parts";
 
 function askToExport(title: string, body: Child, read: (values: FormData) => object): HTMLFormElement {
@@ -32,9 +32,10 @@ export function exportLog(): void {
     [choices(t("export.scope"), "kind", "radio", kinds, ["period"]), dates],
     (values) => {
       if (text(values, "kind") === "log") return {};
-      const [from, to] = [text(values, "from"), text(values, "to")];
-      if (!from || !to) throw new Mistake(from ? "to" : "from", t("export.date.missing"));
-      if (from > to) throw new Mistake("to", t("export.date.reversed"));
+      const from = text(values, "from");
+      const to = text(values, "to");
+      if (!from || !to) throw new FieldError(from ? "to" : "from", t("export.date.missing"));
+      if (from > to) throw new FieldError("to", t("export.date.reversed"));
       return { from, to };
     },
   );

@@ -5,23 +5,23 @@ import { isRefusal } from "../api/refusal";
 import { moment } from "../app/format";
 import { t, term } from "../app/texts";
 import { ask } from "../widgets/dialog";
-import { field, input, Mistake, text } from "../widgets/fields";
+import { field, input, FieldError, text } from "../widgets/fields";
 import { paged } from "../widgets/pages";
 import { action, card, caseLink, code, statusTag, toast } from "../widgets/parts";
 import { empty } from "../widgets/states";
 import { type Column, table } from "../widgets/table";
 
-/** With no `id`, it asks for one. */
-export function changeHold(id: string | undefined, isPlaced: boolean, done: () => unknown): void {
-  const verb = isPlaced ? "hold.place" : "hold.release";
+/** Opens the form that places or releases a legal hold. With no `id`, the form asks for the case. */
+export function changeHold(id: string | undefined, change: "place" | "release", done: () => unknown): void {
+  const verb = `hold.${change}` as const;
   const which = id
     ? h("p", {}, code(id))
     : field(t("case.id"), input("id", { dir: "ltr", autocapitalize: "none" }));
   async function act(values: FormData): Promise<void> {
     const session = id ?? text(values, "id");
-    if (!/^[\w-]{1,64}$/.test(session)) throw new Mistake("id", t("hold.unknown"));
-    await call(isPlaced ? "PUT" : "DELETE", `sessions/${session}/hold`).catch((error) => {
-      throw !id && isRefusal(error, 404) ? new Mistake("id", t("hold.unknown")) : error;
+    if (!/^[\w-]{1,64}$/.test(session)) throw new FieldError("id", t("hold.unknown"));
+    await call(change === "place" ? "PUT" : "DELETE", `sessions/${session}/hold`).catch((error) => {
+      throw !id && isRefusal(error, 404) ? new FieldError("id", t("hold.unknown")) : error;
     });
     toast(t(`${verb}.done`));
     done();
@@ -42,7 +42,7 @@ export function holdsCard(): HTMLElement {
         h(
           "div",
           "actions",
-          button(t("hold.release"), () => changeHold(id, false, reload), "secondary"),
+          button(t("hold.release"), () => changeHold(id, "release", reload), "secondary"),
         ),
       kind: "number",
     },
@@ -55,6 +55,6 @@ export function holdsCard(): HTMLElement {
   return card(
     t("holds"),
     holds.element,
-    action("lock", t("hold.place"), () => changeHold(undefined, true, reload)),
+    action("lock", t("hold.place"), () => changeHold(undefined, "place", reload)),
   );
 }

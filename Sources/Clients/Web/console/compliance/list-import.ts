@@ -7,10 +7,10 @@ import { count } from "../app/format";
 import type { Filters } from "../app/router";
 import { locale, t, term } from "../app/texts";
 import { ask } from "../widgets/dialog";
-import { checkbox, choices, field, input, Mistake, type Option, select, text } from "../widgets/fields";
+import { checkbox, choices, field, input, FieldError, type Option, select, text } from "../widgets/fields";
 import { banner, facts, tag, toast, typed } from "../widgets/parts";
 
-const mostBytes = 64 * 1024 * 1024;
+const maxBytes = 64 * 1024 * 1024;
 
 type Condition = Record<string, string>;
 
@@ -80,7 +80,7 @@ function confirm(file: File, query: Filters, reading: ListImport, done: () => un
     checkbox("whole", t("list.whole")),
   ];
   async function act(values: FormData): Promise<void> {
-    if (shrinks && !values.has("whole")) throw new Mistake("whole", t("tick"));
+    if (shrinks && !values.has("whole")) throw new FieldError("whole", t("tick"));
     await put(reading.name, file, query, unchangedSince(reading)).catch((error) => {
       if (!isRefusal(error, 412)) throw error;
       done();
@@ -132,10 +132,11 @@ export function importList(done: () => unknown, replaced?: ListVersion): void {
   ];
 
   async function act(values: FormData): Promise<void> {
-    const [file, listName] = [picker.files?.[0], text(values, "name").toLowerCase()];
-    if (!file) throw new Mistake("file", t("list.file.missing"));
-    if (file.size > mostBytes) throw new Mistake("file", t("list.file.large"));
-    if (!/^[a-z0-9_-]{1,32}$/.test(listName)) throw new Mistake("name", t("list.name.wrong"));
+    const file = picker.files?.[0];
+    const listName = text(values, "name").toLowerCase();
+    if (!file) throw new FieldError("file", t("list.file.missing"));
+    if (file.size > maxBytes) throw new FieldError("file", t("list.file.large"));
+    if (!/^[a-z0-9_-]{1,32}$/.test(listName)) throw new FieldError("name", t("list.name.wrong"));
     // A copy, so that what comes into force is what was shown, even if the file is saved again meanwhile.
     const copy = new File([await file.arrayBuffer()], file.name);
     const query: Filters = Object.fromEntries(

@@ -10,7 +10,7 @@ import { empty, region } from "../widgets/states";
 import { type Column, table } from "../widgets/table";
 import { importList } from "./list-import";
 
-/** As `vitakyc doctor` has it. */
+/** The age at which `vitakyc doctor` also warns of a list. */
 const staleAfterSeconds = 30 * 86_400;
 
 function remove({ name }: ListVersion, done: () => unknown): void {

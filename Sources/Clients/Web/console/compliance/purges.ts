@@ -1,20 +1,20 @@
 import { button, type Child, h } from "../../ui/dom";
 import type { Purge, PurgedCase } from "../api/compliance";
-import { call, get, poster, send } from "../api/http";
+import { call, get, idempotentPoster, send } from "../api/http";
 import { isRefusal } from "../api/refusal";
 import { actor, count, moment, product } from "../app/format";
 import { t, term } from "../app/texts";
 import { isMe } from "../app/user";
-import { save } from "../app/visit";
+import { save } from "../app/lifetime";
 import { flagTags } from "../case/flags";
 import { ask, attempt, openDialog } from "../widgets/dialog";
-import { checkbox, Mistake } from "../widgets/fields";
+import { checkbox, FieldError } from "../widgets/fields";
 import { action, banner, card, code, statusTag, tag, toast, typed } from "../widgets/parts";
 import { empty, region } from "../widgets/states";
 import { type Column, table } from "../widgets/table";
 
 function propose(done: () => unknown): void {
-  const post = poster();
+  const post = idempotentPoster();
   async function act(): Promise<void> {
     try {
       await post("purges", {});
@@ -67,7 +67,7 @@ async function approve(id: string, done: () => unknown): Promise<void> {
     checkbox("sure", t("purge.sure")),
   ];
   async function act(values: FormData): Promise<void> {
-    if (!values.has("sure")) throw new Mistake("sure", t("tick"));
+    if (!values.has("sure")) throw new FieldError("sure", t("tick"));
     await call("POST", `purges/${id}/approval`, { body: {}, isLong: true });
     toast(t("purge.approve.done"));
     done();

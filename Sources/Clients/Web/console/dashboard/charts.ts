@@ -7,7 +7,7 @@ import { table } from "../widgets/table";
 
 export type Ink = "main" | "pale" | "good" | "bad" | "amber";
 
-/** By a property, since the page's policy refuses a style attribute. */
+/** Sets the size through the CSSOM, since the page's CSP forbids style attributes. */
 export function sized<Box extends HTMLElement>(box: Box, share: number): Box {
   box.style.setProperty("--share", String(share || 0));
   return box;
@@ -57,12 +57,14 @@ export interface Period {
   to: string;
 }
 
-const [dayLength, mostColumns] = [86_400_000, 92];
+const dayLength = 86_400_000;
+const maxColumns = 92;
 
 /** Every day of the period, several to a column where there are too many. */
 function spans({ from, to }: Period): Period[] {
-  const [first, last] = [Date.parse(from), Date.parse(to)];
-  const width = Math.ceil(((last - first) / dayLength + 1) / mostColumns) * dayLength;
+  const first = Date.parse(from);
+  const last = Date.parse(to);
+  const width = Math.ceil(((last - first) / dayLength + 1) / maxColumns) * dayLength;
   const date = (time: number) => new Date(Math.min(time, last)).toISOString().slice(0, 10);
   const found: Period[] = [];
   for (let start = first; start <= last; start += width)
@@ -70,7 +72,7 @@ function spans({ from, to }: Period): Period[] {
   return found;
 }
 
-/** The least round number that holds `value`, and whose half is whole. */
+/** The top of the axis: the smallest even, round number that is at least `value`. */
 function ceiling(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value, 1)));
   return (

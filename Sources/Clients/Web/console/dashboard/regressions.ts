@@ -39,7 +39,9 @@ function regressionCard(found: Regression): HTMLElement {
   );
 }
 
-/** With nothing compared, nothing may be called well. */
+/**
+ * The regressions that were found. "None" is shown only if some release had enough sessions to be compared.
+ */
 export function regressionCards({ compared, items }: Regressions): Child {
   if (items.length > 0) return items.map(regressionCard);
   return compared > 0

@@ -67,7 +67,10 @@ function figures(funnel: Funnel, period: Period): Child {
   ];
 }
 
-/** The platforms and releases are only known from the answers, and a narrower answer must not take any away. */
+/**
+ * Adds the platforms and versions in this reply to the filters. None is removed, since a filtered reply lists
+ * only some.
+ */
 function offerMore(bar: HTMLElement, funnel: Funnel): void {
   for (const name of ["platform", "sdk_version", "app_version"] as const) {
     const picker = bar.querySelector(`[name=${name}]`) as HTMLSelectElement;

@@ -10,8 +10,8 @@ import { bar, legend, sized } from "./charts";
 
 type Step = Funnel["steps"][number];
 
-/** Under this, a rate is shown and not coloured: one customer in three says nothing. */
-const leastToColour = 20;
+/** With fewer sessions than this, a rate means little, so it is shown without colour. */
+const minSessionsToColour = 20;
 
 function givenUp({ dropped, under_way }: StepCount): number {
   return dropped - under_way;
@@ -74,12 +74,12 @@ function heat(group: Group, name: string): Child {
   const cell = h(
     "span",
     {
-      class: step.started < leastToColour ? "heat muted" : "heat",
+      class: step.started < minSessionsToColour ? "heat muted" : "heat",
       title: `${count(givenUp(step))} / ${count(step.started)}`,
     },
     percent(dropRate(step)),
   );
-  return sized(cell, step.started < leastToColour ? 0 : Math.min(1, 2.5 * dropRate(step)));
+  return sized(cell, step.started < minSessionsToColour ? 0 : Math.min(1, 2.5 * dropRate(step)));
 }
 
 export function splitCard(funnel: Funnel): HTMLElement {
@@ -116,7 +116,7 @@ export function splitCard(funnel: Funnel): HTMLElement {
   show(chosen);
   return card(
     t("split"),
-    [body, h("p", "sub", t("split.small", { count: leastToColour }))],
+    [body, h("p", "sub", t("split.small", { count: minSessionsToColour }))],
     h("div", "pills", pills),
   );
 }

@@ -6,7 +6,7 @@ import { hasText, t, term } from "../app/texts";
 import { card } from "../widgets/parts";
 import { type Ranked, ranking } from "./charts";
 
-const mostRows = 6;
+const maxRows = 6;
 
 function row(label: string, { sessions, events }: Tally, place?: string | null): Ranked {
   const times = t("trouble.times", { count: count(events) });
@@ -15,7 +15,9 @@ function row(label: string, { sessions, events }: Tally, place?: string | null):
 
 function listCard(name: "errors" | "quality" | "retries", rows: Ranked[]): HTMLElement {
   const sorted = rows.filter(({ value }) => value > 0).sort((one, other) => other.value - one.value);
-  const [first, rest, none] = [sorted.slice(0, mostRows), sorted.slice(mostRows), t(`trouble.${name}.none`)];
+  const first = sorted.slice(0, maxRows);
+  const rest = sorted.slice(maxRows);
+  const none = t(`trouble.${name}.none`);
   const more = rest.length > 0 && h("details", {}, h("summary", {}, t("more")), ranking(rest, none));
   return card(t(`trouble.${name}`), [ranking(first, none), more], h("span", "sub", t("trouble.unit")));
 }

@@ -37,7 +37,8 @@ export function backlogCards(backlog: Backlog): Child {
   });
   const hours = (value?: number | null) => amount(value ?? 0, "hour");
   const ages = backlog.by_age.map(({ under_hours: under, count: value }, place) => {
-    const [from, to] = [hours(backlog.by_age[place - 1]?.under_hours), hours(under)];
+    const from = hours(backlog.by_age[place - 1]?.under_hours);
+    const to = hours(under);
     const label = t(place === 0 ? "backlog.under" : under ? "backlog.between" : "backlog.over", { from, to });
     return { label, value, ink: (under && under <= 24 ? "main" : "bad") as Ink };
   });

@@ -5,9 +5,9 @@ import { href } from "../app/router";
 import { t, term } from "../app/texts";
 import { flagTags } from "../case/flags";
 import { glyph } from "../widgets/glyphs";
-import { code, riskTag, statusTag, tag, typed, unseen } from "../widgets/parts";
+import { code, riskTag, statusTag, tag, typed, screenReaderText } from "../widgets/parts";
 import { type Column, table } from "../widgets/table";
-import { colleaguesOn, type Pile } from "./piles";
+import { colleaguesOn, type QueueTab } from "./tabs";
 
 const lateAfterSeconds = 24 * 3600;
 
@@ -53,12 +53,13 @@ function flags(file: Summary): Child {
 function people(file: Summary): Child {
   const others = colleaguesOn(file).map(actor);
   return [
-    others.length > 0 && h("span", "watching", glyph("eye"), unseen(t("queue.open_by")), typed(list(others))),
+    others.length > 0 &&
+      h("span", "watching", glyph("eye"), screenReaderText(t("queue.open_by")), typed(list(others))),
     file.decided_by && h("span", "sub", t("queue.decided_by", { name: actor(file.decided_by) })),
   ];
 }
 
-export function caseTable(cases: Summary[], pile: Pile | "found"): HTMLElement {
+export function caseTable(cases: Summary[], pile: QueueTab | "found"): HTMLElement {
   const columns: Column<Summary>[] = [
     { title: t("nav.case"), cell: name },
     { title: t("queue.age"), cell: age, kind: "corner" },

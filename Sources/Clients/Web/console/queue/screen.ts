@@ -7,14 +7,14 @@ import { type Filters, filtersFrom, href, keep, type Place, type Screen } from "
 import { onKey, withKey } from "../app/shortcuts";
 import { t, term } from "../app/texts";
 import { hasRole, user } from "../app/user";
-import { every } from "../app/visit";
+import { every } from "../app/lifetime";
 import { attempt } from "../widgets/dialog";
 import { dateFilter, field, filter, filterBar, input, type Option, select } from "../widgets/fields";
 import { glyph } from "../widgets/glyphs";
-import { heading, toast, unseen } from "../widgets/parts";
+import { heading, toast, screenReaderText } from "../widgets/parts";
 import { paged } from "../widgets/pages";
 import { empty } from "../widgets/states";
-import { enterQueue, listCases, openNext, type Pile, pileOf, piles } from "./piles";
+import { enterQueue, listCases, openNext, type QueueTab, tabOf, piles } from "./tabs";
 import { caseTable } from "./rows";
 
 const narrowing = ["product_code", "risk", "status", "from", "to"];
@@ -30,9 +30,10 @@ const statuses = [
 ];
 const refreshSeconds = 15;
 
-function filterFields(filters: Filters, pile: Pile): Child {
+function filterFields(filters: Filters, pile: QueueTab): Child {
   const terms = (family: string, codes: string[]) => codes.map((code): Option => [code, term(family, code)]);
-  const [usual, other] = pile === "all" ? ["newest", "oldest"] : ["oldest", "newest"];
+  const usual = pile === "all" ? "newest" : "oldest";
+  const other = pile === "all" ? "oldest" : "newest";
   return [
     filter(
       filters,
@@ -65,14 +66,12 @@ function moveFocus(step: number): void {
 
 export function queueScreen(place: Place): Screen {
   const filters = filtersFrom(place, "pile", "order", ...narrowing);
-  const pile = pileOf(filters);
-  const [tabs, lead, found] = [
-    h("nav", { class: "tabs", "aria-label": t("nav.queue") }),
-    h("span", {}, "\u00a0"),
-    h("p", { class: "unseen", role: "status" }),
-  ];
+  const pile = tabOf(filters);
+  const tabs = h("nav", { class: "tabs", "aria-label": t("nav.queue") });
+  const lead = h("span", {}, "\u00a0");
+  const found = h("p", { class: "unseen", role: "status" });
   /** In memory only: a name or a number must reach neither the address nor the browser's history. */
-  let sought = "";
+  let searchText = "";
   enterQueue(filters);
 
   const counts = new Map<string, HTMLElement>();
@@ -101,9 +100,9 @@ export function queueScreen(place: Place): Screen {
   }
 
   function draw({ items }: Page<Summary>): Child {
-    if (sought) fill(found, t("search.count", { count: items.length }));
-    if (items.length > 0) return caseTable(items, sought ? "found" : pile);
-    if (sought) return empty("search", t("search.none"), h("p", "muted", t("search.none.lead")));
+    if (searchText) fill(found, t("search.count", { count: items.length }));
+    if (items.length > 0) return caseTable(items, searchText ? "found" : pile);
+    if (searchText) return empty("search", t("search.none"), h("p", "muted", t("search.none.lead")));
     if (narrowing.some((name) => filters[name]))
       return empty(
         "filter",
@@ -115,7 +114,9 @@ export function queueScreen(place: Place): Screen {
 
   const cases = paged<Summary>(
     (cursor) =>
-      sought ? call("POST", "cases/search", { body: { q: sought, cursor } }) : listCases(filters, cursor),
+      searchText
+        ? call("POST", "cases/search", { body: { q: searchText, cursor } })
+        : listCases(filters, cursor),
     draw,
   );
   const changed = () => (keep(filters), tally(), cases.reload());
@@ -135,12 +136,13 @@ export function queueScreen(place: Place): Screen {
   );
 
   function search(): Promise<void> {
-    sought = box.value.trim();
-    [browsing.hidden, results.hidden] = [!!sought, !sought];
+    searchText = box.value.trim();
+    browsing.hidden = !!searchText;
+    results.hidden = !searchText;
     return cases.reload();
   }
-  box.oninput = () => sought && !box.value && search();
-  const submit = h("button", "tool", glyph("search"), unseen(t("search")));
+  box.oninput = () => searchText && !box.value && search();
+  const submit = h("button", "tool", glyph("search"), screenReaderText(t("search")));
   const form = h(
     "form",
     { class: "search", role: "search", onsubmit: (event) => (event.preventDefault(), search()) },
@@ -153,7 +155,7 @@ export function queueScreen(place: Place): Screen {
   const next = () => attempt(t("queue.next"), async () => (await openNext()) || toast(t("queue.none_free")));
   void tally();
   // Each search is an entry of the audit log, so it is never repeated unasked.
-  every(refreshSeconds, () => sought || (tally(), cases.refresh()));
+  every(refreshSeconds, () => searchText || (tally(), cases.refresh()));
   onKey("j", () => moveFocus(1));
   onKey("k", () => moveFocus(-1));
   const top = heading(t("nav.queue"), lead, form, mayWork && withKey("n", button(t("queue.next"), next)));

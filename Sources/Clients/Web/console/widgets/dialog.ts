@@ -1,8 +1,8 @@
 import { button, type Child, fill, h } from "../../ui/dom";
 import { notice } from "../../ui/icons";
 import { t } from "../app/texts";
-import { onLeave } from "../app/visit";
-import { Mistake, showMistake } from "./fields";
+import { onLeave } from "../app/lifetime";
+import { FieldError, showFieldError } from "./fields";
 import { iconButton, newId } from "./parts";
 import { explanation } from "./states";
 
@@ -26,7 +26,7 @@ export interface Question {
   title: string;
   body: Child;
   verb: string;
-  /** Of the button. */
+  /** The style of the submit button. */
   kind?: string;
   /** At the screen's edge, so that the pictures stay in view. */
   isAside?: boolean;
@@ -36,12 +36,12 @@ export interface Question {
   act(values: FormData, form: HTMLFormElement): Promise<unknown>;
 }
 
-/** Enter sends it from any field, and Shift with Enter starts a new line. */
+/** Opens a form in a dialog. Enter submits it from any field, and Shift+Enter starts a new line. */
 export function ask(question: Question): HTMLFormElement {
-  const trouble = h("div", "trouble");
+  const errorBox = h("div", "trouble");
   const send = h("button", { class: `vk-button vk-${question.kind ?? "primary"}` }, question.verb);
   const cancel = button(t("cancel"), () => dialog.close(), "secondary");
-  const form = h("form", { novalidate: true }, question.body, trouble, h("div", "actions", cancel, send));
+  const form = h("form", { novalidate: true }, question.body, errorBox, h("div", "actions", cancel, send));
   const dialog = openDialog(question.title, form, question.isAside ? "aside" : question.isWide ? "wide" : "");
   form.querySelector<HTMLElement>("[autofocus], input, select, textarea, button")?.focus();
 
@@ -55,19 +55,19 @@ export function ask(question: Question): HTMLFormElement {
     if (isField || event.repeat) event.preventDefault();
     if (isField && !event.repeat) send.click();
   };
-  form.oninput = () => showMistake(form);
+  form.oninput = () => showFieldError(form);
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (send.getAttribute("aria-disabled")) return;
     send.setAttribute("aria-disabled", "true");
-    showMistake(form);
-    fill(trouble);
+    showFieldError(form);
+    fill(errorBox);
     try {
       await question.act(new FormData(form), form);
       dialog.close();
     } catch (error) {
-      if (error instanceof Mistake) showMistake(form, error);
-      else fill(trouble, notice("danger", explanation(error))).scrollIntoView({ block: "nearest" });
+      if (error instanceof FieldError) showFieldError(form, error);
+      else fill(errorBox, notice("danger", explanation(error))).scrollIntoView({ block: "nearest" });
     } finally {
       send.removeAttribute("aria-disabled");
     }
@@ -75,7 +75,7 @@ export function ask(question: Question): HTMLFormElement {
   return form;
 }
 
-/** For a button with no form around it. */
+/** Runs a button's action, and shows any error in a dialog. */
 export async function attempt(title: string, run: () => Promise<unknown>): Promise<void> {
   try {
     await run();

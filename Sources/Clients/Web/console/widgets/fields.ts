@@ -61,7 +61,7 @@ export function checkbox(name: string, label: string, attributes: Attributes = {
 }
 
 /** A field that is wrong. Thrown while a form is sent, it shows under that field. */
-export class Mistake extends Error {
+export class FieldError extends Error {
   constructor(
     readonly field: string,
     message: string,
@@ -70,13 +70,13 @@ export class Mistake extends Error {
   }
 }
 
-export function showMistake(form: HTMLFormElement, mistake?: Mistake): void {
+export function showFieldError(form: HTMLFormElement, fieldError?: FieldError): void {
   form.querySelectorAll(".vk-error").forEach((line) => (line.textContent = ""));
   form.querySelectorAll("[aria-invalid]").forEach((control) => control.removeAttribute("aria-invalid"));
-  const control = mistake && form.querySelector<HTMLElement>(`[name="${mistake.field}"]`);
+  const control = fieldError && form.querySelector<HTMLElement>(`[name="${fieldError.field}"]`);
   if (!control) return;
   control.setAttribute("aria-invalid", "true");
-  control.closest(".vk-field")?.querySelector(".vk-error")?.append(mistake.message);
+  control.closest(".vk-field")?.querySelector(".vk-error")?.append(fieldError.message);
   control.focus();
 }
 
@@ -112,7 +112,7 @@ export function filterBar(filters: Filters, changed: () => void, ...fields: Chil
 
 export function filter(filters: Filters, name: string, label: string, options: Option[]): HTMLElement {
   const chosen = filters[name];
-  // A link can name a value that is no longer on offer, and what filters must be seen.
+  // A link can name a value that is no longer offered. Add it, so that an active filter is never invisible.
   const stray: Option[] = chosen && !options.some(([value]) => value === chosen) ? [[chosen, chosen]] : [];
   return field(label, select(name, [["", t("any")], ...options, ...stray], chosen));
 }

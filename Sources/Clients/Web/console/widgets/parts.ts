@@ -72,7 +72,7 @@ export function caseLink(id: string): HTMLElement {
   return h("a", { href: href(`case/${encodeURIComponent(id)}`) }, code(id));
 }
 
-export function unseen(text: string): HTMLElement {
+export function screenReaderText(text: string): HTMLElement {
   return h("span", "unseen", text);
 }
 
@@ -82,7 +82,10 @@ export function facts(rows: [label: string, value: Child][]): HTMLElement {
   return h("dl", "facts", shown);
 }
 
-/** Said aloud too. Its region is part of the shell, since one that appears with its words is not read. */
+/**
+ * Shows a brief confirmation. Its live region is part of the shell, since screen readers ignore one that is
+ * added together with its text.
+ */
 export function toast(...content: Child[]): void {
   const region = document.querySelector(".toasts");
   const note = h("div", "toast", glyph("check"), h("span", {}, content));

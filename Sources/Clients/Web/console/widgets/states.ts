@@ -2,13 +2,13 @@
 import { button, type Child, fill, h } from "../../ui/dom";
 import { Refusal } from "../api/refusal";
 import { hasText, t } from "../app/texts";
-import { visit } from "../app/visit";
+import { screenSignal } from "../app/lifetime";
 import { type Glyph, glyph } from "./glyphs";
-import { code, unseen } from "./parts";
+import { code, screenReaderText } from "./parts";
 
 export function skeleton(rows = 5): HTMLElement {
   const bars = Array.from({ length: rows }, () => h("span", "bone"));
-  return h("div", { class: "skeleton", role: "status" }, unseen(t("loading")), bars);
+  return h("div", { class: "skeleton", role: "status" }, screenReaderText(t("loading")), bars);
 }
 
 export function empty(symbol: Glyph, title: string, ...more: Child[]): HTMLElement {
@@ -44,14 +44,19 @@ export interface Region {
   refresh(): Promise<void>;
 }
 
-/** Only the latest answer is drawn, and the focus goes back to the control that has the same `data-key`. */
+/**
+ * A part of a screen that loads its own data. Only the latest reply is drawn, and the focus returns to the
+ * control with the same `data-key`.
+ */
 export function region<Data>(
   load: () => Promise<Data>,
   draw: (data: Data) => Child,
   waiting = skeleton(),
 ): Region {
-  const [element, signal] = [h("div", "region", waiting), visit()];
-  let [turn, drawn] = [0, ""];
+  const element = h("div", "region", waiting);
+  const signal = screenSignal();
+  let latestRequest = 0;
+  let drawn = "";
 
   function replace(content: Child): void {
     const focused = element.contains(document.activeElement) && (document.activeElement as HTMLElement);
@@ -61,26 +66,27 @@ export function region<Data>(
     (same ?? document.querySelector("h1"))?.focus({ preventScroll: true });
   }
 
-  async function run(isQuiet: boolean): Promise<void> {
-    const mine = ++turn;
-    const isLatest = () => mine === turn && !signal.aborted;
+  async function run(mode: "reload" | "refresh"): Promise<void> {
+    const isQuiet = mode === "refresh";
+    const request = ++latestRequest;
+    const isLatest = () => request === latestRequest && !signal.aborted;
     if (!isQuiet) element.setAttribute("aria-busy", "true");
     try {
       const data = await load();
-      // With the minute, so that ages keep up.
-      const print = JSON.stringify([data, new Date().getMinutes()]);
-      if (!isLatest() || (isQuiet && print === drawn)) return;
+      // The minute is included, so that the displayed ages are redrawn even when the data is the same.
+      const snapshot = JSON.stringify([data, new Date().getMinutes()]);
+      if (!isLatest() || (isQuiet && snapshot === drawn)) return;
       replace(draw(data));
-      drawn = print;
+      drawn = snapshot;
     } catch (error) {
       if (!isLatest() || (isQuiet && !drawn)) return;
-      replace(failure(error, () => run(false)));
+      replace(failure(error, () => run("reload")));
       drawn = "";
     } finally {
-      if (mine === turn) element.removeAttribute("aria-busy");
+      if (request === latestRequest) element.removeAttribute("aria-busy");
     }
   }
 
-  void run(false);
-  return { element, reload: () => run(false), refresh: () => run(true) };
+  void run("reload");
+  return { element, reload: () => run("reload"), refresh: () => run("refresh") };
 }

@@ -4,41 +4,41 @@ import { asKycError, KycError } from "./errors";
 import type { BankConfig, Fields, Session, StepName } from "./model";
 import { upload } from "./uploads";
 
-export interface CourierListener {
-  greeted(): void;
+export interface SenderListener {
+  sessionOpened(): void;
   changed(): void;
   refused(step: StepName, error: KycError): void;
   halted(error: KycError): void;
 }
 
-/** Carries the draft to the appliance in the background, one step at a time and in the product's order. */
-export class Courier {
+/** Sends the draft to the appliance in the background, one step at a time and in the product's order. */
+export class Sender {
   /** The body that opens or resumes the session, for as long as it is still to be sent. */
-  greeting?: Fields;
+  openRequest?: Fields;
   private running?: Promise<void>;
 
   constructor(
     private readonly api: Api,
     private readonly draft: Draft,
     private readonly path: string,
-    private readonly listener: CourierListener,
+    private readonly listener: SenderListener,
   ) {}
 
   /** Resolves once nothing more can be sent. After a rejection, what waits is still in the draft. */
   run(): Promise<void> {
     if (!this.running) {
-      this.running = this.carryAll();
+      this.running = this.sendAll();
       this.running.catch((error) => this.listener.halted(asKycError(error)));
     }
     return this.running;
   }
 
-  private async carryAll(): Promise<void> {
+  private async sendAll(): Promise<void> {
     try {
-      // So that `running` is set before it can be cleared.
+      // Yield once, so that `run` has set `running` before the `finally` below clears it.
       await Promise.resolve();
-      for (let job = this.next(); this.greeting || job; job = this.next()) {
-        await (this.greeting ? this.greet(this.greeting) : job && this.carry(job));
+      for (let job = this.next(); this.openRequest || job; job = this.next()) {
+        await (this.openRequest ? this.openSession(this.openRequest) : job && this.sendStep(job));
         this.listener.changed();
       }
     } finally {
@@ -53,20 +53,22 @@ export class Courier {
       : undefined;
   }
 
-  private async greet(json: Fields): Promise<void> {
+  private async openSession(json: Fields): Promise<void> {
     const { api, draft } = this;
-    [draft.config, draft.session] = await api.retrying("sessions", () =>
+    const [config, session] = await api.retrying("sessions", () =>
       Promise.all([
         api.json<BankConfig>("GET", "v1/config", { isPublic: true }),
         api.json<Session>("PUT", this.path, { json }),
       ]),
     );
-    if (this.greeting === json) this.greeting = undefined;
+    draft.config = config;
+    draft.session = session;
+    if (this.openRequest === json) this.openRequest = undefined;
     await draft.save();
-    this.listener.greeted();
+    this.listener.sessionOpened();
   }
 
-  private async carry(job: Job): Promise<void> {
+  private async sendStep(job: Job): Promise<void> {
     const { api, draft } = this;
     const isWanted = () => draft.outbox.includes(job);
     try {

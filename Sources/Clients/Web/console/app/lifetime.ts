@@ -1,11 +1,12 @@
-// Whatever a screen starts ends with it: its requests, timers, shortcuts and pictures.
+// The lifetime of the current screen. Leaving it cancels its requests, timers and shortcuts, and frees its
+// pictures.
 let current = new AbortController();
 
-export function visit(): AbortSignal {
+export function screenSignal(): AbortSignal {
   return current.signal;
 }
 
-export function endVisit(): void {
+export function leaveScreen(): void {
   current.abort();
   current = new AbortController();
 }
@@ -14,7 +15,7 @@ export function onLeave(action: () => void): void {
   current.signal.addEventListener("abort", action);
 }
 
-/** Skips its turn while the tab is hidden. */
+/** Repeats `action` until the screen is left, except while the tab is hidden. */
 export function every(seconds: number, action: () => unknown): void {
   const timer = setInterval(() => document.hidden || action(), seconds * 1000);
   onLeave(() => clearInterval(timer));
@@ -26,7 +27,7 @@ export function blobAddress(blob: Blob): string {
   return address;
 }
 
-/** As plain bytes, so that even a link opened in a tab is saved and never shown in this origin. */
+/** Downloads a file. It is typed as plain bytes, so that the browser never renders it in this origin. */
 export function save(content: BlobPart, name: string): void {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

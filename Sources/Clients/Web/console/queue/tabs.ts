@@ -13,9 +13,9 @@ export const piles = {
   needs_attention: { needs_attention: "true" },
   all: {},
 };
-export type Pile = keyof typeof piles;
+export type QueueTab = keyof typeof piles;
 
-/** The queue as it was last shown. A case leads back to it, and on through it. */
+/** The queue's last filters. A case's Back button returns to them, and "Next case" follows them. */
 let current: Filters = {};
 const passed = new Set<string>();
 
@@ -28,14 +28,14 @@ export function queueAddress(): string {
   return href("queue", current);
 }
 
-export function pileOf({ pile }: Filters): Pile {
-  if (pile && Object.keys(piles).includes(pile)) return pile as Pile;
+export function tabOf({ pile }: Filters): QueueTab {
+  if (pile && Object.keys(piles).includes(pile)) return pile as QueueTab;
   return hasRole("supervisor") ? "to_confirm" : hasRole("agent") ? "to_decide" : "all";
 }
 
 export function listCases(filters: Filters, cursor?: string): Promise<Page<Summary>> {
   const { product_code, risk, status, order, from, to } = filters;
-  const pile = pileOf(filters);
+  const pile = tabOf(filters);
   return get("cases", {
     ...{ product_code, risk, status, cursor },
     order: (pile === "all") === !order ? "newest" : "oldest",
@@ -51,20 +51,22 @@ export function colleaguesOn({ working }: Pick<Summary, "working">): string[] {
 
 function isForMe(file: Summary): boolean {
   const isOwn = file.awaiting_confirmation && isMe(file.decided_by);
-  // Whoever decided may well be looking at it still, and cannot confirm it.
+  // Ignore the colleague who made the decision: they may still have the case open, but cannot confirm it.
   const rivals = colleaguesOn(file).filter((name) => !file.awaiting_confirmation || name !== file.decided_by);
   return !passed.has(file.id) && !isOwn && rivals.length === 0;
 }
 
 /** Opens the first case that no colleague has open. False if there is none. */
 export async function openNext(after?: string): Promise<boolean> {
-  const [from, dialogs] = [location.hash, dialogsOpened];
+  const from = location.hash;
+  const dialogs = dialogsOpened;
   if (after) passed.add(after);
   let cursor: string | undefined;
   do {
     const page = await listCases(current, cursor);
     const next = page.items.find(isForMe);
-    // The person has gone elsewhere meanwhile, or is typing, and their letters would be the next case's shortcuts.
+    // Stay put if the user has navigated or opened a dialog meanwhile: what they type would trigger the next
+    // case's shortcuts.
     if (location.hash !== from || dialogsOpened !== dialogs) return true;
     if (next) return (go(href(`case/${next.id}`)), true);
     cursor = page.next_cursor ?? undefined;
