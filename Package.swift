@@ -79,34 +79,58 @@ let domain: [Target] = [
   module("Domain/ExportFormat", uses: "AuditLog Basics Crypto EventLoop Files JSON"),
   module("Domain/Figures", uses: "Basics JSON Onboarding"),
   module("Domain/Onboarding", uses: "Basics Crypto JSON"),
-  module("Domain/Screening", uses: "Basics Crypto JSON Tables"),
+  module("Domain/Screening", uses: "AuditLog Basics Crypto JSON Tables"),
   module("Domain/Tokens", uses: "Basics Crypto JSON"),
 ]
 
 // Where things are kept, and the picture worker's client. They hold no business rule.
 let storage: [Target] = [
+  module("Storage/Keys", uses: "AuditLog Basics Crypto Files Onboarding"),
+  module(
+    "Storage/Ledger",
+    uses: "AuditLog Basics Crypto EventLoop JSON Keys Metrics Onboarding Postgres Schema WORMCopy"),
   module("Storage/PictureWorker", uses: "Basics Checks EventLoop JSON Metrics Systemd"),
   module(
-    "Storage/Store",
+    "Storage/Records",
     uses: """
-      AuditLog Basics Checks Crypto Documents EventLoop Figures Files JSON Metrics Onboarding
-      PictureWorker Postgres SQLite Screening Systemd
+      AuditLog Basics Checks Crypto EventLoop Figures Files JSON Keys Ledger Metrics Onboarding Postgres
+      SQLite Schema Screening Systemd WORMCopy
       """),
+  module("Storage/Schema", uses: "Basics Figures Postgres"),
+  module("Storage/WORMCopy", uses: "AuditLog Basics Crypto EventLoop Files JSON Keys"),
 ]
 
 // One function for each thing that a caller can do. They know nothing of HTTP or SQL.
-let services: [Target] = []
+let services: [Target] = [
+  module(
+    "Services/Casework",
+    uses: """
+      AuditLog Basics Checks Crypto Documents EventLoop Figures Integrity JSON Ledger Metrics Onboarding
+      PictureWorker Records Screening
+      """),
+  module(
+    "Services/Compliance",
+    uses: "AuditLog Basics Crypto EventLoop Integrity JSON Ledger Onboarding Records Screening"),
+  module("Services/Dashboard", uses: "Basics EventLoop Figures JSON Metrics Onboarding Records"),
+  module(
+    "Services/Integrity",
+    uses: """
+      AuditLog Basics Crypto EventLoop Files JSON Keys Ledger Metrics Onboarding Records Screening Systemd
+      WORMCopy
+      """),
+]
 
 // What people and programs read.
 let interfaces: [Target] = [
   module(
     "Interfaces/API",
     uses: """
-      AuditLog Basics Checks Crypto EventLoop ExportFormat Exports Figures HTTP JSON Metrics Onboarding
-      PictureWorker Screening Store Systemd TLS Tables Tokens
+      AuditLog Basics Casework Checks Compliance Crypto Dashboard EventLoop ExportFormat Exports Figures
+      HTTP Integrity JSON Metrics Onboarding PictureWorker Records Screening Systemd TLS Tables Tokens
       """),
   module(
-    "Interfaces/Exports", uses: "AuditLog Basics CZlib EventLoop ExportFormat Files JSON Onboarding PDF Store"
+    "Interfaces/Exports",
+    uses: "AuditLog Basics CZlib Compliance EventLoop ExportFormat Files JSON Onboarding PDF Records"
   ),
   module("Interfaces/Wording", uses: ""),
   module("Interfaces/WebAssets", uses: "Basics Files", exclude: ["embed"], embeds: true),
@@ -126,8 +150,9 @@ let programs: [Target] = [
   program(
     "Programs/vitakyc",
     uses: """
-      API AuditLog Basics Checks Crypto Documents EventLoop ExportFormat Exports Files HTTP JSON Metrics
-      Onboarding PictureWorker Postgres Processes Screening Store Systemd TLS Tables Tokens WebAssets
+      API AuditLog Basics Casework Checks Compliance Crypto Dashboard Documents EventLoop ExportFormat
+      Exports Files HTTP Integrity JSON Keys Ledger Metrics Onboarding PictureWorker Postgres Processes
+      Records Screening Systemd TLS Tables Tokens WORMCopy WebAssets
       """, name: ignoresCase ? "Appliance" : "vitakyc"),
   // It drives the appliance from outside, so it imports none of it.
   program(
@@ -142,8 +167,8 @@ let testing: [Target] = [
   tests(
     "Tests/Unit",
     uses: """
-      API AuditLog Basics Checks Crypto Documents EventLoop ExportFormat Exports Figures Files HTTP JSON
-      NameSamples Onboarding Screening Store Tables Tokens
+      API AuditLog Basics Casework Checks Crypto Documents EventLoop ExportFormat Exports Figures Files
+      HTTP Integrity JSON Ledger NameSamples Onboarding Records Screening Tables Tokens WORMCopy
       """),
 ]
 
@@ -153,14 +178,15 @@ let fuzzing: [Target] = [
     "Tests/Fuzz/Targets",
     uses: """
       AuditLog Basics CZlib Crypto Documents ExportFormat Exports Files HTTP JSON Onboarding Screening
-      Store Tables Tokens
+      Tables Tokens WORMCopy
       """, name: "Fuzz")
 ]
 
 // Only `make bench` needs these, and every other build would link them for nothing.
 let benchmarks: [Target] = [
   program(
-    "Tests/Benchmarks/Fill", uses: "AuditLog Basics Crypto EventLoop Files JSON Onboarding Postgres Store"),
+    "Tests/Benchmarks/Fill",
+    uses: "AuditLog Basics Crypto EventLoop Files Integrity JSON Onboarding Postgres Records WORMCopy"),
   program("Tests/Benchmarks/Regressions", uses: "Figures Onboarding", name: "RegressionBench"),
   program("Tests/Benchmarks/Screening", uses: "Basics Files NameSamples Screening", name: "ScreeningBench"),
 ]

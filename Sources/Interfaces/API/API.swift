@@ -1,9 +1,11 @@
 import AuditLog
 import Basics
+import Casework
 import Crypto
 import HTTP
+import Integrity
 import Onboarding
-import Store
+import Records
 import Synchronization
 import Systemd
 import TLS
@@ -14,16 +16,19 @@ import Tokens
 package final class API: Service {
   /// What every loop uses, and a reload keeps.
   package final class Shared: Sendable {
-    let store: Store
+    let storage: Storage
     let alerts: Alerts
     let journal: Journal
     let checker: Checker
     let budgets = Budgets()
-    let inspections = UploadInspections()
+    let uploadMeter = UploadMeter()
     fileprivate let isStopping = Atomic(false)
 
-    package init(store: Store, alerts: Alerts, journal: Journal, checker: Checker) {
-      (self.store, self.alerts, self.journal, self.checker) = (store, alerts, journal, checker)
+    package init(storage: Storage, alerts: Alerts, journal: Journal, checker: Checker) {
+      self.storage = storage
+      self.alerts = alerts
+      self.journal = journal
+      self.checker = checker
     }
 
     /// Ends the long polls, which would otherwise hold a stop up.
@@ -31,17 +36,13 @@ package final class API: Service {
   }
 
   let settings: APISettings
-  /// For staff and the core system. A route that customers use takes its lane from the `Call`.
-  let lane: Store.Lane
-  let customerLane: Store.Lane
+  /// The same use cases on different connections, so that staff and the core system never hold up a customer.
+  let forStaff: UseCases
+  let forCustomers: UseCases
   private let gate: Gate
   private let shared: Shared
 
-  var store: Store { shared.store }
   var alerts: Alerts { shared.alerts }
-  var inspections: UploadInspections { shared.inspections }
-  var budgets: Budgets { shared.budgets }
-  var checker: Checker { shared.checker }
   var isStopping: Bool { shared.isStopping.load(ordering: .relaxed) }
   private var journal: Journal { shared.journal }
 
@@ -49,8 +50,9 @@ package final class API: Service {
     self.settings = settings
     self.gate = gate
     self.shared = shared
-    lane = shared.store.lanes[loopIndex]
-    customerLane = shared.store.customerLanes[loopIndex]
+    forStaff = UseCases(stores: shared.storage.staffStores[loopIndex], shared: shared, settings: settings)
+    forCustomers = UseCases(
+      stores: shared.storage.customerStores[loopIndex], shared: shared, settings: settings)
   }
 
   package static func forEachLoop(
@@ -58,7 +60,7 @@ package final class API: Service {
     _ shared: Shared
   ) -> [API] {
     let gate = Gate(settings, customers: customers, staff: staff, budgets: shared.budgets)
-    return shared.store.lanes.indices.map {
+    return shared.storage.staffStores.indices.map {
       API(settings: settings, loopIndex: $0, gate: gate, shared: shared)
     }
   }

@@ -57,6 +57,7 @@ final class Route: Sendable {
 package enum Router {
   static let routes =
     SessionRoutes.all + UploadRoutes.all + CaseRoutes.all + ProofRoutes.all + RetentionRoutes.all
+    + PurgeRoutes.all
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
     + DashboardRoutes.all
     + ConsoleRoutes.all + AuditRoutes.all + ExportRoutes.all

@@ -28,7 +28,7 @@ package final class RevocationList: @unchecked Sendable {
   }
 }
 
-extension Identity {
+extension TLSIdentity {
   /// A new list from this authority, with all that `earlier` revoked.
   package func revoking(_ certificates: [Certificate], after earlier: RevocationList?, lifetime: Duration)
     -> RevocationList

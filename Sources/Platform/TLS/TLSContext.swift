@@ -5,12 +5,12 @@ import Crypto
 /// Who we are and whom we trust. It is never changed: a reload makes another, whose session tickets are its
 /// own, so a caller who was revoked meanwhile cannot resume.
 package final class TLSContext: @unchecked Sendable {
-  package let identity: Identity?
+  package let identity: TLSIdentity?
   package let trust: Trust
   let handle: OpaquePointer
 
   /// A server that demands a certificate of every caller.
-  package static func server(identity: Identity, trusting trust: Trust, allowsTLS12: Bool) throws
+  package static func server(identity: TLSIdentity, trusting trust: Trust, allowsTLS12: Bool) throws
     -> TLSContext
   {
     let context = try TLSContext(TLS_server_method(), identity, trust, allowsTLS12: allowsTLS12)
@@ -25,14 +25,14 @@ package final class TLSContext: @unchecked Sendable {
     return context
   }
 
-  package static func client(identity: Identity?, authorities: [Certificate]) throws -> TLSContext {
+  package static func client(identity: TLSIdentity?, authorities: [Certificate]) throws -> TLSContext {
     let context = try TLSContext(
       TLS_client_method(), identity, Trust(authorities: authorities), allowsTLS12: true)
     SSL_CTX_set_verify(context.handle, SSL_VERIFY_PEER, nil)
     return context
   }
 
-  private init(_ method: OpaquePointer?, _ identity: Identity?, _ trust: Trust, allowsTLS12: Bool) throws {
+  private init(_ method: OpaquePointer?, _ identity: TLSIdentity?, _ trust: Trust, allowsTLS12: Bool) throws {
     (handle, self.identity, self.trust) = (SSL_CTX_new(method), identity, trust)
     SSL_CTX_ctrl(
       handle, SSL_CTRL_SET_MIN_PROTO_VERSION, Int(allowsTLS12 ? TLS1_2_VERSION : TLS1_3_VERSION), nil)

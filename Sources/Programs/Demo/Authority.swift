@@ -28,22 +28,22 @@ struct Authority {
     }
 
     /// Nil unless both files are there, belong together and have a month left.
-    var identity: Identity? {
+    var identity: TLSIdentity? {
       guard let chain = try? Certificate.all(in: certificate.read()),
         let key = try? PrivateKey(file: key.read()),
-        let identity = Identity(chain: chain, key: key)
+        let identity = TLSIdentity(chain: chain, key: key)
       else { return nil }
       return identity.certificate.expiry > .now + .days(30) ? identity : nil
     }
 
-    func save(_ identity: Identity) throws {
+    func save(_ identity: TLSIdentity) throws {
       try key.replace(with: identity.key.pem, mode: 0o600)
       try certificate.replace(with: identity.certificate.pem, mode: 0o644)
     }
   }
 
   private let folder: Path
-  private let root: Identity
+  private let root: TLSIdentity
 
   var files: Pair { Pair("ca", in: folder) }
   func files(of caller: Caller) -> Pair { Pair(caller.rawValue, in: folder) }
@@ -60,7 +60,7 @@ struct Authority {
       root = saved
     } else {
       for holder in holders { try holder.files.certificate.remove() }
-      root = Identity.newAuthority(named: "Banque X sandbox CA", lifetime: .days(7300))
+      root = TLSIdentity.newAuthority(named: "Banque X sandbox CA", lifetime: .days(7300))
       try files.save(root)
     }
     for holder in holders where holder.files.identity == nil {

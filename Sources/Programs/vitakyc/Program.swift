@@ -1,8 +1,8 @@
+import AuditLog
 import Basics
 import EventLoop
 import Files
 import Glibc
-import Store
 
 let programVersion = "0.1.0"
 

@@ -18,18 +18,18 @@ package struct PictureSource {
 }
 
 /// One connection to the worker: a line of JSON and the picture go, and a line of JSON and any bytes come back.
-struct Job {
+package struct Job {
   struct Answer {
     let head: JSON
     let body: Bytes
   }
 
   /// Its description is our own wording, never the worker's.
-  struct Mishap: Error, CustomStringConvertible {
-    let fault: PictureFault
-    let description: String
+  package struct Mishap: Error, CustomStringConvertible {
+    package let fault: PictureFault
+    package let description: String
 
-    init(_ fault: PictureFault, _ description: String) {
+    package init(_ fault: PictureFault, _ description: String) {
       (self.fault, self.description) = (fault, description)
     }
   }
@@ -51,9 +51,9 @@ struct Job {
   private let picture: PictureSource?
   private let largestBody: Int
 
-  var name: String { request["job"].string ?? "" }
+  package var name: String { request["job"].string ?? "" }
 
-  init(_ request: JSON, _ picture: PictureSource? = nil, largestBody: Int = 0) {
+  package init(_ request: JSON, _ picture: PictureSource? = nil, largestBody: Int = 0) {
     (self.request, self.picture, self.largestBody) = (request, picture, largestBody)
     self.request["size"] = (picture?.size).json
   }

@@ -19,12 +19,12 @@ package enum PictureMetrics {
   /// For when no worker is configured.
   package static func forgetWorker() { for gauge in [up, models] { gauge.set(nil) } }
 
-  static func note(_ status: PictureWorker.Status?) {
+  package static func note(_ status: PictureWorker.Status?) {
     up.set(status == nil ? 0 : 1)
     models.set(status?.faceModel == nil ? 0 : 1)
   }
 
-  static func note(_ job: String, _ outcome: String, since start: Deadline) {
+  package static func note(_ job: String, _ outcome: String, since start: Deadline) {
     jobs.add(to: job, outcome)
     jobTime.observe((.now - start) / .seconds(1), for: job)
   }

@@ -11,7 +11,7 @@ package final class PictureQueues: Sendable {
   static let turnTime = Duration.seconds(3)
   private static let slowPeriod = Duration.minutes(10)
 
-  let cases: FairSemaphore
+  package let cases: FairSemaphore
   let slow = FairSemaphore(places: 1)
   /// How many cases are in the slow queue.
   let slowCases = Atomic(0)

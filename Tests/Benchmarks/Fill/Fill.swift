@@ -3,10 +3,12 @@ import Basics
 import Crypto
 import EventLoop
 import Files
+import Integrity
 import JSON
 import Onboarding
 import Postgres
-import Store
+import Records
+import WORMCopy
 
 /// Makes a large history through the appliance's own writer and sealer, without the cost of TLS and tokens.
 ///
@@ -21,14 +23,14 @@ import Store
     guard words.count == 6, let database = DatabaseAddress(words[1]), let sessions = Int(words[4]),
       let entries = Int(words[5])
     else { throw Failure("usage: Fill TENANT DATABASE_URL KEYS_FOLDER SEALED_FOLDER SESSIONS ENTRIES_EACH") }
-    var settings = StoreSettings(
+    var settings = StorageSettings(
       tenant: words[0], database: database, keysFolder: Path(words[2]),
-      sealing: SealingSettings(folder: Path(words[3])))
+      sealing: ArchiveSettings(folder: Path(words[3])))
     settings.timeout = .seconds(120)
     let loop = EventLoop()
-    let store = try Store(settings, loops: [loop])
-    try await store.sealer.step()
-    let sealing = loop.every(.milliseconds(200)) { try? await store.sealer.step() }
+    let store = try Storage(settings, loops: [loop])
+    try await store.archiver.step()
+    let sealing = loop.every(.milliseconds(200)) { try? await store.archiver.step() }
     try await withThrowingDiscardingTaskGroup { group in
       for first in 0..<atOnce {
         group.addTask(executorPreference: loop) {
@@ -39,17 +41,17 @@ import Store
       }
     }
     sealing.cancel()
-    try await store.sealAll()
+    try await LogPublisher(store, reader: store.backgroundStores.entries).archiveAll()
   }
 
   /// A draft, then entries that name it and are as long as a step's.
-  private static func addSession(with entries: Int, to store: Store) async throws {
+  private static func addSession(with entries: Int, to store: Storage) async throws {
     var policy = Policy()
     policy.products["COMPTE_BASIQUE"] = Product(steps: [.consent, .identity, .document])
     let id = "ksn_" + randomBytes(10).hex
     let applicant = Applicant(subject: id, sessionID: id, productCode: "COMPTE_BASIQUE", riskContext: .null)
     let (session, act) = try Session.open(for: applicant, SessionRequest(Form([:])), policy: policy, at: .now)
-    guard try await store.lanes[0].sessions.open(session, act, dailyLimit: 10) != nil else {
+    guard try await store.backgroundStores.sessions.open(session, act, dailyLimit: 10) != nil else {
       throw Failure("a new session was refused")
     }
     let view = EntryDraft(

@@ -1,7 +1,8 @@
+import AuditLog
 import Basics
 import Files
 
-@testable import Store
+@testable import WORMCopy
 
 /// A sealed file must read the same at once as it does while it grows.
 func fuzzSegment(_ input: Bytes) {

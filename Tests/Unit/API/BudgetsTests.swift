@@ -4,6 +4,7 @@ import Onboarding
 import Testing
 
 @testable import API
+@testable import Casework
 
 struct BudgetsTests {
   private let budgets = Budgets()
@@ -64,9 +65,10 @@ struct BudgetsTests {
   }
 
   @Test func sessionWritesItsRoomTwiceThenOnceAnHour() {
+    let meter = UploadMeter()
     func write(_ count: Int, ahead: Int = 0, afterMinutes minutes: Int = 0) -> Duration? {
       refusal {
-        try budgets.payForUpload(
+        try meter.payForUpload(
           of: count, ahead: ahead, in: "ksn", within: limits, at: start + .minutes(minutes))
       }?.retryAfter
     }

@@ -3,7 +3,8 @@ import EventLoop
 import Onboarding
 import Synchronization
 
-/// What each customer and member of staff may still ask: requests, the work of their bodies, and upload bytes. It is shared by all loops and outlives a reload.
+/// What each customer and member of staff may still ask: requests, and the work of their bodies. It is shared by all
+/// loops and outlives a reload.
 final class Budgets: Sendable {
   /// Whose budget. It is looked up five times a request, so it is hashed once.
   struct Key: Hashable {
@@ -74,11 +75,8 @@ final class Budgets: Sendable {
     }
   }
 
-  /// A session writes one piece of an upload at a time, so many uploads at once weigh no more than one.
-  let uploadTurns = FairSemaphore(places: .max)
   private let crowdTurns = FairSemaphore(places: .max)
   private let requests = TokenBuckets<Key>()
-  private let uploadBytes = TokenBuckets<String>()
   private let inFlight = Mutex<[Key: Int]>([:])
 
   /// Nil if the request may go on; else how long to wait.
@@ -87,21 +85,6 @@ final class Budgets: Sendable {
   {
     let cost = Duration.seconds(1) / limits.requestsPerSecond
     return requests.take(cost * count, from: key, capacity: cost * limits.requestBurst, at: time)
-  }
-
-  /// Counts bytes as they are written, whatever becomes of them: deleting an upload gives its room back, but not
-  /// the work. A session may write `session_bytes` twice over, and then once more each hour. `ahead` are bytes that
-  /// are still to come, and must fit too.
-  func payForUpload(
-    of count: Int, ahead: Int = 0, in session: String, within limits: Limits, at time: Deadline = .now
-  ) throws(Refusal) {
-    let hour = Duration.seconds(3600)
-    func cost(_ bytes: Int) -> Duration { hour * bytes / limits.sessionBytes }
-    if let delay = uploadBytes.take(
-      cost(count), leaving: cost(ahead), from: session, capacity: hour * 2, at: time)
-    {
-      throw Refusal(.rateLimited, "The session has uploaded too many bytes lately.", retryAfter: delay)
-    }
   }
 
   /// Nil with a burst's worth already in flight. Without this, slow bodies sent under one token could take up

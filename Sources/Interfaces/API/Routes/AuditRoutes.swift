@@ -1,9 +1,9 @@
 import AuditLog
 import Basics
 import HTTP
+import Integrity
 import JSON
 import Onboarding
-import Store
 
 /// The audit log, to read on a screen. It holds no personal data, so reading it is not audited.
 enum AuditRoutes {
@@ -31,7 +31,7 @@ enum AuditRoutes {
     let cursor = form.optional("cursor") { try $0.asDigits(in: 0...1 << 50) }
     let limit = form.optional("limit") { try $0.asDigits(in: 1...200) }
     try form.check()
-    let page = try await call.browser.entries(filter, below: cursor, limit: limit ?? 50)
+    let page = try await call.useCases.entries.entries(filter, below: cursor, limit: limit ?? 50)
     return .json(
       .withNulls([
         "items": page.entries.map(\.view), "next_cursor": page.next.map(String.init),
@@ -40,19 +40,19 @@ enum AuditRoutes {
   }
 
   private static func status(_ call: Call) async throws -> Response {
-    let store = call.api.store
-    let check = try await store.lastCheck(on: call.api.lane)
-    return .json(try await store.standing() + .withNulls(["last_check": check]))
+    let standing = try await call.useCases.logStatus.standing()
+    return .json(
+      .withNulls([
+        "entries": standing.entries, "sealed_entries": standing.archivedEntries,
+        "last_entry_at": standing.lastEntryAt, "audit_key": standing.key.description,
+        "last_check": standing.lastCheck,
+      ]))
   }
 
   private static func timeline(_ call: Call) async throws -> Response {
-    let (entries, omitted) = try await call.browser.timeline(of: call.submittedSession().id)
+    let (entries, omitted) = try await call.useCases.cases.timeline(of: call.id)
     return .json(["items": entries.map(\.view), "omitted": omitted])
   }
-}
-
-extension Call {
-  fileprivate var browser: LogBrowser { LogBrowser(api.store, lane: api.lane) }
 }
 
 extension Entry {

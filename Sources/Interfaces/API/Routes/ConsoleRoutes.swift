@@ -52,13 +52,11 @@ enum ConsoleRoutes {
   }
 
   private static func announce(_ call: Call) async throws -> Response {
-    let stored = try await call.submittedSession()
-    try await call.sessions.announce(call.staffMember.subject, on: stored)
-    return .json(["working": try await call.sessions.presence(on: [stored.id])[stored.id] ?? []])
+    .json(["working": try await call.useCases.cases.enter(call.id, as: call.staffMember.subject)])
   }
 
   private static func withdraw(_ call: Call) async throws -> Response {
-    try await call.sessions.withdraw(call.staffMember.subject, from: call.submittedSession())
+    try await call.useCases.cases.leave(call.id, as: call.staffMember.subject)
     return Response(status: 204)
   }
 }

@@ -3,7 +3,7 @@ import Figures
 import HTTP
 import JSON
 import Onboarding
-import Store
+import Records
 
 /// Counts only, so reading them is not audited.
 enum DashboardRoutes {
@@ -17,14 +17,14 @@ enum DashboardRoutes {
     [
       Route("GET", "/kyc/v1/funnel", managers, query: filters, funnel),
       Route("GET", "/kyc/v1/funnel/regressions", managers) {
-        .json(try await $0.api.lane.dashboard.regressions().json)
+        .json(try await $0.useCases.dashboard.regressions().json)
       },
       Route("GET", "/kyc/v1/backlog", reviewers, query: ["product_code"], backlog),
     ]
   }
 
   private static func funnel(_ call: Call) async throws -> Response {
-    let dashboard = call.api.lane.dashboard
+    let dashboard = call.useCases.dashboard
     let form = call.query()
     func day(_ value: JSON) throws -> Day {
       let text = try value.asString()
@@ -52,6 +52,6 @@ enum DashboardRoutes {
     let form = call.query()
     let product = form.optional("product_code") { try $0.asIdentifier() }
     try form.check()
-    return .json(try await call.api.lane.dashboard.backlog(of: product))
+    return .json(try await call.useCases.dashboard.backlog(of: product))
   }
 }

@@ -1,7 +1,7 @@
+import Casework
 import HTTP
 import JSON
 import Onboarding
-import Store
 
 /// One person decides, and another confirms.
 enum DecisionRoutes {
@@ -29,39 +29,30 @@ enum DecisionRoutes {
     let form = try await call.form()
     let seen = version(in: form)
     let decision = try Decision(form, by: call.staffMember.subject, policy: call.policy, at: .now)
-    return try await apply(call, form) { try $0.decide(decision, seen: seen, policy: call.policy) }
+    return .json(try await call.useCases.decisions.decide(decision, request(call, form, seen)) { $0.summary })
   }
 
   private static func confirm(_ call: Call) async throws -> Response {
     let form = try await call.form()
     let seen = version(in: form)
     let answer = try Decision.Confirmation(form, by: call.staffMember.subject, at: .now)
-    return try await apply(call, form) { try $0.confirm(answer, seen: seen) }
+    return .json(try await call.useCases.decisions.confirm(answer, request(call, form, seen)) { $0.summary })
   }
 
   private static func acknowledge(_ call: Call) async throws -> Response {
     let form = try await call.form()
     let seen = version(in: form)
     try form.check(refusingUnknownFields: true)
-    return try await apply(call, form) { try $0.acknowledge(seen: seen) }
+    return .json(try await call.useCases.decisions.acknowledge(request(call, form, seen)) { $0.summary })
   }
 
   private static func version(in form: Form) -> Int? {
     form.optional("version") { try $0.asInteger(in: 0...1 << 40) }
   }
 
-  private static func apply(_ call: Call, _ form: Form, _ rule: (inout Session) throws -> Act?) async throws
-    -> Response
-  {
-    let once = try call.once(form.value)
-    let stored = try await call.api.checker.screenIfStale(call.submittedSession(), on: call.api.lane)
-    let answer = try await call.sessions.change(stored, by: call.principal.actor, once: once) { session in
-      try await call.sessions.requireLatest(session)
-      try session.requireStranger(logins: call.staffMember.customerLogins)
-      return try rule(&session)
-    } answer: {
-      $0.summary
-    }
-    return .json(answer)
+  private static func request(_ call: Call, _ form: Form, _ seen: Int?) throws -> Decisions.Request {
+    Decisions.Request(
+      on: call.id, by: call.actor, customerLogins: call.staffMember.customerLogins, seenVersion: seen,
+      key: try call.idempotencyKey(form.value))
   }
 }

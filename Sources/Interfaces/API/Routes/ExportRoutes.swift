@@ -2,9 +2,9 @@ import Basics
 import ExportFormat
 import Exports
 import HTTP
+import Integrity
 import JSON
 import Onboarding
-import Store
 import Synchronization
 
 /// What `audit export` writes, as a download.
@@ -28,7 +28,7 @@ enum ExportRoutes {
     defer { isExporting.store(false, ordering: .releasing) }
     do {
       let download = try await Download.prepare(
-        subject, from: call.api.store, for: call.principal.actor, zone: zone)
+        subject, from: call.useCases.exports, for: call.actor, zone: zone)
       let headers: Headers = [
         "Content-Type": "application/zip",
         "Content-Disposition": "attachment; filename=\"\(download.name).zip\"",
@@ -39,7 +39,7 @@ enum ExportRoutes {
     } catch let failure as Failure where failure.kind == .finding {
       await call.api.alerts.raise(
         Alerts.integrity, reason: "an export found that the database does not hold what was signed",
-        by: call.principal.actor, session: nil, request: nil)
+        by: call.actor, session: nil, request: nil)
       throw Refusal(.stateConflict, "The export is refused: \(failure).")
     }
   }
@@ -55,7 +55,7 @@ enum ExportRoutes {
     try form.check(refusingUnknownFields: true)
 
     guard let id else {
-      let count = try await LogBrowser(call.api.store, lane: call.api.lane).count(
+      let count = try await call.useCases.exports.entryCount(
         from: period?.start, before: period.map { $0.end + .milliseconds(1) })
       guard count <= mostEntries else {
         throw Refusal(
@@ -68,7 +68,7 @@ enum ExportRoutes {
     if case .staff(let member) = call.principal, !member.roles.contains(.compliance) {
       throw Refusal(.roleForbidden, "A case's export holds personal data, and needs the compliance role.")
     }
-    guard try await call.sessions.find(id) != nil else {
+    guard try await call.useCases.exports.session(id) != nil else {
       throw Refusal(.notFound, field: "case", "is unknown")
     }
     return .caseFile(id, forCustomer: isForCustomer)

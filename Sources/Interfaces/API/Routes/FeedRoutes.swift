@@ -1,10 +1,10 @@
 import AuditLog
 import Basics
+import Casework
 import EventLoop
 import HTTP
 import JSON
 import Onboarding
-import Store
 
 /// How the core system learns of each change of status.
 enum FeedRoutes {
@@ -19,12 +19,9 @@ enum FeedRoutes {
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) } ?? 1000
     try form.check()
 
-    let (feed, deadline) = (Feed(call.api.store, lane: call.api.lane), Deadline.after(.seconds(wait)))
-    var page = try await feed.read(after: cursor ?? .start, limit: limit)
-    while page.entries.isEmpty, !deadline.hasPassed, !call.api.isStopping {
-      if !page.hasMore { await call.api.lane.loop.sleep(for: .milliseconds(50)) }
-      if feed.hasGrown(past: page.next) { page = try await feed.read(after: page.next, limit: limit) }
-    }
+    let page = try await call.useCases.feed.follow(
+      after: cursor ?? .start, limit: limit, until: .after(.seconds(wait))
+    ) { call.api.isStopping }
     return .json([
       "items": page.entries.map(item), "next_cursor": page.next.description, "more": page.hasMore,
     ])

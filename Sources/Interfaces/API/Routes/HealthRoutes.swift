@@ -24,9 +24,7 @@ enum HealthRoutes {
   /// Ready means that a write would be taken now.
   private static func readiness(_ call: Call) async throws -> Response {
     do {
-      try await call.api.store.log.inspect()
-      try call.api.store.log.requireRunning()
-      try await call.api.store.index.requireCurrent()
+      try await call.useCases.logStatus.requireReady()
       return .json(["status": "ready"])
     } catch {
       await call.api.alerts.report(error)

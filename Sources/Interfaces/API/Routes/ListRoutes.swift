@@ -4,7 +4,6 @@ import HTTP
 import JSON
 import Onboarding
 import Screening
-import Store
 import Synchronization
 import Tables
 
@@ -26,7 +25,7 @@ enum ListRoutes {
   }
 
   private static func show(_ call: Call) async throws -> Response {
-    .json(try await call.api.store.lists.overview(withHistory: call.flag("history")))
+    .json(try await call.useCases.lists.overview(withHistory: call.flag("history")))
   }
 
   private static func put(_ call: Call) async throws -> Response {
@@ -50,7 +49,7 @@ enum ListRoutes {
       var list = ListImport(name: name, people: file.people)
       (list.kind, list.isDryRun, list.allowsShrinking) = (kind ?? nil, isDryRun, allowsShrinking)
       list.expected = expected
-      var reply = try await call.api.store.lists.put(list, by: call.principal.actor).json(isDryRun: isDryRun)
+      var reply = try await call.useCases.lists.put(list, by: call.actor).json(isDryRun: isDryRun)
       reply["reading"] = file.reading
       reply["reading"]["format"] = wording.of(file.format).json
       reply["reading"]["notes"] = file.notes.map(wording.of).json
@@ -89,7 +88,7 @@ enum ListRoutes {
   }
 
   private static func remove(_ call: Call) async throws -> Response {
-    guard let list = try await call.api.store.lists.remove(call.parameters[0], by: call.principal.actor)
+    guard let list = try await call.useCases.lists.remove(call.parameters[0], by: call.actor)
     else {
       throw Refusal(.notFound, "No list of that name is in force.")
     }

@@ -4,7 +4,6 @@ import HTTP
 import JSON
 import Onboarding
 import PictureWorker
-import Store
 
 /// A case's pictures as any browser can show them.
 enum PictureRoutes {
@@ -20,38 +19,19 @@ enum PictureRoutes {
     let side = form.optional("side") { try $0.asDigits(in: 64...4096) } ?? 2048
     let page = form.optional("page") { try $0.asDigits(in: 1...9999) } ?? 1
     try form.check()
-    let (stored, name) = (try await call.submittedSession(), call.parameters[1])
-    let file = name == chip ? nil : try CaseRoutes.file(name, of: stored)
-    guard page == 1 || file?.mediaType == .pdf else { throw Refusal(.notFound, "A picture has one page.") }
-    guard let worker = call.api.checker.pictureWorker else {
-      throw Refusal(.noPictureWorker, "This appliance has no picture worker; download the evidence instead.")
-    }
-    let desk = PictureDesk(worker, for: stored, on: call.api.lane)
-    let source = if let file { desk.source(of: file) } else { try await portrait(in: stored, call) }
+    let name = call.parameters[1]
     let rendition: PictureWorker.Rendition
-    do { rendition = try await desk.rendition(of: source, side: side, page: page) } catch let fault
-      as PictureFault
-    {
+    do {
+      rendition = try await call.useCases.cases.picture(
+        name == chip ? .chipPortrait : .upload(name), of: call.id, side: side, page: page, by: call.actor)
+    } catch let fault as PictureFault {
       throw refusal(for: fault, page: page)
     }
-    let seen: JSON = [
-      "upload": file?.id, "step": file == nil ? StepName.nfc : nil, "as": MediaType.jpeg,
-      "page": file?.mediaType == .pdf ? page : nil,
-    ]
-    try await CaseRoutes.audit("evidence.viewed", of: stored, seen, call)
     let headers: Headers = [
       "Content-Type": MediaType.jpeg.rawValue, "X-Page-Count": String(rendition.pageCount),
       "Content-Security-Policy": "sandbox; default-src 'none'",
     ]
     return Response(status: 200, headers: headers, body: .bytes(rendition.jpeg))
-  }
-
-  private static func portrait(in stored: StoredSession, _ call: Call) async throws -> PictureSource {
-    let content = try await call.sessions.content(of: .nfc, in: stored, orEarlier: true)
-    guard let group = content?["dg2"].string.flatMap({ Base64.standard.decode($0.utf8) }) else {
-      throw Refusal(.notFound, "The case has no portrait from a chip.")
-    }
-    return PictureSource(group)
   }
 
   private static func refusal(for fault: PictureFault, page: Int) -> Refusal {

@@ -1,8 +1,8 @@
 import Basics
+import Casework
 import HTTP
 import JSON
 import Onboarding
-import Store
 
 /// What a customer's SDK calls, uploads apart.
 enum SessionRoutes {
@@ -12,16 +12,12 @@ enum SessionRoutes {
     [
       Route("GET", "/kyc/v1/config", .anyCustomer, configuration),
       Route("PUT", "\(base)/{id}", .customer, openOrResume),
-      Route("GET", "\(base)/{id}", .customerOrCore) { .json(try await $0.session().session.view($0.policy)) },
+      Route("GET", "\(base)/{id}", .customerOrCore, read),
       Route("PUT", "\(base)/{id}/steps/{name}", .customer, recordStep),
       Route("GET", "\(base)/{id}/steps/{name}", .customer, query: ["earlier"], readStep),
       Route("POST", "\(base)/{id}/challenges", .customer, challenge),
-      Route("POST", "\(base)/{id}/submit", .customer) { call in
-        let response = try await end(call) { try $0.submit(by: call.applicant, at: .now) }
-        call.api.checker.announce(call.applicant.sessionID)
-        return response
-      },
-      Route("POST", "\(base)/{id}/cancel", .customer) { try await end($0) { try $0.cancel(at: .now) } },
+      Route("POST", "\(base)/{id}/submit", .customer, submit),
+      Route("POST", "\(base)/{id}/cancel", .customer, cancel),
       Route("POST", "/kyc/v1/events", .customer, events),
     ]
   }
@@ -40,32 +36,33 @@ enum SessionRoutes {
     ])
   }
 
-  private static func openOrResume(_ call: Call) async throws -> Response {
-    var existing = try await call.sessionIfAny()
-    let (greeting, policy) = (try await SessionRequest(call.form()), call.policy)
-    // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
-    for _ in 0...min(policy.limits.sessionsPerDay, 100) {
-      if let existing {
-        let resumed = try await call.sessions.change(reopened(existing, call), by: .customer) {
-          try $0.resume(for: call.applicant, greeting, policy: policy)
-        }
-        return .json(resumed.session.view(policy))
-      }
-      let (session, act) = try Session.open(for: call.applicant, greeting, policy: policy, at: .now)
-      if let opened = try await call.sessions.open(session, act, dailyLimit: policy.limits.sessionsPerDay) {
-        return .json(opened.session.view(policy), status: 201)
-      }
-      existing = try await call.sessionIfAny()
+  private static func read(_ call: Call) async throws -> Response {
+    let applications = call.useCases.applications
+    guard case .customer(let applicant) = call.principal else {
+      return .json(try await applications.session(call.id).view(call.policy))
     }
-    throw Refusal.unavailable("Too many sessions are being opened at once for this customer.")
+    return .json(try await applications.session(of: applicant).view(call.policy))
   }
 
-  /// An approved account whose submission a restore has lost becomes a draft again when its customer comes back.
-  private static func reopened(_ stored: StoredSession, _ call: Call) async throws -> StoredSession {
-    guard stored.session.awaitsLostSubmission else { return stored }
-    return try await call.sessions.change(stored, by: .customer) {
-      try $0.reopen(policy: call.policy, at: .now)
+  private static func openOrResume(_ call: Call) async throws -> Response {
+    let opened = try await call.useCases.applications.openOrResume(for: call.applicant) {
+      try await SessionRequest(call.form())
     }
+    return .json(opened.session.view(call.policy), status: opened.isNew ? 201 : 200)
+  }
+
+  private static func recordStep(_ call: Call) async throws -> Response {
+    let session = try await call.useCases.applications.recordStep(for: call.applicant) {
+      let form = try await call.form()
+      return try StepInput(stepName(call), form, policy: call.policy, at: .now)
+    }
+    return .json(session.view(call.policy))
+  }
+
+  private static func readStep(_ call: Call) async throws -> Response {
+    let orEarlier = call.head.query("earlier") == "true"
+    return .json(
+      try await call.useCases.applications.step(stepName(call), of: call.applicant, orEarlier: orEarlier))
   }
 
   private static func stepName(_ call: Call) throws -> StepName {
@@ -75,72 +72,38 @@ enum SessionRoutes {
     return name
   }
 
-  private static func recordStep(_ call: Call) async throws -> Response {
-    let (found, form) = (try await call.sessionToChange(), try await call.form())
-    let input = try StepInput(stepName(call), form, policy: call.policy, at: .now)
-    let stored = try await reopened(found.existing(), call)
-    let worker = input.name == .document || input.name == .selfie ? call.api.checker.pictureWorker : nil
-    // Kept for when the rule runs again, since the files that they are about cannot change.
-    var warnings: [String]?
-    let changed = try await call.sessions.change(stored, by: .customer) { session in
-      try session.requireOpen(to: input.name)
-      for upload in input.uploads where session.evidence(upload.id) == nil {
-        if try await call.uploads.find(upload.id, in: session.id) != nil {
-          throw Refusal(.stateConflict, field: upload.field, "names an upload that is not finished")
-        }
-      }
-      // A repeat, or a step that will be refused, costs the worker nothing.
-      if let worker, warnings == nil, case var trial = session,
-        try trial.record(input, policy: call.policy, at: .now) != nil
-      {
-        warnings = await PictureDesk(worker, for: stored, on: call.lane).warnings(
-          about: input, in: session)
-      }
-      return try session.record(input, warnings: warnings ?? [], policy: call.policy, at: .now)
-    }
-    return .json(changed.session.view(call.policy))
-  }
-
-  private static func readStep(_ call: Call) async throws -> Response {
-    let (stored, name) = (try await call.session(), try stepName(call))
-    try stored.session.requireDraft()
-    // So that a step that was sent back can be corrected, and need not be typed again.
-    let wantsEarlier = call.head.query("earlier") == "true"
-    guard let content = try await call.sessions.content(of: name, in: stored, orEarlier: wantsEarlier) else {
-      throw Refusal(.notFound, "Nothing is recorded for this step.")
-    }
-    return .json(content)
-  }
-
   private static func challenge(_ call: Call) async throws -> Response {
-    let (found, form) = (try await call.sessionToChange(), try await call.form())
-    let kind = form.required("kind") { try $0.asChoice(Challenge.Kind.self) }
-    try form.check()
-    let challenge = Challenge.random(kind!, expiresAt: .now + call.policy.challengeLifetime)
-    let answer = try await call.sessions.change(found.existing(), by: .customer, once: call.once(form.value))
-    {
-      try $0.issue(challenge, policy: call.policy, at: .now)
-    } answer: { _ in
-      challenge.view
+    let answer = try await call.useCases.applications.issueChallenge(for: call.applicant) {
+      let form = try await call.form()
+      let kind = form.required("kind") { try $0.asChoice(Challenge.Kind.self) }
+      try form.check()
+      return (kind!, try call.idempotencyKey(form.value))
+    } reply: {
+      $0.view
     }
     return .json(answer, status: 201)
   }
 
-  private static func end(_ call: Call, by rule: Sessions.Rule) async throws -> Response {
-    let (found, form) = (try await call.sessionToChange(), try await call.form())
-    let (once, stored) = (try call.once(form.value), try found.existing())
-    return .json(
-      try await call.sessions.change(stored, by: .customer, once: once, rule) { $0.view(call.policy) })
+  private static func submit(_ call: Call) async throws -> Response {
+    .json(
+      try await call.useCases.applications.submit(by: call.applicant, call.keyOfBody) { $0.view(call.policy) }
+    )
+  }
+
+  private static func cancel(_ call: Call) async throws -> Response {
+    .json(
+      try await call.useCases.applications.cancel(by: call.applicant, call.keyOfBody) { $0.view(call.policy) }
+    )
   }
 
   private static func events(_ call: Call) async throws -> Response {
-    let (found, form, limits) = (try await call.sessionIfAny(), try await call.form(), call.policy.limits)
-    let (kept, dropped) = try SDKEvent.read(form, limit: limits.eventsPerRequest, at: .now)
-    let answer = try await call.lane.events.add(
-      kept, to: found.existing(), from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
-      in: call.applicant.riskContext["app_version"].string.flatMap { Version($0) },
-      limit: limits.eventsPerSession, answer: ["accepted": kept.count, "dropped": dropped],
-      once: call.once(form.value))
+    let answer = try await call.useCases.applications.addEvents(for: call.applicant) {
+      let form = try await call.form()
+      let (kept, dropped) = try SDKEvent.read(form, limit: call.policy.limits.eventsPerRequest, at: .now)
+      return Applications.EventBatch(
+        kept, from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
+        key: try call.idempotencyKey(form.value), reply: ["accepted": kept.count, "dropped": dropped])
+    }
     return .json(answer, status: 202)
   }
 }

@@ -1,10 +1,10 @@
 import AuditLog
 import Basics
+import Compliance
 import EventLoop
 import ExportFormat
 import Files
 import Glibc
-import Store
 import Synchronization
 
 /// An export that the daemon makes for a person. It rests in unnamed files for as long as this lives.
@@ -44,12 +44,12 @@ package final class Download: Sendable {
     Self.worker.spawn { [archive] in withExtendedLifetime(archive) {} }
   }
 
-  package static func prepare(_ subject: Subject, from store: Store, for actor: Actor, zone: TimeZone)
+  package static func prepare(_ subject: Subject, from source: ExportSource, for actor: Actor, zone: TimeZone)
     async throws -> Download
   {
     try await Task(executorPreference: worker) {
       let files = UnnamedFiles(in: Path(getenv("TMPDIR").map { String(cString: $0) } ?? "/tmp"))
-      var exporter = Exporter(store, into: files, zone: zone, since: nil) { _ in }
+      var exporter = Exporter(source, into: files, zone: zone, since: nil) { _ in }
       exporter.requester = actor
       switch subject {
       case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)

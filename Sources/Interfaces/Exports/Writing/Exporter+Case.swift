@@ -3,7 +3,7 @@ import Basics
 import ExportFormat
 import JSON
 import Onboarding
-import Store
+import Records
 
 extension Exporter {
   private static let attempts = 5
@@ -17,7 +17,7 @@ extension Exporter {
 
   /// Never from the sealed copies: reading personal data must leave an entry.
   package func export(case id: String, forCustomer: Bool) async throws -> Summary {
-    guard id.isIdentifier(), var stored = try await store.lanes[0].sessions.find(id) else {
+    guard id.isIdentifier(), var stored = try await source.session(id) else {
       throw Failure.finding("the database has no case \(id.quoted)")
     }
     for _ in 0..<Self.attempts {
@@ -32,7 +32,7 @@ extension Exporter {
         return try await advising(fromDatabase: true) { try await write(stored, as: scope, from: view) }
       } catch let failure as Failure where failure.kind == .finding {
         // A case that changed meanwhile looks just like one that was tampered with.
-        guard let current = try await store.lanes[0].sessions.find(id), current.lastEntry > stored.lastEntry
+        guard let current = try await source.session(id), current.lastEntry > stored.lastEntry
         else { throw failure }
         stored = current
         try draft.clear()
@@ -58,7 +58,7 @@ extension Exporter {
     try files.finish()
 
     var proof = Proof(scope: .caseFile(scope), isRecorded: true, rotations: view.rotations)
-    for disclosure in try await store.lanes[0].sessions.disclosures(
+    for disclosure in try await source.disclosures(
       of: stored, forCustomer: scope.isForCustomer)
     {
       let digest = disclosure.key.mac(disclosure.content).hex
@@ -78,8 +78,7 @@ extension Exporter {
 
   /// A customer who saw the case's true last change move could guess at a hit or a hold.
   private func lastOwnChange(of id: String) async throws -> Int {
-    let entries = try await store.lanes[0].entries.lines(ofSession: id, below: .max)
-    return entries.compactMap { Entry(line: $0[...]) }.last(where: Self.isCustomers)?.index ?? 0
+    try await source.entries(ofSession: id).last(where: Self.isCustomers)?.index ?? 0
   }
 
   private static func isCustomers(_ entry: Entry) -> Bool {
@@ -117,7 +116,7 @@ extension Exporter {
     let step = named.first { $0.file.id == evidence.id }?.step.rawValue ?? "autre"
     let name = "\(ExportFile.caseFolder)/pieces/\(step)-\(evidence.id).\(evidence.mediaType.fileExtension)"
     let file = try draft.open(name)
-    try await store.lanes[0].uploads.read(evidence, in: stored) { try file.write($0) }
+    try await source.read(evidence, in: stored) { try file.write($0) }
     try file.sync()
     return name
   }

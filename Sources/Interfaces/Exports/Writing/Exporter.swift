@@ -1,13 +1,13 @@
 import AuditLog
 import Basics
+import Compliance
 import ExportFormat
 import Files
 import JSON
-import Store
 
 /// Writes a folder that anyone can verify with the public key alone.
 package struct Exporter {
-  let store: Store
+  let source: ExportSource
   let draft: any ExportFiles
   let zone: TimeZone
   /// A checkpoint that the export must be able to be held against.
@@ -18,10 +18,10 @@ package struct Exporter {
   var requester: Actor?
 
   package init(
-    _ store: Store, into draft: any ExportFiles, zone: TimeZone, since kept: Checkpoint?,
+    _ source: ExportSource, into draft: any ExportFiles, zone: TimeZone, since kept: Checkpoint?,
     tell: @escaping (String) -> Void
   ) {
-    (self.store, self.draft, self.zone, self.kept, self.tell) = (store, draft, zone, kept, tell)
+    (self.source, self.draft, self.zone, self.kept, self.tell) = (source, draft, zone, kept, tell)
   }
 
   /// A period, or without one the whole log.
@@ -33,7 +33,7 @@ package struct Exporter {
     } catch let fault as Tampering where requester == nil {
       tell("warning: \(fault)\nwarning: exporting the sealed copies instead; this is not recorded in the log")
     }
-    let view = if let recorded { recorded } else { try await store.sealedView() }
+    let view = if let recorded { recorded } else { try await source.viewOfWORMCopy() }
     var proof = Proof(scope: scope, isRecorded: recorded != nil, rotations: view.rotations)
 
     return try await advising(fromDatabase: proof.isRecorded) {
@@ -57,7 +57,7 @@ package struct Exporter {
 
   func record(_ scope: Scope) async throws -> LogView {
     let entry = EntryDraft(type: Scope.entryType, actor: requester ?? .system, data: scope.json)
-    return try await requester == nil ? store.publish(entry) : store.publishWhileServing(entry)
+    return try await source.record(entry, isServing: requester != nil)
   }
 
   /// Verifies what was copied. Only then is it described, signed and put in place.

@@ -1,7 +1,6 @@
 import AuditLog
 import Basics
 import ExportFormat
-import Store
 
 /// Finding a scope in the log, and what proves it. Whatever is read here is verified before it is signed.
 extension LogView {

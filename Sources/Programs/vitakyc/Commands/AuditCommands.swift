@@ -1,5 +1,6 @@
 import AuditLog
 import Basics
+import Compliance
 import EventLoop
 import ExportFormat
 import Exports
@@ -29,7 +30,7 @@ extension Command {
     let configuration = try invocation.configuration()
     let zone = try configuration.timeZone()
     let (period, kept) = (try invocation.period(in: zone), try invocation.keptCheckpoint())
-    let store = try configuration.openStore(forCommandOn: invocation.loop)
+    let store = try configuration.openStorage(forCommandOn: invocation.loop)
 
     let stops = signals(SIGINT, SIGTERM)
     let draft = try Draft(for: invocation.path("out"), isPrivate: invocation.has("case"))
@@ -41,7 +42,9 @@ extension Command {
         _exit(2)
       }
     }
-    let exporter = Exporter(store, into: draft, zone: zone, since: kept) { printError($0 + "\n") }
+    let exporter = Exporter(ExportSource(store), into: draft, zone: zone, since: kept) {
+      printError($0 + "\n")
+    }
     let summary =
       if let id = invocation["case"] {
         try await exporter.export(case: id, forCustomer: invocation.has("for-customer"))

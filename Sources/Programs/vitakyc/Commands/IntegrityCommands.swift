@@ -1,8 +1,10 @@
 import AuditLog
 import Basics
 import Files
+import Integrity
 import JSON
-import Store
+import Records
+import WORMCopy
 
 extension Command {
   static let auditCheck = Command(
@@ -16,11 +18,11 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     let evidence: EvidenceScope =
       invocation.has("rotate-evidence") ? .rotation : invocation.has("skip-evidence") ? .none : .all
-    let report = try await Auditor.check(store, reading: evidence, on: invocation.loop)
-    do { try await store.keep(report) } catch {
+    let report = try await Auditor.check(store, reading: evidence)
+    do { try await LogStatus(store, stores: store.backgroundStores).keep(report) } catch {
       printError("warning: the console will not show this check, as it could not be saved: \(error)\n")
     }
     invocation.report(report.json(), or: report.text)
@@ -38,14 +40,15 @@ extension Command {
   ) { invocation in
     let configuration = try invocation.configuration()
     let others = invocation["also"]?.split(separator: ",").map { Path(String($0)) } ?? []
-    let restorer = try await Restorer(
-      configuration.store, owner: configuration.ownerAddress(), on: invocation.loop)
+    let restorer = Restorer(
+      try await RestoreTransaction(
+        configuration.store, owner: configuration.ownerAddress(), on: invocation.loop))
     let isDryRun = invocation.has("dry-run")
     let report = try await restorer.restore(
       from: [configuration.store.sealing.folder] + others, isDryRun: isDryRun)
     if report.changedAnything, !isDryRun {
       do {
-        try await configuration.openStore(forCommandOn: invocation.loop).sealAll()
+        try await configuration.openStorage(forCommandOn: invocation.loop).publisher.archiveAll()
       } catch let fault as Tampering where !report.sealedDamage.isEmpty {
         printError("warning: \(fault); move it away and keep it, or the appliance will write nothing\n")
       }
@@ -58,7 +61,7 @@ extension Command {
     name: "audit lock", summary: "As root, set the immutable flag on the closed sealed files.",
     operands: ["SEALED_DIR"], options: [.json]
   ) { invocation in
-    let count = try SealedFolder.lockClosedSegments(in: Path(invocation.operands[0]))
+    let count = try WORMFolder.lockClosedSegments(in: Path(invocation.operands[0]))
     invocation.report(["locked": count], or: "Files newly made immutable: \(count).")
   }
 }

@@ -1,14 +1,14 @@
 import Basics
 import Files
 import JSON
-import Store
+import Keys
 
 extension Command {
   static let keysList = Command(
     name: "keys list", summary: "Show the signing and master keys, and which are in use.",
     options: [.config, .json]
   ) { invocation in
-    let keys = try await KeyCustodian(invocation.configuration().openStore(forCommandOn: invocation.loop))
+    let keys = try await invocation.configuration().openStorage(forCommandOn: invocation.loop).custodian
       .keys()
     let json: [JSON] = keys.map {
       [
@@ -33,8 +33,8 @@ extension Command {
       throw Failure("say which key: signing or master")
     }
     let configuration = try invocation.configuration()
-    let store = try configuration.openStore(forCommandOn: invocation.loop)
-    let custodian = KeyCustodian(store)
+    let store = try configuration.openStorage(forCommandOn: invocation.loop)
+    let custodian = store.custodian
     var backup: Path?
     let id = try await custodian.rotate(kind, on: invocation.loop) { backup = try configuration.backUpKeys() }
     let aftermath =
@@ -56,7 +56,7 @@ extension Command {
   ) { invocation in
     let configuration = try invocation.configuration()
     // A backup of a damaged folder would only give false comfort.
-    _ = try configuration.openStore(forCommandOn: invocation.loop)
+    _ = try configuration.openStorage(forCommandOn: invocation.loop)
     guard let backup = try configuration.backUpKeys() else {
       throw Failure("\(configuration.file): key_backup is required here, with its certificate and dir")
     }

@@ -2,7 +2,6 @@ import Basics
 import Files
 import JSON
 import Screening
-import Store
 import Tables
 
 extension Invocation {

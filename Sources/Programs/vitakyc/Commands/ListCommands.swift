@@ -2,7 +2,6 @@ import Basics
 import Files
 import JSON
 import Screening
-import Store
 
 extension Command {
   static let listsImport = Command(
@@ -22,7 +21,7 @@ extension Command {
   ) { invocation in
     let kind = invocation["kind"].map(WatchList.Kind.init)
     if case .some(nil) = kind { throw Failure("--kind must be sanctions or pep") }
-    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     let file = try invocation.listFile()
     var list = ListImport(name: try invocation.listName(for: file), people: file.people)
     (list.kind, list.allowsShrinking, list.isDryRun) = (
@@ -53,7 +52,7 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let lists = try await invocation.configuration().openStore(forCommandOn: invocation.loop).checkedLists()
+    let lists = try await invocation.configuration().openStorage(forCommandOn: invocation.loop).checkedLists()
     if let wanted = invocation["people"] {
       var found = try await lists.current()[wanted]
       if found == nil, wanted.count >= 8 {
@@ -87,7 +86,7 @@ extension Command {
     name: "lists remove", summary: "Take a list out of force. Its versions are kept.", operands: ["NAME"],
     options: [.config, .json]
   ) { invocation in
-    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     guard
       let list = try await store.changingLists({ try await $0.remove(invocation.operands[0], by: .system) })
     else {

@@ -3,7 +3,6 @@ import Checks
 import JSON
 import Onboarding
 import Screening
-import Store
 
 extension Command {
   static let listsScreen = Command(
@@ -16,7 +15,7 @@ extension Command {
     ]
   ) { invocation in
     let subject = try invocation.subject()
-    let store = try invocation.configuration().openStore(forCommandOn: invocation.loop)
+    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     let (edition, lists) = try await store.checkedLists().inForce()
     guard !lists.isEmpty else { throw Failure("no list is in force; run \"vitakyc lists import\"") }
     let hits = Screener(lists).hits(for: subject)
@@ -52,11 +51,11 @@ extension Invocation {
 extension Hit {
   fileprivate var summary: String {
     let name = explanation?.listed ?? person.names[0]
-    let grounds = [
+    let context = [
       explanation == nil ? "name different" : nil, birth == .unknown ? nil : "birth date \(birth.rawValue)",
       document == .unknown ? nil : "document \(document.rawValue)",
     ]
-    return (["\(name): \(isStrong ? "strong" : "possible"), score \(score)"] + grounds.compactMap { $0 })
+    return (["\(name): \(isStrong ? "strong" : "possible"), score \(score)"] + context.compactMap { $0 })
       .joined(separator: ", ")
   }
 }

@@ -44,7 +44,7 @@ extension Command {
 
 /// What a machine will hold after an import. Making one runs every check, and writes nothing.
 struct Delivery {
-  private(set) var identity: Identity?
+  private(set) var identity: TLSIdentity?
   private(set) var authorities: [Certificate]
   private(set) var lists: [RevocationList]
   let changesAuthorities: Bool
@@ -121,7 +121,7 @@ struct Delivery {
     }
   }
 
-  private func fault(of identity: Identity, as use: Certificate.Use) -> String? {
+  private func fault(of identity: TLSIdentity, as use: Certificate.Use) -> String? {
     let (leaf, chain) = (identity.certificate, [identity.certificate] + identity.intermediates)
     if leaf.expiry < .now { return "expired at \(leaf.expiry)" }
     if leaf.start > .now { return "is not valid before \(leaf.start)" }

@@ -44,7 +44,7 @@ private struct TestAuthority {
   private(set) var written: [Path] = []
   private let folder: Path
   private let lifetime: Duration
-  private let root: Identity
+  private let root: TLSIdentity
   private let lock: FolderLock
 
   init(in folder: Path, lifetime: Duration) throws {

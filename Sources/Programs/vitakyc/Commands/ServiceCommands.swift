@@ -3,7 +3,7 @@ import EventLoop
 import Glibc
 import JSON
 import Postgres
-import Store
+import Records
 import Systemd
 
 extension Command {
@@ -16,7 +16,7 @@ extension Command {
     let (configuration, journal) = (try invocation.configuration(), Journal())
     defer { journal.flush() }
     do {
-      try await Store.admit(configuration.store, on: invocation.loop)
+      try await Storage.admit(configuration.store, on: invocation.loop)
     } catch let error as DatabaseError {
       journal.record(.warning, "store.unavailable", "starting without the database: \(error)")
     }
@@ -38,7 +38,7 @@ extension Command {
       return invocation.report(["sql": script], or: script)
     }
     let isNew = try await installer.initialise(as: configuration.ownerAddress(), on: invocation.loop)
-    let key = try await configuration.openStore(forCommandOn: invocation.loop).log.inspect().key
+    let key = try await configuration.openStorage(forCommandOn: invocation.loop).log.inspect().key
     let backup = try configuration.backUpKeys()
     let outcome =
       isNew

@@ -8,7 +8,7 @@ import JSON
 import Onboarding
 import PictureWorker
 import Postgres
-import Store
+import Records
 import Systemd
 
 /// The configuration file, read and checked. Files that only `serve` needs are named here and read later, so
@@ -23,7 +23,7 @@ struct Configuration: Sendable {
   let pictures: PictureWorker.Settings?
   let customerTokens: TokenSettings
   let staffTokens: StaffTokenSettings?
-  let store: StoreSettings
+  let store: StorageSettings
   let owner: DatabaseAccount?
   let server: ServerLimits
   let stopGrace: Duration
@@ -55,7 +55,7 @@ struct Configuration: Sendable {
     server = ServerLimits(limits)
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
     let (database, audit) = (root["database"], root["audit"])
-    var store = StoreSettings(
+    var store = StorageSettings(
       root, database: database, audit: audit, tenant: tenant, readsPassword: readsPassword)
     let chosenZone = audit.form.optional("time_zone") {
       try TimeZone($0.asString()).orInvalid(

@@ -3,7 +3,8 @@ import EventLoop
 import Files
 import JSON
 import Postgres
-import Store
+import Records
+import WORMCopy
 
 /// A connection string and the file that holds its password.
 struct DatabaseAccount: Sendable {
@@ -31,11 +32,11 @@ struct DatabaseAccount: Sendable {
   }
 }
 
-extension StoreSettings {
+extension StorageSettings {
   init?(_ root: Section, database: Section, audit: Section, tenant: String, readsPassword: Bool) {
     let account = DatabaseAccount(database, url: "url", passwordFile: "password_file", isRequired: true)
     let keys = root.form.required("keys_dir", root.path)
-    let sealing = SealingSettings(audit)
+    let sealing = ArchiveSettings(audit)
     let (connections, timeout) = (
       database.count("connections", in: 4...1000), database.seconds("timeout_seconds")
     )
@@ -54,7 +55,7 @@ extension StoreSettings {
   }
 }
 
-extension SealingSettings {
+extension ArchiveSettings {
   fileprivate init?(_ audit: Section) {
     let folder = audit.form.required("sealed_dir", audit.path)
     self.init(folder: folder ?? Path("/"))
@@ -74,17 +75,17 @@ extension Configuration {
       ?? (file.parent == Path("/etc/vitakyc") ? Path("/var/lib/vitakyc/index") : Path("\(file).index"))
   }
 
-  func openStore(on loops: [EventLoop]) throws -> Store {
+  func openStorage(on loops: [EventLoop]) throws -> Storage {
     var settings = store
     settings.isDaemon = true
-    return try openStore(settings, on: loops)
+    return try openStorage(settings, on: loops)
   }
 
   /// A command reads far more in one statement than a request does, and keeps nobody waiting.
-  func openStore(forCommandOn loop: EventLoop) throws -> Store {
+  func openStorage(forCommandOn loop: EventLoop) throws -> Storage {
     var patient = store
     patient.timeout = max(store.timeout, .seconds(30))
-    return try openStore(patient, on: [loop])
+    return try openStorage(patient, on: [loop])
   }
 
   func ownerAddress() throws -> DatabaseAddress {
@@ -94,13 +95,13 @@ extension Configuration {
     return try blaming("database.owner_password_file", owner.withPassword)
   }
 
-  private func openStore(_ settings: StoreSettings, on loops: [EventLoop]) throws -> Store {
+  private func openStorage(_ settings: StorageSettings, on loops: [EventLoop]) throws -> Storage {
     guard settings.keysFolder.exists else {
       throw Failure(
         "\(file): keys_dir: \(settings.keysFolder) does not exist; run \"vitakyc init\" or restore the keys")
     }
     var settings = settings
     settings.indexFolder = indexFolder
-    return try blaming("keys_dir") { try Store(settings, loops: loops) }
+    return try blaming("keys_dir") { try Storage(settings, loops: loops) }
   }
 }

@@ -34,13 +34,13 @@ struct PKISource {
   }
 
   /// The certificate in this file that one of the keys in `keyFile` belongs to.
-  func identity(keyIn keyFile: PKISource, adding issuers: [Certificate] = []) throws -> Identity {
+  func identity(keyIn keyFile: PKISource, adding issuers: [Certificate] = []) throws -> TLSIdentity {
     let (chain, keys) = (try certificates(), try keyFile.keys())
     guard let key = keys.first(where: { key in chain.contains { $0.matches(key) } }) else {
       throw Failure.finding("\(keyFile.path) is not the key of the certificate in \(path)")
     }
-    let own = Identity(chain: chain, key: key)!.certificate
-    return Identity(chain: own.chain(among: chain + issuers), key: key)!
+    let own = TLSIdentity(chain: chain, key: key)!.certificate
+    return TLSIdentity(chain: own.chain(among: chain + issuers), key: key)!
   }
 
   /// The certificates that issued none of the others.

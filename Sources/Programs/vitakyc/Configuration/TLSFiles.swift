@@ -26,7 +26,7 @@ struct TLSFiles: Sendable {
 }
 
 extension Configuration {
-  func tlsIdentity() throws -> Identity {
+  func tlsIdentity() throws -> TLSIdentity {
     _ = try blaming("tls.key_passphrase_file") { try tls.passphraseFile?.readPassphrase() }
     let chain = try blaming("tls.certificate") {
       let source = try source(tls.certificate)

@@ -1,10 +1,13 @@
 import AuditLog
 import Basics
+import Casework
+import Dashboard
 import EventLoop
 import Glibc
+import Integrity
 import JSON
 import PictureWorker
-import Store
+import Records
 import Synchronization
 import Systemd
 
@@ -16,7 +19,7 @@ final class Chores: Sendable {
   private let name: String
   private let journalled = Mutex<Checkpoint?>(nil)
 
-  private var store: Store { daemon.store }
+  private var store: Storage { daemon.store }
 
   init(_ daemon: Daemon, port: Int) {
     var host = Bytes(repeating: 0, count: 256)
@@ -25,21 +28,25 @@ final class Chores: Sendable {
   }
 
   /// The writer takes nothing until it knows what was sealed.
-  func prepare() async { await attempt(store.sealer.readFolder) }
+  func prepare() async { await attempt(store.archiver.readFolder) }
 
   func start() -> [Task<Void, Never>] {
-    let (loop, sweeper, custodian) = (
-      daemon.loops[0], Sweeper(store, alerts: daemon.alerts), KeyCustodian(store)
-    )
-    let dashboard = store.lanes[0].dashboard
+    let stores = store.backgroundStores
+    let loop = stores.loop
+    let alerts = daemon.alerts
+    let sweeper = Sweeper(log: store.log, stores: stores, alerts: alerts)
+    let rescreener = Rescreener(daemon.checker, log: store.log, index: store.index, stores: stores)
+    let rechecker = Rechecker(daemon.checker, log: store.log, stores: stores)
+    let custodian = KeyCustodian(store, stores: stores)
+    let dashboard = Dashboard(store: stores.funnel, zone: daemon.edition.configuration.store.timeZone)
     let watchdog = ServiceManager.watchdogPeriod.map { loop.every($0 / 4) { await self.feedWatchdog() } }
     return [
-      loop.every(.milliseconds(200)) { await self.attempt(self.store.sealer.step) },
+      loop.every(.milliseconds(200)) { await self.attempt(self.store.archiver.step) },
       loop.every(.milliseconds(200)) {
         await self.attempt { try await self.store.index.keepUp(journal: self.daemon.journal) }
       },
       loop.every(.milliseconds(200)) {
-        await self.attempt { try await self.store.lanes[0].sessions.indexDigests(alerts: self.daemon.alerts) }
+        await self.attempt { try await stores.sessions.indexDigests(reporting: alerts.reportOnce) }
       },
       loop.every(.milliseconds(500)) { for watcher in self.daemon.edition.watchers { await watcher.look() } },
       loop.every(.seconds(1)) { self.journalCheckpoint() },
@@ -48,11 +55,11 @@ final class Chores: Sendable {
       loop.every(.seconds(1)) { await self.daemon.alerts.summarise() },
       loop.every(.seconds(1)) { await self.attempt { try await custodian.announce(as: self.name) } },
       loop.every(.milliseconds(500)) { await self.attempt(self.daemon.checker.sweep) },
-      loop.every(.seconds(1)) { await self.attempt(Rescreener(self.daemon.checker).catchUp) },
-      loop.every(.seconds(1)) { await self.attempt(Rechecker(self.daemon.checker).catchUp) },
+      loop.every(.seconds(1)) { await self.attempt(rescreener.catchUp) },
+      loop.every(.seconds(1)) { await self.attempt(rechecker.catchUp) },
       loop.every(.seconds(5)) { await self.probePictureWorker() },
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
-      loop.every(.milliseconds(500)) { await self.attempt(Tallier(dashboard).catchUp) },
+      loop.every(.milliseconds(500)) { await self.attempt(dashboard.countNewEvents) },
       loop.every(.seconds(15)) { await self.attempt(dashboard.measureRegressions) },
       loop.every(.seconds(30)) { self.store.openedRows.forgetIdle() },
       loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
@@ -63,8 +70,8 @@ final class Chores: Sendable {
   func finish() async {
     try? await daemon.loops[0].wait(until: .after(.seconds(5))) {
       await self.daemon.alerts.summarise(all: true)
-      await self.attempt(self.store.sealer.step)
-      await self.store.sealer.release()
+      await self.attempt(self.store.archiver.step)
+      await self.store.archiver.release()
     }
     journalCheckpoint()
   }
@@ -86,7 +93,7 @@ final class Chores: Sendable {
 
   /// A checkpoint that the SIEM keeps is out of the reach of the DBA, and of root on this machine.
   private func journalCheckpoint() {
-    guard let checkpoint = store.sealer.checkpoint,
+    guard let checkpoint = store.archiver.checkpoint,
       journalled.withLock({ exchange(&$0, with: checkpoint) }) != checkpoint
     else { return }
     let fields: JSON = ["size": checkpoint.tree.size, "checkpoint": checkpoint.description]

@@ -1,13 +1,17 @@
 import API
 import Basics
+import Casework
+import Dashboard
 import EventLoop
 import Files
 import Glibc
 import HTTP
+import Integrity
 import JSON
+import Ledger
 import Metrics
 import PictureWorker
-import Store
+import Records
 import Synchronization
 import Systemd
 
@@ -15,30 +19,31 @@ import Systemd
 final class Daemon: Sendable {
   let journal: Journal
   let loops: [EventLoop]
-  let store: Store
+  let store: Storage
   let alerts: Alerts
   let checker: Checker
   let server: Server<API>
   private let shared: API.Shared
-  private let current: Mutex<Edition>
+  private let current: Mutex<LoadedConfiguration>
 
-  var edition: Edition { current.withLock { $0 } }
+  var edition: LoadedConfiguration { current.withLock { $0 } }
 
   init(_ configuration: Configuration, on first: EventLoop, journal: Journal) throws {
-    let edition = try Edition(configuration, journal: journal)
+    let edition = try LoadedConfiguration(configuration, journal: journal)
     self.journal = journal
     // The first use of a zone changes the environment, which must not happen while other threads read it.
     _ = configuration.store.timeZone?.wallClock(at: .now)
     loops = [first] + (1..<EventLoop.availableCores).map { _ in EventLoop() }
-    store = try configuration.openStore(on: loops)
+    store = try configuration.openStorage(on: loops)
     alerts = Alerts(log: store.log, journal: journal)
-    checker = Checker(edition.checks, store: store, alerts: alerts)
-    shared = API.Shared(store: store, alerts: alerts, journal: journal, checker: checker)
+    checker = Checker(
+      edition.checks, log: store.log, lists: store.lists, stores: store.backgroundStores, alerts: alerts)
+    shared = API.Shared(storage: store, alerts: alerts, journal: journal, checker: checker)
     server = Server(Self.setup(edition, shared), on: loops)
     current = Mutex(edition)
   }
 
-  private static func setup(_ edition: Edition, _ shared: API.Shared) -> ServerSetup<API> {
+  private static func setup(_ edition: LoadedConfiguration, _ shared: API.Shared) -> ServerSetup<API> {
     let services = API.forEachLoop(
       edition.configuration.api, customers: edition.customers, staff: edition.staff, shared)
     return ServerSetup(context: edition.context, limits: edition.configuration.server, services: services)
@@ -47,7 +52,10 @@ final class Daemon: Sendable {
   /// `orders` are the signals to stop or to reload.
   func run(obeying orders: AsyncStream<Int32>) async throws {
     raiseDescriptorLimit()
-    Registry.add(APIMetrics.all + StoreMetrics.all + PictureMetrics.all + Vitals.all)
+    Registry.add(
+      APIMetrics.all + LedgerMetrics.all + CheckMetrics.all + [
+        Alerts.count, FunnelCounter.lag, Dashboard.regressionGauge,
+      ] + PictureMetrics.all + Vitals.all)
     let (chores, addresses) = try await listen()
     let running = chores.start()
     let facts: JSON = [

@@ -1,16 +1,16 @@
 import Metrics
-import Store
+import Records
 
 /// Tells Prometheus how many people customers are screened against, so that "nobody" raises an alert.
 actor SanctionsGauge {
   static let meter = Meter(
     gauge: "vitakyc_sanctions_listed", "People on the sanctions lists in force. At 0, nobody is screened.")
 
-  private let store: Store
+  private let store: Storage
   /// The entry that had last changed the lists when they were counted.
   private var counted: Int?
 
-  init(_ store: Store) { self.store = store }
+  init(_ store: Storage) { self.store = store }
 
   func measure() async throws {
     guard try await store.log.recentHead().listEdition != counted else { return }

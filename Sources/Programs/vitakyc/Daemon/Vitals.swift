@@ -3,7 +3,6 @@ import EventLoop
 import Files
 import Glibc
 import Metrics
-import Store
 import Synchronization
 import Systemd
 
@@ -23,7 +22,7 @@ final class Vitals: Sendable {
   private static let logSize = Meter(gauge: "vitakyc_log_entries", "Entries in the audit log.")
   private static let sealedSize = Meter(
     gauge: "vitakyc_sealed_entries", "Entries in this appliance's sealed folder.")
-  private static let sealingLag = Meter(
+  private static let archiveLag = Meter(
     gauge: "vitakyc_sealing_lag_seconds", "How long entries have waited to be sealed.")
   private static let sealedRoom = Meter(
     gauge: "vitakyc_sealed_free_bytes", "Free space under the sealed folder.")
@@ -37,7 +36,7 @@ final class Vitals: Sendable {
 
   static var all: [any Instrument] {
     [
-      build, ready, reloaded, connections, logSize, sealedSize, sealingLag, sealedRoom, memory, expiry,
+      build, ready, reloaded, connections, logSize, sealedSize, archiveLag, sealedRoom, memory, expiry,
       keySets, SanctionsGauge.meter,
     ]
   }
@@ -72,8 +71,8 @@ final class Vitals: Sendable {
     let store = daemon.store
     measureExpiry()
     Self.connections.set(Double(daemon.server.connectionCount))
-    Self.sealedSize.set(Double(store.sealer.checkpoint?.tree.size ?? 0))
-    Self.sealingLag.set(store.log.sealingLag / .seconds(1))
+    Self.sealedSize.set(Double(store.archiver.checkpoint?.tree.size ?? 0))
+    Self.archiveLag.set(store.log.archiveLag / .seconds(1))
 
     var fault: String?
     do {

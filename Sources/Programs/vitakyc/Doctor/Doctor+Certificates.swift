@@ -1,6 +1,6 @@
 import Basics
 import Crypto
-import Store
+import Records
 import TLS
 import Tokens
 
@@ -10,7 +10,7 @@ extension Doctor {
 
   mutating func examineCertificates() async {
     let configuration = configuration
-    var (identity, authorities): (Identity?, [Certificate]?)
+    var (identity, authorities): (TLSIdentity?, [Certificate]?)
     await check(
       "key_match", fix: "install the certificate that was issued for this key, with \"vitakyc pki import\""
     ) {

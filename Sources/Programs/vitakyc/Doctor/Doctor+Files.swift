@@ -1,7 +1,8 @@
 import Basics
 import Files
 import Glibc
-import Store
+import Keys
+import Records
 
 extension Doctor {
   mutating func examineFiles() async -> Keyring? {

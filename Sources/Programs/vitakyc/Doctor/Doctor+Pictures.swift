@@ -1,7 +1,7 @@
 import EventLoop
 import Onboarding
 import PictureWorker
-import Store
+import Records
 
 extension Doctor {
   /// The appliance serves without its worker, so nothing here is a failure that should hold up an upgrade.

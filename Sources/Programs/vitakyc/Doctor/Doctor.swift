@@ -1,7 +1,7 @@
 import Basics
 import EventLoop
 import JSON
-import Store
+import Records
 import Systemd
 
 /// The checklist before go-live, and after any change. It changes nothing.
@@ -32,7 +32,7 @@ struct Doctor {
     // By the daemon's own code, so that a file which no other check knows cannot stop the next start.
     await check("configured_files", fix: "correct or replace the file that the message names") {
       [configuration] in
-      _ = try Edition(configuration, journal: Journal())
+      _ = try LoadedConfiguration(configuration, journal: Journal())
       return .pass("every file that the configuration names loads as it does at a start")
     }
     let keys = await examineFiles()
@@ -56,7 +56,7 @@ struct Doctor {
 
     let served = results.last?.diagnosis.result == .pass ? server : nil
     await check("admission", given: served, from: "schema", fix: "do as the message says") { _ in
-      try await Store.admit(settings, on: loop)
+      try await Storage.admit(settings, on: loop)
       return .pass("the database passes the checks that the daemon makes on each connection")
     }
     await check("privileges", given: served, from: "schema", fix: fix) { try await $0.privileges() }

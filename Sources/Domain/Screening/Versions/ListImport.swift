@@ -1,0 +1,113 @@
+import Basics
+import JSON
+
+/// A version of a list to put in force.
+package struct ListImport: Sendable {
+  package let name: String
+  package let people: [ListedPerson]
+  /// Nil keeps that of the version in force. A new list is one of sanctions, unless its name says PEP.
+  package var kind: WatchList.Kind?
+  package var allowsShrinking = false
+  package var isDryRun = false
+  package var expected = Expectation.anything
+
+  package init(name: String, people: [ListedPerson]) { (self.name, self.people) = (name, people) }
+
+  /// What a preview showed to be in force. Replacing anything else would drop a colleague's change unseen.
+  package enum Expectation: Sendable {
+    case anything, noList
+    case version(String)
+
+    package func isMet(by inForce: ListVersion?) -> Bool {
+      switch self {
+      case .anything: true
+      case .noList: inForce == nil
+      case .version(let version): inForce?.version == version
+      }
+    }
+  }
+
+  package enum Refusal: Error, CustomStringConvertible {
+    /// A file cut short, a filtered sheet, a bulletin of changes or another list's file would do this.
+    case shrinks(losing: Int, of: Int)
+    case empty, tooManyLists, superseded
+
+    package var description: String {
+      switch self {
+      case .shrinks(let lost, let count): "it would take \(lost) of the \(count) people off the list"
+      case .superseded: "the list in force is not the one expected"
+      case .empty: "it names nobody"
+      case .tooManyLists: "\(mostLists) lists are in force already; remove one"
+      }
+    }
+  }
+
+  package struct Outcome: Sendable {
+    package let name: String
+    package let kind: WatchList.Kind
+    package let version: String
+    package let count: Int
+    package let replaced: ListVersion?
+    /// Nil if the version that it replaces cannot be read.
+    package let difference: ListDifference?
+
+    package init(
+      name: String, kind: WatchList.Kind, version: String, count: Int, replaced: ListVersion?,
+      difference: ListDifference?
+    ) {
+      self.name = name
+      self.kind = kind
+      self.version = version
+      self.count = count
+      self.replaced = replaced
+      self.difference = difference
+    }
+
+    /// Also when the same content was in force, and its stored copy was lost or altered.
+    package var changesAnything: Bool {
+      replaced?.version != version || replaced?.kind != kind || difference == nil
+    }
+
+    package func json(isDryRun: Bool) -> JSON {
+      func group(_ people: [ListedPerson]) -> JSON {
+        [
+          "count": people.count,
+          "first": people.prefix(20).map { ["reference": $0.reference, "name": $0.names[0]] as JSON },
+        ]
+      }
+      return [
+        "name": name, "kind": kind.rawValue, "version": version, "count": count,
+        "changed": changesAnything && !isDryRun, "dry_run": isDryRun, "replaces": replaced?.json,
+        "added": difference.map { group($0.added) }, "removed": difference.map { group($0.removed) },
+        "amended": difference.map { group($0.amended) },
+      ]
+    }
+  }
+
+  /// Each entry names all the lists in force.
+  package static let mostLists = 32
+
+  package static let nameRule = "must be 1 to 32 small letters, digits, \"_\" or \"-\""
+
+  /// It enters the log as it is.
+  package static func isName(_ name: String) -> Bool {
+    name.isIdentifier(limit: 32) && name == name.lowercased()
+  }
+
+  /// A list of both kinds counts as sanctions, whose hits are the graver.
+  package var likelyKind: WatchList.Kind {
+    let words = name.split { !$0.isLetter }
+    if words.contains(where: { $0.hasPrefix("sanction") }) { return .sanctions }
+    return words.contains { $0 == "pep" || $0 == "peps" || $0 == "ppe" } ? .pep : .sanctions
+  }
+
+  /// A fifth fewer people, or half of them replaced. A short list may lose two, or have ten replaced.
+  package func requireNoLoss(from count: Int, removing removed: Int) throws(Refusal) {
+    guard !allowsShrinking else { return }
+    guard !people.isEmpty else { throw .empty }
+    let fewer = count - people.count
+    guard fewer <= max(2, count / 5), removed <= max(10, count / 2) else {
+      throw .shrinks(losing: max(fewer, removed), of: count)
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import Casework
+import Compliance
+import Dashboard
+import EventLoop
+import Integrity
+import Onboarding
+import Records
+
+/// All that the routes of one loop can ask for, under one loaded configuration.
+final class UseCases: Sendable {
+  let applications: Applications
+  let cases: Cases
+  let decisions: Decisions
+  let feed: Feed
+  let retention: RetentionClocks
+  let purges: Purges
+  let lists: ListChanges
+  let exports: ExportSource
+  let entries: LogBrowser
+  let publisher: LogPublisher
+  let logStatus: LogStatus
+  let dashboard: Dashboard
+  private let stores: Stores
+  private let uploadMeter: UploadMeter
+  private let policy: Policy
+
+  var loop: EventLoop { stores.loop }
+
+  init(stores: Stores, shared: API.Shared, settings: APISettings) {
+    let storage = shared.storage
+    let log = storage.log
+    self.stores = stores
+    uploadMeter = shared.uploadMeter
+    policy = settings.policy
+    publisher = LogPublisher(storage, reader: stores.entries)
+    applications = Applications(stores: stores, checker: shared.checker, publisher: publisher, policy: policy)
+    cases = Cases(stores: stores, log: log, alerts: shared.alerts, checker: shared.checker)
+    decisions = Decisions(sessions: stores.sessions, checker: shared.checker, policy: policy)
+    feed = Feed(log: log, archiver: storage.archiver, stores: stores)
+    retention = RetentionClocks(sessions: stores.sessions, alerts: shared.alerts)
+    purges = Purges(
+      stores: stores, log: log, publisher: publisher, alerts: shared.alerts, policy: policy.retention)
+    lists = ListChanges(lists: storage.lists, log: log)
+    exports = ExportSource(storage)
+    entries = LogBrowser(log: log, reader: stores.entries)
+    logStatus = LogStatus(storage, stores: stores)
+    dashboard = Dashboard(store: stores.funnel, zone: settings.timeZone)
+  }
+
+  func uploads(of applicant: Applicant) async throws -> SessionUploads {
+    try await SessionUploads(of: applicant, stores: stores, meter: uploadMeter, policy: policy)
+  }
+}

@@ -1,0 +1,179 @@
+// The life of a case, from the first screen to the decision. `Applications` and `SessionUploads` are what a customer
+// can do, `Cases` and `Decisions` what staff can, and `Feed` what the core system follows. `Checker`, `Rechecker`,
+// `Rescreener` and `Sweeper` are the appliance's own work.
+import AuditLog
+import Basics
+import EventLoop
+import Integrity
+import JSON
+import Onboarding
+import Records
+
+/// What a customer does with her session, uploads apart.
+///
+/// A request's body is given as a closure. It is called once the session is known not to be another customer's, and
+/// before a missing session is refused, which is the order of refusals that the API promises.
+package struct Applications: Sendable {
+  /// Words the reply to a `POST`. That is stored with the change, and given again for the same idempotency key.
+  package typealias Reply = (Session) -> JSON
+
+  private let sessions: Sessions
+  private let uploads: Uploads
+  private let events: Events
+  private let checker: Checker
+  private let publisher: LogPublisher
+  private let policy: Policy
+  private let loop: EventLoop
+
+  package init(stores: Stores, checker: Checker, publisher: LogPublisher, policy: Policy) {
+    sessions = stores.sessions
+    uploads = stores.uploads
+    events = stores.events
+    loop = stores.loop
+    self.checker = checker
+    self.publisher = publisher
+    self.policy = policy
+  }
+
+  package func session(of applicant: Applicant) async throws -> Session {
+    try await sessions.own(applicant).existing().session
+  }
+
+  /// For the core system, which may read any session as its customer sees it.
+  package func session(_ id: String) async throws -> Session { try await sessions.existing(id).session }
+
+  package func openOrResume(for applicant: Applicant, _ body: () async throws -> SessionRequest) async throws
+    -> (session: Session, isNew: Bool)
+  {
+    var existing = try await sessions.own(applicant)
+    let request = try await body()
+    // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
+    for _ in 0...min(policy.limits.sessionsPerDay, 100) {
+      if let existing {
+        let resumed = try await sessions.change(reopened(existing), by: .customer) {
+          try $0.resume(for: applicant, request, policy: policy)
+        }
+        return (resumed.session, false)
+      }
+      let (session, act) = try Session.open(for: applicant, request, policy: policy, at: .now)
+      if let opened = try await sessions.open(session, act, dailyLimit: policy.limits.sessionsPerDay) {
+        return (opened.session, true)
+      }
+      existing = try await sessions.own(applicant)
+    }
+    throw Refusal(
+      .unavailable, "Too many sessions are being opened at once for this customer.", retryAfter: .seconds(1))
+  }
+
+  package func recordStep(for applicant: Applicant, _ body: () async throws -> StepInput) async throws
+    -> Session
+  {
+    let found = try await sessions.ownToChange(applicant)
+    let input = try await body()
+    let stored = try await reopened(found.existing())
+    let worker = input.name == .document || input.name == .selfie ? checker.pictureWorker : nil
+    // Kept for when the rule runs again, since the files that they are about cannot change.
+    var warnings: [String]?
+    return try await sessions.change(stored, by: .customer) { session in
+      try session.requireOpen(to: input.name)
+      for upload in input.uploads where session.evidence(upload.id) == nil {
+        if try await uploads.find(upload.id, in: session.id) != nil {
+          throw Refusal(.stateConflict, field: upload.field, "names an upload that is not finished")
+        }
+      }
+      // A repeat, or a step that will be refused, costs the worker nothing.
+      if let worker, warnings == nil, case var trial = session,
+        try trial.record(input, policy: policy, at: .now) != nil
+      {
+        let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
+        warnings = await pictures.warnings(about: input, in: session)
+      }
+      return try session.record(input, warnings: warnings ?? [], policy: policy, at: .now)
+    }.session
+  }
+
+  /// `orEarlier` gives what a step held before it was sent back, so that it need not be typed again.
+  package func step(_ name: StepName, of applicant: Applicant, orEarlier: Bool) async throws -> JSON {
+    let stored = try await sessions.own(applicant).existing()
+    try stored.session.requireDraft()
+    guard let content = try await sessions.content(of: name, in: stored, orEarlier: orEarlier) else {
+      throw Refusal(.notFound, "Nothing is recorded for this step.")
+    }
+    return content
+  }
+
+  package func issueChallenge(
+    for applicant: Applicant, _ body: () async throws -> (Challenge.Kind, IdempotencyKey?),
+    reply: (Challenge) -> JSON
+  ) async throws -> JSON {
+    let found = try await sessions.ownToChange(applicant)
+    let (kind, key) = try await body()
+    let challenge = Challenge.random(kind, expiresAt: .now + policy.challengeLifetime)
+    return try await sessions.change(found.existing(), by: .customer, once: key) {
+      try $0.issue(challenge, policy: policy, at: .now)
+    } answer: { _ in
+      reply(challenge)
+    }
+  }
+
+  package func submit(by applicant: Applicant, _ body: () async throws -> IdempotencyKey?, reply: Reply)
+    async throws -> JSON
+  {
+    let answer = try await end(for: applicant, body, reply) { try $0.submit(by: applicant, at: .now) }
+    checker.announce(applicant.sessionID)
+    return answer
+  }
+
+  package func cancel(by applicant: Applicant, _ body: () async throws -> IdempotencyKey?, reply: Reply)
+    async throws -> JSON
+  {
+    try await end(for: applicant, body, reply) { try $0.cancel(at: .now) }
+  }
+
+  /// What an SDK reports of the journey, for the dashboard.
+  package struct EventBatch {
+    package let events: [SDKEvent]
+    package let sdk: SDKRelease?
+    package let key: IdempotencyKey?
+    package let reply: JSON
+
+    package init(_ events: [SDKEvent], from sdk: SDKRelease?, key: IdempotencyKey?, reply: JSON) {
+      self.events = events
+      self.sdk = sdk
+      self.key = key
+      self.reply = reply
+    }
+  }
+
+  package func addEvents(for applicant: Applicant, _ body: () async throws -> EventBatch) async throws -> JSON
+  {
+    let found = try await sessions.own(applicant)
+    let batch = try await body()
+    let app = applicant.riskContext["app_version"].string.flatMap { Version($0) }
+    return try await events.add(
+      batch.events, to: found.existing(), from: batch.sdk, in: app, limit: policy.limits.eventsPerSession,
+      answer: batch.reply, once: batch.key)
+  }
+
+  package func receipt(for applicant: Applicant) async throws -> Receipt {
+    guard let receipt = try await publisher.receipt(for: sessions.own(applicant).existing()) else {
+      throw Refusal(.stateConflict, "There is a receipt only once the session is submitted.")
+    }
+    return receipt
+  }
+
+  private func end(
+    for applicant: Applicant, _ body: () async throws -> IdempotencyKey?, _ reply: Reply,
+    by rule: Sessions.Rule
+  ) async throws -> JSON {
+    let found = try await sessions.ownToChange(applicant)
+    let key = try await body()
+    return try await sessions.change(found.existing(), by: .customer, once: key, rule, answer: reply)
+  }
+
+  /// An approved account whose submission a restore has lost becomes a draft again when its customer comes back.
+  private func reopened(_ stored: StoredSession) async throws -> StoredSession {
+    guard stored.session.awaitsLostSubmission else { return stored }
+    return try await sessions.change(stored, by: .customer) { try $0.reopen(policy: policy, at: .now) }
+  }
+}

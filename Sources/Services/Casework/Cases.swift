@@ -1,0 +1,174 @@
+import AuditLog
+import Basics
+import Checks
+import EventLoop
+import Integrity
+import JSON
+import Ledger
+import Onboarding
+import PictureWorker
+import Records
+
+/// What staff and the core system read. Each function that gives personal data takes the reader, and returns only
+/// once that read is in the audit log.
+package struct Cases: Sendable {
+  package struct Page: Sendable {
+    package let cases: [Session]
+    /// Who has each case open, by its id.
+    package let presence: [String: [Presence]]
+    package let next: CaseCursor?
+  }
+
+  package struct CaseFile: Sendable {
+    package let session: Session
+    /// All that the customer has declared, oldest first.
+    package let identities: [JSON]
+    /// As the app sent it.
+    package let mrz: String?
+    /// Cases that may share something with this one.
+    package let twins: [Session]
+    package let presence: [Presence]
+  }
+
+  package struct EvidenceStream {
+    package let file: Evidence
+    package let write: (_ send: (Bytes) async throws -> Void) async throws -> Void
+  }
+
+  package enum Picture: Sendable {
+    case upload(String)
+    case chipPortrait
+  }
+
+  private let sessions: Sessions
+  private let uploads: Uploads
+  private let log: Log
+  private let browser: LogBrowser
+  private let alerts: Alerts
+  private let checker: Checker
+  private let loop: EventLoop
+
+  package init(stores: Stores, log: Log, alerts: Alerts, checker: Checker) {
+    sessions = stores.sessions
+    uploads = stores.uploads
+    loop = stores.loop
+    browser = LogBrowser(log: log, reader: stores.entries)
+    self.log = log
+    self.alerts = alerts
+    self.checker = checker
+  }
+
+  /// A list shows no personal data, so it is not audited.
+  package func list(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws -> Page {
+    try await page(of: sessions.cases(filter, after: cursor, limit: limit))
+  }
+
+  /// The answer tells whose each case is, so it is audited.
+  package func search(_ query: CaseQuery, after cursor: CaseCursor?, limit: Int, by reader: Actor)
+    async throws
+    -> Page
+  {
+    let page = try await page(of: sessions.search(query, after: cursor, limit: limit))
+    try await log.append(
+      EntryDraft(type: "cases.searched", actor: reader, data: ["cases": page.cases.map(\.id)]))
+    return page
+  }
+
+  package func read(_ id: String, by reader: Actor) async throws -> CaseFile {
+    let stored = try await sessions.existingCase(id)
+    let earlier = try await sessions.contents(
+      of: stored.session.supersededSteps.filter { $0.name == .identity }, in: stored)
+    let current = try await sessions.content(of: .identity, in: stored)
+    let document = try await sessions.content(of: .document, in: stored, orEarlier: true)
+    // A twin that is forged raises its alert when it is itself read.
+    let twins = try await sessions.twins(of: stored).compactMap { try? $0.get().session }
+    let presence = try await presence(on: stored)
+    try await audit("case.viewed", of: stored, ["version": stored.session.version], by: reader)
+    return CaseFile(
+      session: stored.session, identities: earlier + [current].compactMap { $0 },
+      mrz: document?["mrz"].string,
+      twins: twins, presence: presence)
+  }
+
+  /// A file as it was uploaded.
+  package func evidence(_ upload: String, of id: String, by reader: Actor) async throws -> EvidenceStream {
+    let stored = try await sessions.existingCase(id)
+    let file = try Self.file(upload, of: stored.session)
+    // Read through once first, so that a file that was tampered with gets a refusal and not a cut reply.
+    try await uploads.read(file, in: stored) { _ in }
+    try await audit("evidence.viewed", of: stored, ["upload": file.id], by: reader)
+    return EvidenceStream(file: file) { send in
+      do { try await uploads.read(file, in: stored, send) } catch let fault as Tampering {
+        await alerts.report(fault)
+        throw fault
+      }
+    }
+  }
+
+  /// An upright JPEG that any browser can show. Throws a `PictureFault` if the worker gives none.
+  package func picture(_ picture: Picture, of id: String, side: Int, page: Int, by reader: Actor) async throws
+    -> PictureWorker.Rendition
+  {
+    let stored = try await sessions.existingCase(id)
+    var file: Evidence?
+    if case .upload(let upload) = picture { file = try Self.file(upload, of: stored.session) }
+    guard page == 1 || file?.mediaType == .pdf else { throw Refusal(.notFound, "A picture has one page.") }
+    guard let worker = checker.pictureWorker else {
+      throw Refusal(.noPictureWorker, "This appliance has no picture worker; download the evidence instead.")
+    }
+    let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
+    let source = if let file { pictures.source(of: file) } else { try await chipPortrait(of: stored) }
+    let rendition = try await pictures.rendition(of: source, side: side, page: page)
+    let seen: JSON = [
+      "upload": file?.id, "step": file == nil ? StepName.nfc : nil, "as": MediaType.jpeg,
+      "page": file?.mediaType == .pdf ? page : nil,
+    ]
+    try await audit("evidence.viewed", of: stored, seen, by: reader)
+    return rendition
+  }
+
+  /// Entries hold no personal data, so this is not audited.
+  package func timeline(of id: String) async throws -> (entries: [Entry], omitted: Int) {
+    try await browser.timeline(of: sessions.existingCase(id).id)
+  }
+
+  /// Tells colleagues that this person has the case open, and gives all who do.
+  package func enter(_ id: String, as subject: String) async throws -> [Presence] {
+    let stored = try await sessions.existingCase(id)
+    try await sessions.announce(subject, on: stored)
+    return try await presence(on: stored)
+  }
+
+  package func leave(_ id: String, as subject: String) async throws {
+    try await sessions.withdraw(subject, from: sessions.existingCase(id))
+  }
+
+  private func page(of found: CasePage) async throws -> Page {
+    let cases = await alerts.genuine(found.cases).map(\.session)
+    return Page(cases: cases, presence: try await sessions.presence(on: cases.map(\.id)), next: found.next)
+  }
+
+  private func presence(on stored: StoredSession) async throws -> [Presence] {
+    try await sessions.presence(on: [stored.id])[stored.id] ?? []
+  }
+
+  private func chipPortrait(of stored: StoredSession) async throws -> PictureSource {
+    let content = try await sessions.content(of: .nfc, in: stored, orEarlier: true)
+    guard let group = content?["dg2"].string.flatMap({ Base64.standard.decode($0.utf8) }) else {
+      throw Refusal(.notFound, "The case has no portrait from a chip.")
+    }
+    return PictureSource(group)
+  }
+
+  private static func file(_ upload: String, of session: Session) throws -> Evidence {
+    let named = session.namedEvidence + session.supersededEvidence
+    guard let file = named.first(where: { $0.file.id == upload })?.file else {
+      throw Refusal(.notFound, "The case has no such evidence.")
+    }
+    return file
+  }
+
+  private func audit(_ type: String, of stored: StoredSession, _ data: JSON, by reader: Actor) async throws {
+    try await log.append(EntryDraft(type: type, actor: reader, session: stored.id, data: data))
+  }
+}

@@ -1,0 +1,83 @@
+import AuditLog
+import Basics
+import Checks
+import Documents
+import EventLoop
+import JSON
+import Ledger
+import PictureWorker
+import Records
+import Screening
+import Synchronization
+
+/// What the configuration says about the checks.
+package struct CheckSettings: Sendable {
+  package let policy: CheckPolicy
+  package let trust: ChipTrust
+  package let pictureWorker: PictureWorker?
+
+  package init(policy: CheckPolicy, trust: ChipTrust, pictureWorker: PictureWorker?) {
+    (self.policy, self.trust, self.pictureWorker) = (policy, trust, pictureWorker)
+  }
+}
+
+/// The policy and the lists in force. The database is asked each time, so no case is held against a list that
+/// another appliance has replaced; those who ask together share one look, and one building of the index.
+final class CheckContext: Sendable {
+  private typealias Indexed = (edition: Int, screener: Screener)
+
+  private final class Cache<Value: Sendable>: Sendable {
+    let value = Mutex<Value?>(nil)
+  }
+
+  private let settings: Mutex<CheckSettings>
+  private let lists: Batcher<Bool, Indexed>
+  private let adoptions: Batcher<CheckPolicy, Bool>
+
+  init(_ settings: CheckSettings, log: Log, lists listStore: Lists, entries: LogReader, on loop: EventLoop) {
+    self.settings = Mutex(settings)
+    let (indexed, adopted) = (Cache<Indexed>(), Cache<CheckPolicy>())
+    lists = Batcher(on: loop, batchSize: 4096, capacity: 4096) { askers in
+      let current = try await Self.index(listStore, unless: indexed)
+      return askers.map { _ in current }
+    }
+    adoptions = Batcher(on: loop, batchSize: 4096, capacity: 4096) { policies in
+      for policy in policies where adopted.value.withLock({ $0 != policy }) {
+        try await Self.record(policy, in: log, entries: entries)
+        adopted.value.withLock { $0 = policy }
+      }
+      return policies.map { _ in true }
+    }
+  }
+
+  var pictureWorker: PictureWorker? { settings.withLock { $0.pictureWorker } }
+
+  func use(_ new: CheckSettings) { settings.withLock { $0 = new } }
+
+  /// `edition` is that of the lists.
+  func current() async throws -> (edition: Int, assessor: Assessor) {
+    let ((edition, screener), settings) = (try await lists.submit(true), settings.withLock { $0 })
+    return (edition, Assessor(policy: settings.policy, trust: settings.trust, screener: screener))
+  }
+
+  /// An entry names a policy by its version, so the log must hold that policy first.
+  func adopt(_ policy: CheckPolicy) async throws { _ = try await adoptions.submit(policy) }
+
+  private static func index(_ lists: Lists, unless cache: Cache<Indexed>) async throws -> Indexed {
+    let edition = try await lists.edition()
+    if let known = cache.value.withLock({ $0 }), known.edition == edition { return known }
+    cache.value.withLock { $0 = nil }
+    let inForce = try await lists.inForce()
+    let built = (inForce.edition, try await offLoop { Screener(inForce.lists) })
+    cache.value.withLock { $0 = built }
+    return built
+  }
+
+  private static func record(_ policy: CheckPolicy, in log: Log, entries: LogReader) async throws {
+    let type = "policy.adopted"
+    let last = try await entries.lines(ofType: type, below: .max).last
+    guard last.flatMap({ Entry(line: $0[...]) })?.data["policy"].string != policy.version else { return }
+    try await log.append(
+      EntryDraft(type: type, actor: .system, data: ["policy": policy.version, "content": policy.json]))
+  }
+}

@@ -1,0 +1,26 @@
+import Basics
+import Figures
+import Metrics
+import Onboarding
+
+package enum CheckMetrics {
+  static let checkBacklog = Meter(
+    gauge: "vitakyc_oldest_unchecked_seconds", "How long the oldest submission has waited for its checks.")
+  package static let rescreening = Meter(
+    gauge: "vitakyc_rescreening", "1 while the cases are being held against new lists.")
+  static let laterHits = Meter(
+    counter: "vitakyc_later_hits_total", "Cases that a new list matched after their checks.")
+  private static let checkTime = Histogram(
+    "vitakyc_check_seconds", "From a submission to the end of its checks.")
+  private static let findings = Meter(
+    counter: "vitakyc_checks_total", "Results of the checks on submissions.", labels: ["check", "result"])
+
+  package static var all: [any Instrument] {
+    [checkBacklog, rescreening, laterHits, checkTime, findings]
+  }
+
+  package static func note(_ assessment: Assessment, of session: Session) {
+    if let start = session.submittedAt { checkTime.observe(max(0, (.now - start) / .seconds(1))) }
+    for finding in assessment.findings { findings.add(to: finding.name.rawValue, finding.result.rawValue) }
+  }
+}

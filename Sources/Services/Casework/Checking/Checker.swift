@@ -1,0 +1,152 @@
+import AuditLog
+import Basics
+import Checks
+import EventLoop
+import Integrity
+import Ledger
+import Onboarding
+import PictureWorker
+import Records
+import Synchronization
+
+/// Runs the checks on what has been submitted. The work is found from the sessions' status, and its result is
+/// guarded like any other change, so any appliance can pick up what a dead one left, and only one result counts.
+package final class Checker: Sendable {
+  private typealias Run = Task<Void, any Error>
+
+  /// Enough to share commits, and few enough to leave customers their connections.
+  private static let atOnce = 16
+  private static let pageSize = 4 * atOnce
+
+  package let alerts: Alerts
+  let context: CheckContext
+  package let sessions: Sessions
+  package let loop: EventLoop
+  private let uploads: Uploads
+  private let room = FairSemaphore(places: atOnce)
+  /// By case, so that none is checked twice at once here.
+  private let inHand = Mutex<[String: Run]>([:])
+
+  package var pictureWorker: PictureWorker? { context.pictureWorker }
+
+  package init(_ settings: CheckSettings, log: Log, lists: Lists, stores: Stores, alerts: Alerts) {
+    self.alerts = alerts
+    sessions = stores.sessions
+    uploads = stores.uploads
+    loop = stores.loop
+    context = CheckContext(settings, log: log, lists: lists, entries: stores.entries, on: loop)
+  }
+
+  package func use(_ settings: CheckSettings) { context.use(settings) }
+
+  /// Spares a submission the wait for the next sweep.
+  package func announce(_ id: String) {
+    guard inHand.withLock({ $0.count }) < 1024, case (let run, isNew: true) = begin(id) else { return }
+    loop.spawn { await self.report(run) }
+  }
+
+  /// Checks all that waits, whoever took it in.
+  package func sweep() async throws {
+    var (filter, cursor) = (CaseFilter(), CaseCursor?.none)
+    // What is younger is most likely in hand, here or on another appliance, where pictures take seconds.
+    (filter.status, filter.submittedBefore) = (.submitted, .now - .milliseconds(250))
+    let latest = Timestamp.now - .seconds(pictureWorker == nil ? 0 : 10)
+    repeat {
+      let page = try await sessions.cases(filter, after: cursor, limit: Self.pageSize)
+      let waiting = await alerts.genuine(page.cases)
+      if cursor == nil {
+        CheckMetrics.checkBacklog.set(
+          waiting.first?.session.submittedAt.map { (.now - $0) / .seconds(1) } ?? 0)
+      }
+      let runs = waiting.filter { $0.session.submittedAt ?? latest <= latest }.map { begin($0.id, as: $0) }
+      for (run, isNew) in runs where isNew { await report(run) }
+      cursor = page.next
+    } while cursor != nil && !Task.isCancelled && inHand.withLock({ $0.count }) < Self.pageSize
+  }
+
+  /// Returns once the case is checked, be it by a run that had already begun.
+  func awaitChecks(of stored: StoredSession) async throws { try await begin(stored.id, as: stored).run.value }
+
+  private func begin(_ id: String, as known: StoredSession? = nil) -> (run: Run, isNew: Bool) {
+    inHand.withLock { inHand in
+      if let run = inHand[id] { return (run, false) }
+      let run = Task(executorPreference: loop) {
+        defer { self.inHand.withLock { $0[id] = nil } }
+        try await self.room.pass(on: self.loop, until: .never) {
+          if let stored = known == nil ? try await self.sessions.read(id) : known {
+            try await self.check(stored)
+          }
+        }
+      }
+      inHand[id] = run
+      return (run, true)
+    }
+  }
+
+  private func report(_ run: Run) async {
+    do { try await run.value } catch { await alerts.report(error, repeatedly: true) }
+  }
+
+  private func check(_ stored: StoredSession) async throws {
+    guard stored.session.status == .submitted else { return }
+    guard try await sessions.requireLatest(stored.session) else {
+      if let current = try await sessions.read(stored.id) { try await check(current) }
+      return
+    }
+    // After the session was read: a list that comes later will find this case when it screens them all.
+    let assessor = try await context.current().assessor
+    try await context.adopt(assessor.policy)
+    guard let (measured, submission) = try await gather(stored, withPictures: true) else { return }
+    let twins = try await sessions.allTwins(of: measured, reporting: alerts.reportOnce)
+    let assessment = try await assess(submission, of: measured, among: twins, by: assessor)
+    var isOurs = false
+    let checked = try await sessions.change(measured, by: .system) { session in
+      let act = session.round == stored.session.round ? session.completeChecks(assessment) : nil
+      isOurs = act != nil
+      return act
+    }
+    guard isOurs else { return }
+    CheckMetrics.note(assessment, of: checked.session)
+    guard assessor.policy.approvesAutomatically(checked.session) else { return }
+    try await sessions.change(checked, by: .system) {
+      assessor.policy.approvesAutomatically($0) ? $0.approveAutomatically(at: .now) : nil
+    }
+  }
+
+  /// Gives the session again, since measuring its frames changes it. Nil if it no longer needs these checks.
+  func gather(_ stored: StoredSession, withPictures: Bool) async throws -> (StoredSession, Submission)? {
+    let steps = [.identity, .document, .nfc].compactMap(stored.session.step)
+    let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
+    var submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
+    guard withPictures, let pictureWorker else { return (stored, submission) }
+    let desk = SessionPictures(pictureWorker, for: stored, uploads: uploads, on: loop)
+    guard let pictures = try await desk.examine(submission, sessions: sessions, alerts: alerts) else {
+      return nil
+    }
+    submission.pictures = pictures
+    guard !pictures.models.isNull, let liveness = stored.session.step(.liveness) else {
+      return (stored, submission)
+    }
+
+    let measured = try await sessions.change(stored, by: .system) { session in
+      session.step(.liveness)?.version == liveness.version ? session.keepFramePrints(pictures.prints) : nil
+    }
+    let files = liveness.uploads.compactMap(stored.session.evidence)
+    let marks =
+      files.map { IndexTerm(.picture, $0.sha256.hex) } + pictures.prints.map { IndexTerm(.frame, $0) }
+    let others = try await sessions.allOthers(than: stored, markedWith: marks, reporting: alerts.reportOnce)
+    await alerts.genuine(others)
+    submission.pictures.sightings = others.map { try? $0.get().session }
+    return (measured, submission)
+  }
+
+  package func assess(
+    _ submission: Submission, of stored: StoredSession, among found: [Result<StoredSession, Tampering>],
+    by assessor: Assessor
+  ) async throws -> Assessment {
+    await alerts.genuine(found)
+    let twins = found.map { try? $0.get().session }
+    let attempts = try await sessions.attempts(before: stored, within: assessor.policy.velocity.window)
+    return try await offLoop { assessor.assess(submission, among: twins, attempts: attempts, at: .now) }
+  }
+}

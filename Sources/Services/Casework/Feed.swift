@@ -1,0 +1,106 @@
+import AuditLog
+import Basics
+import Crypto
+import EventLoop
+import JSON
+import Ledger
+import Onboarding
+import Records
+
+/// A place in the log, with enough of the root there to tell one branch from another.
+package struct FeedCursor: Sendable, Equatable, CustomStringConvertible {
+  package let size: Int
+  private let root: String
+
+  package init(_ tree: Frontier) { (size, root) = (tree.size, tree.root.bytes.prefix(12).hex) }
+
+  package init?(_ text: String) {
+    let parts = text.split(separator: ".")
+    guard parts.count == 2, parts[0].count <= 18, let size = Int(digits: parts[0]),
+      let root = Bytes(hex: String(parts[1])), root.count == 12
+    else { return nil }
+    (self.size, self.root) = (size, root.hex)
+  }
+
+  package static let start = FeedCursor(Frontier())
+
+  package var description: String { "\(size).\(root)" }
+}
+
+/// What the core system follows. It goes through every entry and holds them against the signed head, since an
+/// index would let whoever runs the database leave one out.
+package struct Feed: Sendable {
+  package struct Page: Sendable {
+    package var entries: [Entry] = []
+    package var next: FeedCursor
+    /// The log goes on past `next`.
+    package var hasMore = false
+  }
+
+  /// About half a second of reading.
+  private static let longestScan = 200_000
+  private static let statusField = "\"status\":".bytes
+  private static let loss = "\"\(Entry.lossType)\"".bytes
+
+  private let log: Log
+  private let archiver: Archiver
+  private let source: LogReader
+  private let loop: EventLoop
+
+  package init(log: Log, archiver: Archiver, stores: Stores) {
+    self.log = log
+    self.archiver = archiver
+    source = stores.entries
+    loop = stores.loop
+  }
+
+  /// The next page. While it would be empty, this waits until the deadline, or until the daemon is stopping.
+  package func follow(
+    after cursor: FeedCursor, limit: Int, until deadline: Deadline, isStopping: () -> Bool
+  ) async throws -> Page {
+    var page = try await read(after: cursor, limit: limit)
+    while page.entries.isEmpty, !deadline.hasPassed, !isStopping() {
+      if !page.hasMore { await loop.sleep(for: .milliseconds(50)) }
+      if hasGrown(past: page.next) { page = try await read(after: page.next, limit: limit) }
+    }
+    return page
+  }
+
+  /// Answered from memory, so that a long poll asks nothing of the database.
+  private func hasGrown(past cursor: FeedCursor) -> Bool {
+    archiver.checkpoint?.tree.size ?? 0 > cursor.size
+  }
+
+  /// Covers all that was acknowledged before the call, up to `limit` items.
+  private func read(after cursor: FeedCursor, limit: Int) async throws -> Page {
+    let head = try await log.inspect().frontier
+    try await archiver.waitUntilArchived(head.size)
+    var tree = try await source.frontier(at: cursor.size, of: head)
+    guard FeedCursor(tree) == cursor else {
+      throw Refusal(
+        .stateConflict, field: "cursor",
+        "is from a history that this log does not have, as after a restore; read again from an empty cursor")
+    }
+    var page = Page(next: cursor)
+    let end = min(head.size, cursor.size + Self.longestScan)
+    while tree.size < end, page.entries.count < limit {
+      for line in try await source.lines(tree.size..<min(end, tree.size + 1024))
+      where page.entries.count < limit {
+        tree.append(Merkle.leaf(line[...]))
+        if let entry = Self.item(in: line[...]) { page.entries.append(entry) }
+      }
+    }
+    guard try await source.does(head, extend: tree) else {
+      throw Tampering("an entry from \(cursor.size) to \(tree.size - 1) is not what was signed")
+    }
+    (page.next, page.hasMore) = (FeedCursor(tree), tree.size < head.size)
+    return page
+  }
+
+  /// Looking for the words first spares parsing most lines.
+  private static func item(in line: ArraySlice<UInt8>) -> Entry? {
+    guard line.holds(statusField) || line.holds(loss), let entry = Entry(line: line) else { return nil }
+    let changesStatus = entry.state != nil && entry.previous != nil && !entry.data["status"].isNull
+    return changesStatus || entry.type == Entry.lossType ? entry : nil
+  }
+}

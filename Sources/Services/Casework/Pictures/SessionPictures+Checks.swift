@@ -1,0 +1,64 @@
+import AuditLog
+import Basics
+import Checks
+import EventLoop
+import Integrity
+import Onboarding
+import PictureWorker
+import Records
+
+/// The pictures of a submission, for its checks.
+extension SessionPictures {
+  /// Nil if another appliance has checked the case while it waited its turn.
+  func examine(_ submission: Submission, sessions: Sessions, alerts: Alerts) async throws
+    -> SubmittedPictures?
+  {
+    try await CaseTurns.take(at: worker, for: owner, on: loop) { turns -> SubmittedPictures? in
+      let current = try await sessions.read(stored.id)?.session
+      guard current?.status == stored.session.status, current?.assessments == stored.session.assessments
+      else {
+        return nil
+      }
+      guard !worker.isStalled,
+        let status = try? await worker.status(on: loop, until: .after(worker.settings.checkTime))
+      else { return SubmittedPictures(otherwise: .unavailable) }
+      do {
+        return try await measureAll(of: submission, status, by: turns.run)
+      } catch let fault as Tampering {
+        // Another try would meet the same damage, and no agent would ever see the case.
+        await alerts.report(fault)
+        var unseen = SubmittedPictures(otherwise: .failed)
+        unseen.models = status.models
+        return unseen
+      }
+    }
+  }
+
+  private func measureAll(of submission: Submission, _ status: PictureWorker.Status, by scheduler: Scheduler)
+    async throws -> SubmittedPictures
+  {
+    var pictures = SubmittedPictures(otherwise: .failed)
+    pictures.models = status.models
+    let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
+    pictures.looks[.document] = try await measure(
+      sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, by: scheduler)
+    guard status.faceModel != nil else { return pictures }
+    if let selfie = files(of: .selfie).first {
+      pictures.looks[.selfie] = [try await measure(source(of: selfie), as: .selfie, by: scheduler)]
+      if let portrait = submission.chipPortrait {
+        pictures.chip = try await measure(PictureSource(portrait), as: .portrait, by: scheduler)
+      }
+    }
+    for frame in files(of: .liveness) {
+      let look = try await measure(source(of: frame), as: .frame, by: scheduler)
+      pictures.looks[.liveness, default: []].append(look)
+      // Thirty frames that each wear the worker out would cost thirty times as much, for the same result.
+      guard look.wasJudged else { break }
+    }
+    return pictures
+  }
+
+  private func files(of step: StepName) -> [Evidence] {
+    (stored.session.step(step)?.uploads ?? []).compactMap(stored.session.evidence)
+  }
+}

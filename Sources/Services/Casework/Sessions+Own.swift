@@ -1,0 +1,26 @@
+import Onboarding
+import Records
+
+/// Finding the session that a customer's token names.
+extension Sessions {
+  /// Nil if it has not been opened. Throws if it is another customer's.
+  package func own(_ applicant: Applicant) async throws -> StoredSession? {
+    let stored = try await find(applicant.sessionID)
+    try stored?.session.requireOwner(applicant)
+    return stored
+  }
+
+  /// The same without a read where that can be spared. The result is good only for `change`.
+  func ownToChange(_ applicant: Applicant) async throws -> StoredSession? {
+    if let known = recall(applicant.sessionID), known.session.isOwned(by: applicant) { return known }
+    return try await own(applicant)
+  }
+}
+
+extension StoredSession? {
+  /// Asked late, because a bad body is refused before a missing session is.
+  package func existing() throws -> StoredSession {
+    guard let self else { throw Refusal(.notFound, "There is no such session.") }
+    return self
+  }
+}

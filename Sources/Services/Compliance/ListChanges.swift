@@ -1,0 +1,78 @@
+import AuditLog
+import Basics
+import EventLoop
+import JSON
+import Ledger
+import Records
+import Screening
+
+/// Loading and removing sanctions and PEP lists. Each change is made from the lists that were in force, and is weighed
+/// again if another change came first.
+package struct ListChanges: Sendable {
+  private let lists: Lists
+  private let log: Log
+  private var contents: ListStore { lists.contents }
+
+  package init(lists: Lists, log: Log) {
+    self.lists = lists
+    self.log = log
+  }
+
+  package func overview(withHistory: Bool) async throws -> JSON {
+    try await lists.overview(withHistory: withHistory)
+  }
+
+  /// Puts a version in force, unless it already is.
+  package func put(_ list: ListImport, by actor: Actor) async throws -> ListImport.Outcome {
+    precondition(ListImport.isName(list.name))
+    let content = try await offLoop { ListContent(list.people, keys: contents.keys) }
+    while true {
+      let edition = try await lists.current()
+      let outcome = try await assess(list, version: content.version, after: edition)
+      guard !list.isDryRun else { return outcome }
+      guard outcome.changesAnything else {
+        try await log.confirm(through: edition.index)
+        try await contents.noteOffer(of: content.version)
+        return outcome
+      }
+      try await contents.put(content, masterKey: log.masterKey())
+      let write = edition.write(
+        ListVersion.importType, name: list.name, kind: outcome.kind, version: content.version,
+        count: list.people.count, by: actor)
+      if try await log.commit(write) != nil { return outcome }
+    }
+  }
+
+  /// Takes a list out of force, and keeps its content. Nil if none has that name.
+  package func remove(_ name: String, by actor: Actor) async throws -> ListVersion? {
+    while true {
+      let edition = try await lists.current()
+      guard let list = edition[name] else { return nil }
+      let write = edition.write(
+        ListVersion.removalType, name: name, kind: list.kind, version: list.version, count: list.count,
+        by: actor)
+      if try await log.commit(write) != nil { return list }
+    }
+  }
+
+  private func assess(_ list: ListImport, version: String, after edition: ListsInForce) async throws
+    -> ListImport.Outcome
+  {
+    let old = edition[list.name]
+    guard list.expected.isMet(by: old) else { throw ListImport.Refusal.superseded }
+    guard old != nil || edition.lists.count < ListImport.mostLists else {
+      throw ListImport.Refusal.tooManyLists
+    }
+    let stored =
+      if let old { try await contents.content(of: old) } else { ListContent([], keys: contents.keys) }
+    let isSame = old?.version == version
+    let difference = try await offLoop {
+      stored.map { isSame ? ListDifference() : ListDifference(from: $0.people, to: list.people) }
+    }
+    if !isSame { try list.requireNoLoss(from: old?.count ?? 0, removing: difference?.removed.count ?? 0) }
+    return ListImport.Outcome(
+      name: list.name, kind: list.kind ?? old?.kind ?? list.likelyKind, version: version,
+      count: list.people.count,
+      replaced: old, difference: difference)
+  }
+}

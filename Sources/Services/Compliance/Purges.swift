@@ -1,0 +1,174 @@
+import AuditLog
+import Basics
+import Crypto
+import Integrity
+import JSON
+import Ledger
+import Onboarding
+import Records
+
+/// A batch of sessions to erase. It is stored nowhere but in the log, and each entry is proved as it is read, so
+/// whoever runs the database can neither propose one nor add a session to it.
+package struct Purge: Sendable {
+  package let id: String
+  package let proposal: Entry
+  package let approval: Entry?
+  /// It lists what was erased, and is the purge's manifest.
+  package let completion: Entry?
+  fileprivate let completionLine: Bytes?
+
+  package var sessions: [String] { proposal.data["sessions"].strings }
+}
+
+package struct Purges: Sendable {
+  /// What one person can be asked to look over, and one entry to hold.
+  private static let largest = 1000
+
+  private let store: PurgeStore
+  private let sessions: Sessions
+  private let log: Log
+  private let publisher: LogPublisher
+  private let alerts: Alerts
+  private let policy: RetentionPolicy
+
+  package init(stores: Stores, log: Log, publisher: LogPublisher, alerts: Alerts, policy: RetentionPolicy) {
+    store = stores.purges
+    sessions = stores.sessions
+    self.log = log
+    self.publisher = publisher
+    self.alerts = alerts
+    self.policy = policy
+  }
+
+  /// Proposes all that is due, oldest first. The id follows from the idempotency key, so a repeat finds it.
+  package func propose(by actor: Actor, once: IdempotencyKey?) async throws -> Purge {
+    let seed = once.map { store.seed(for: $0) } ?? randomBytes(12)
+    let id = "prg_" + seed.prefix(12).hex
+    if let earlier = try await find(id) { return earlier }
+    let due = try await dueSessions()
+    guard !due.isEmpty else { throw Refusal(.stateConflict, "No session is due for erasure.") }
+    return try await record("purge.proposed", id: id, by: actor, ["sessions": due])
+  }
+
+  /// Erases what is still due. If it is cut short, approving again finishes it.
+  package func approve(_ id: String, by actor: Actor) async throws -> Purge {
+    let purge = try await existing(id)
+    // A directory may spell one person's name in either case.
+    guard actor.description.lowercased() != purge.proposal.actor.lowercased() else {
+      throw Refusal(.roleForbidden, "A purge is approved by another person than the one who proposed it.")
+    }
+    guard purge.completion == nil else { return purge }
+    let approved =
+      purge.approval == nil ? try await record("purge.approved", id: purge.id, by: actor, [:]) : purge
+    var (erased, kept) = ([JSON](), [String]())
+    for start in stride(from: 0, to: purge.sessions.count, by: 50) {
+      let ids = purge.sessions.dropFirst(start).prefix(50)
+      let reasons = try await withThrowingTaskGroup { group in
+        for id in ids { group.addTask { (id, try await erase(id, in: purge.id, by: actor)) } }
+        return try await group.reduce(into: [:]) { $0[$1.0] = $1.1 }
+      }
+      for id in ids {
+        if let reason = reasons[id] {
+          erased.append(["session": id, "reason": reason])
+        } else {
+          kept.append(id)
+        }
+      }
+    }
+    let manifest: JSON = [
+      "proposed_by": purge.proposal.actor, "approved_by": approved.approval?.actor, "erased": erased,
+      "kept": kept,
+    ]
+    return try await record("purge.completed", id: purge.id, by: .system, manifest)
+  }
+
+  /// What a purge would erase, as it now stands, for those who approve it. Nil once it has been carried out.
+  package func sessionsToErase(in purge: Purge) async throws -> [Session]? {
+    guard purge.completion == nil else { return nil }
+    return await alerts.genuine(try await sessions.examine(ids: purge.sessions)).map(\.session)
+  }
+
+  /// The receipt of the completion entry, which verifies with the public key alone.
+  package func manifest(of id: String) async throws -> Receipt {
+    let purge = try await existing(id)
+    guard let line = purge.completionLine, let entry = purge.completion else {
+      throw Refusal(.stateConflict, "The purge has not been carried out.")
+    }
+    return try await publisher.receipt(for: line, at: entry.index)
+  }
+
+  package func existing(_ id: String) async throws -> Purge {
+    guard id.isIdentifier(), let purge = try await find(id) else {
+      throw Refusal(.notFound, "There is no such purge.")
+    }
+    return purge
+  }
+
+  private func find(_ id: String) async throws -> Purge? { try await find(id, in: store) }
+
+  private func find(_ id: String, in store: PurgeStore) async throws -> Purge? {
+    let lines = try await store.lines(ofPurge: id)
+    guard !lines.isEmpty else { return nil }
+    let tree = try await log.inspect().checkpoint.tree
+    var found: [String: (entry: Entry, line: Bytes)] = [:]
+    for line in lines.reversed() {
+      let (entry, _) = try await store.reader.prove(line, in: tree)
+      if entry.data["purge"].string == id { found[entry.type] = (entry, line) }
+    }
+    return found["purge.proposed"].map {
+      Purge(
+        id: id, proposal: $0.entry, approval: found["purge.approved"]?.entry,
+        completion: found["purge.completed"]?.entry, completionLine: found["purge.completed"]?.line)
+    }
+  }
+
+  /// Newest first.
+  package func latest(_ count: Int) async throws -> [Purge] {
+    var purges: [Purge] = []
+    for line in try await store.latestProposals(count) {
+      guard let id = Entry(line: line[...])?.data["purge"].string,
+        let purge = try await find(id)
+      else {
+        throw Tampering("a row of the log is filed as a purge and is not one")
+      }
+      purges.append(purge)
+    }
+    return purges
+  }
+
+  /// The columns only point the way; each session's own record must agree.
+  private func dueSessions() async throws -> [String] {
+    let now = Timestamp.now
+    var due: [String] = []
+    for reason in Retention.Reason.allCases {
+      let found = try await store.sessions(
+        on: reason, startedBy: policy.cutoff(for: reason, at: now), limit: Self.largest - due.count)
+      due += try found.map { try $0.get() }.filter { $0.session.isDue(under: policy, at: now) }.map(\.id)
+    }
+    return due
+  }
+
+  /// The reason, if this purge erased the session, now or in an attempt that was cut short.
+  private func erase(_ id: String, in purge: String, by actor: Actor) async throws -> Retention.Reason? {
+    guard let stored = try await sessions.find(id) else { return nil }
+    let retention = try await sessions.change(stored, by: actor) { session in
+      try await sessions.requireLatest(session)
+      return session.erase(in: purge, policy: policy, at: .now)
+    }.session.retention
+    return retention.purge == purge ? retention.reason : nil
+  }
+
+  /// Each stage is written once. Those who come at the same time, on any appliance, take turns on a lock.
+  private func record(_ type: String, id: String, by actor: Actor, _ details: JSON) async throws -> Purge {
+    let data = JSON.object([JSON.Member("purge", id.json)] + (details.members ?? []))
+    try await store.locking(id) { store in
+      let purge = try await find(id, in: store)
+      guard ![purge?.proposal.type, purge?.approval?.type, purge?.completion?.type].contains(type) else {
+        return
+      }
+      try await log.append(EntryDraft(type: type, actor: actor, data: data))
+    }
+    guard let purge = try await find(id) else { throw Tampering("purge \(id) has gone from the log") }
+    return purge
+  }
+}

@@ -1,0 +1,17 @@
+import Screening
+
+extension Auditor {
+  /// Reads back every version that was ever in force.
+  mutating func checkLists(_ history: ListHistory) async throws {
+    let expected = history.expected
+    // A restore excuses a version that it found lost, but not while that version is in force.
+    let lost = history.inForce.values.filter { list in !expected.contains { $0.version == list.version } }
+    for list in expected + lost {
+      report.listVersions += 1
+      if try await !lists.holds(list) {
+        report.add(.lists, list.damage.description, entry: list.entry)
+      }
+    }
+    report.finish(.lists)
+  }
+}

@@ -1,0 +1,67 @@
+import AuditLog
+import Basics
+import JSON
+
+/// What `audit check` found.
+package struct CheckReport: Sendable {
+  package enum Part: String, CaseIterable, Sendable {
+    case sealedCopies = "sealed_copies"
+    case log, cases, evidence, lists
+  }
+
+  package enum Result: String, Sendable, JSONValue {
+    case pass, fail
+    case notRun = "not_run"
+  }
+
+  package struct Finding: Sendable {
+    package let part: Part
+    package let description: String
+    package let entry: Int?
+    package let session: String?
+  }
+
+  /// The first hundred.
+  package private(set) var findings: [Finding] = []
+  package private(set) var findingCount = 0
+  package internal(set) var (entries, sealedEntries, sessions, files, listVersions) = (0, 0, 0, 0, 0)
+  /// Of `files`, those that were read back and not only found.
+  package internal(set) var filesRead = 0
+  private var results: [Part: Result] = [:]
+
+  package func result(of part: Part) -> Result { results[part] ?? .notRun }
+
+  package mutating func finish(_ part: Part) { results[part] = results[part] ?? .pass }
+
+  package mutating func add(_ part: Part, _ description: String, entry: Int? = nil, session: String? = nil) {
+    (results[part], findingCount) = (.fail, findingCount + 1)
+    if findings.count < 100 {
+      findings.append(Finding(part: part, description: description, entry: entry, session: session))
+    }
+  }
+
+  /// Runs a step whose finding must not end the check.
+  mutating func noting<Value>(_ part: Part, _ step: () async throws -> Value) async throws -> Value? {
+    do {
+      return try await step()
+    } catch let fault as Tampering {
+      add(part, fault.description, session: fault.session)
+      return nil
+    }
+  }
+}
+
+extension CheckReport {
+  package func json(findings most: Int = .max) -> JSON {
+    let findings: [JSON] = findings.prefix(most).map {
+      ["check": $0.part.rawValue, "finding": $0.description, "entry": $0.entry, "case": $0.session]
+    }
+    return [
+      "valid": findingCount == 0,
+      "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
+      "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
+      "files_read": filesRead,
+      "list_versions": listVersions, "finding_count": findingCount, "findings": findings,
+    ]
+  }
+}

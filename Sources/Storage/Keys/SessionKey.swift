@@ -1,0 +1,63 @@
+import Basics
+import Crypto
+import Onboarding
+
+/// The key of one session, under which all its personal data is encrypted. Destroying it erases that data.
+package struct SessionKey: Sendable {
+  /// Where a ciphertext belongs. It opens nowhere else, so rows cannot be swapped or moved.
+  package enum Place {
+    case record
+    case step(StepName, slot: Int)
+    case chunk(upload: String, length: Int, position: Int)
+    case reply(key: Bytes)
+  }
+
+  private let session: String
+  private let secret: SecretKey
+  private let cipher: SecretKey
+
+  package init(session: String, secret: SecretKey = SecretKey()) {
+    (self.session, self.secret, cipher) = (session, secret, secret.derive(Framed("encryption")))
+  }
+
+  package init?(session: String, wrapped: Bytes, by master: SecretKey) {
+    guard let secret = master.decrypt(wrapped, at: Self.wrapping(session)).flatMap(SecretKey.init) else {
+      return nil
+    }
+    self.init(session: session, secret: secret)
+  }
+
+  package func wrapped(by master: SecretKey) -> Bytes {
+    master.encrypt(secret.bytes, at: Self.wrapping(session))
+  }
+
+  package func encrypt(_ content: Bytes, at place: Place) -> Bytes {
+    cipher.encrypt(content, at: name(of: place))
+  }
+  package func decrypt(_ sealed: Bytes, at place: Place) -> Bytes? {
+    cipher.decrypt(sealed, at: name(of: place))
+  }
+
+  /// The key of one entry's `data.digest`. Disclosing it reveals nothing about any other entry.
+  package func digestKey(version: Int) -> SecretKey { secret.derive(Framed("entry digest").adding(version)) }
+
+  /// An entry's `state`.
+  package func stateDigest(of record: Bytes, version: Int) -> Digest {
+    secret.derive(Framed("entry state").adding(version)).mac(record)
+  }
+
+  /// Stands for a name that a caller chose, which could be anything.
+  package func alias(for name: Framed) -> Bytes { Bytes(secret.mac(name).bytes.prefix(16)) }
+
+  private static func wrapping(_ session: String) -> Framed { Framed("session key").adding(session) }
+
+  private func name(of place: Place) -> Framed {
+    switch place {
+    case .record: Framed("record").adding(session)
+    case .step(let name, let slot): Framed("step").adding(session).adding(name.rawValue).adding(slot)
+    case .chunk(let upload, let length, let position):
+      Framed("chunk").adding(session).adding(upload).adding(length).adding(position)
+    case .reply(let key): Framed("reply").adding(session).adding(key)
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import AuditLog
+import Basics
+import EventLoop
+import Synchronization
+import WORMCopy
+
+/// Brings the sealed folder up to the log, one step at a time.
+final class ArchiveCopier: Sendable {
+  let files: WORMFiles
+  private let log: Log
+  private let reader: LogReader
+  private let position = Mutex(WORMFiles.Position(end: nil, mayWrite: false))
+
+  init(files: WORMFiles, log: Log, reader: LogReader) {
+    (self.files, self.log, self.reader) = (files, log, reader)
+  }
+
+  var checkpoint: Checkpoint? { position.withLock { $0.end?.checkpoint } }
+  var sealed: Frontier { position.withLock { $0.end?.frontier ?? Frontier() } }
+
+  func readFolder() async throws {
+    guard let found = try await files.look() else { return }
+    let before = position.withLock { exchange(&$0, with: found) }
+    await log.require(extending: sealed)
+    log.backlog.sealed(upTo: sealed.size)
+    // The next step seals them again, but an unmounted disk or a removed file must not pass in silence.
+    if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {
+      throw ArchiveFault("the sealed folder had \(size) entries and now ends at \(sealed.size)")
+    }
+  }
+
+  func takeStep() async throws {
+    try await readFolder()
+    // Before the database is asked anything, since these lines do not depend on it.
+    try await sealOwnLines()
+    let head = try await log.inspect()
+    guard position.withLock({ $0.mayWrite }) else { return }
+    let hasSealedOwnLines = try await sealOwnLines()
+    // Our own later batches may have taken the folder past the head that was read.
+    var tree = sealed
+    guard tree.size < head.size || (tree != head.frontier && !hasSealedOwnLines) else { return }
+    if try await !reader.does(head.frontier, extend: tree) {
+      guard let common = try await reader.fork(from: tree, in: head.frontier) else {
+        throw Tampering("the log no longer extends the \(tree.size) entries that were sealed")
+      }
+      // The branch that a restore gave up stays in its files, as evidence.
+      tree = try await reader.frontier(at: common, of: head.frontier)
+      try await files.closeSegment()
+    }
+    try await log.confirm(through: head.size - 1)
+    let pause = Deadline.after(.seconds(1))
+    while tree.size < head.size, !pause.hasPassed { tree = try await sealPage(after: tree, under: head) }
+  }
+
+  @discardableResult
+  private func sealOwnLines() async throws -> Bool {
+    guard position.withLock({ $0.mayWrite }), case let tree = sealed,
+      let (lines, head) = log.backlog.lines(following: tree.size), tree.appending(lines) == head.frontier
+    else { return false }
+    try await write(lines, after: tree, end: WORMEnd(frontier: head.frontier, checkpoint: head.checkpoint))
+    return true
+  }
+
+  /// Entries that another process wrote, or that came before this one started.
+  private func sealPage(after tree: Frontier, under head: LogHead) async throws -> Frontier {
+    let lines = try await reader.lines(tree.size..<min(head.size, tree.size + LogReader.pageSize))
+    let grown = tree.appending(lines)
+    guard try await reader.does(head.frontier, extend: grown) else {
+      throw Tampering(
+        "an entry from \(tree.size) to \(grown.size - 1) is not what was signed, so it cannot be sealed")
+    }
+    let checkpoint = Checkpoint(TreeHead(grown), signedBy: head.signer)
+    try await write(lines, after: tree, end: WORMEnd(frontier: grown, checkpoint: checkpoint))
+    return grown
+  }
+
+  private func write(_ lines: [Bytes], after tree: Frontier, end: WORMEnd) async throws {
+    try await files.append(lines, after: tree, under: end.checkpoint)
+    position.withLock { $0 = WORMFiles.Position(end: end, mayWrite: true) }
+    log.backlog.sealed(upTo: end.frontier.size)
+  }
+}

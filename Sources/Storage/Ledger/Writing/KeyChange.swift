@@ -1,0 +1,30 @@
+import AuditLog
+import JSON
+import Keys
+
+/// A new key taking over. The writer makes its entry, since a signing key's statement names the log's size.
+package enum KeyChange: Sendable {
+  case signing(NoteSigner)
+  case master(id: String)
+
+  /// Another operator may have put the same key to use, and a key must never be said to retire itself.
+  func isInForce(under head: LogHead) -> Bool {
+    switch self {
+    case .signing(let new): new.verifier == head.key
+    case .master(let id): id == head.masterKey
+    }
+  }
+
+  func entry(after head: LogHead) -> EntryDraft {
+    let data: JSON =
+      switch self {
+      case .signing(let new):
+        [
+          "kind": Keyring.Kind.signing.rawValue, "old": head.key.id.hex, "new": new.verifier.id.hex,
+          "statement": Rotation(from: head.signer, to: new, lastSize: head.size).description,
+        ]
+      case .master(let id): ["kind": Keyring.Kind.master.rawValue, "old": head.masterKey, "new": id]
+      }
+    return EntryDraft(type: Entry.rotationType, actor: .system, data: data)
+  }
+}

@@ -1,0 +1,67 @@
+import AuditLog
+import Basics
+
+/// An answer as it is stored, encrypted under the session's key.
+package struct KeptReply: Sendable {
+  package let key: Bytes
+  package let sealed: Bytes
+
+  package init(key: Bytes, sealed: Bytes) {
+    self.key = key
+    self.sealed = sealed
+  }
+}
+
+/// One audit entry, and all that must commit with it.
+package struct Write: Sendable {
+  package struct Step: Sendable {
+    package let session: String
+    package let name: String
+    package let slot: Int
+    package let sealed: Bytes
+
+    package init(session: String, name: String, slot: Int, sealed: Bytes) {
+      self.session = session
+      self.name = name
+      self.slot = slot
+      self.sealed = sealed
+    }
+  }
+
+  package let entry: EntryDraft
+  /// The session's new row. Its `lastEntry` is still that of the row it replaces, which is the guard.
+  package var session: SessionRow?
+  /// A further guard, for a row that was not read just before: the transaction that must have last written it.
+  package var followsTransaction: Int?
+  package var step: Step?
+  package var keptUpload: String?
+  package var discardedUploads: [String] = []
+  /// Those of the discarded uploads whose bytes a hold keeps.
+  package var heldUploads: [String] = []
+  /// What the session now waits for, if this change queues it to be checked again.
+  package var recheck: String?
+  /// The digests of the marks that the session did not have before.
+  package var marks: [Bytes] = []
+  package var erasesContent = false
+  package var reply: KeptReply?
+  /// For a change to the lists: the edition that it was made from, which is its guard.
+  package var followsEdition: Int?
+
+  package init(
+    entry: EntryDraft, session: SessionRow? = nil, followsTransaction: Int? = nil, followsEdition: Int? = nil
+  ) {
+    self.entry = entry
+    self.session = session
+    self.followsTransaction = followsTransaction
+    self.followsEdition = followsEdition
+  }
+}
+
+/// A write that is durable.
+package struct Committed: Sendable {
+  /// That of its entry.
+  package let index: Int
+  /// The session's row as it was stored.
+  package let row: SessionRow?
+  package let transaction: Int
+}

@@ -1,0 +1,57 @@
+import AuditLog
+import Basics
+import Ledger
+import Onboarding
+import Postgres
+
+/// Finds what is due for erasure, and the lines of the log that make up each purge.
+package struct PurgeStore: Sendable {
+  package let pool: Pool
+  package let sessions: Sessions
+
+  package var reader: LogReader { LogReader(pool: pool) }
+
+  /// The same for each request that has this key, and one that the DBA cannot work out.
+  package func seed(for key: IdempotencyKey) -> Bytes { sessions.keys.lookup.mac(key.scope).bytes }
+
+  /// In the log's order, and unverified.
+  package func lines(ofPurge id: String) async throws -> [Bytes] {
+    try await reader.lines(
+      where: """
+        session IS NULL AND type IN ('purge.proposed', 'purge.approved', 'purge.completed')
+        AND strpos(left(line, 1024), \("\"purge\":\"\(id)\"" as String)) > 0
+        """)
+  }
+
+  /// Newest first, and unverified.
+  package func latestProposals(_ count: Int) async throws -> [Bytes] {
+    try await pool.run(
+      """
+      SELECT line FROM vitakyc.audit_entries WHERE session IS NULL AND type = 'purge.proposed'
+      ORDER BY index DESC LIMIT \(count)
+      """
+    ).map { try $0[0] }
+  }
+
+  /// Those whose columns say that this clock started by the cutoff, oldest first.
+  package func sessions(on reason: Retention.Reason, startedBy cutoff: Timestamp, limit: Int) async throws
+    -> [Sessions.Examined]
+  {
+    let rows = try await pool.run(
+      """
+      SELECT \(SessionRow.columns) FROM vitakyc.sessions
+      WHERE retention_reason = \(reason.rawValue) AND retention_start <= \(cutoff)
+      ORDER BY retention_start LIMIT \(limit)
+      """)
+    return try await sessions.examine(rows.map(SessionRow.init))
+  }
+
+  /// Those who work on one purge at the same time, on any appliance, take turns. `work` is given a store on the
+  /// connection that holds the lock.
+  package func locking(_ id: String, _ work: (PurgeStore) async throws -> Void) async throws {
+    let lock: SQL = "SELECT pg_advisory_xact_lock(hashtext(\(id)))"
+    try await pool.transaction(opening: lock, patience: .seconds(30)) {
+      try await work(PurgeStore(pool: $0, sessions: sessions))
+    }
+  }
+}

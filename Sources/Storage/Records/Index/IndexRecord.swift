@@ -1,0 +1,61 @@
+import AuditLog
+
+/// What the log says that a session's row must be.
+struct IndexRecord: Sendable, Equatable {
+  enum State: Int, Sendable {
+    case sound
+    /// A change was made from a row that had been put back, so no row is good until a restore.
+    case broken
+    /// A restore found no row. The id is free again.
+    case lost
+  }
+
+  var lastEntry: Int
+  var state = State.sound
+  /// The entry since which it is on legal hold.
+  var holdEntry: Int?
+}
+
+extension IndexRecord {
+  init(_ change: SessionChange, after earlier: IndexRecord?) {
+    self.init(lastEntry: change.index, state: earlier?.state == .broken ? .broken : .sound)
+    holdEntry = earlier?.holdEntry
+    if let isHeld = change.isHeld { holdEntry = isHeld ? holdEntry ?? change.index : nil }
+    if change.type == Entry.lossType {
+      state = .lost
+      holdEntry = nil
+    } else if change.type == "session.restored" {
+      state = .sound
+    } else if change.previous != (earlier?.state == .lost ? nil : earlier?.lastEntry) {
+      state = .broken
+    }
+  }
+}
+
+/// A session's record, with how much of the log the index had read at that moment.
+package struct Expectation: Sendable {
+  enum Verdict {
+    case latest
+    /// The row is from an entry that the index has not read yet.
+    case ahead
+    case older
+    case gone
+    case broken
+    /// The row names an entry that the index has read, and did not find to be the session's.
+    case unknown
+  }
+
+  let record: IndexRecord?
+  let indexedSize: Int
+
+  /// `entry` is the one that the row names; nil if there is no row.
+  func verdict(onRowFrom entry: Int?) -> Verdict {
+    guard let entry else { return record == nil || record?.state == .lost ? .latest : .gone }
+    if let record {
+      if record.state == .broken { return .broken }
+      if record.state == .sound, entry == record.lastEntry { return .latest }
+      if entry <= record.lastEntry { return .older }
+    }
+    return entry >= indexedSize ? .ahead : .unknown
+  }
+}

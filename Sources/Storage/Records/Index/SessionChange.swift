@@ -1,0 +1,44 @@
+import AuditLog
+import Basics
+
+/// What the index needs from an entry that changes a session, or declares it lost.
+struct SessionChange: Sendable, Equatable {
+  let index: Int
+  let type: String
+  let session: String
+  let previous: Int?
+  /// Nil if the entry says nothing of the legal hold.
+  let isHeld: Bool?
+
+  private static let typeField = ",\"type\":\"".bytes
+  private static let sessionField = ",\"session\":\"".bytes
+  private static let previousField = ",\"prev\":".bytes
+  private static let stateField = ",\"state\":\"".bytes
+  private static let dataField = ",\"data\":".bytes
+  private static let holdField = "\"held_since\":".bytes
+
+  /// Nil for any other entry. A rebuild reads tens of millions of lines, so the fields are found by their names
+  /// and the JSON is not parsed. That is exact: a quote inside a string is escaped, and `data` comes last.
+  init?(line: ArraySlice<UInt8>) {
+    let fields = line.position(of: Self.dataField).map { line[..<$0] } ?? line
+    func value(of field: Bytes, upTo end: Unicode.Scalar) -> ArraySlice<UInt8>? {
+      fields.position(of: field).map { fields[($0 + field.count)...].prefix { $0 != UInt8(ascii: end) } }
+    }
+    guard let index = Entry.index(of: line), let session = value(of: Self.sessionField, upTo: "\""),
+      let type = value(of: Self.typeField, upTo: "\"")?.text,
+      fields.position(of: Self.stateField) != nil || type == Entry.lossType
+    else { return nil }
+    self.index = index
+    self.type = type
+    self.session = session.text
+    previous = value(of: Self.previousField, upTo: ",")?.decimalValue
+    isHeld =
+      ["hold.placed", "hold.released", "session.restored"].contains(type) ? line.holds(Self.holdField) : nil
+  }
+
+  /// False only for what a draft does, since a session is found by its digests from its submission on.
+  var mayChangeDigests: Bool {
+    !["session.opened", "session.resumed", "challenge.issued", "step.recorded", "upload.completed"].contains(
+      type)
+  }
+}

@@ -1,0 +1,56 @@
+import Basics
+import Crypto
+import Keys
+import Ledger
+import Synchronization
+
+/// Which writing of a row the database holds. The MAC tells the appliances' writings apart, and the transaction
+/// (PostgreSQL's `xmin`) changes with anyone else's.
+struct RowStamp: Sendable, Equatable {
+  let mac: Digest?
+  let transaction: Int
+}
+
+/// Spares fetching, authenticating, decrypting and parsing a row that this process has lately done that for. It
+/// never answers in the database's place: a session from here is used only if its row still has the same stamp.
+package final class OpenedRows: Sendable {
+  package struct Known: Sendable {
+    package let stored: StoredSession
+    let stamp: RowStamp
+  }
+
+  /// A finished draft's record is about 2 KiB. Larger ones are rare, and would take the memory of many.
+  private static let largestRecord = 4096
+
+  package let keys: Keyring
+  private let sessions = Mutex(BoundedCache<String, Known>(capacity: 8192))
+
+  init(keys: Keyring) { self.keys = keys }
+
+  package func known(_ id: String) -> Known? {
+    sessions.withLock { $0.value(for: id) }.flatMap {
+      (try? keys.master($0.stored.row.masterKey)) == nil ? nil : $0
+    }
+  }
+
+  package func open(_ row: SessionRow, writtenBy transaction: Int) throws -> StoredSession {
+    remember(try StoredSession(row, keys: keys), writtenBy: transaction)
+  }
+
+  func remember(_ stored: StoredSession, writtenBy transaction: Int) -> StoredSession {
+    let known = Known(
+      stored: stored, stamp: RowStamp(mac: Digest(bytes: stored.row.mac), transaction: transaction))
+    sessions.withLock {
+      if stored.row.record.count <= Self.largestRecord {
+        $0.insert(known, for: stored.id)
+      } else {
+        $0.remove(stored.id)
+      }
+    }
+    return stored
+  }
+
+  /// Forgets the sessions that were not read since the last call, so that a key erased by another appliance does
+  /// not linger in this one's memory.
+  package func forgetIdle() { sessions.withLock { $0.age() } }
+}

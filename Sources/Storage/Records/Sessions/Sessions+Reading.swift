@@ -1,0 +1,72 @@
+import AuditLog
+import Basics
+import Crypto
+import JSON
+import Onboarding
+import Postgres
+
+/// What hangs from a session.
+extension Sessions {
+  /// What a step recorded; nil if it is not recorded. `orEarlier` falls back on what it held when it was sent back.
+  package func content(of name: StepName, in stored: StoredSession, orEarlier: Bool = false) async throws
+    -> JSON?
+  {
+    if let content = try await rawContent(of: name, in: stored) { return try JSON(parsing: content) }
+    guard orEarlier, let earlier = stored.session.earlierSteps.last(where: { $0.name == name }) else {
+      return nil
+    }
+    return try await contents(of: [earlier], in: stored)[0]
+  }
+
+  /// The bytes that the step's audit entry vouches for.
+  func rawContent(of name: StepName, in stored: StoredSession) async throws -> Bytes? {
+    guard let step = stored.session.step(name) else { return nil }
+    let rows = try await pool.run(
+      """
+      SELECT content FROM vitakyc.steps
+      WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.slot)
+      """)
+    if let content = stored.decrypt(try rows.first?[0] ?? nil, as: step) { return content }
+    // It may only have been replaced since the session was read.
+    if let current = try await read(stored.id), current.session.version > stored.session.version {
+      return try await rawContent(of: name, in: current)
+    }
+    throw stored.altered(name)
+  }
+
+  /// What these steps held when they were submitted. No draft writes over those rows.
+  package func contents(of steps: [RecordedStep], in stored: StoredSession) async throws -> [JSON] {
+    try await rawContents(of: steps, in: stored).map { try JSON(parsing: $0) }
+  }
+
+  package func rawContents(of steps: [RecordedStep], in stored: StoredSession) async throws -> [Bytes] {
+    guard !steps.isEmpty else { return [] }
+    let rows = try await pool.run(
+      """
+      SELECT (
+        SELECT content FROM vitakyc.steps
+        WHERE session = \(stored.id) AND name = wanted.name AND round = wanted.round)
+      FROM unnest(\(array: steps.map(\.name.rawValue)), \(array: steps.map(\.slot)))
+        WITH ORDINALITY AS wanted (name, round, position)
+      ORDER BY position
+      """)
+    let contents = try zip(steps, rows).map { try stored.decrypt($1[0], as: $0) }
+    guard let position = contents.firstIndex(of: nil) else { return contents.compactMap { $0 } }
+    guard try await read(stored.id)?.session.status != .erased else {
+      throw Unavailable("a session was erased as it was read")
+    }
+    throw stored.altered(steps[position].name)
+  }
+}
+
+extension StoredSession {
+  /// Nil unless it is what the session vouches for.
+  package func decrypt(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
+    let content = sealed.flatMap { key.decrypt($0, at: .step(step.name, slot: step.slot)) }
+    return content.flatMap { Digest.sha256($0) == step.contentHash ? $0 : nil }
+  }
+
+  package func altered(_ name: StepName) -> Tampering {
+    Tampering("the \(name.rawValue) step of session \(id) is not what was recorded", session: id)
+  }
+}

@@ -1,0 +1,108 @@
+import AuditLog
+import Basics
+import Crypto
+import JSON
+import Keys
+import Ledger
+import Onboarding
+
+/// A session with its key, from a row that has been authenticated.
+package final class StoredSession: Sendable {
+  package let session: Session
+  package let row: SessionRow
+  package let key: SessionKey
+  /// Only if the row was not read for this request: the transaction that is thought to have last written it.
+  let recalledFrom: Int?
+
+  package init(session: Session, row: SessionRow, key: SessionKey, recalledFrom: Int? = nil) {
+    (self.session, self.row, self.key, self.recalledFrom) = (session, row, key, recalledFrom)
+  }
+
+  func recalled(from transaction: Int) -> StoredSession {
+    StoredSession(session: session, row: row, key: key, recalledFrom: transaction)
+  }
+
+  package var id: String { session.id }
+  /// The index of the entry that last changed it.
+  package var lastEntry: Int { row.lastEntry ?? -1 }
+
+  /// The `state` that this entry must have.
+  package var stateDigest: Digest? {
+    key.decrypt(row.record, at: .record).map { key.stateDigest(of: $0, version: session.version) }
+  }
+
+  /// What takes the database from this session to `changed`. `previous` is the log's last change of it.
+  package func write(
+    _ act: Act, resultingIn changed: Session, by actor: Actor, following previous: Int?, keys: Keyring
+  )
+    throws -> Write
+  {
+    var (row, key) = (row, key)
+    if case .erase = act.effect {
+      // What is left of the session goes under a new key, and the old one is nowhere any more.
+      key = SessionKey(session: id)
+      (row.wrappedKey, row.ownerDigest) = (key.wrapped(by: try keys.master(row.masterKey)), randomBytes(32))
+    }
+    let record = changed.record.bytes
+    row.describe(changed, sealed: key.encrypt(record, at: .record))
+
+    var data = act.data
+    data["change"] = changed.version.json
+    data["digest"] = act.attested.map { key.digestKey(version: changed.version).mac($0).hex }.json
+    let state = key.stateDigest(of: record, version: changed.version)
+    let entry = EntryDraft(
+      type: act.type, actor: actor, session: id, previous: previous, state: state, data: data)
+
+    var write = Write(entry: entry, session: row, followsTransaction: recalledFrom)
+    if case let marks = changed.marks, !marks.isEmpty {
+      write.marks = Set(marks).subtracting(session.marks).map(keys.digest)
+    }
+    if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
+      write.marks += changed.holder?.marks.map(keys.digest) ?? []
+    }
+    if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
+    switch act.effect {
+    case .storeStep(let name, let slot, let content):
+      let sealed = key.encrypt(content, at: .step(name, slot: slot))
+      write.step = Write.Step(session: id, name: name.rawValue, slot: slot, sealed: sealed)
+    case .keepUpload(let upload): write.keptUpload = upload
+    case .discardUploads(let uploads, let held):
+      write.discardedUploads = uploads
+      write.heldUploads = held
+    case .erase: write.erasesContent = true
+    case nil: break
+    }
+    return write
+  }
+}
+
+extension StoredSession {
+  package convenience init(_ row: SessionRow, keys: Keyring) throws {
+    func fault(_ what: String) -> Tampering {
+      // The id may itself be forged, and goes into an alert.
+      let id = row.id.isIdentifier() ? row.id : "?"
+      return Tampering("the row of case \(id) \(what)", session: id)
+    }
+    guard row.isAuthentic(keys) else { throw fault("is not the one that the appliance wrote") }
+    guard let master = try? keys.master(row.masterKey) else {
+      throw fault("names a master key that is not in this appliance's keys folder")
+    }
+    guard let key = SessionKey(session: row.id, wrapped: row.wrappedKey, by: master),
+      let record = key.decrypt(row.record, at: .record)
+    else { throw fault("does not hold its own key") }
+    self.init(session: try Session(record: JSON(parsing: record, maximumDepth: 64)), row: row, key: key)
+  }
+
+  /// A session that is not in the database yet.
+  package convenience init(
+    new session: Session, ownerDigest: Bytes, ordinal: Int, masterKey: String, keys: Keyring
+  )
+    throws
+  {
+    let key = SessionKey(session: session.id)
+    let row = SessionRow(
+      opening: session, ownerDigest: ownerDigest, ordinal: ordinal, masterKey: masterKey,
+      wrappedKey: key.wrapped(by: try keys.master(masterKey)))
+    self.init(session: session, row: row, key: key)
+  }
+}
