@@ -168,7 +168,8 @@ let testing: [Target] = [
     "Tests/Unit",
     uses: """
       API AuditLog Basics Casework Checks Crypto Documents EventLoop ExportFormat Exports Figures Files
-      HTTP Integrity JSON Ledger NameSamples Onboarding Records Screening Tables Tokens WORMCopy
+      HTTP Integrity JSON Keys Ledger NameSamples Onboarding Postgres Records Screening Tables Tokens
+      WORMCopy
       """),
 ]
 

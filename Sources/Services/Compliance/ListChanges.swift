@@ -39,7 +39,7 @@ package struct ListChanges: Sendable {
       let write = edition.write(
         ListVersion.importType, name: list.name, kind: outcome.kind, version: content.version,
         count: list.people.count, by: actor)
-      if try await log.commit(write) != nil { return outcome }
+      if case .committed = try await log.commit(write) { return outcome }
     }
   }
 
@@ -51,7 +51,7 @@ package struct ListChanges: Sendable {
       let write = edition.write(
         ListVersion.removalType, name: name, kind: list.kind, version: list.version, count: list.count,
         by: actor)
-      if try await log.commit(write) != nil { return list }
+      if case .committed = try await log.commit(write) { return list }
     }
   }
 

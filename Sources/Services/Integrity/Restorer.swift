@@ -111,7 +111,7 @@ package struct Restorer {
     try await withThrowingDiscardingTaskGroup { group in
       for write in writes {
         group.addTask {
-          guard try await log.commit(write) != nil else {
+          guard case .committed = try await log.commit(write) else {
             throw Unavailable("a session changed during the restore")
           }
         }

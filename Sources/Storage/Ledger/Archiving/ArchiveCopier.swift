@@ -21,7 +21,7 @@ final class ArchiveCopier: Sendable {
   func readFolder() async throws {
     guard let found = try await files.look() else { return }
     let before = position.withLock { exchange(&$0, with: found) }
-    await log.require(extending: sealed)
+    log.require(extending: sealed)
     log.backlog.sealed(upTo: sealed.size)
     // The next step seals them again, but an unmounted disk or a removed file must not pass in silence.
     if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {

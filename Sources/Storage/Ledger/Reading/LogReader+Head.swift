@@ -54,7 +54,7 @@ extension LogReader {
     let row = try await pool.withConnection { connection in
       let row = try await connection.run(
         """
-        SELECT \(LogHead.columns), last, \(LogWriter.clockAgrees(with: .now)),
+        SELECT \(LogHead.columns), last, \(PostgresLog.clockAgrees(with: .now)),
           current_setting('transaction_read_only') = 'on', (SELECT max(readable_from) FROM vitakyc.migrations),
           CASE WHEN last - \(size) BETWEEN 0 AND \(Self.nearby) THEN (
             SELECT string_agg(\(Self.leaf), '' ORDER BY index) FROM vitakyc.audit_entries WHERE index >= \(size)) END

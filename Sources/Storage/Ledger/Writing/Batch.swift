@@ -8,8 +8,8 @@ import Postgres
 struct Batch {
   let head: LogHead
   let lines: [Bytes]
-  private let previous: LogHead
-  private let writes: [Write]
+  let previous: LogHead
+  let writes: [Write]
   /// One for each write.
   let rows: [SessionRow?]
   private let clock: Timestamp
@@ -66,7 +66,7 @@ struct Batch {
         UPDATE vitakyc.audit_head SET (\(LogHead.columns)) = (\(head.values(keys)))
         WHERE only_row AND checkpoint = \(previous.checkpoint.description)
           AND \(LogReader.lastIndex) = \(previous.size - 1)
-          AND NOT EXISTS (SELECT FROM losers) AND \(LogWriter.clockAgrees(with: clock))
+          AND NOT EXISTS (SELECT FROM losers) AND \(PostgresLog.clockAgrees(with: clock))
         RETURNING 1),
       entries AS (
         INSERT INTO vitakyc.audit_entries (index, line, type, session)

@@ -55,6 +55,15 @@ package struct Write: Sendable {
     self.followsTransaction = followsTransaction
     self.followsEdition = followsEdition
   }
+
+  /// What no other write in the same batch may touch.
+  var claims: [Bytes] { session?.claims ?? (followsEdition == nil ? [] : ["lists".bytes]) }
+}
+
+package enum WriteOutcome: Sendable {
+  case committed(Committed)
+  /// The session or the lists had changed since they were read, and nothing was written.
+  case conflict
 }
 
 /// A write that is durable.

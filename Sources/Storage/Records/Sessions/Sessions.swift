@@ -124,7 +124,7 @@ package struct Sessions: Sendable {
     var write = try stored.write(
       act, resultingIn: session, by: actor, following: stored.row.lastEntry, keys: keys)
     write.reply = reply
-    guard let done = try await log.commit(write), let row = done.row else { return nil }
+    guard case .committed(let done) = try await log.commit(write), let row = done.row else { return nil }
     guard !write.erasesContent else { return try opened.open(row, writtenBy: done.transaction) }
     return opened.remember(
       StoredSession(session: session, row: row, key: stored.key), writtenBy: done.transaction)
