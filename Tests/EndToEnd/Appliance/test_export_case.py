@@ -10,6 +10,7 @@ import pytest
 
 from support import ok, wait_for
 from support.appliance import CONSENT
+from support.cases import applicant
 from support.exports import Export, gap
 
 AS_SUPERUSER = "SET session_replication_role = replica; "
@@ -157,7 +158,7 @@ def test_a_case_altered_in_the_database_is_not_exported(case, folder, statement)
 
 def test_an_erased_case_has_its_entries_and_nothing_personal(new_appliance, folder):
     site = new_appliance({"retention": {"withdrawn_days": 0}})
-    customer = site.customer("COMPTE_BASIQUE").onboard()
+    customer = applicant(site).finish()
     ok(site.caller("core").post(f"{customer.path}/consent-withdrawal"))
     purge = ok(site.staff("compliance").post("/kyc/v1/purges"), 201)
     ok(site.staff("compliance", sub="karim").post(f"/kyc/v1/purges/{purge['id']}/approval"))

@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from support import ok, openapi, refused, vitakyc
+from support.cases import applicant, settle
 
 
 def test_the_documented_operations_are_the_real_routes():
@@ -52,12 +53,13 @@ def test_the_proof_routes_answer_as_documented(demo, customer):
 
 
 def test_the_retention_routes_answer_as_documented(new_appliance):
-    site = new_appliance()
+    site = new_appliance({"retention": {"decided_years": 0}})
     core = site.caller("core")
     proposer, approver = site.staff("compliance"), site.staff("compliance", sub="sami")
-    ended, held = (site.customer("COMPTE_BASIQUE").onboard() for _ in range(2))
+    ended, held = (applicant(site).finish() for _ in range(2))
+    settle(ended)
     refused(proposer.post("/kyc/v1/purges"), 409)
-    assert ok(core.post(f"/kyc/v1/cases/{ended.id}/relationship-end", {"date": "2001-01-01"}))["due"]
+    assert ok(core.post(f"/kyc/v1/cases/{ended.id}/relationship-end"))["due"]
     assert ok(core.post(f"{held.path}/consent-withdrawal"))["status"] == "cancelled"
     purge = "/kyc/v1/purges/" + ok(proposer.post("/kyc/v1/purges"), 201)["id"]
     refused(proposer.get(f"{purge}/manifest"), 409)

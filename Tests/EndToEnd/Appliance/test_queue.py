@@ -7,7 +7,7 @@ from support.cases import CASES, applicant, case_of, decide, settle
 
 @pytest.fixture(scope="module")
 def site(module_appliance):
-    return module_appliance()
+    return module_appliance({"retention": {"decided_years": 0}})
 
 
 @pytest.fixture(scope="module")
@@ -132,7 +132,7 @@ def test_a_case_has_its_sides_its_steps_and_links_that_came_later(site):
     second = applicant(site, document_number=first.identity["document_number"]).finish()
     case = case_of(first)
     assert [(link["case"], link["shared"]) for link in case["linked"]] == [(second.id, ["document"])]
-    assert case_of(second)["flags"] == [{"name": "duplicate", "result": "fail"}]
+    assert [flag["name"] for flag in case_of(second)["flags"] if flag["result"] == "fail"] == ["duplicate"]
     assert [file.get("part") for file in case["evidence"]][:3] == ["front", "back", None]
     assert [step["name"] for step in case["steps"] if not step["can_redo"]] == ["consent", "nfc"]
     assert (case["device"], len(case["liveness_actions"])) == ({"platform": "ios", "os_version": "17"}, 4)
