@@ -41,24 +41,25 @@ func tests(_ path: String, uses: String) -> Target {
 }
 
 let systemLibraries = [
-  "CExpat", "CHaru", "CHTTPParser", "CJansson", "CLibpq", "CLinux", "CSQLite", "CSystemd", "CUTF8Proc",
-  "CZlib",
+  "CArchive", "CExpat", "CHaru", "CJansson", "CLibpq", "CLinux", "CPNG", "CSQLite", "CSystemd", "CUTF8Proc",
 ]
 
 let shims: [Target] =
   systemLibraries.map { .systemLibrary(name: $0, path: "Sources/Platform/C/\($0)") } + [
+    .target(name: "CLLHTTP", path: "Sources/Platform/C/CLLHTTP"),
     .target(
       name: "COpenSSL", path: "Sources/Platform/C/COpenSSL",
-      linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")])
+      linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
   ]
 
 // Knows nothing of KYC, and holds every unsafe pointer.
 let platform: [Target] = [
+  module("Platform/Archives", uses: "Basics CArchive"),
   module("Platform/Basics", uses: "CUTF8Proc"),
   module("Platform/Crypto", uses: "Basics COpenSSL"),
   module("Platform/EventLoop", uses: "Basics CLinux"),
   module("Platform/Files", uses: "Basics CLinux"),
-  module("Platform/HTTP", uses: "Basics CHTTPParser Crypto EventLoop TLS"),
+  module("Platform/HTTP", uses: "Basics CLLHTTP Crypto EventLoop TLS"),
   module("Platform/JSON", uses: "Basics CJansson"),
   module("Platform/Metrics", uses: "Basics"),
   module("Platform/PDF", uses: "Basics CHaru"),
@@ -66,7 +67,7 @@ let platform: [Target] = [
   module("Platform/Processes", uses: "Basics CLinux EventLoop Files"),
   module("Platform/SQLite", uses: "Basics CSQLite Files"),
   module("Platform/Systemd", uses: "Basics CSystemd Crypto JSON"),
-  module("Platform/Tables", uses: "Basics CExpat CZlib"),
+  module("Platform/Tables", uses: "Archives Basics CExpat"),
   module("Platform/TLS", uses: "Basics COpenSSL Crypto EventLoop"),
   .plugin(name: "Embedder", capability: .buildTool(), path: "Sources/Platform/Embedder"),
 ]
@@ -94,7 +95,7 @@ let storage: [Target] = [
     "Storage/Records",
     uses: """
       AuditLog Basics Checks Crypto EventLoop Figures Files JSON Keys Ledger Metrics Onboarding Postgres
-      SQLite Schema Screening Systemd WORMCopy
+      SQLite Schema Screening Systemd Tables WORMCopy
       """),
   module("Storage/Schema", uses: "Basics Figures Postgres"),
   module("Storage/WORMCopy", uses: "AuditLog Basics Crypto EventLoop Files JSON Keys"),
@@ -110,7 +111,7 @@ let services: [Target] = [
       """),
   module(
     "Services/Compliance",
-    uses: "AuditLog Basics Crypto EventLoop Integrity JSON Ledger Onboarding Records Screening"),
+    uses: "AuditLog Basics Crypto EventLoop Integrity JSON Ledger Onboarding Records Screening Tables"),
   module("Services/Dashboard", uses: "Basics EventLoop Figures JSON Metrics Onboarding Records"),
   module(
     "Services/Integrity",
@@ -127,12 +128,15 @@ let interfaces: [Target] = [
     uses: """
       AuditLog Basics Casework Checks Compliance Crypto Dashboard EventLoop ExportFormat Exports Figures
       HTTP Integrity JSON Metrics Onboarding PictureWorker Records Screening Systemd TLS Tables Tokens
+      Wording
       """),
   module(
     "Interfaces/Exports",
-    uses: "AuditLog Basics CZlib Compliance EventLoop ExportFormat Files JSON Onboarding PDF Records"
+    uses: """
+      Archives AuditLog Basics Compliance EventLoop ExportFormat Files JSON Onboarding PDF Records
+      """
   ),
-  module("Interfaces/Wording", uses: ""),
+  module("Interfaces/Wording", uses: "Archives JSON Screening Tables"),
   module("Interfaces/WebAssets", uses: "Basics Files", exclude: ["embed"], embeds: true),
 ]
 
@@ -150,13 +154,13 @@ let programs: [Target] = [
   program(
     "Programs/vitakyc",
     uses: """
-      API AuditLog Basics Casework Checks Compliance Crypto Dashboard Documents EventLoop ExportFormat
-      Exports Files HTTP Integrity JSON Keys Ledger Metrics Onboarding PictureWorker Postgres Processes
-      Records Screening Systemd TLS Tables Tokens WORMCopy WebAssets
+      API Archives AuditLog Basics Casework Checks Compliance Crypto Dashboard Documents EventLoop
+      ExportFormat Exports Files HTTP Integrity JSON Keys Ledger Metrics Onboarding PictureWorker Postgres
+      Processes Records Screening Systemd TLS Tables Tokens WORMCopy WebAssets Wording
       """, name: ignoresCase ? "Appliance" : "vitakyc"),
   // It drives the appliance from outside, so it imports none of it.
   program(
-    "Programs/Demo", uses: "Basics Crypto EventLoop Files HTTP JSON Postgres Processes Specimens TLS",
+    "Programs/Demo", uses: "Basics CPNG Crypto EventLoop Files HTTP JSON Postgres Processes Specimens TLS",
     name: "vitakyc-demo", resources: nginxFiles),
   module("Programs/Specimens", uses: "Basics", embeds: true),
 ]
@@ -167,9 +171,9 @@ let testing: [Target] = [
   tests(
     "Tests/Unit",
     uses: """
-      API AuditLog Basics Casework Checks Crypto Documents EventLoop ExportFormat Exports Figures Files
-      HTTP Integrity JSON Keys Ledger NameSamples Onboarding Postgres Records Screening Tables Tokens
-      WORMCopy
+      API Archives AuditLog Basics Casework Checks Crypto Documents EventLoop ExportFormat Exports Figures
+      Files HTTP Integrity JSON Keys Ledger Metrics NameSamples Onboarding Postgres Records Screening
+      Tables Tokens WORMCopy Wording
       """),
 ]
 
@@ -178,8 +182,8 @@ let fuzzing: [Target] = [
   program(
     "Tests/Fuzz/Targets",
     uses: """
-      AuditLog Basics CZlib Crypto Documents ExportFormat Exports Files HTTP JSON Onboarding Screening
-      Tables Tokens WORMCopy
+      Archives AuditLog Basics Crypto Documents ExportFormat Exports Files HTTP JSON Onboarding Screening
+      Tokens WORMCopy
       """, name: "Fuzz")
 ]
 

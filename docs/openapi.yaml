@@ -1084,7 +1084,7 @@ paths:
           in: query
           description: By default as before. A new list is one of sanctions, unless its name says `pep` or `ppe`.
           schema: &listKind {enum: [sanctions, pep]}
-        - {name: locale, in: query, description: "With `fr`, faults and notes are in French.", schema: {type: string}}
+        - {name: locale, in: query, description: "With `fr` or `ar`, faults and notes are in that language.", schema: {type: string}}
         - {name: dry_run, in: query, description: Answer as usual and change nothing., schema: {type: boolean}}
         - {name: allow_shrinking, in: query, schema: {type: boolean}}
         - {name: columns, in: query, description: "As in `name=B,birth=D`.", schema: {type: string}}
@@ -1093,6 +1093,12 @@ paths:
           description: The row that holds the headings, or 0 if none does.
           schema: {type: integer, minimum: 0, maximum: 100}
         - {name: dates, in: query, schema: {enum: [dmy, mdy]}}
+        - name: encoding
+          in: query
+          description: >-
+            Of a text file that is not UTF-8 and has no byte order mark, such as `windows-1256`. The list remembers
+            it. Where it is needed, the 422 has an error on the field `encoding` that gives the choices.
+          schema: {type: string}
         - {name: sheet, in: query, description: The one sheet to read., schema: {type: string}}
         - name: If-Match
           in: header
@@ -2104,6 +2110,7 @@ components:
         kind: *listKind
         version: {$ref: "#/components/schemas/Sha256", description: A keyed digest of its people.}
         count: {type: integer}
+        encoding: {type: string, description: The encoding last stated for this list.}
         entry: {type: integer, description: The index of its `list.imported` entry.}
         imported_at: {$ref: "#/components/schemas/Time"}
         imported_by: {type: string}

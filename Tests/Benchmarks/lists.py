@@ -66,7 +66,8 @@ def main():
         for name, make in files.items():
             size = (folder / "list").write_bytes(make())
             command = [BINARY, "lists", "import", folder / "list", "--name", "large", "--config", site.config]
-            wall, user, system, memory = map(float, run(*TIME, *command, "--allow-shrinking").stderr.split())
+            options = ["--allow-shrinking", *(["--encoding", "windows-1256"] if "1256" in name else [])]
+            wall, user, system, memory = map(float, run(*TIME, *command, *options).stderr.split())
             times = f"{wall:.1f} s, {user + system:.1f} s of CPU"
             print(f"{name}: {size / 2**20:.0f} MiB, {times}, {memory / 1024:.0f} MiB at the peak")
 

@@ -70,19 +70,22 @@ def swift_components(binary: str) -> list[Component]:
     return found
 
 
-def dlib_component() -> Component:
-    version = output("dpkg-query", "--show", "--showformat=${Version}", "libdlib-dev")
+def compiled_in(name: str, package: str, licence: str, description: str) -> Component:
+    """A library whose code comes from a Debian package that is needed only to build."""
+    version = output("dpkg-query", "--show", "--showformat=${Version}", package)
     return {
-        "type": "library", "bom-ref": "dlib", "name": "dlib", "version": version,
-        "description": "The face detector and the reader of landmarks",
-        "purl": f"pkg:deb/debian/libdlib-dev@{quote(version)}", "licenses": [{"expression": "BSL-1.0"}],
+        "type": "library", "bom-ref": name, "name": name, "version": version, "description": description,
+        "purl": f"pkg:deb/debian/{package}@{quote(version)}", "licenses": [{"expression": licence}],
         "properties": [{"name": "vitakyc:linkage", "value": "static"}],
     }
 
 
 def main(product: str, binary: str, index_file: str) -> None:
     index = read_index(Path(index_file))
-    static = swift_components(binary) if product == "vitakyc" else [dlib_component()]
+    if product == "vitakyc":
+        static = [*swift_components(binary), compiled_in("llhttp", "node-llhttp", "MIT", "The HTTP parser")]
+    else:
+        static = [compiled_in("dlib", "libdlib-dev", "BSL-1.0", "The face detector and landmark reader")]
     graph: dict[str, list[str]] = {}
     waiting = [product]
     while waiting:

@@ -1,3 +1,7 @@
+// Screens people against sanctions and PEP lists. In Reading, `ListFile` turns a supplied file into
+// `ListedPerson` values. Names compares Latin and Arabic spellings by their sound. Matching indexes the lists
+// and weighs the evidence. `Screener` puts them together: it takes a `Subject` and returns each `Hit`.
+
 /// The lists in force, indexed. It never changes: a new list makes a new screener.
 package struct Screener: Sendable {
   private let lists: [WatchList]

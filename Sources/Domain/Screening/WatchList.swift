@@ -14,7 +14,10 @@ package struct WatchList: Sendable, Equatable {
   package let people: [ListedPerson]
 
   package init(name: String, kind: Kind, version: String, people: [ListedPerson]) {
-    (self.name, self.kind, self.version, self.people) = (name, kind, version, people)
+    self.name = name
+    self.kind = kind
+    self.version = version
+    self.people = people
   }
 }
 
@@ -34,5 +37,8 @@ package struct ListedPerson: Sendable, Hashable {
   /// Whatever else helps an agent to tell who is meant.
   package var remarks = ""
 
-  package init(reference: String, names: [String]) { (self.reference, self.names) = (reference, names) }
+  package init(reference: String, names: [String]) {
+    self.reference = reference
+    self.names = names
+  }
 }

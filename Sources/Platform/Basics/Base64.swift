@@ -19,9 +19,11 @@ package enum Base64: Sendable {
     let digits = self == .url ? Self.urlDigits : Self.standardDigits
     var output = Bytes()
     output.reserveCapacity(bytes.count * 4 / 3 + 4)
-    var (pending, bits) = (0, 0)
+    var pending = 0
+    var bits = 0
     for byte in bytes {
-      (pending, bits) = (pending &<< 8 | Int(byte), bits + 8)
+      pending = pending &<< 8 | Int(byte)
+      bits += 8
       while bits >= 6 {
         bits -= 6
         output.append(digits[pending >> bits & 63])
@@ -34,11 +36,15 @@ package enum Base64: Sendable {
 
   /// Padding is optional. Unused bits must be zero, so a changed last digit never decodes the same.
   package func decode(_ encoded: some Collection<UInt8>) -> Bytes? {
-    // Another module's call is not specialized, and would pay for each byte of an unknown collection.
-    let (encoded, values) = (Bytes(encoded), self == .url ? Self.urlValues : Self.standardValues)
+    // Copied to an array first: a generic call from another module is not specialised, and would be slow for
+    // each byte.
+    let encoded = Bytes(encoded)
+    let values = self == .url ? Self.urlValues : Self.standardValues
     var output = Bytes()
     output.reserveCapacity(encoded.count * 3 / 4)
-    var (pending, bits, padding) = (0, 0, 0)
+    var pending = 0
+    var bits = 0
+    var padding = 0
     for digit in encoded {
       if digit == Self.padding {
         padding += 1
@@ -46,7 +52,8 @@ package enum Base64: Sendable {
       }
       let value = values[Int(digit)]
       guard value < 64, padding == 0 else { return nil }
-      (pending, bits) = (pending << 6 | Int(value), bits + 6)
+      pending = pending << 6 | Int(value)
+      bits += 6
       if bits >= 8 {
         bits -= 8
         output.append(UInt8(pending >> bits))

@@ -1,5 +1,5 @@
-/// Keeps what was used lately, and never more than `capacity` values. When the newer half fills, the older
-/// half is dropped whole, which costs nothing on a hit.
+/// A cache of at most `capacity` recently used values, in two generations. When the newer one fills, the
+/// older one is dropped whole, so a hit needs no bookkeeping.
 @usableFromInline package struct BoundedCache<Key: Hashable, Value> {
   @usableFromInline let capacity: Int
   @usableFromInline var newer: [Key: Value] = [:]
@@ -19,10 +19,16 @@
     if newer.count >= capacity / 2 { age() }
   }
 
-  @inlinable package mutating func remove(_ key: Key) { (newer[key], older[key]) = (nil, nil) }
+  @inlinable package mutating func remove(_ key: Key) {
+    newer[key] = nil
+    older[key] = nil
+  }
 
   /// Drops what has not been used since the last call.
-  @inlinable package mutating func age() { (older, newer) = (newer, [:]) }
+  @inlinable package mutating func age() {
+    older = newer
+    newer = [:]
+  }
 }
 
 extension BoundedCache: Sendable where Key: Sendable, Value: Sendable {}

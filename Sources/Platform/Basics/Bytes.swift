@@ -1,3 +1,6 @@
+// What every module needs and the standard library lacks: `Bytes` and its encodings, `Timestamp`,
+// `CalendarDate` and `TimeZone`, Unicode normalisation, and `Failure`, the error that an operator reads.
+
 @usableFromInline package typealias Bytes = [UInt8]
 
 extension String {
@@ -18,7 +21,8 @@ extension String {
   }
 
   @usableFromInline func hasBytes(of other: String) -> Bool {
-    var (mine, theirs) = (self, other)
+    var mine = self
+    var theirs = other
     return mine.withUTF8 { mine in theirs.withUTF8 { mine.elementsEqual($0) } }
   }
 }

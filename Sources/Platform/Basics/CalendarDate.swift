@@ -7,7 +7,9 @@ package struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvert
   package let day: Int
 
   init(_ fields: tm) {
-    (year, month, day) = (Int(fields.tm_year) + 1900, Int(fields.tm_mon) + 1, Int(fields.tm_mday))
+    year = Int(fields.tm_year) + 1900
+    month = Int(fields.tm_mon) + 1
+    day = Int(fields.tm_mday)
   }
 
   package init(inUTC time: Timestamp) { self.init(time.fieldsInUTC) }
@@ -24,13 +26,17 @@ package struct CalendarDate: Sendable, Hashable, Comparable, CustomStringConvert
   /// Nil for a day that does not exist.
   package init?(year: Int, month: Int, day: Int) {
     guard (0...9999).contains(year), (1...12).contains(month), (1...31).contains(day) else { return nil }
-    (self.year, self.month, self.day) = (year, month, day)
+    self.year = year
+    self.month = month
+    self.day = day
     guard day <= 28 || CalendarDate(inUTC: startInUTC) == self else { return nil }
   }
 
   var fields: tm {
     var fields = tm()
-    (fields.tm_year, fields.tm_mon, fields.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
+    fields.tm_year = Int32(year - 1900)
+    fields.tm_mon = Int32(month - 1)
+    fields.tm_mday = Int32(day)
     return fields
   }
 

@@ -1,8 +1,9 @@
-/// Values joined so that no two lists give the same bytes: the input of a MAC or of a key derivation.
+/// Length-prefixed values, as the input of a MAC or a key derivation. Two different lists never give the same
+/// bytes.
 package struct Framed: Sendable {
   package private(set) var bytes: Bytes = []
 
-  /// `purpose` keeps what was made for one use from passing for another.
+  /// `purpose` separates domains: a MAC made for one use is never valid for another.
   package init(_ purpose: String) {
     bytes.reserveCapacity(160)
     self = adding(purpose)

@@ -12,7 +12,8 @@ package struct TimeZone: Sendable, CustomStringConvertible {
   /// Nil unless the database has this zone: libc would take an unknown name for UTC without a word.
   package init?(_ name: String) {
     let folder = getenv("TZDIR").map { String(cString: $0) } ?? "/usr/share/zoneinfo"
-    (description, file) = (name, "\(folder)/\(name)")
+    description = name
+    file = "\(folder)/\(name)"
     guard name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || "/_+-".utf8.contains($0) }),
       let stream = fopen(file, "rbe")
     else { return nil }
@@ -20,9 +21,10 @@ package struct TimeZone: Sendable, CustomStringConvertible {
     guard "TZif".utf8.allSatisfy({ fgetc(stream) == $0 }) else { return nil }
   }
 
-  /// What a calendar and a clock on the wall show, the second as `HH:MM:SS`.
+  /// The local date and time in this zone, the time as `HH:MM:SS`.
   package func wallClock(at time: Timestamp) -> (date: CalendarDate, time: String) {
-    var (seconds, fields) = (time.seconds, tm())
+    var seconds = time.seconds
+    var fields = tm()
     Self.loaded.withLock { loaded in
       if loaded != file {
         setenv("TZ", ":\(file)", 1)
@@ -42,7 +44,8 @@ package struct TimeZone: Sendable, CustomStringConvertible {
 
   /// A search, since `mktime` has no sure answer where a change of clocks skips or repeats midnight.
   private func firstSecond(near day: CalendarDate, where isReached: (CalendarDate) -> Bool) -> Timestamp {
-    var (low, high) = ((day.startInUTC - .days(2)).seconds, (day.startInUTC + .days(3)).seconds)
+    var low = (day.startInUTC - .days(2)).seconds
+    var high = (day.startInUTC + .days(3)).seconds
     while low < high {
       let middle = low + (high - low) / 2
       if isReached(wallClock(at: Timestamp(seconds: middle)).date) { high = middle } else { low = middle + 1 }

@@ -60,7 +60,8 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
   }
 
   var fieldsInUTC: tm {
-    var (time, fields) = (seconds, tm())
+    var time = seconds
+    var fields = tm()
     gmtime_r(&time, &fields)
     return fields
   }
@@ -71,7 +72,10 @@ package struct Timestamp: Sendable, Hashable, Comparable, CustomStringConvertibl
     var text = "0000-00-00T00:00:00.000Z".bytes
     func put(_ number: some BinaryInteger, at positions: Range<Int>) {
       var rest = number.magnitude
-      for position in positions.reversed() { (text[position], rest) = (0x30 + UInt8(rest % 10), rest / 10) }
+      for position in positions.reversed() {
+        text[position] = 0x30 + UInt8(rest % 10)
+        rest /= 10
+      }
     }
     put(fields.tm_year + 1900, at: 0..<4)
     put(fields.tm_mon + 1, at: 5..<7)

@@ -1,6 +1,6 @@
 import Basics
 
-/// One item of a file, out of whatever wrapping it came in.
+/// One item of a PKI file, with its PEM or base64 wrapping removed.
 enum Armor {
   case der(Bytes)
   /// A key in OpenSSL's older form, whose cipher is named in the PEM headers.
@@ -37,7 +37,8 @@ enum Armor {
 
   /// The ASN.1 sequences that make up the whole of a file; nil if it is anything else.
   private static func pieces(ofDER file: ArraySlice<UInt8>) -> [Bytes]? {
-    var (rest, pieces) = (file, [Bytes]())
+    var rest = file
+    var pieces: [Bytes] = []
     while rest.first == 0x30, let size = rest.dropFirst().first {
       // Some tools write a .pfx or a .p7b with no length, to the end of the file.
       guard size != 0x80 else { return pieces + [Bytes(rest)] }

@@ -1,7 +1,7 @@
 import Basics
 import COpenSSL
 
-/// A certificate's place among others, and what it may be used for.
+/// A certificate's issuers, and what it may be used for.
 extension Certificate {
   package enum Use: String, Sendable {
     case server, client
@@ -25,7 +25,8 @@ extension Certificate {
 
   /// This certificate, then its issuers among `others`, nearest first.
   package func chain(among others: [Certificate]) -> [Certificate] {
-    var (chain, position) = ([self], 0)
+    var chain = [self]
+    var position = 0
     while position < chain.count {
       for other in others where !chain.contains(where: other.isSame) && chain[position].isIssued(by: other) {
         chain.append(other)
@@ -41,7 +42,7 @@ extension PublicKey {
   package var pin: String { "sha256/\(Digest.sha256(written { i2d_PUBKEY_bio($0, handle) }).base64)" }
 }
 
-/// A customer's chip can supply the name, so failing to print it must not stop the process.
+/// The name may come from untrusted input, so failing to print it must not stop the process.
 func describe(name: OpaquePointer?) -> String {
   var isPrinted = false
   let text = written { sink in

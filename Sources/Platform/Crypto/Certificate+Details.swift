@@ -8,7 +8,7 @@ extension Certificate {
   package var fingerprint: Digest { .sha256(der) }
   package var country: String? { subjectPart(NID_countryName)?.uppercased() }
 
-  /// By name alone.
+  /// Compares names only, and checks no signature.
   package var isSelfIssued: Bool {
     X509_NAME_cmp(X509_get_issuer_name(handle), X509_get_subject_name(handle)) == 0
   }

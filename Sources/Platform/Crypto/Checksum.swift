@@ -1,7 +1,7 @@
 import Basics
 import COpenSSL
 
-/// A hash that a sender chose, to find damage in transit.
+/// A running hash of an upload, in the sender's choice of algorithm, to detect damage in transit.
 package final class Checksum {
   package enum Algorithm: String, CaseIterable, Sendable {
     /// The default of tus clients.

@@ -34,7 +34,8 @@ package struct Digest: Sendable, Hashable, CustomStringConvertible {
 
   /// In constant time, since one side is often a MAC that the other is trying to guess.
   package static func == (left: Digest, right: Digest) -> Bool {
-    var (left, right) = (left.words, right.words)
+    var left = left.words
+    var right = right.words
     return CRYPTO_memcmp(&left, &right, size) == 0
   }
 

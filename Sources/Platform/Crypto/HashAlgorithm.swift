@@ -1,7 +1,8 @@
 import Basics
 import COpenSSL
 
-/// A hash that someone else has chosen. What we choose ourselves is a `Digest`.
+/// A hash algorithm named by outside data, such as a certificate. Our own hashes are always SHA-256: see
+/// `Digest`.
 package enum HashAlgorithm: String, CaseIterable, Sendable {
   case sha1, sha224, sha256, sha384, sha512
 

@@ -1,3 +1,6 @@
+// Cryptography, all of it done by OpenSSL. `SecretKey` encrypts and makes MACs, `Digest` hashes, and
+// `PrivateKey` and `PublicKey` sign and verify. `Certificate`, `Trust` and `PKIFile` handle X.509. This file
+// holds the helpers that they share.
 import Basics
 import COpenSSL
 
@@ -19,7 +22,7 @@ package func randomBytes(_ count: Int) -> Bytes {
   }
 }
 
-/// Lends OpenSSL some bytes to read.
+/// Calls `read` with an OpenSSL stream (a BIO) over these bytes.
 func reading<Value>(_ bytes: Bytes, _ read: (OpaquePointer?) throws -> Value) rethrows -> Value {
   let source = BIO_new(BIO_s_mem())
   defer {

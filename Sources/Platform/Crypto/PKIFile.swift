@@ -1,7 +1,8 @@
 import Basics
 import COpenSSL
 
-/// All that a file from a PKI team holds. The content decides what it is, never the name.
+/// The certificates, keys, requests and revocation lists in a file. Its format is told from its content,
+/// never from its name.
 package struct PKIFile {
   package private(set) var certificates: [Certificate] = []
   package private(set) var keys: [PrivateKey] = []
@@ -16,7 +17,8 @@ package struct PKIFile {
     for item in try Armor.items(in: file) {
       switch item {
       case .der(let der): try add(der, passphrase: passphrase ?? "")
-      case .encryptedPEM(let pem): try add(opened: Locked.key(pem: pem, passphrase: passphrase ?? ""))
+      case .encryptedPEM(let pem):
+        try add(opened: PassphraseProtected.key(pem: pem, passphrase: passphrase ?? ""))
       }
     }
   }
@@ -33,12 +35,12 @@ package struct PKIFile {
       for member in Self.members(of: bundle) { try add(member, passphrase: "") }
     } else if let archive = reading(der, { d2i_PKCS12_bio($0, nil) }) {
       PKCS12_free(archive)
-      try add(opened: Locked.archive(der, passphrase: passphrase))
+      try add(opened: PassphraseProtected.archive(der, passphrase: passphrase))
     } else if let key = reading(der, { PublicKey(taking: d2i_PUBKEY_bio($0, nil)) }) {
       publicKeys.append(key)
     } else if let envelope = reading(der, { d2i_PKCS8_bio($0, nil) }) {
       X509_SIG_free(envelope)
-      try add(opened: Locked.key(der: der, passphrase: passphrase))
+      try add(opened: PassphraseProtected.key(der: der, passphrase: passphrase))
     } else if let key = reading(der, { PrivateKey(taking: d2i_PrivateKey_bio($0, nil)) }) {
       keys.append(key)
     } else {
@@ -52,7 +54,8 @@ package struct PKIFile {
   }
 
   private static func members(of bundle: OpaquePointer) -> [Bytes] {
-    let (certificates, lists) = (CMS_get1_certs(bundle), CMS_get1_crls(bundle))
+    let certificates = CMS_get1_certs(bundle)
+    let lists = CMS_get1_crls(bundle)
     defer {
       certificates_free_all(certificates)
       revocation_lists_free_all(lists)
@@ -66,7 +69,7 @@ package struct PKIFile {
 }
 
 /// Opens what is under a passphrase, and gives it as plain DER; nil if the passphrase does not open it.
-private enum Locked {
+private enum PassphraseProtected {
   /// Windows still exports with RC2, which OpenSSL keeps in its legacy provider. That is loaded in a context
   /// of its own, which nothing but these reads ever uses. Where it is not installed, the rest still opens.
   nonisolated(unsafe) private static let legacyContext = {
@@ -78,7 +81,9 @@ private enum Locked {
   static func archive(_ der: Bytes, passphrase: String) -> [Bytes]? {
     open(der) { source in
       let archive = d2i_PKCS12_bio(source, nil)
-      var (key, leaf, others): (OpaquePointer?, OpaquePointer?, OpaquePointer?)
+      var key: OpaquePointer?
+      var leaf: OpaquePointer?
+      var others: OpaquePointer?
       defer {
         PKCS12_free(archive)
         certificates_free_all(others)

@@ -113,7 +113,8 @@ package final class PublicKey: @unchecked Sendable {
 
   /// An Ed25519 key's 32 bytes.
   package var raw: Bytes {
-    var (output, count) = (Bytes(repeating: 0, count: 32), 32)
+    var output = Bytes(repeating: 0, count: 32)
+    var count = 32
     check(EVP_PKEY_get_raw_public_key(handle, &output, &count))
     return output
   }
@@ -149,7 +150,8 @@ package final class PublicKey: @unchecked Sendable {
   /// Empty, and so never valid, if `r` and `s` cannot be of one length.
   static func der(sideBySide pair: Bytes) -> Bytes {
     guard pair.count.isMultiple(of: 2) else { return [] }
-    let (signature, half) = (ECDSA_SIG_new(), Int32(pair.count / 2))
+    let signature = ECDSA_SIG_new()
+    let half = Int32(pair.count / 2)
     defer { ECDSA_SIG_free(signature) }
     ECDSA_SIG_set0(signature, BN_bin2bn(pair, half, nil), BN_bin2bn(Bytes(pair[Int(half)...]), half, nil))
     var output: UnsafeMutablePointer<UInt8>?

@@ -34,7 +34,8 @@ extension TLSIdentity {
     -> RevocationList
   {
     let list = RevocationList(taking: X509_CRL_new())!
-    let (now, next) = (X509_gmtime_adj(nil, 0), X509_gmtime_adj(nil, lifetime.seconds))
+    let now = X509_gmtime_adj(nil, 0)
+    let next = X509_gmtime_adj(nil, lifetime.seconds)
     defer { for time in [now, next] { ASN1_TIME_free(time) } }
     check(X509_CRL_set_version(list.handle, Int(X509_CRL_VERSION_2)))
     check(X509_CRL_set_issuer_name(list.handle, X509_get_subject_name(certificate.handle)))

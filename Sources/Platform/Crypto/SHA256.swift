@@ -15,7 +15,7 @@ package struct SHA256: Sendable {
     check(SHA256_Update(&state, bytes.baseAddress, bytes.count))
   }
 
-  /// That of all that was added so far.
+  /// The digest of all that was added so far.
   package var digest: Digest {
     var state = state
     return Digest { SHA256_Final($0, &state) }

@@ -5,8 +5,9 @@ import COpenSSL
 package struct SecretKey: Sendable, CustomStringConvertible {
   package let bytes: Bytes
 
-  private static let (nonceSize, tagSize) = (12, 16)
-  /// What `seal` adds to a message.
+  private static let nonceSize = 12
+  private static let tagSize = 16
+  /// What `encrypt` adds to a message.
   package static let encryptionOverhead = nonceSize + tagSize
 
   package init() { bytes = randomBytes(32) }
@@ -33,7 +34,8 @@ package struct SecretKey: Sendable, CustomStringConvertible {
 
   package func derive(_ purpose: Framed) -> SecretKey { SecretKey(bytes: mac(purpose).bytes)! }
 
-  /// AES-256-GCM under a random nonce: nonce, ciphertext, tag. It opens only at the same `place`.
+  /// AES-256-GCM under a random nonce: nonce, ciphertext, tag. `place` is the associated data, so a
+  /// ciphertext that is moved elsewhere does not decrypt.
   package func encrypt(_ message: Bytes, at place: Framed) -> Bytes {
     let context = thread_aes256_gcm()
     return Bytes(unsafeUninitializedCapacity: message.count + Self.encryptionOverhead) { output, count in
@@ -50,14 +52,14 @@ package struct SecretKey: Sendable, CustomStringConvertible {
     }
   }
 
-  /// Nil if the bytes were altered, or sealed under another key or at another place.
-  package func decrypt(_ sealed: Bytes, at place: Framed) -> Bytes? {
-    guard sealed.count >= Self.encryptionOverhead else { return nil }
+  /// Nil if the bytes were altered, or encrypted under another key or at another place.
+  package func decrypt(_ encrypted: Bytes, at place: Framed) -> Bytes? {
+    guard encrypted.count >= Self.encryptionOverhead else { return nil }
     let context = thread_aes256_gcm()
-    var message = Bytes(repeating: 0, count: sealed.count - Self.encryptionOverhead)
-    var tag = Bytes(sealed.suffix(Self.tagSize))
+    var message = Bytes(repeating: 0, count: encrypted.count - Self.encryptionOverhead)
+    var tag = Bytes(encrypted.suffix(Self.tagSize))
     var length: Int32 = 0
-    sealed.withUnsafeBufferPointer { input in
+    encrypted.withUnsafeBufferPointer { input in
       check(EVP_DecryptInit_ex2(context, nil, bytes, input.baseAddress, nil))
       check(EVP_DecryptUpdate(context, nil, &length, place.bytes, Int32(place.bytes.count)))
       let ciphertext = input.baseAddress! + Self.nonceSize

@@ -13,7 +13,8 @@ package struct TLSIdentity: Sendable {
   package init?(chain: [Certificate], key: PrivateKey) {
     let own = chain.filter { $0.matches(key) }.sorted { $0.expiry > $1.expiry }
     guard let certificate = own.first(where: { $0.start <= .now }) ?? own.first else { return nil }
-    (self.certificate, self.key) = (certificate, key)
+    self.certificate = certificate
+    self.key = key
     intermediates = Array(certificate.chain(among: chain).dropFirst())
   }
 
@@ -49,7 +50,8 @@ package struct TLSIdentity: Sendable {
     extensions: [(Int32, String)]
   ) -> Certificate {
     let certificate = Certificate(taking: X509_new())!
-    let (handle, issuerHandle) = (certificate.handle, (issuer ?? certificate).handle)
+    let handle = certificate.handle
+    let issuerHandle = (issuer ?? certificate).handle
     let serial = BN_bin2bn(randomBytes(16), 16, nil)
     defer { BN_free(serial) }
     X509_set_version(handle, Int(X509_VERSION_3))

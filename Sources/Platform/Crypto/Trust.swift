@@ -7,12 +7,13 @@ package final class Trust: @unchecked Sendable {
   package let revocations: [RevocationList]
   package let handle = X509_STORE_new()
 
-  /// Behind an air gap a list goes stale. What it revokes still holds, and unless `refusesStaleLists` the
-  /// others still connect.
+  /// Behind an air gap a revocation list goes out of date. Its revocations still apply, and other
+  /// certificates are still admitted unless `refusesStaleLists` is set.
   package init(
     authorities: [Certificate], revocations: [RevocationList] = [], refusesStaleLists: Bool = false
   ) {
-    (self.authorities, self.revocations) = (authorities, revocations)
+    self.authorities = authorities
+    self.revocations = revocations
     for authority in authorities { X509_STORE_add_cert(handle, authority.handle) }
     for list in revocations { X509_STORE_add_crl(handle, list.handle) }
     guard !revocations.isEmpty else { return }
@@ -58,7 +59,7 @@ package final class Trust: @unchecked Sendable {
 }
 
 extension Certificate {
-  /// The members of one of OpenSSL's lists, which stays its owner's.
+  /// The certificates of an OpenSSL stack. The caller still owns the stack.
   package static func all(sharing list: OpaquePointer?) -> [Certificate] {
     (0..<max(0, certificates_count(list))).compactMap { position in
       let handle = certificate_at(list, position)

@@ -6,7 +6,7 @@ package struct Overloaded: Error, CustomStringConvertible {
   package init() {}
 }
 
-/// Turns everything that is waiting into one call, one call at a time. There is no timer: a batch is what
+/// Groups concurrent requests into batches, and runs one batch at a time. There is no timer: a batch is what
 /// arrived during the previous one, so an idle system answers at once and a busy one shares each round trip.
 package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
   /// Gives one output for each input, in order.
@@ -27,23 +27,26 @@ package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
   private let loop: EventLoop
   private let batchSize: Int
   private let capacity: Int
-  private let patience: Duration
+  private let timeout: Duration
   private let work: Work
 
   package init(
-    on loop: EventLoop, batchSize: Int, capacity: Int, patience: Duration = .seconds(1), work: @escaping Work
+    on loop: EventLoop, batchSize: Int, capacity: Int, timeout: Duration = .seconds(1), work: @escaping Work
   ) {
-    (self.loop, self.batchSize, self.capacity, self.work) = (loop, batchSize, capacity, work)
-    self.patience = patience
+    self.loop = loop
+    self.batchSize = batchSize
+    self.capacity = capacity
+    self.work = work
+    self.timeout = timeout
   }
 
   /// Throws `Overloaded` at once when `capacity` inputs are already waiting, or when more than a batch is and the
-  /// oldest has waited past `patience`: behind a slow database, even a short queue outlasts the proxy's timeout.
+  /// oldest has waited past `timeout`: behind a slow database, even a short queue outlasts the proxy's timeout.
   package func submit(_ input: Input) async throws -> Output {
     try await withUnsafeThrowingContinuation { continuation in
       let item = Item(input: input, continuation: continuation)
       let (isAccepted, mustStart) = queue.withLock { queue in
-        let isLate = queue.waiting.count >= batchSize && queue.waiting[0].arrival + patience <= item.arrival
+        let isLate = queue.waiting.count >= batchSize && queue.waiting[0].arrival + timeout <= item.arrival
         guard queue.waiting.count < capacity, !isLate else { return (false, false) }
         queue.waiting.append(item)
         return (true, !exchange(&queue.isDraining, with: true))
@@ -67,7 +70,8 @@ package final class Batcher<Input: Sendable, Output: Sendable>: Sendable {
         precondition(outputs.count == batch.count)
         for position in batch.indices { batch[position].continuation.resume(returning: outputs[position]) }
       } catch {
-        // Those behind have waited as long and would meet the same fault, so nobody waits out two timeouts.
+        // The queued items would most likely meet the same fault. Failing them now spares them a second
+        // timeout.
         let behind = queue.withLock { exchange(&$0.waiting, with: []) }
         for item in batch + behind { item.continuation.resume(throwing: error) }
       }

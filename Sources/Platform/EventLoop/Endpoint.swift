@@ -6,7 +6,10 @@ package struct Endpoint: Sendable, Equatable, CustomStringConvertible {
   package let host: String
   package let port: Int
 
-  package init(host: String, port: Int) { (self.host, self.port) = (host, port) }
+  package init(host: String, port: Int) {
+    self.host = host
+    self.port = port
+  }
 
   /// Reads `host:port`, with an IPv6 address in brackets.
   package init?(_ text: String) {

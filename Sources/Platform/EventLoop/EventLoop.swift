@@ -1,3 +1,6 @@
+// Runs async Swift on epoll. An `EventLoop` is one thread, a `Watch` suspends a task until a socket is ready,
+// and `offLoop` moves blocking work to another thread. `Batcher` and `FairSemaphore` share work and capacity
+// among tasks.
 import Basics
 import CLinux
 import Glibc
@@ -14,12 +17,13 @@ package final class EventLoop: TaskExecutor {
 
   let state = Mutex(State())
   let epoll = epoll_create1(Int32(EPOLL_CLOEXEC))
-  private let alarm = eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK))
+  private let wakeupDescriptor = eventfd(0, Int32(EFD_CLOEXEC | EFD_NONBLOCK))
 
   package init() {
     // Edge-triggered, each write wakes the loop and the counter never needs reading.
     var event = epoll_event(events: EPOLLIN.rawValue | EPOLLET.rawValue, data: epoll_data_t(u64: 0))
-    precondition(epoll_ctl(epoll, EPOLL_CTL_ADD, alarm, &event) == 0, "no file descriptor for an event loop")
+    precondition(
+      epoll_ctl(epoll, EPOLL_CTL_ADD, wakeupDescriptor, &event) == 0, "no file descriptor for an event loop")
     startThread { self.run() }
   }
 
@@ -44,7 +48,7 @@ package final class EventLoop: TaskExecutor {
     if wasAsleep { wake() }
   }
 
-  func wake() { eventfd_write(alarm, 1) }
+  func wake() { eventfd_write(wakeupDescriptor, 1) }
 
   private func run() {
     var events = [epoll_event](repeating: epoll_event(), count: 256)

@@ -49,7 +49,8 @@ package final class FairSemaphore: Sendable {
     }
     while isWaiting {
       try? await turn.wait(for: .readable, until: deadline)
-      // Whoever leaves hands the place over by taking us off the list, which may happen at the very deadline.
+      // `leave` grants a place by removing its waiter from the list. That can happen just at the deadline, so
+      // the list decides.
       isWaiting = try state.withLock { state in
         guard let position = state.waiting.firstIndex(where: { $0.turn === turn }) else { return false }
         guard deadline.hasPassed else { return true }

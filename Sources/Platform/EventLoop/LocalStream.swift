@@ -12,7 +12,9 @@ package final class LocalStream {
     let kind = SOCK_STREAM.rawValue | SOCK_NONBLOCK.rawValue | SOCK_CLOEXEC.rawValue
     let opened = socket(AF_UNIX, Int32(kind), 0)
     guard opened >= 0 else { throw Failure.system("open a socket") }
-    (descriptor, watch, self.deadline) = (opened, Watch(on: loop), deadline)
+    descriptor = opened
+    watch = Watch(on: loop)
+    self.deadline = deadline
     if case let code = connect(to: path), code != 0 { throw Failure.system("connect to \(path)", code: code) }
     try watch.follow(descriptor)
   }
@@ -58,7 +60,9 @@ package final class LocalStream {
 
   /// Gives `errno`, or 0. An address holds only 107 bytes, so a longer path goes through its open folder.
   private func connect(to path: String) -> Int32 {
-    var (address, name, folder) = (sockaddr_un(), path, Int32(-1))
+    var address = sockaddr_un()
+    var name = path
+    var folder = Int32(-1)
     defer { if folder >= 0 { close(folder) } }
     let room = MemoryLayout.size(ofValue: address.sun_path)
     if path.utf8.count >= room, let slash = path.lastIndex(of: "/") {

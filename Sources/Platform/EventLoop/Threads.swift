@@ -29,7 +29,7 @@ package func offLoop<Value: Sendable>(_ work: @escaping @Sendable () throws -> V
   }
 }
 
-/// For a command with two long things to do: one of them, on another thread.
+/// Computes a value on another thread, so that a command can do two long jobs at once.
 package final class Background<Value: Sendable>: Sendable {
   private let result = Mutex<Value?>(nil)
   private let done = DispatchGroup()

@@ -19,8 +19,8 @@ package struct Readiness: OptionSet, Sendable {
   }
 }
 
-/// What one task at a time waits on: a file descriptor, or a `notify` from any thread. A wait can end with
-/// nothing to do, so callers try their call again in a loop.
+/// Lets one task at a time wait for a file descriptor, or for a `notify` from any thread. Wake-ups can be
+/// spurious, so callers retry in a loop.
 package final class Watch: Sendable {
   private let loop: EventLoop
   private let id: UInt64

@@ -1,4 +1,4 @@
-/// Who waits for what on one loop, and until when.
+/// The suspended tasks of one event loop, with the event and the deadline that each waits for.
 struct WatchTable {
   struct Waiter {
     let interest: Readiness

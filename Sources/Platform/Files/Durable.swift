@@ -2,7 +2,7 @@ import Basics
 import CLinux
 import Glibc
 
-/// A file being written. Nothing is promised until `sync` returns.
+/// A buffered writer. The content is durable only once `sync` returns.
 package final class FileWriter {
   private let path: Path
   private let descriptor: Int32
@@ -44,7 +44,7 @@ package final class FileWriter {
   }
 }
 
-/// Every change to the file system. Each is on disk, whole or not at all, when it returns.
+/// Changes to the file system. Each is atomic, and is on disk when it returns.
 extension Path {
   /// Writes a file that must not exist yet.
   package func create(_ content: Bytes, mode: mode_t = 0o640) throws {

@@ -17,6 +17,14 @@ package final class FileReader: Sendable {
 
   deinit { close(descriptor) }
 
+  package var size: Int {
+    get throws {
+      var status = stat()
+      guard fstat(descriptor, &status) == 0 else { throw Failure.system("read \(path)") }
+      return status.st_size
+    }
+  }
+
   /// `start`, then the file's next bytes. Nil at the end of the file.
   package func nextBlock(after start: ArraySlice<UInt8> = []) throws -> Bytes? {
     let block = try Bytes(unsafeUninitializedCapacity: start.count + 64 << 10) { buffer, count in
@@ -41,7 +49,8 @@ package struct LineReader: Sendable {
   private var pending: ArraySlice<UInt8> = []
 
   package init(_ path: Path, from offset: Int = 0, limit: Int = 1 << 20) throws {
-    (file, self.limit) = (try FileReader(path, from: offset), limit)
+    file = try FileReader(path, from: offset)
+    self.limit = limit
   }
 
   /// The next line without its newline; nil at the end of the file.

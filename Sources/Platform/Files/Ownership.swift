@@ -7,7 +7,8 @@ extension Path {
   package func replaceSecret(with content: Bytes, sharingWith group: String) throws {
     let service = getgrnam(group).map(\.pointee.gr_gid).flatMap { $0 == parent.status?.st_gid ? $0 : nil }
     let readers = service ?? status.flatMap { $0.st_mode & 0o040 == 0 ? nil : $0.st_gid }
-    let (temporary, unchanged) = (temporarySibling, UInt32.max)
+    let temporary = temporarySibling
+    let unchanged = UInt32.max
     defer { try? temporary.remove() }
     try temporary.create(content, mode: 0o600)
     let owner = geteuid() == 0 ? status?.st_uid : nil

@@ -1,3 +1,5 @@
+// The file system. `Path` names and inspects files, and changes them durably and atomically. `FileReader`,
+// `LineReader` and `FileWriter` stream them in constant memory.
 import Basics
 import CLinux
 import Glibc

@@ -5,7 +5,7 @@ import Glibc
 extension Path {
   package var isReadOnly: Bool { status.map { $0.st_mode & 0o222 == 0 } ?? false }
 
-  /// What tells this file from another that later takes its name.
+  /// The device and inode, which tell this file from another that later takes its name.
   package var identity: [UInt]? { status.map { [UInt($0.st_dev), UInt($0.st_ino)] } }
 
   package func setMode(_ mode: mode_t) throws {

@@ -16,6 +16,6 @@ package final class UnnamedFile: Sendable {
 
   deinit { if descriptor >= 0 { close(descriptor) } }
 
-  /// Good in this process alone, and only while this object lives.
+  /// Valid in this process alone, and only while this object lives.
   package var path: Path { Path("/proc/self/fd/\(descriptor)") }
 }

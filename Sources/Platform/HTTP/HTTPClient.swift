@@ -10,7 +10,7 @@ package final class HTTPClient {
     package let body: Bytes
   }
 
-  private static let patience = Duration.seconds(30)
+  private static let timeout = Duration.seconds(30)
   private let stream: TLSStream
   private let reader: MessageReader
   private let authority: String
@@ -18,9 +18,9 @@ package final class HTTPClient {
   /// `endpoint` is numeric, and `host` is the name that the server's certificate must have.
   package init(to endpoint: Endpoint, host: String, context: TLSContext, on loop: EventLoop) async throws {
     stream = try TLSStream(Socket.connecting(to: endpoint), context: context, watch: Watch(on: loop))
-    reader = MessageReader(stream, forResponses: true)
+    reader = MessageReader(stream, reading: .responses)
     authority = "\(host):\(endpoint.port)"
-    try await stream.connect(to: host, until: .after(Self.patience))
+    try await stream.connect(to: host, until: .after(Self.timeout))
   }
 
   package func send(
@@ -31,9 +31,9 @@ package final class HTTPClient {
     var request = "\(method) \(target) HTTP/1.1\r\nHost: \(authority)\r\nContent-Length: \(body.count)\r\n"
       .bytes
     headers.write(to: &request)
-    try await stream.write(request + "\r\n".utf8 + body, patience: Self.patience)
+    try await stream.write(request + "\r\n".utf8 + body, timeout: Self.timeout)
 
-    let deadline = Deadline.after(Self.patience)
+    let deadline = Deadline.after(Self.timeout)
     reader.parser.expectsNoBody = method == "HEAD"
     let head = try await reader.readHead(limit: 64 << 10, until: deadline)
     var content = Bytes()

@@ -72,7 +72,8 @@ package struct Head: Sendable {
   }
 
   private static func unescaped(_ escaped: some Collection<UInt8>) -> String {
-    var (output, rest) = (Bytes(), Bytes(escaped)[...])
+    var output = Bytes()
+    var rest = Bytes(escaped)[...]
     while let byte = rest.popFirst() {
       if byte == .init(ascii: "%"), rest.count >= 2, let decoded = Bytes(hex: rest.prefix(2).text) {
         output += decoded
@@ -104,7 +105,9 @@ package struct Response {
   package var body: Body
 
   package init(status: Int, headers: Headers = [:], body: Body = .bytes([])) {
-    (self.status, self.headers, self.body) = (status, headers, body)
+    self.status = status
+    self.headers = headers
+    self.body = body
   }
 
   package static func reasonPhrase(_ status: Int) -> String {

@@ -11,8 +11,9 @@ final class MessageReader {
   private var unread = 0..<0
   private(set) var isInBody = false
 
-  init(_ stream: TLSStream, forResponses: Bool = false) {
-    (self.stream, parser) = (stream, Parser(forResponses: forResponses))
+  init(_ stream: TLSStream, reading direction: Parser.Direction = .requests) {
+    self.stream = stream
+    parser = Parser(reading: direction)
   }
 
   /// Returns once the first byte of the next message is here.
@@ -44,11 +45,10 @@ final class MessageReader {
   /// The next piece of the body, nil at its end. Let go of it before the next call, or the buffer is copied.
   func readBody(until deadline: Deadline) async throws -> ArraySlice<UInt8>? {
     while isInBody {
-      try await waitForMessage(until: deadline) { false }
       switch try parser.feed(buffer, &unread) {
       case .body(let range): return buffer[range]
       case .end: isInBody = false
-      case .head, nil: continue
+      case .head, nil: try await waitForMessage(until: deadline) { false }
       }
     }
     return nil

@@ -8,7 +8,7 @@ struct ResponseWriter {
 
   init(_ stream: TLSStream) { self.stream = stream }
 
-  mutating func send(_ response: Response, answering request: Head?, closing: Bool, patience: Duration)
+  mutating func send(_ response: Response, answering request: Head?, closing: Bool, timeout: Duration)
     async throws
   {
     var output = Bytes()
@@ -30,20 +30,21 @@ struct ResponseWriter {
         (response.status == 204 || response.status == 304 ? "\r\n" : "Content-Length: \(length)\r\n\r\n").utf8
     }
 
-    let (stream, hasBody) = (stream, request?.method != "HEAD")
+    let stream = stream
+    let hasBody = request?.method != "HEAD"
     switch response.body {
     case .bytes(let bytes):
       endHead(length: bytes.count)
       if hasBody { output += bytes }
-      try await stream.write(output, patience: patience)
+      try await stream.write(output, timeout: timeout)
     case .stream(let length, let produce):
       endHead(length: length)
-      try await stream.write(output, patience: patience)
+      try await stream.write(output, timeout: timeout)
       guard hasBody else { return }
       var sent = 0
       try await produce { piece in
         sent += piece.count
-        try await stream.write(piece, patience: patience)
+        try await stream.write(piece, timeout: timeout)
       }
       guard sent == length else { throw StreamError.closed }
     }

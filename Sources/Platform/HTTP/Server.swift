@@ -1,15 +1,19 @@
+// HTTP/1.1 over mutual TLS. `Server` accepts connections, `Parser` and `MessageReader` turn their bytes into
+// a `Head` and a `RequestBody`, and a `Service` answers with a `Response`. `HTTPClient` is for the demo and
+// the tools.
 import Basics
 import Crypto
 import EventLoop
 import Synchronization
 import TLS
 
-/// Accepts TLS connections and deals them out to the loops in turn, one task for each.
+/// Accepts TLS connections and assigns them to the event loops in turn, with one task for each.
 package final class Server<Handler: Service>: Sendable {
   private struct State {
     var setup: ServerSetup<Handler>
-    var links = LinkTable()
-    /// The issuing CAs that callers have sent. A resumed session does not send them again.
+    var connections = ConnectionTable()
+    /// The intermediate CAs that callers have sent, kept to verify open connections again after a reload. A
+    /// resumed session does not send them.
     var intermediates: [Certificate] = []
     var listeners: [Watch] = []
     var stoppingSince: Deadline?
@@ -24,7 +28,7 @@ package final class Server<Handler: Service>: Sendable {
   }
 
   package var setup: ServerSetup<Handler> { state.withLock { $0.setup } }
-  package var connectionCount: Int { state.withLock { $0.links.count } }
+  package var connectionCount: Int { state.withLock { $0.connections.count } }
   var stoppingSince: Deadline? { state.withLock { $0.stoppingSince } }
 
   package func start(on listener: Socket) throws {
@@ -36,12 +40,12 @@ package final class Server<Handler: Service>: Sendable {
 
   /// Open connections go on under the new setup, except those whose certificate it no longer admits.
   package func use(_ setup: ServerSetup<Handler>) async {
-    let links = state.withLock { state in
+    let connections = state.withLock { state in
       state.setup = setup
-      return state.links.all
+      return state.connections.all
     }
-    for link in links {
-      cutUnlessAdmitted(link, by: setup)
+    for connection in connections {
+      cutUnlessAdmitted(connection, by: setup)
       await Task.yield()
     }
   }
@@ -57,31 +61,35 @@ package final class Server<Handler: Service>: Sendable {
     let deadline = Deadline.after(grace)
     while connectionCount > 0, !deadline.hasPassed {
       await loops[0].sleep(for: .milliseconds(25))
-      for link in state.withLock({ $0.links.all }) { link.watch.notify() }
+      for connection in state.withLock({ $0.connections.all }) { connection.watch.notify() }
     }
     return connectionCount
   }
 
-  /// Notes who is on a link, from a handshake made under `setup`.
-  func register(_ chain: [Certificate], on link: Link, verifiedUnder setup: ServerSetup<Handler>) {
-    var link = link
-    link.certificate = chain[0]
+  /// Records the certificate of a connection. If a reload happened during its handshake, it is verified
+  /// again.
+  func register(
+    _ chain: [Certificate], on connection: OpenConnection, verifiedUnder setup: ServerSetup<Handler>
+  ) {
+    var connection = connection
+    connection.certificate = chain[0]
     let current = state.withLock { state in
-      state.links.identify(link)
+      state.connections.identify(connection)
       let fresh = chain.dropFirst().filter { !state.intermediates.contains(where: $0.isSame) }
       state.intermediates = (state.intermediates + fresh).suffix(64)
       return state.setup
     }
-    if current !== setup { cutUnlessAdmitted(link, by: current) }
+    if current !== setup { cutUnlessAdmitted(connection, by: current) }
   }
 
-  private func cutUnlessAdmitted(_ link: Link, by setup: ServerSetup<Handler>) {
-    guard let certificate = link.certificate,
+  private func cutUnlessAdmitted(_ connection: OpenConnection, by setup: ServerSetup<Handler>) {
+    guard let certificate = connection.certificate,
       let objection = setup.context.trust.objection(
         to: certificate, through: state.withLock { $0.intermediates })
     else { return }
-    setup.services[link.lane].noteRefusedConnection(from: link.socket.peerHost, reason: objection)
-    link.socket.cut()
+    setup.services[connection.loopIndex].noteRefusedConnection(
+      from: connection.socket.peerHost, reason: objection)
+    connection.socket.cut()
   }
 
   private func acceptConnections(on listener: Socket, watch: Watch) async {
@@ -103,16 +111,16 @@ package final class Server<Handler: Service>: Sendable {
     }
   }
 
-  private func admit(_ socket: Socket, to lane: Int) {
-    let link = Link(socket: socket, watch: Watch(on: loops[lane]), lane: lane)
-    let hasRoom = state.withLock { $0.links.admit(link, limit: $0.setup.limits.connections) }
+  private func admit(_ socket: Socket, to loopIndex: Int) {
+    let connection = OpenConnection(socket: socket, watch: Watch(on: loops[loopIndex]), loopIndex: loopIndex)
+    let hasRoom = state.withLock { $0.connections.admit(connection, limit: $0.setup.limits.connections) }
     guard hasRoom else {
       let reason = "\(setup.limits.connections) connections are open, which is the limit"
-      return setup.services[lane].noteRefusedConnection(from: socket.peerHost, reason: reason)
+      return setup.services[loopIndex].noteRefusedConnection(from: socket.peerHost, reason: reason)
     }
-    loops[lane].spawn {
-      await self.serve(link)
-      self.state.withLock { $0.links.remove(link) }
+    loops[loopIndex].spawn {
+      await self.serve(connection)
+      self.state.withLock { $0.connections.remove(connection) }
     }
   }
 }

@@ -2,7 +2,7 @@ import Basics
 import Crypto
 import TLS
 
-/// What answers the requests of one loop.
+/// The application behind the server. Each event loop has its own instance.
 package protocol Service: Sendable {
   /// Who is on the other end, worked out once for each connection and again after a reload.
   associatedtype Caller
@@ -27,7 +27,8 @@ package struct ServerLimits: Sendable {
   package init() {}
 }
 
-/// All that a reload replaces. It is built whole and swapped in, and a request sees only one.
+/// The part of the server that a reload replaces. It is built whole and swapped in, so a request never sees a
+/// mix of old and new.
 package final class ServerSetup<Handler: Service>: Sendable {
   package let context: TLSContext
   let limits: ServerLimits
@@ -35,6 +36,8 @@ package final class ServerSetup<Handler: Service>: Sendable {
   let services: [Handler]
 
   package init(context: TLSContext, limits: ServerLimits, services: [Handler]) {
-    (self.context, self.limits, self.services) = (context, limits, services)
+    self.context = context
+    self.limits = limits
+    self.services = services
   }
 }

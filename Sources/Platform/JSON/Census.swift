@@ -1,11 +1,12 @@
 import Basics
 
 extension JSON {
-  /// What a text holds, counted in one pass with no allocation, so that it can be refused before it is parsed.
+  /// The size and complexity of a JSON text, counted in one pass with no allocation, so that a costly one can
+  /// be refused before it is parsed.
   package struct Census {
-    /// Such text takes look-ups in Unicode's tables.
+    /// Non-ASCII text costs more, since it needs look-ups in Unicode's tables.
     package static let weightOfNonASCIIByte = 16
-    /// A value takes allocations.
+    /// Each value costs allocations.
     private static let weightOfValue = 64
 
     /// Numbers, strings, lists and objects, at any depth. An empty list or object counts twice.
@@ -32,7 +33,7 @@ extension JSON {
       }
     }
 
-    /// About the work of reading it, in bytes of plain text.
+    /// An estimate of the cost of parsing, in bytes of plain text.
     package var weight: Int { size + Self.weightOfValue * values + Self.weightOfNonASCIIByte * nonASCIIBytes }
   }
 }

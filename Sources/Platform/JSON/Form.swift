@@ -7,7 +7,10 @@ package final class Form {
     package let field: String
     package let reason: String
 
-    package init(field: String, reason: String) { (self.field, self.reason) = (field, reason) }
+    package init(field: String, reason: String) {
+      self.field = field
+      self.reason = reason
+    }
 
     package var json: JSON { ["field": field, "reason": reason] }
   }
@@ -28,7 +31,8 @@ package final class Form {
   private var noted: [Problem] = []
 
   package init(_ value: JSON, path: String = "") {
-    (self.value, self.path) = (value, path)
+    self.value = value
+    self.path = path
     if value.members == nil, !value.isNull { noted = [Problem(field: path, reason: "must be an object")] }
   }
 

@@ -1,3 +1,5 @@
+// JSON. `JSON` is the value, parsed by Jansson and written with its members in order. `Form` validates an
+// object field by field, and `JSON.Census` estimates the cost of a text before it is parsed.
 import Basics
 
 /// A JSON value. An object keeps its members in order, so the same value always gives the same bytes.
@@ -14,7 +16,10 @@ import Basics
     package let name: String
     package var value: JSON
 
-    package init(_ name: String, _ value: JSON) { (self.name, self.value) = (name, value) }
+    package init(_ name: String, _ value: JSON) {
+      self.name = name
+      self.value = value
+    }
   }
 
   /// A member of an object; `null` where there is none. Setting `null` removes it.
@@ -75,7 +80,8 @@ extension JSON: ExpressibleByDictionaryLiteral {
     self = .object(kept)
   }
 
-  /// The same at half the cost, for the few objects that every request makes.
+  /// Like the literal, but twice as fast, since it boxes no value. For the few objects that every request
+  /// makes.
   package init(members: KeyValuePairs<String, JSON>) {
     var kept: [Member] = []
     kept.reserveCapacity(members.count)

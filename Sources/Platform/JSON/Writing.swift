@@ -16,7 +16,8 @@ extension JSON {
   }
 }
 
-/// It has a buffer of its own, since an array's checks on each small append cost more than the writing.
+/// Serialises JSON into a raw buffer, since the checks that an array makes on each small append cost more
+/// than the writing.
 private struct Writer: ~Copyable {
   private var buffer = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: 1024)
   private var count = 0
@@ -67,7 +68,7 @@ private struct Writer: ~Copyable {
   private mutating func put(quoted text: consuming String) {
     put("\"")
     text.withUTF8 { bytes in
-      // With no way out of the loop, the compiler looks at many bytes at once.
+      // This loop has no early exit, so that the compiler can vectorise it.
       var marks: UInt8 = 0
       for byte in bytes { marks |= (byte < 0x20 ? 1 : 0) | (byte == 0x22 ? 1 : 0) | (byte == 0x5C ? 1 : 0) }
       guard marks != 0 else { return put(bytes[...]) }

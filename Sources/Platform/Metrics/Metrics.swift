@@ -1,3 +1,5 @@
+// Prometheus metrics. A `Meter` is a counter or a gauge, a `Histogram` counts values by bucket, and
+// `Registry` writes them all in the text format.
 import Basics
 import Synchronization
 
@@ -63,7 +65,8 @@ package final class Histogram: Instrument {
   private let series = Mutex<[[String]: Series]>([:])
 
   package init(_ name: String, _ help: String, bounds: [Double] = secondBounds, labels: [String] = []) {
-    (family, self.bounds) = (Family(name: name, type: "histogram", help: help, labels: labels), bounds)
+    family = Family(name: name, type: "histogram", help: help, labels: labels)
+    self.bounds = bounds
   }
 
   package func observe(_ value: Double, for labels: String...) {

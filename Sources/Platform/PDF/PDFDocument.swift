@@ -1,3 +1,5 @@
+// Writes simple PDF files with libharu. `PDFDocument` draws text and boxes, and leaves the layout to its
+// caller.
 import Basics
 import CHaru
 
@@ -17,11 +19,14 @@ package final class PDFDocument {
     package let colour: Int
 
     package init(_ font: Font, size: Float, colour: Int = 0) {
-      (self.font, self.size, self.colour) = (font, size, colour)
+      self.font = font
+      self.size = size
+      self.colour = colour
     }
   }
 
-  package static let (pageWidth, pageHeight): (Float, Float) = (595.28, 841.89)
+  package static let pageWidth: Float = 595.28
+  package static let pageHeight: Float = 841.89
 
   private let document: HPDF_Doc
   private var pages: [HPDF_Page?] = []

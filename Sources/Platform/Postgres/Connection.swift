@@ -9,13 +9,15 @@ package final class Connection: @unchecked Sendable {
   private let handle: OpaquePointer
   private let watch: Watch
   let timeout: Duration
-  /// Which of its connector's addresses it was made to.
+  /// The connector's generation when this was opened. A connection from before a change of address is not
+  /// reused.
   var generation = 0
-  /// Statements that wait to go out with the next one.
-  var ahead: [SQL] = []
+  /// Statements that are sent with the next one, to save a round trip.
+  var queued: [SQL] = []
   private var isBroken = false
   private var replicationWasCut = false
-  /// Statement names by text; nil while statements cannot be kept.
+  /// The names of prepared statements, by their text. Nil behind a pooler, where statements cannot be
+  /// prepared.
   private var prepared: [String: String]?
 
   init(_ options: [String: String], timeout: Duration, on loop: EventLoop, until deadline: Deadline)
@@ -25,9 +27,9 @@ package final class Connection: @unchecked Sendable {
       $0.map { UnsafePointer(strdup($0)) } + [nil]
     }
     defer { for string in strings.joined() { free(UnsafeMutablePointer(mutating: string)) } }
-    (handle, watch, self.timeout) = (
-      PQconnectStartParams(strings[0], strings[1], 0), Watch(on: loop), timeout
-    )
+    handle = PQconnectStartParams(strings[0], strings[1], 0)
+    watch = Watch(on: loop)
+    self.timeout = timeout
 
     var progress = PQstatus(handle) == CONNECTION_BAD ? PGRES_POLLING_FAILED : PGRES_POLLING_WRITING
     while progress != PGRES_POLLING_OK {
@@ -53,9 +55,10 @@ package final class Connection: @unchecked Sendable {
 
   /// False after a fault, inside a transaction left open, and once the server has closed an idle connection.
   var isReusable: Bool {
-    // The first read takes the server's last words, and the second meets the end of the stream.
+    // If the server closed the connection, the first read takes its error message and the second meets the
+    // end of the stream.
     if watch.takeReadable(), PQconsumeInput(handle) == 0 || PQconsumeInput(handle) == 0 { return false }
-    return !isBroken && !isInTransaction && ahead.isEmpty
+    return !isBroken && !isInTransaction && queued.isEmpty
   }
 
   var isInTransaction: Bool { PQtransactionStatus(handle) != PQTRANS_IDLE }
@@ -78,40 +81,44 @@ package final class Connection: @unchecked Sendable {
   @discardableResult
   package func run(_ statement: SQL) async throws -> Rows { try await run(statement, then: []) }
 
-  /// `ahead`, the statement and `behind` go out together, and cost one round trip.
-  func run(_ statement: SQL, then behind: [SQL]) async throws -> Rows {
-    let (ahead, deadline) = (Swift.exchange(&ahead, with: []), Deadline.after(timeout))
+  /// `queued`, the statement and `following` go out together, and cost one round trip.
+  func run(_ statement: SQL, then following: [SQL]) async throws -> Rows {
+    let queued = Swift.exchange(&queued, with: [])
+    let deadline = Deadline.after(timeout)
     // A statement with optional parts has many spellings, and the server keeps a plan for each.
     if prepared?.count ?? 0 >= 128 {
       try await run(script: "DEALLOCATE ALL", until: deadline)
       prepared = [:]
     }
-    var flight: [(text: String, name: String?, parameters: [SQL.Parameter])] = []
-    for statement in ahead + [statement] + behind {
-      let (text, parameters) = (statement.text, statement.parameters)
-      flight.append((text, try await name(of: text, parameters, until: deadline), parameters))
+    var pipeline: [(text: String, name: String?, parameters: [SQL.Parameter])] = []
+    for statement in queued + [statement] + following {
+      let text = statement.text
+      let parameters = statement.parameters
+      pipeline.append((text, try await name(of: text, parameters, until: deadline), parameters))
     }
-    let isPipeline = flight.count > 1
+    let isPipeline = pipeline.count > 1
     return try await exchange(until: deadline) {
-      (!isPipeline || PQenterPipelineMode(handle) == 1) && flight.allSatisfy(send)
+      (!isPipeline || PQenterPipelineMode(handle) == 1) && pipeline.allSatisfy(send)
         && (!isPipeline || PQpipelineSync(handle) == 1)
-    }[ahead.count]
+    }[queued.count]
   }
 
-  /// Prepares a statement when it is first met. Nil while statements cannot be kept.
+  /// Prepares a statement on its first use, and returns its name. Nil if statements cannot be prepared.
   private func name(of text: String, _ parameters: [SQL.Parameter], until deadline: Deadline) async throws
     -> String?
   {
     guard let count = prepared?.count else { return nil }
     if let name = prepared?[text] { return name }
-    let (name, types) = ("s\(count)", parameters.map(\.type))
+    let name = "s\(count)"
+    let types = parameters.map(\.type)
     try await exchange(until: deadline) { PQsendPrepare(handle, name, text, Int32(types.count), types) == 1 }
     prepared?[text] = name
     return name
   }
 
   private func send(text: String, name: String?, parameters: [SQL.Parameter]) -> Bool {
-    let (count, lengths) = (Int32(parameters.count), parameters.map { Int32($0.value?.count ?? 0) })
+    let count = Int32(parameters.count)
+    let lengths = parameters.map { Int32($0.value?.count ?? 0) }
     let binary = parameters.map { _ in Int32(1) }
     var values: [UnsafePointer<CChar>?] = []
     return Self.withPointers(to: parameters[...], &values) { values in
@@ -142,7 +149,8 @@ package final class Connection: @unchecked Sendable {
   /// Gives the result of each statement that was sent, or throws the first error.
   @discardableResult
   private func exchange(until deadline: Deadline, send: () -> Bool) async throws -> [Rows] {
-    (isBroken, replicationWasCut) = (true, false)
+    isBroken = true
+    replicationWasCut = false
     guard send() else { throw lastError }
     while case let unsent = PQflush(handle), unsent != 0 {
       guard unsent > 0 else { throw lastError }
@@ -164,7 +172,7 @@ package final class Connection: @unchecked Sendable {
       throw DatabaseError("the standby did not confirm a commit")
     }
     let error = results.lazy.compactMap(\.error).first ?? (isInPipeline ? lastError : nil)
-    isBroken = isInPipeline || error?.spoilsConnection == true
+    isBroken = isInPipeline || error?.breaksConnection == true
     if let error { throw error }
     return results
   }

@@ -2,7 +2,8 @@ import Basics
 import EventLoop
 import Synchronization
 
-/// How to reach the database, and what a connection must pass before it is used.
+/// Opens connections to the database, trying each host in turn. `admit` checks a new connection before it is
+/// used.
 package final class Connector: Sendable {
   package typealias Admission = @Sendable (Connection) async throws -> Void
 
@@ -21,7 +22,8 @@ package final class Connector: Sendable {
   /// A `DatabaseError` from `admit` moves on to the next host; any other error is final.
   package init(_ address: DatabaseAddress, timeout: Duration, admit: @escaping Admission = { _ in }) {
     state = Mutex(State(address: address))
-    (self.timeout, self.admit) = (timeout, admit)
+    self.timeout = timeout
+    self.admit = admit
   }
 
   /// Moves to another address or password; pools then replace their connections. Throws, and changes nothing,

@@ -36,7 +36,9 @@ package struct DatabaseAddress: Sendable, Equatable {
     func list(_ key: String) -> [String] {
       options[key]?.split(separator: ",", omittingEmptySubsequences: false).map(String.init) ?? []
     }
-    let (names, addresses, ports) = (list("host"), list("hostaddr"), list("port"))
+    let names = list("host")
+    let addresses = list("hostaddr")
+    let ports = list("port")
     return (0..<max(1, names.count, addresses.count)).map { position in
       var host = options
       host["host"] = names.dropFirst(position).first

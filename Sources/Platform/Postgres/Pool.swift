@@ -1,3 +1,5 @@
+// A non-blocking PostgreSQL client over libpq. `SQL` binds values by interpolation, a `Pool` lends out each
+// `Connection`, and a `Connector` finds a working host. Results are `Rows`.
 import Basics
 import EventLoop
 import Synchronization
@@ -7,7 +9,7 @@ package final class Pool: Sendable {
   private struct State {
     var idle: [Connection] = []
     var lent = 0
-    /// In order of arrival. One that is removed from here has been given a turn.
+    /// Tasks waiting for a connection, in order of arrival. Being removed from this list grants a slot.
     var waiting: [Watch] = []
   }
 
@@ -25,7 +27,10 @@ package final class Pool: Sendable {
   private let size: Int
 
   private init(_ source: Source, timeout: Duration, size: Int, on loop: EventLoop) {
-    (self.source, self.timeout, self.size, self.loop) = (source, timeout, size, loop)
+    self.source = source
+    self.timeout = timeout
+    self.size = size
+    self.loop = loop
   }
 
   package convenience init(_ connector: Connector, size: Int, on loop: EventLoop) {
@@ -42,16 +47,16 @@ package final class Pool: Sendable {
     try await withConnection { try await $0.run(statement) }
   }
 
-  /// Runs `opening`, then `work`, in one transaction. The server ends it if this process falls silent for
-  /// `patience`, so its locks never wait long on a frozen one. The opening goes out with the first statement of
-  /// `work`. A pool of one connection is already in its own transaction.
+  /// Runs `opening`, then `work`, in one transaction. The server aborts it if this process is silent for
+  /// `patience`, so a frozen process cannot hold locks for long. `opening` is sent with the first statement
+  /// of `work`. A pool of one connection is already in its own transaction.
   package func transaction<Value>(opening: SQL, patience: Duration, _ work: (Pool) async throws -> Value)
     async throws -> Value
   {
     guard case .connector = source else { return try await work(self) }
     return try await withConnection { connection in
       let limit = String(patience.milliseconds)
-      connection.ahead = [
+      connection.queued = [
         "BEGIN", "SELECT set_config('idle_in_transaction_session_timeout', \(limit), true)", opening,
       ]
       // If this throws, the connection is dropped and the transaction with it.
@@ -61,10 +66,11 @@ package final class Pool: Sendable {
     }
   }
 
-  /// Within `transaction`, also commits it, in the same round trip. Any later statement stands alone.
+  /// Runs the last statement of a `transaction` and sends COMMIT with it, in one round trip. Any later
+  /// statement is outside the transaction.
   package func run(last statement: SQL) async throws -> Rows {
     try await withConnection { connection in
-      guard case .transaction = source, connection.isInTransaction || !connection.ahead.isEmpty else {
+      guard case .transaction = source, connection.isInTransaction || !connection.queued.isEmpty else {
         return try await connection.run(statement)
       }
       return try await connection.run(statement, then: ["COMMIT"])
@@ -72,8 +78,8 @@ package final class Pool: Sendable {
   }
 
   package func withConnection<Value>(_ use: (Connection) async throws -> Value) async throws -> Value {
-    try await takeTurn()
-    defer { passTurn() }
+    try await acquireSlot()
+    defer { releaseSlot() }
     switch source {
     case .only(let connection), .transaction(let connection): return try await use(connection)
     case .connector(let connector):
@@ -94,7 +100,7 @@ package final class Pool: Sendable {
     return try await connector.connect(on: loop)
   }
 
-  private func takeTurn() async throws {
+  private func acquireSlot() async throws {
     let turn: Watch? = state.withLock { state in
       if state.lent < size {
         state.lent += 1
@@ -105,13 +111,13 @@ package final class Pool: Sendable {
     }
     guard let turn else { return }
     try? await turn.wait(for: .readable, until: .after(timeout / 2))
-    let wasPassedOver = state.withLock { state in
+    let timedOut = state.withLock { state in
       state.waiting.firstIndex { $0 === turn }.map { state.waiting.remove(at: $0) } != nil
     }
-    if wasPassedOver { throw Overloaded() }
+    if timedOut { throw Overloaded() }
   }
 
-  private func passTurn() {
+  private func releaseSlot() {
     let next: Watch? = state.withLock { state in
       if state.waiting.isEmpty { state.lent -= 1 }
       return state.waiting.isEmpty ? nil : state.waiting.removeFirst()

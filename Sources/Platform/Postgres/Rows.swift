@@ -7,13 +7,14 @@ package struct DatabaseError: Error, CustomStringConvertible {
   package var state: String?
 
   package init(_ description: String, state: String? = nil) {
-    (self.description, self.state) = (description, state)
+    self.description = description
+    self.state = state
   }
 
   package var isUniqueViolation: Bool { state == "23505" }
 
   /// The server cannot take writes, or is going away: after a failover the connection leads to the wrong one.
-  var spoilsConnection: Bool {
+  var breaksConnection: Bool {
     state.map { $0 == "25006" || $0.hasPrefix("57P") || $0.hasPrefix("08") } ?? true
   }
 }
@@ -54,11 +55,12 @@ package final class Rows: RandomAccessCollection, @unchecked Sendable {
   let rows: Rows
   let position: Int32
 
-  /// Throws rather than trusts: whoever runs the database can change a column's type or make it null.
+  /// Throws on a value of the wrong type, since whoever runs the database can change a column's type or make
+  /// it null.
   @inlinable package subscript<Value: SQLValue>(column: Int32) -> Value {
     get throws {
       defer { withExtendedLifetime(self) {} }
-      guard let value = Value(sql: bytes(in: column)) else { throw Self.misfit(column, Value.self) }
+      guard let value = Value(sql: bytes(in: column)) else { throw Self.typeMismatch(column, Value.self) }
       return value
     }
   }
@@ -70,7 +72,7 @@ package final class Rows: RandomAccessCollection, @unchecked Sendable {
     )
   }
 
-  @usableFromInline static func misfit(_ column: Int32, _ type: Any.Type) -> any Error {
+  @usableFromInline static func typeMismatch(_ column: Int32, _ type: Any.Type) -> any Error {
     DatabaseError("column \(column) of a result does not hold a value of type \(type)")
   }
 }

@@ -68,7 +68,7 @@ import Basics
     parameters += part.parameters
   }
 
-  /// Those of these conditions that there are, each after `AND`.
+  /// Joins the conditions that are not nil, each after `AND`.
   package static func each(_ conditions: [SQL?]) -> SQL {
     conditions.compactMap { $0 }.reduce("") { "\($0) AND \($1)" }
   }

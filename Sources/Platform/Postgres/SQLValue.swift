@@ -1,7 +1,7 @@
 import Basics
 
-/// A value in PostgreSQL's binary format. Its code is open to other modules, where generic code would otherwise
-/// look its types up again for each column.
+/// A value in PostgreSQL's binary format. Conformances are `@inlinable`, so that other modules specialise
+/// them instead of looking types up for each column.
 @usableFromInline package protocol SQLValue {
   static var sqlType: (scalar: UInt32, array: UInt32) { get }
   var isNull: Bool { get }

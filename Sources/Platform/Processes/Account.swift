@@ -11,7 +11,8 @@ package struct Account: Sendable {
 
   package init?(named name: String) {
     guard let entry = getpwnam(name)?.pointee else { return nil }
-    (user, group) = (entry.pw_uid, entry.pw_gid)
+    user = entry.pw_uid
+    group = entry.pw_gid
   }
 
   package func takeOwnership(of path: Path) throws {
@@ -22,8 +23,9 @@ package struct Account: Sendable {
 }
 
 extension Command {
-  /// The same command, which the kernel sends `signal` (a name such as `TERM`) if we die, however we die.
-  /// `posix_spawn` can neither ask for that nor change user, so `setpriv` does both and becomes the program.
+  /// Wraps the command so that the kernel sends it `signal` (a name such as `TERM`) when this process dies.
+  /// `posix_spawn` can neither ask for that nor change user, so `setpriv` does both and then executes the
+  /// program.
   package func tethered(by signal: String, as account: Account? = nil) throws -> Command {
     guard let setpriv = Command.find("setpriv", alsoIn: ["/usr/bin"]) else {
       throw Failure("setpriv is not installed; it comes with the package util-linux")

@@ -58,10 +58,10 @@ package final class Child: Sendable {
   }
 
   /// Sends the signal, and kills the process if it has not ended in time.
-  package func stop(with number: Int32, patience: Duration) async {
+  package func stop(with number: Int32, timeout: Duration) async {
     signal(number)
     signal(SIGCONT)
-    let deadline = Deadline.after(patience)
+    let deadline = Deadline.after(timeout)
     while ending == nil, !deadline.hasPassed { try? await ended.wait(for: .readable, until: deadline) }
     signal(SIGKILL)
     _ = await wait()
@@ -71,7 +71,8 @@ package final class Child: Sendable {
     var details = siginfo_t()
     while waitid(P_PID, id_t(id), &details, WEXITED | WNOWAIT) != 0, errno == EINTR {}
     state.withLock { state in
-      // Until it is collected the id is still ours, so the workers that it left can be ended safely.
+      // The id cannot be reused before `waitpid`, so this kills only the processes that the child left in its
+      // group.
       kill(-id, SIGKILL)
       var status: Int32 = 0
       waitpid(id, &status, 0)
@@ -95,7 +96,9 @@ extension Command {
     if let folder { posix_spawn_file_actions_addchdir_np(&actions, folder.description) }
 
     // Signals that we ignore or block would otherwise stay so in the child.
-    var (attributes, all, none) = (posix_spawnattr_t(), sigset_t(), sigset_t())
+    var attributes = posix_spawnattr_t()
+    var all = sigset_t()
+    var none = sigset_t()
     posix_spawnattr_init(&attributes)
     defer { posix_spawnattr_destroy(&attributes) }
     sigfillset(&all)

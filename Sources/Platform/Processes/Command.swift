@@ -1,3 +1,5 @@
+// Starts and supervises other programs. A `Command` describes one, a `Child` is the running process, and an
+// `Account` is the user that it runs as.
 import Basics
 import EventLoop
 import Files
@@ -21,7 +23,8 @@ package struct Command: Sendable {
   package var inherited: [Int32] = []
 
   package init(_ program: Path, _ arguments: [String]) {
-    (self.program, self.arguments) = (program, arguments)
+    self.program = program
+    self.arguments = arguments
   }
 
   private static let ownEnvironment = ((try? Path("/proc/self/environ").read()) ?? [])
@@ -44,7 +47,8 @@ package struct Command: Sendable {
   /// Runs the program to its end. Cancelling the task asks the program to stop.
   package func run(on loop: EventLoop) async throws -> Outcome {
     try Task.checkCancellation()
-    let (output, errors) = (try Capture(), try Capture())
+    let output = try Capture()
+    let errors = try Capture()
     let child = try await Child(self, output: output.descriptor, errors: errors.descriptor, on: loop)
     let ending = await withTaskCancellationHandler {
       await child.wait()

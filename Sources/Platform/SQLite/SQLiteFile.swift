@@ -1,3 +1,4 @@
+// A thin, blocking wrapper of SQLite. `SQLiteFile` is one connection, with cached statements.
 import Basics
 import CSQLite
 import Files

@@ -38,7 +38,8 @@ package final class Journal: Sendable {
     guard let dropped else { return }
     var fields = fields
     if dropped > 0 { fields["records_dropped_before"] = dropped.json }
-    let (time, members) = (Timestamp.now, fields.members ?? [])
+    let time = Timestamp.now
+    let members = fields.members ?? []
     output.async {
       let message = Self.text(message, of: event, with: members)
       if !self.isNative || !NativeJournal.send(level, event, message, members) {
@@ -63,7 +64,8 @@ package final class Journal: Sendable {
   package func recordSparingly(
     _ level: Level, _ event: String, _ message: String, _ fields: JSON = [:], topic: String? = nil
   ) {
-    let (now, topic) = (Timestamp.now, topic ?? message)
+    let now = Timestamp.now
+    let topic = topic ?? message
     let skipped: Int? = state.withLock { state in
       let last = state.quietUntil[topic]
       if let last, now < last.time, last.time - now <= .seconds(10) {

@@ -6,7 +6,8 @@ import JSON
 
 /// Records as journald's own fields, which `journalctl` and a SIEM can filter on.
 enum NativeJournal {
-  /// The variable alone is not enough: a child inherits it even when its output goes elsewhere.
+  /// Whether standard error goes to journald. `JOURNAL_STREAM` alone does not tell: a child inherits it even
+  /// when its output goes elsewhere.
   static var isStandardError: Bool {
     var status = stat()
     guard let stream = getenv("JOURNAL_STREAM"), fstat(STDERR_FILENO, &status) == 0 else { return false }

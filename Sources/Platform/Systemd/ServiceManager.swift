@@ -1,3 +1,5 @@
+// Talks to systemd. `ServiceManager` reports readiness, feeds the watchdog and takes over sockets. `Journal`
+// is the structured log for operators.
 import Basics
 import CSystemd
 import Glibc

@@ -2,8 +2,8 @@ import Basics
 import COpenSSL
 import Crypto
 
-/// Who we are and whom we trust. It is never changed: a reload makes another, whose session tickets are its
-/// own, so a caller who was revoked meanwhile cannot resume.
+/// Our certificate and the CAs that we trust. It is immutable. A reload makes a new one with new session
+/// ticket keys, so a caller who was revoked meanwhile cannot resume a session.
 package final class TLSContext: @unchecked Sendable {
   package let identity: TLSIdentity?
   package let trust: Trust
@@ -33,7 +33,9 @@ package final class TLSContext: @unchecked Sendable {
   }
 
   private init(_ method: OpaquePointer?, _ identity: TLSIdentity?, _ trust: Trust, allowsTLS12: Bool) throws {
-    (handle, self.identity, self.trust) = (SSL_CTX_new(method), identity, trust)
+    handle = SSL_CTX_new(method)
+    self.identity = identity
+    self.trust = trust
     SSL_CTX_ctrl(
       handle, SSL_CTRL_SET_MIN_PROTO_VERSION, Int(allowsTLS12 ? TLS1_2_VERSION : TLS1_3_VERSION), nil)
     SSL_CTX_set_cipher_list(handle, "ECDHE+AESGCM:ECDHE+CHACHA20")

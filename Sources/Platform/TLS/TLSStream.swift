@@ -1,3 +1,5 @@
+// TLS over non-blocking sockets, with OpenSSL. A `TLSContext` holds our certificate and the trusted CAs, and
+// a `TLSStream` is one connection.
 import Basics
 import COpenSSL
 import Crypto
@@ -21,7 +23,8 @@ package final class TLSStream {
   private var callsSinceWaiting = 0
 
   package init(_ socket: Socket, context: TLSContext, watch: Watch) throws {
-    (self.socket, self.watch) = (socket, watch)
+    self.socket = socket
+    self.watch = watch
     session = SSL_new(context.handle)
     SSL_set_fd(session, socket.descriptor)
     try watch.follow(socket.descriptor)
@@ -32,7 +35,8 @@ package final class TLSStream {
   /// The server's handshake; gives the caller's verified certificate, then any others that it sent.
   package func accept(until deadline: Deadline) async throws -> [Certificate] {
     try await complete(until: deadline) { SSL_accept(session) }
-    // Four records of an upload at each system call. An idle connection holds no buffer.
+    // Large enough to read four TLS records in one system call. OpenSSL frees it while the connection is
+    // idle.
     SSL_set_default_read_buffer_len(session, 66 << 10)
     guard let peer = Certificate(taking: SSL_get1_peer_certificate(session)) else { throw StreamError.closed }
     return [peer] + Certificate.all(sharing: SSL_get_peer_cert_chain(session))
@@ -55,11 +59,12 @@ package final class TLSStream {
     try await complete(until: deadline, giveUp: giveUp) { SSL_read(session, &buffer, Int32(buffer.count)) }
   }
 
-  /// `patience` is for each record, so a long reply needs a peer that keeps reading, not a fast one.
-  package func write(_ bytes: Bytes, patience: Duration) async throws {
+  /// `timeout` applies to each TLS record, so a slow peer can receive a long reply as long as it keeps
+  /// reading.
+  package func write(_ bytes: Bytes, timeout: Duration) async throws {
     var rest = bytes[...]
     while !rest.isEmpty {
-      let count = try await complete(until: .after(patience)) {
+      let count = try await complete(until: .after(timeout)) {
         rest.withUnsafeBytes { SSL_write(session, $0.baseAddress, Int32(clamping: $0.count)) }
       }
       rest = rest.dropFirst(count)

@@ -1,60 +1,54 @@
+// Reads the data files that people supply: CSV, XLSX and XML, within fixed limits. `DataFile` tells the format,
+// `Table` holds the cells, `XMLReader` streams XML, and `BadFile` says why a file is refused.
+import Archives
 import Basics
 
-/// A file that someone supplies, told by its bytes and never by its name.
+/// A supplied file. Its format is told from its bytes, never from its name.
 package enum DataFile {
-  case xml(SavedText)
-  case text(SavedText)
+  case xml(TextFile)
+  case text(TextFile)
   case workbook([Table])
 
-  private static let resave = "open it in a spreadsheet and save it as .xlsx or as CSV UTF-8"
+  private static let signatures: KeyValuePairs<Bytes, FileFault.OtherFormat> = [
+    [0xD0, 0xCF, 0x11, 0xE0]: .oldOrProtectedWorkbook, "%PDF-".bytes: .pdf, [0x1F, 0x8B]: .compressed,
+    "Rar!".bytes: .archive, [0x37, 0x7A, 0xBC, 0xAF]: .archive, [0xFF, 0xD8, 0xFF]: .binary,
+  ]
+  private static let zippedFormats: KeyValuePairs<String, FileFault.OtherFormat> = [
+    "content.xml": .openDocument, "xl/workbook.bin": .binaryWorkbook, "word/document.xml": .wordDocument,
+  ]
+  private static let webPageMarks = [
+    "<html", "<!doctype html", "<table", "office:spreadsheet", "<office:document",
+  ]
 
-  package init(_ bytes: Bytes) throws {
+  package init(_ bytes: Bytes, encoding: TextFile.Hint = .none) throws {
     if bytes.starts(with: "PK\u{3}\u{4}".utf8) {
-      self = .workbook(try Self.tables(in: ZipArchive(bytes)))
+      self = .workbook(try Self.tables(inZip: bytes))
       return
     }
-    let others: KeyValuePairs<Bytes, String> = [
-      [0xD0, 0xCF, 0x11, 0xE0]:
-        "it is an old .xls workbook, or has a password; \(Self.resave), with no password",
-      "%PDF-".bytes: "it is a PDF, whose tables cannot be read reliably; ask for the XML or the spreadsheet",
-      [0x1F, 0x8B]: "it is compressed; unpack it first", "Rar!".bytes: "it is an archive; unpack it first",
-      [0x37, 0x7A, 0xBC, 0xAF]: "it is an archive; unpack it first",
-    ]
-    if let other = others.first(where: { bytes.starts(with: $0.key) }) {
-      throw BadFile(other.value, kind: .unsupported)
+    if let other = Self.signatures.first(where: { bytes.starts(with: $0.key) }) {
+      throw BadFile(.otherFormat(other.value))
     }
-    let text = try SavedText(bytes)
+    let text = try TextFile(bytes, hint: encoding)
     let start = text.utf8.drop { $0 <= 0x20 }
-    guard !start.isEmpty else { throw BadFile("it is empty") }
+    guard !start.isEmpty else { throw BadFile(.empty) }
     guard start.first == .init(ascii: "<") else {
       self = .text(text)
       return
     }
     let opening = start.prefix(1024).text.lowercased().bytes[...]
-    guard
-      !["<html", "<!doctype html", "<table", "office:spreadsheet", "<office:document"].contains(where: {
-        opening.holds($0.bytes)
-      })
-    else {
-      throw BadFile(
-        "it is a web page, or a sheet saved as one or as XML; download the list's own file, or \(Self.resave)",
-        kind: .unsupported)
+    guard !Self.webPageMarks.contains(where: { opening.holds($0.bytes) }) else {
+      throw BadFile(.otherFormat(.webPage))
     }
     self = .xml(text)
   }
 
-  private static func tables(in archive: ZipArchive) throws -> [Table] {
-    if archive.has("xl/workbook.xml") { return try Workbook.tables(in: archive) }
-    let cause =
-      if archive.has("content.xml") {
-        "it is an OpenDocument file, such as .ods; \(resave)"
-      } else if archive.has("xl/workbook.bin") {
-        "it is an .xlsb workbook; \(resave)"
-      } else if archive.has("word/document.xml") {
-        "it is a Word document; copy its table into a spreadsheet"
-      } else {
-        "it is an archive; unpack it first"
-      }
-    throw BadFile(cause, kind: .unsupported)
+  private static func tables(inZip bytes: Bytes) throws -> [Table] {
+    do {
+      let archive = try ZipReader(bytes)
+      if archive.has("xl/workbook.xml") { return try Workbook.tables(in: archive) }
+      throw BadFile(.otherFormat(zippedFormats.first { archive.has($0.key) }?.value ?? .archive))
+    } catch let fault as ZipReader.Fault {
+      throw BadFile(.zip(fault))
+    }
   }
 }

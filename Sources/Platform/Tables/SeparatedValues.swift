@@ -1,23 +1,28 @@
 import Basics
 
-/// CSV and its kin, in UTF-8.
+/// CSV in UTF-8, with any of the usual separators.
 package struct SeparatedValues {
-  private static let separators: KeyValuePairs<Unicode.Scalar, String> = [
-    ";": "semicolons", "\t": "tabs", ",": "commas", "|": "bars",
-  ]
-  private static let (quote, carriageReturn) = (UInt8(ascii: "\""), UInt8(ascii: "\r"))
+  package enum Separator: UInt8, CaseIterable, Sendable {
+    case semicolon = 0x3B
+    case tab = 0x09
+    case comma = 0x2C
+    case bar = 0x7C
+  }
+
+  private static let quote = UInt8(ascii: "\"")
+  private static let carriageReturn = UInt8(ascii: "\r")
 
   package private(set) var table = Table(name: nil)
-  package let separatorName: String
-  private let separator: UInt8
+  package let separator: Separator
   private var rest: ArraySlice<UInt8>
   private var budget = CellBudget()
   private var number = 0
 
-  /// The separator is the one that gives the best row of headings, by `rating`, and then the most even rows.
+  /// Tries each separator on the first rows. The one whose best row `rating` scores highest as headings wins, and a
+  /// tie goes to the one that gives the most rows of equal width.
   package init(_ text: Bytes, rating: (Table.Row) -> Int) throws {
-    let trials = Self.separators.map { separator, name in
-      let start = SeparatedValues(text[...], separator: UInt8(ascii: separator), name: name)
+    let trials = Separator.allCases.map { separator in
+      let start = SeparatedValues(text[...], separator: separator)
       var trial = start
       try? trial.read(rows: 100)
       let rows = trial.table.rows
@@ -30,29 +35,33 @@ package struct SeparatedValues {
     }
     self = trials.max { $0.score < $1.score }!.0
     try read(rows: .max)
+    // A last row that is shorter than those before it, with no line end, was cut in a transfer.
     let widths = table.rows.suffix(4).compactMap(\.fieldCount)
     if text.last != .newline, text.last != Self.carriageReturn, widths.count == 4, widths[3] > 1,
       widths[3] < widths[0],
       Set(widths.dropLast()).count == 1
     {
-      throw BadFile("the file ends in the middle of this row; copy it again", at: table.place(row: number))
+      throw BadFile(.endsInsideRow, at: table.place(row: number))
     }
   }
 
-  private init(_ text: ArraySlice<UInt8>, separator: UInt8, name: String) {
-    (rest, self.separator, separatorName) = (text, separator, name)
+  private init(_ text: ArraySlice<UInt8>, separator: Separator) {
+    rest = text
+    self.separator = separator
   }
 
   private mutating func read(rows count: Int) throws {
     while !rest.isEmpty, table.rows.count < count {
       number += 1
-      var (row, column) = (Table.Row(number: number), 0)
+      var row = Table.Row(number: number)
+      var column = 0
       var ending: UInt8?
       repeat {
         let value = try field().streamSafe
         try budget.set(value, at: column, in: &row)
-        (column, ending) = (column + 1, rest.popFirst())
-      } while ending == separator
+        column += 1
+        ending = rest.popFirst()
+      } while ending == separator.rawValue
       // A file that went through a conversion twice has two carriage returns.
       if ending == Self.carriageReturn, let next = rest.prefix(2).firstIndex(where: { $0 != ending }),
         rest[next] == .newline
@@ -83,7 +92,7 @@ package struct SeparatedValues {
   }
 
   private mutating func unquoted() -> ArraySlice<UInt8> {
-    let value = rest.prefix { [separator] in $0 != separator && !Self.endsLine($0) }
+    let value = rest.prefix { [separator] in $0 != separator.rawValue && !Self.endsLine($0) }
     rest = rest[value.endIndex...]
     return value
   }
@@ -91,6 +100,6 @@ package struct SeparatedValues {
   private static func endsLine(_ byte: UInt8) -> Bool { byte == .newline || byte == carriageReturn }
 
   private var unclosed: BadFile {
-    BadFile("a quotation mark is opened and never closed", at: table.place(row: number))
+    BadFile(.unclosedQuote, at: table.place(row: number))
   }
 }

@@ -6,12 +6,18 @@ final class SheetReader {
   private let workbook: Workbook
   private var table: Table
   private var row = Table.Row(number: 0)
-  private var (column, type, style, value, hasFormula) = (-1, "n", 0, String?.none, false)
+  private var column = -1
+  private var type = "n"
+  private var style = 0
+  private var value: String?
+  private var hasFormula = false
   private var inline = RichText()
   private var merges: [(rows: ClosedRange<Int>, column: Int, isWide: Bool)] = []
 
   init(_ table: Table, of workbook: Workbook) {
-    (self.table, self.workbook, budget) = (table, workbook, workbook.budget)
+    self.table = table
+    self.workbook = workbook
+    budget = workbook.budget
   }
 
   func start(_ name: String, _ attributes: XMLReader.Attributes) throws {
@@ -19,12 +25,15 @@ final class SheetReader {
     case "c":
       // A writer may leave out the address of a row or a cell that follows the last.
       column = attributes["r"].flatMap { Self.address($0[...])?.column } ?? column + 1
-      (type, style) = (attributes["t"] ?? "n", attributes["s"].flatMap { Int(digits: $0) } ?? 0)
-      (value, hasFormula) = (nil, false)
+      type = attributes["t"] ?? "n"
+      style = attributes["s"].flatMap { Int(digits: $0) } ?? 0
+      value = nil
+      hasFormula = false
     case "row":
       let number = attributes["r"].flatMap { UInt32($0) }.map(Int.init) ?? row.number + 1
       guard number > row.number else { throw damaged }
-      (row, column) = (Table.Row(number: number), -1)
+      row = Table.Row(number: number)
+      column = -1
     case "mergeCell":
       let corners = (attributes["ref"] ?? "").split(separator: ":").compactMap(Self.address)
       guard corners.count == 2, corners[0].row <= corners[1].row else { return }
@@ -68,7 +77,7 @@ final class SheetReader {
   }
 
   private var damaged: BadFile {
-    BadFile("the sheet is damaged; save it again", at: table.place(row: row.number))
+    BadFile(.damagedSheet, at: table.place(row: row.number))
   }
 
   private func cellText() throws -> String {

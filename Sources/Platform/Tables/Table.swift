@@ -20,13 +20,10 @@ package struct Table {
   /// Nil for a text file.
   package let name: String?
   package internal(set) var isHidden = false
-  /// Those that hold something, in order.
+  /// The rows that are not empty, in order.
   package internal(set) var rows: [Row] = []
 
-  package func place(row: Int, column: Int? = nil) -> String {
-    (name.map { "sheet \"\($0)\", " } ?? "") + "row \(row)"
-      + (column.map { ", column \(Self.letters(of: $0))" } ?? "")
-  }
+  package func place(row: Int, column: Int? = nil) -> FilePlace { .row(row, sheet: name, column: column) }
 
   /// A for 0, and AA for 26.
   package static func letters(of column: Int) -> String {
@@ -39,17 +36,22 @@ package struct Table {
   }
 }
 
-/// What one file may unfold to. A few bytes of a workbook can name a far cell, or repeat a long text.
+/// Limits what one file may expand to in memory: a few bytes of a workbook can name a far cell, or repeat a long text.
 struct CellBudget {
-  static let (mostColumns, mostRows, mostCells, mostText) = (256, 300_000, 5_000_000, 128 << 20)
+  static let mostColumns = 256
+  static let mostRows = 300_000
+  static let mostCells = 5_000_000
+  static let mostText = 128 << 20
 
-  private var (rows, cells, text) = (0, 0, 0)
+  private var rows = 0
+  private var cells = 0
+  private var text = 0
 
   mutating func set(_ value: String, at column: Int, in row: inout Table.Row) throws {
     guard !value.isEmpty else { return }
-    guard column < Self.mostColumns else { throw Self.over("\(Self.mostColumns) columns") }
+    guard column < Self.mostColumns else { throw BadFile(.over(.columns(Self.mostColumns))) }
     if row.cells.isEmpty { rows += 1 }
-    guard rows <= Self.mostRows else { throw Self.over("\(Self.mostRows) rows") }
+    guard rows <= Self.mostRows else { throw BadFile(.over(.rows(Self.mostRows))) }
     let gap = max(0, column + 1 - row.cells.count)
     try spend(cells: max(1, gap), text: value.utf8.count)
     row.cells += repeatElement("", count: gap)
@@ -57,12 +59,9 @@ struct CellBudget {
   }
 
   mutating func spend(cells count: Int, text length: Int = 0) throws {
-    (cells, text) = (cells + count, text + length)
-    guard cells <= Self.mostCells else { throw Self.over("\(Self.mostCells) cells") }
-    guard text <= Self.mostText else { throw Self.over("\(Self.mostText >> 20) MiB of text") }
-  }
-
-  private static func over(_ limit: String) -> BadFile {
-    BadFile("it holds more than \(limit); split it, or remove what is not needed", kind: .tooLarge)
+    cells += count
+    text += length
+    guard cells <= Self.mostCells else { throw BadFile(.over(.cells(Self.mostCells))) }
+    guard text <= Self.mostText else { throw BadFile(.over(.text(mebibytes: Self.mostText >> 20))) }
   }
 }

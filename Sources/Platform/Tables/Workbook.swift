@@ -1,8 +1,9 @@
+import Archives
 import Basics
 
 /// An Office Open XML workbook: `.xlsx`. Formulas give the value that was last saved, and nothing is run.
 struct Workbook {
-  var archive: ZipArchive
+  var archive: ZipReader
   var budget = CellBudget()
   private(set) var strings: [String] = []
   /// For each cell style, how many characters of `YYYY-MM-DD` it shows: none if it is not a date's.
@@ -10,12 +11,12 @@ struct Workbook {
   /// Old Excel for Mac counts days from 1904.
   private(set) var startsIn1904 = false
 
-  static func tables(in archive: ZipArchive) throws -> [Table] {
+  static func tables(in archive: ZipReader) throws -> [Table] {
     var workbook = Workbook(archive: archive)
     return try workbook.tables()
   }
 
-  private init(archive: ZipArchive) { self.archive = archive }
+  private init(archive: ZipReader) { self.archive = archive }
 
   private mutating func tables() throws -> [Table] {
     var parts: [String: (type: String, path: String)] = [:]
@@ -26,12 +27,13 @@ struct Workbook {
       parts[id] = (type, target.hasPrefix("/") ? String(target.dropFirst()) : "xl/" + target)
     }
     try read("xl/_rels/workbook.xml.rels", with: relations)
-    var (sheets, startsIn1904) = ([(table: Table, path: String)](), false)
+    var sheets = [(table: Table, path: String)]()
+    var startsIn1904 = false
     let index = XMLReader { name, attributes in
       if name == "workbookPr" { startsIn1904 = ["1", "true"].contains(attributes["date1904"]) }
       guard name == "sheet", let part = parts[attributes["id"] ?? ""], part.type.hasSuffix("/worksheet")
       else { return }
-      guard sheets.count < 256 else { throw BadFile("it has over 256 sheets", kind: .tooLarge) }
+      guard sheets.count < 256 else { throw BadFile(.over(.sheets(256))) }
       let title = (attributes["name"] ?? "").unicodeScalars.prefix(64).filter {
         $0.properties.generalCategory != .control
       }
@@ -58,7 +60,9 @@ struct Workbook {
   }
 
   private mutating func readStrings(_ path: String) throws {
-    var (strings, text, budget) = ([String](), RichText(), CellBudget())
+    var strings: [String] = []
+    var text = RichText()
+    var budget = CellBudget()
     let reader = XMLReader { name, _ in
       text.start(name)
     } onEnd: { name, content in
@@ -74,7 +78,8 @@ struct Workbook {
   private mutating func readStyles(_ path: String) throws {
     // The date formats that are built in, and so have no code in the file.
     var lengths = [14: 10, 15: 10, 16: 10, 17: 7, 22: 10]
-    var (styles, isInCellStyles) = ([Int](), false)
+    var styles: [Int] = []
+    var isInCellStyles = false
     let reader = XMLReader { name, attributes in
       if name == "cellXfs" { isInCellStyles = true }
       let format = attributes["numFmtId"].flatMap { Int($0) } ?? 0
@@ -91,7 +96,9 @@ struct Workbook {
 
   /// Someone who types a month and a year gets the first of that month, in a format without the day.
   private static func dateLength(of code: String) -> Int {
-    var (letters, closing, isEscaped) = (Set<Character>(), Character?.none, false)
+    var letters = Set<Character>()
+    var closing: Character?
+    var isEscaped = false
     for character in code.lowercased() where !exchange(&isEscaped, with: false) {
       switch (character, closing) {
       case (closing, _): closing = nil
@@ -121,7 +128,8 @@ struct RichText {
   mutating func take() -> String {
     defer { bytes.removeAll(keepingCapacity: true) }
     guard bytes.contains(.init(ascii: "_")) else { return bytes.text.streamSafe }
-    var (text, rest) = (Bytes(), bytes[...])
+    var text = Bytes()
+    var rest = bytes[...]
     while let first = rest.first {
       if rest.starts(with: "_x".utf8), rest.dropFirst(6).first == first,
         let scalar = UInt32(rest.dropFirst(2).prefix(4).text, radix: 16).flatMap(Unicode.Scalar.init)

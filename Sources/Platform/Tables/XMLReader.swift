@@ -5,7 +5,7 @@ import Glibc
 /// Reads XML as it comes, in constant memory. No entity is ever fetched, and by default a DOCTYPE is refused,
 /// so none is expanded.
 package final class XMLReader {
-  /// Good only during the call that gives it.
+  /// Valid only during the callback that receives it.
   package struct Attributes {
     fileprivate let pairs: UnsafeMutablePointer<UnsafePointer<CChar>?>
 
@@ -19,13 +19,16 @@ package final class XMLReader {
     }
   }
 
-  private static let (deepest, longest, pieceSize) = (64, 1 << 20, 64 << 10)
+  private static let deepest = 64
+  private static let longest = 1 << 20
+  private static let pieceSize = 64 << 10
 
   private let parser: XML_Parser
   private let onStart: (String, Attributes) throws -> Void
   private let onEnd: (String, Bytes) throws -> Void
   private var text = Bytes()
-  private var (depth, sinceLastTag) = (0, 0)
+  private var depth = 0
+  private var sinceLastTag = 0
   private var failure: (any Error)?
 
   /// Names come without their prefix, and an element's end with the text since the last tag. `encoding`
@@ -36,7 +39,8 @@ package final class XMLReader {
     onEnd: @escaping (String, Bytes) throws -> Void = { _, _ in }
   ) {
     parser = if let encoding { XML_ParserCreate(encoding) } else { XML_ParserCreate(nil) }
-    (self.onStart, self.onEnd) = (onStart, onEnd)
+    self.onStart = onStart
+    self.onEnd = onEnd
     XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
     XML_SetElementHandler(
       parser,
@@ -55,21 +59,22 @@ package final class XMLReader {
     if allowsDoctype { return }
     XML_SetStartDoctypeDeclHandler(parser) { reader, _, _, _, _ in
       XMLReader.atTag(reader, descending: 0) {
-        throw BadFile("it has a DOCTYPE, which can declare entities, and those are refused", at: $0.place)
+        throw BadFile(.doctype, at: $0.place)
       }
     }
   }
 
   deinit { XML_ParserFree(parser) }
 
-  package var place: String { "line \(XML_GetCurrentLineNumber(parser))" }
+  package var line: Int { Int(XML_GetCurrentLineNumber(parser)) }
+  private var place: FilePlace { .line(line) }
 
   package func read(_ bytes: ArraySlice<UInt8>) throws {
     for start in stride(from: bytes.startIndex, to: bytes.endIndex, by: Self.pieceSize) {
       let piece = bytes[start...].prefix(Self.pieceSize)
       sinceLastTag += piece.count
       guard sinceLastTag <= Self.longest else {
-        throw BadFile("a text or a tag is over \(Self.longest >> 20) MiB", at: place, kind: .tooLarge)
+        throw BadFile(.over(.xmlNode(mebibytes: Self.longest >> 20)), at: place)
       }
       let status = piece.withUnsafeBytes {
         XML_Parse(parser, $0.baseAddress!.assumingMemoryBound(to: CChar.self), Int32($0.count), 0)
@@ -80,11 +85,11 @@ package final class XMLReader {
 
   package func finish() throws {
     guard XML_Parse(parser, nil, 0, 1) != XML_STATUS_OK else { return }
-    throw failure ?? (depth > 0 ? BadFile("it is cut short; copy it again", at: place) : syntaxError)
+    throw failure ?? (depth > 0 ? BadFile(.truncatedXML, at: place) : syntaxError)
   }
 
   private var syntaxError: BadFile {
-    BadFile("it is not valid XML: \(String(cString: XML_ErrorString(XML_GetErrorCode(parser))))", at: place)
+    BadFile(.invalidXML(String(cString: XML_ErrorString(XML_GetErrorCode(parser)))), at: place)
   }
 
   private static func atTag(
@@ -95,7 +100,7 @@ package final class XMLReader {
     do {
       reader.depth += descending
       guard reader.depth <= deepest else {
-        throw BadFile("it is nested over \(deepest) levels deep", at: reader.place, kind: .tooLarge)
+        throw BadFile(.over(.xmlDepth(deepest)), at: reader.place)
       }
       try use(reader)
       reader.text.removeAll(keepingCapacity: true)

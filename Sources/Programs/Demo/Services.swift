@@ -73,7 +73,7 @@ final class Services {
   /// Last started, first stopped: nothing loses what it depends on.
   func stop() async {
     while let server = running.popLast() {
-      await server.child.stop(with: server.service.stopSignal, patience: .seconds(30))
+      await server.child.stop(with: server.service.stopSignal, timeout: .seconds(30))
       try? server.service.pidFile?.remove()
     }
   }
@@ -104,7 +104,7 @@ final class Services {
     do {
       try service.pidFile?.replace(with: "\(child.id)\n".bytes, mode: 0o644)
     } catch {
-      await child.stop(with: service.stopSignal, patience: .seconds(1))
+      await child.stop(with: service.stopSignal, timeout: .seconds(1))
       throw error
     }
     return child

@@ -1,3 +1,4 @@
+import Archives
 import Basics
 import Crypto
 import Files
@@ -45,7 +46,7 @@ struct KeyBackup: Sendable {
     )
     let file = try folder / "vitakyc-keys-\(time)\(ending(for: files))"
     try folder.createFolder()
-    try file.create(recipient().envelope(TarArchive.bytes(of: files)))
+    try file.create(recipient().envelope(ArchiveWriter.archive(.tar, of: files)))
     return file
   }
 

@@ -5,6 +5,7 @@ import JSON
 import Ledger
 import Records
 import Screening
+import Tables
 
 /// Loading and removing sanctions and PEP lists. Each change is made from the lists that were in force, and is weighed
 /// again if another change came first.
@@ -22,6 +23,8 @@ package struct ListChanges: Sendable {
     try await lists.overview(withHistory: withHistory)
   }
 
+  package func encodings() async throws -> [String: TextEncoding] { try await lists.encodings() }
+
   /// Puts a version in force, unless it already is.
   package func put(_ list: ListImport, by actor: Actor) async throws -> ListImport.Outcome {
     precondition(ListImport.isName(list.name))
@@ -38,7 +41,7 @@ package struct ListChanges: Sendable {
       try await contents.put(content, masterKey: log.masterKey())
       let write = edition.write(
         ListVersion.importType, name: list.name, kind: outcome.kind, version: content.version,
-        count: list.people.count, by: actor)
+        count: list.people.count, encoding: outcome.encoding, by: actor)
       if case .committed = try await log.commit(write) { return outcome }
     }
   }
@@ -60,7 +63,7 @@ package struct ListChanges: Sendable {
   {
     let old = edition[list.name]
     guard list.expected.isMet(by: old) else { throw ListImport.Refusal.superseded }
-    guard old != nil || edition.lists.count < ListImport.mostLists else {
+    guard old != nil || edition.lists.count < WatchList.mostInForce else {
       throw ListImport.Refusal.tooManyLists
     }
     let stored =
@@ -73,6 +76,6 @@ package struct ListChanges: Sendable {
     return ListImport.Outcome(
       name: list.name, kind: list.kind ?? old?.kind ?? list.likelyKind, version: version,
       count: list.people.count,
-      replaced: old, difference: difference)
+      encoding: list.encoding ?? old?.encoding, replaced: old, difference: difference)
   }
 }

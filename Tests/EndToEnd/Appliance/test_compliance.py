@@ -12,7 +12,6 @@ import pytest
 from support import ok, refused, vitakyc, wait_for
 from support.cases import CASES, applicant, settle
 from support.lists import ROWS, as_csv, as_xlsx
-from support.system import ROOT
 
 ENTRIES, STATUS, EXPORTS = (f"/kyc/v1/audit/{name}" for name in ("entries", "status", "exports"))
 
@@ -178,15 +177,3 @@ def test_a_list_is_refused_and_described_in_french(site):
     reading = ok(put(as_csv([*ROWS, ["Total", "", "", "", "", ""]])))["reading"]
     assert reading["format"] == "CSV, UTF-8, points-virgules"
     assert reading["notes"] == ["lignes écartées, car elles ne nomment personne : 5"]
-
-
-def test_every_fault_of_a_list_has_its_french():
-    def gist(literal):
-        return re.sub(r"\\\(.*?\)+|\{\}|\d+", "", literal)[:40]
-
-    phrasebook = ROOT / "Sources/Domain/Screening/Reading/ListFrench.swift"
-    known = {gist(text) for text in re.findall(r'"((?:[^"\\\n]|\\.)+)"', phrasebook.read_text())}
-    sources = [*ROOT.glob("Sources/Platform/Tables/*.swift"), *phrasebook.parent.glob("*.swift")]
-    pattern = r'(?:BadFile|EntryFault|Problem)\(\s*"((?:[^"\\\n]|\\.)+)"'
-    faults = [text for file in sources for text in re.findall(pattern, file.read_text())]
-    assert len(faults) > 40 and [text for text in faults if gist(text) not in known] == []

@@ -85,3 +85,14 @@ def test_the_log_says_what_its_last_check_found(new_site, new_desk, size, locale
     site.sql("DELETE FROM vitakyc.steps WHERE session = %s", customer.id)
     site.command("audit", "check", status=1)
     desk.open().reads("log.altered").shows("audit", "audit-altered")
+
+
+def test_a_legacy_encoding_is_chosen_by_its_preview(new_site, new_desk, tmp_path, size, locale):
+    site = new_site()
+    desk = new_desk(site, size, locale).sign_in("hatem", "compliance", place="lists")
+    (tmp_path / "liste.csv").write_text("Nom\r\nوهمي الزربوطي\r\n", "iso-8859-6")
+    desk.press("list.load").type(name="interne").choose_file(tmp_path / "liste.csv").press("list.read")
+    desk.reads("list.encoding.needed").shows("lists", "list-encodings")
+    desk.reads("وهمي الزربوطي").tick("encoding", "iso-8859-6").press("list.read").press("list.enforce")
+    desk.reads(desk.words("list.loaded", name="interne"))
+    assert [entry["data"]["encoding"] for entry in site.entries("list.imported")] == ["iso-8859-6"]

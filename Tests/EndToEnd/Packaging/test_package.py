@@ -62,7 +62,8 @@ def test_the_sbom_lists_the_bundle_and_the_swift_runtime(release, deb):
     assert {each["hashes"][0]["content"] for each in [program, *components] if "hashes" in each} == bundled
     assert program["hashes"][0]["content"] == hashlib.sha256(deb.read_bytes()).hexdigest()
     needs = {entry["ref"]: entry["dependsOn"] for entry in sbom["dependencies"]}
-    assert {"swift", "swift-corelibs-libdispatch", "libssl3", "libpq5"} <= set(needs["vitakyc"])
+    assert {"swift", "swift-corelibs-libdispatch", "llhttp", "libssl3", "libpq5"} <= set(needs["vitakyc"])
+    assert "libarchive13" in needs["vitakyc"]
     assert {name for names in needs.values() for name in names} == {each["bom-ref"] for each in components}
 
 

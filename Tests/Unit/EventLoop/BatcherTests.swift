@@ -28,8 +28,8 @@ let sharedLoop = EventLoop()
 
   private let worker = Worker()
 
-  private func batcher(capacity: Int, patience: Duration = .minutes(1)) -> Batcher<Int, Int> {
-    Batcher(on: sharedLoop, batchSize: 3, capacity: capacity, patience: patience) { [worker] in
+  private func batcher(capacity: Int, timeout: Duration = .minutes(1)) -> Batcher<Int, Int> {
+    Batcher(on: sharedLoop, batchSize: 3, capacity: capacity, timeout: timeout) { [worker] in
       try await worker.double($0)
     }
   }
@@ -65,7 +65,7 @@ let sharedLoop = EventLoop()
   }
 
   @Test func lateQueueTakesOnlyWhatTheNextBatchCanHold() async throws {
-    let outcomes = try await outcomes(1, then: [2, 3, 4, 5], of: batcher(capacity: 9, patience: .zero))
+    let outcomes = try await outcomes(1, then: [2, 3, 4, 5], of: batcher(capacity: 9, timeout: .zero))
     #expect(outcomes == ["2", "4", "6", "8", "Overloaded"])
   }
 

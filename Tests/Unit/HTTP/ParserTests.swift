@@ -10,14 +10,13 @@ struct ParserTests {
     var (messages, opening, body) = ([String](), "", Bytes())
     for piece in pieces.map(Bytes.init) {
       var unread = piece.indices
-      while !unread.isEmpty {
-        switch try parser.feed(piece, &unread) {
+      while let event = try parser.feed(piece, &unread) {
+        switch event {
         case .head(let head):
           let fields = head.headers.fields.map { "\($0.name)=\($0.value)" }.joined(separator: ";")
           (opening, body) = ("\(head.method) \(head.path) ?\(head.rawQuery) [\(fields)]", [])
         case .body(let range): body += piece[range]
         case .end: messages.append("\(opening) \(body.text)")
-        case nil: break
         }
       }
     }
@@ -55,12 +54,39 @@ struct ParserTests {
     "Content-Length: 1 1\r\n\r\n",
     "Content-Length: 99999999999999999999\r\n\r\n", "Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
     "Transfer-Encoding: chunked\r\n\r\nFFFFFFFFFFFFFFFFF\r\n", "Transfer-Encoding: chunked\r\n\r\nxyz\r\n",
-    "No colon\r\n\r\n",
+    "No colon\r\n\r\n", ": no name\r\n\r\n", "Content-Length : 1\r\n\r\na", "A b: c\r\n\r\n",
+    "X:\rxContent-Length: 0\r\n\r\n", "X:\rTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", "A: b\r\n\rX",
+    "A: b\nContent-Length: 0\r\n\r\n", "Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n",
+    "Transfer-Encoding: chunked\r\n\r\n1\r\naXX0\r\n\r\n",
+    "Transfer-Encoding: chunked\r\n\r\n1\rXa\r\n0\r\n\r\n",
+    "Transfer-Encoding: chunked\r\n\r\n1;a\nb\r\na\r\n0\r\n\r\n",
   ])
   func ambiguousRequestIsRefusedWhereverItIsCut(rest: String) {
     let request = "POST / HTTP/1.1\r\n\(rest)".bytes
     let taken = request.indices.filter { (try? messages(in: [request[..<$0], request[$0...]])) != nil }
     #expect(taken == [])
+  }
+
+  @Test(arguments: ["1;", "0\r\nTrailer: "])
+  func endlessChunkExtensionOrTrailerIsRefused(opening: String) {
+    let start = "POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n\(opening)".bytes[...]
+    let filler = Array(repeating: Bytes(repeating: 0x61, count: 16 << 10)[...], count: 65)
+    #expect(throws: MessageError.headersTooLarge) { try messages(in: [start] + filler) }
+  }
+
+  @Test func upgradeWithoutBodyStaysHTTP() throws {
+    let stream = "GET /a HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n\r\nGET /b HTTP/1.1\r\n\r\n"
+    #expect(try messages(in: [stream.bytes[...]]).last == "GET /b ? [] ")
+  }
+
+  @Test func replyToHeadHasNoBody() throws {
+    let parser = Parser(reading: .responses)
+    parser.expectsNoBody = true
+    let reply = "HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\n".bytes
+    var unread = reply.indices
+    guard case .head(let head) = try parser.feed(reply, &unread), case .end = try parser.feed(reply, &unread)
+    else { throw Failure("the reply did not end") }
+    #expect(head.status == 200 && head.contentLength == 5)
   }
 
   /// Checks go by the path's prefix and routes by its segments, so the two must never disagree.

@@ -2,6 +2,7 @@ import Basics
 import Screening
 import Tables
 import Testing
+import Wording
 
 func readList(_ text: String, _ options: [String: String] = [:]) throws -> ListFile {
   try ListFile(text.bytes, options: ListOptions { options[$0] }, thisYear: 2026)
@@ -9,7 +10,7 @@ func readList(_ text: String, _ options: [String: String] = [:]) throws -> ListF
 
 /// Empty if `work` went through.
 func refusalOfList<Value>(_ work: () throws -> Value) -> String {
-  do { _ = try work() } catch { return (error as? BadFile)?.description ?? "not a BadFile: \(error)" }
+  do { _ = try work() } catch { return (error as? BadList)?.lines(in: .english) ?? "not a BadList: \(error)" }
   return ""
 }
 
@@ -34,23 +35,6 @@ struct ListFileTests {
     let expected = try readList(clean).people
     #expect(expected.map(\.names) == [["Spécimène Zarbouti, fils"], ["وهمي الزربوطي"]])
     #expect(try readList(text).people == expected)
-  }
-
-  @Test func encodings() throws {
-    let (little, big) = (
-      clean.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] },
-      clean.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 0xFF)] }
-    )
-    for bytes in [little, big, [0xFF, 0xFE] + little, [0xFE, 0xFF] + big] {
-      #expect(try names(bytes) == names(clean))
-    }
-    let french = "Nom\n".bytes + [0xC9] + "lo".bytes + [0xEF] + "se Essai\n".bytes
-    let arabic = "Nom\nCr".bytes + [0xE9, 0xE9] + "e Essai\n".bytes + [0xE6, 0xE5, 0xE3, 0xED]
-    #expect(try names(french) == [["Éloïse Essai"]])
-    #expect(try names(arabic) == [["Créée Essai"], ["وهمي"]])
-    #expect(
-      refusalOfList { try names(french + "Fictivé Essai".bytes) }.hasPrefix("line 2: this line is not UTF-8"))
-    #expect(refusalOfList { try names("Nom\nFictiv".bytes + [0x82]) }.contains("DOS"))
   }
 
   @Test func namesArePutTogether() throws {
@@ -87,12 +71,12 @@ struct ListFileTests {
     #expect(refusalOfList { try names(text) }.hasPrefix("row 1: this row and row 3 both look like headings"))
     let list = try readList(text, ["headings": "1"])
     #expect(list.people.map(\.names) == [["Wahmi Zarbouti"], ["Fictive Exemple"]])
-    #expect(list.notes == ["rows where new headings change the columns: 3"])
+    #expect(list.notes == [ListNote(.rowsWithNewHeadings([3]))])
   }
 
   @Test func rowsUnderNoKnownHeadingAreReported() throws {
     let list = try readList("Intéressé;Motif\nWahmi Zarbouti;Fraude\nNom;Prénom\nExemple;Fictive\n")
-    #expect(list.notes == ["rows left out, as they are above the headings: 1, 2"])
+    #expect(list.notes == [ListNote(.rowsAboveHeadings([1, 2]))])
   }
 
   @Test func aPersonIsNotTakenForHeadings() throws {
@@ -100,7 +84,7 @@ struct ListFileTests {
       "Prénom;Nom;Observations\nUn;Essai;\nكامل;الطرابلسي;لا ملاحظات\nFirst;Essai;Voir notes\nTrois;Essai;\n"
     )
     #expect(list.people.flatMap(\.names) == ["Un Essai", "كامل الطرابلسي", "First Essai", "Trois Essai"])
-    #expect(list.notes == ["rows read as people, though they look like headings: 4"])
+    #expect(list.notes == [ListNote(.rowsLikeHeadings([4]))])
     #expect(try names("Nom;Motif\nكامل;لا ملاحظات\nEssai Un;\n") == [["كامل"], ["Essai Un"]])
     #expect(
       try names("Nom;Prénom\nEssai;Un\nMotif;Nom;Prénom\nFraude;Essai;Deux\n") == [
@@ -146,7 +130,7 @@ struct ListFileTests {
       var bytes = sample.bytes
       for round in 0..<300 {
         bytes = random.altering(round.isMultiple(of: 10) ? sample.bytes : bytes)
-        #expect(!refusalOfList { try names(bytes) }.hasPrefix("not a BadFile"))
+        #expect(!refusalOfList { try names(bytes) }.hasPrefix("not a BadList"))
       }
     }
   }

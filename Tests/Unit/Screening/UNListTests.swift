@@ -45,7 +45,7 @@ struct UNListTests {
         == "Régime : Essai ; Inscription : 2015-07-01 ; Specimen ; Lieu de naissance : Nowhere, Utopia ; Invented & harmless."
     )
     #expect(list.people.dropFirst() == [ListedPerson(reference: "2", names: ["KHAYALI"])])
-    #expect(list.usualName == "un" && list.notes == ["entities left out, as only people are screened: 1"])
+    #expect(list.usualName == "un" && list.notes == [ListNote(.entitiesLeftOut(count: 1))])
   }
 
   @Test func anEditorsEncodingOverrulesTheDeclaration() throws {

@@ -21,12 +21,13 @@ enum CommonNames {
   /// Two spellings of one name are seldom further apart than this, in points.
   private static let tolerance = 5
 
-  /// Ahmed is a name of its own, not a slip for Mhamed. It takes each word's `number`.
+  /// Whether two words are different common names, however alike: Ahmed is not a typo for Mhamed. The
+  /// arguments come from `number(of:)`.
   static func areDistinct(_ first: UInt8?, _ second: UInt8?, _ difference: Word.Difference) -> Bool {
     first != nil && second != nil && first != second && difference.points > tolerance
   }
 
-  /// Which of them a word is a spelling of, if of one alone.
+  /// The index of the common name that this word spells. Nil if there is none, or if two fit equally.
   static func number(of word: Word) -> UInt8? {
     let skeletons = [word.main, word.other].compactMap { $0?.sounds.skeleton }
     let scored = skeletons.flatMap { bySkeleton[$0] ?? [] }.map {

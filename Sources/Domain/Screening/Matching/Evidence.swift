@@ -1,6 +1,6 @@
 import Basics
 
-/// What a list's dates say of the customer's birth date, from the most telling to the least.
+/// How the listed dates compare with the customer's birth date, from the strongest evidence to the weakest.
 package enum BirthEvidence: String, Sendable {
   case same
   /// The day and the month have changed places.
@@ -20,8 +20,10 @@ package enum BirthEvidence: String, Sendable {
   }
 
   private init(_ birth: CalendarDate, span: ClosedRange<CalendarDate>) {
-    let (start, isOneDay) = (span.lowerBound, span.lowerBound == span.upperBound)
-    let (ours, theirs) = (birth.year % 100, start.year % 100)
+    let start = span.lowerBound
+    let isOneDay = span.lowerBound == span.upperBound
+    let ours = birth.year % 100
+    let theirs = start.year % 100
     let isYearMistyped =
       ours / 10 == theirs / 10 || ours % 10 == theirs % 10 || ours == theirs % 10 * 10 + theirs / 10
     self =
@@ -49,20 +51,22 @@ package enum BirthEvidence: String, Sendable {
   }
 }
 
-/// What a list's document numbers say of the customer's.
+/// How the listed document numbers compare with the customer's.
 package enum DocumentEvidence: String, Sendable {
   case same
   /// The list shows at least three characters of a number, and they agree.
   case masked
   case unknown
-  /// The list gives a CIN, and the customer's is another. A passport is renewed, so it never says this.
+  /// The list gives a CIN (national identity card), and the customer's is another. Passport numbers change at
+  /// renewal, so they never count as different.
   case different
 
   /// A shorter number is shared by too many documents of the world to name anyone.
   static let shortestNumber = 6
 
   init(_ number: String, isCIN: Bool, listed: [String]) {
-    let (ours, mask) = (number.utf8, UInt8(ascii: "*"))
+    let ours = number.utf8
+    let mask = UInt8(ascii: "*")
     self = .unknown
     for listedNumber in listed {
       let theirs = listedNumber.utf8
@@ -73,7 +77,8 @@ package enum DocumentEvidence: String, Sendable {
       let shown = theirs.count { $0 != mask }
       // Whoever masks a number does not always count the stars, so both its ends are compared.
       func endsAgree() -> Bool {
-        let (start, end) = (theirs.prefix { $0 != mask }, theirs.reversed().prefix { $0 != mask })
+        let start = theirs.prefix { $0 != mask }
+        let end = theirs.reversed().prefix { $0 != mask }
         return shown == start.count + end.count && shown < ours.count && ours.starts(with: start)
           && ours.reversed().starts(with: end)
       }

@@ -1,7 +1,7 @@
 import Basics
 import Crypto
 
-/// Who is looked for.
+/// The person who is screened.
 package struct Subject: Sendable {
   /// One for each script that the name is known in.
   package let names: [(given: String, family: String)]
@@ -13,8 +13,10 @@ package struct Subject: Sendable {
     names: [(given: String, family: String)], birthDate: CalendarDate? = nil, documentNumber: String? = nil,
     documentIsCIN: Bool = false
   ) {
-    (self.names, self.birthDate) = (names, birthDate)
-    (self.documentNumber, self.documentIsCIN) = (documentNumber, documentIsCIN)
+    self.names = names
+    self.birthDate = birthDate
+    self.documentNumber = documentNumber
+    self.documentIsCIN = documentIsCIN
   }
 }
 
@@ -57,7 +59,8 @@ package struct Hit: Sendable {
       })
   }
 
-  /// Tells this entry from the others by its main name, dates and documents, whatever its row or number.
+  /// Identifies the listed person across list versions, by main name, dates and documents. The row or number
+  /// may change.
   package var fingerprint: String {
     let name = String(String.UnicodeScalarView(Spelling.comparable(person.names.first ?? "")))
     let facts = [

@@ -1,10 +1,11 @@
-/// Every name of every list, as numbers into one table of distinct words, in a few flat arrays.
+/// An inverted index of all listed names. Each distinct word is stored once, and a name is a run of word
+/// numbers. Flat arrays keep it small.
 struct NameIndex {
   /// One form of one of a person's names.
   struct Entry {
     let person: UInt32
     let firstWord: UInt32
-    /// Among the person's names, then the weak aliases.
+    /// The position of this name in the person's names followed by their weak aliases.
     let alias: UInt16
     let lineage: Aligner.Positions
     let titles: Aligner.Positions
@@ -20,9 +21,9 @@ struct NameIndex {
   /// Each word's number among the common names.
   private(set) var commonNames: [UInt8?] = []
   private var wordsBySkeleton = SortedPairs([])
-  /// The entries that hold each word, one word after another, and where each word's begin.
-  private var uses: [UInt32] = []
-  private var firstUses: [UInt32] = []
+  /// The posting lists of all words, end to end, and the offset at which each list starts.
+  private var postings: [UInt32] = []
+  private var postingOffsets: [UInt32] = []
 
   init(_ people: some Sequence<ListedPerson>) {
     var numbers: [String: UInt32] = [:]
@@ -42,7 +43,7 @@ struct NameIndex {
     wordsBySkeleton = SortedPairs(
       skeletons.enumerated().flatMap { word, both in Set([both.main, both.other]).map { ($0.bits, word) } })
     commonNames = words.map(CommonNames.number)
-    listUses()
+    buildPostings()
   }
 
   private mutating func number(of part: Name.Part, in numbers: inout [String: UInt32]) -> UInt32 {
@@ -53,15 +54,15 @@ struct NameIndex {
     return UInt32(words.count - 1)
   }
 
-  private mutating func listUses() {
-    firstUses = Array(repeating: 0, count: words.count + 1)
-    for word in entryWords { firstUses[Int(word) + 1] += 1 }
-    for word in words.indices { firstUses[word + 1] += firstUses[word] }
-    var next = firstUses
-    uses = Array(repeating: 0, count: entryWords.count)
+  private mutating func buildPostings() {
+    postingOffsets = Array(repeating: 0, count: words.count + 1)
+    for word in entryWords { postingOffsets[Int(word) + 1] += 1 }
+    for word in words.indices { postingOffsets[word + 1] += postingOffsets[word] }
+    var next = postingOffsets
+    postings = Array(repeating: 0, count: entryWords.count)
     for (number, entry) in entries.enumerated() {
       for word in entryWords[Int(entry.firstWord)...].prefix(Int(entry.wordCount)) {
-        uses[Int(next[Int(word)])] = UInt32(number)
+        postings[Int(next[Int(word)])] = UInt32(number)
         next[Int(word)] += 1
       }
     }
@@ -72,7 +73,7 @@ struct NameIndex {
   func words(with skeleton: Skeleton) -> [Int] { wordsBySkeleton[skeleton.bits] }
 
   func entries(holding word: Int) -> ArraySlice<UInt32> {
-    uses[Int(firstUses[word])..<Int(firstUses[word + 1])]
+    postings[Int(postingOffsets[word])..<Int(postingOffsets[word + 1])]
   }
 }
 

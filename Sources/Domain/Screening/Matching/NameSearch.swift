@@ -15,7 +15,9 @@ struct NameSearch {
   private let skeletons: [Skeleton]
 
   init(_ name: Name, in index: NameIndex) {
-    (self.index, shape, words) = (index, NameShape(name), name.parts.map(\.word))
+    self.index = index
+    shape = NameShape(name)
+    words = name.parts.map(\.word)
     skeletons = words.map(\.skeletons.main)
   }
 
@@ -49,7 +51,7 @@ struct NameSearch {
     var liked: UInt32 = 0
     for position in 0..<Int(entry.wordCount) { liked |= memo.spans(like: index.word(position, of: entry)) }
     if liked.nonzeroBitCount > 1 || entry.wordCount == 1 { return true }
-    // Two of their words may still be one of ours.
+    // Two adjacent listed words may still be one of the customer's, written apart.
     for position in 1..<Int(entry.wordCount) where entry.lineage >> position & 1 == 0 {
       let first = index.skeletons[index.word(position - 1, of: entry)].main
       let second = index.skeletons[index.word(position, of: entry)].main

@@ -1,4 +1,5 @@
-/// The part that each word plays in a name, which says how much it matters that it found no pair.
+/// The role of each word in a name (first, last, father, title, family), which sets the penalty when the word
+/// has no match. Throughout, "ours" is the customer's name and "theirs" the listed one.
 struct NameShape {
   private typealias Positions = Aligner.Positions
 
@@ -9,12 +10,17 @@ struct NameShape {
   private let family: Positions
 
   init(_ name: Name) {
-    (all, lineage) = (name.positions { _ in true }, name.positions { !$0.lineage.isEmpty })
-    (titles, family) = (name.positions(where: \.isTitle), name.positions(where: \.isFamily))
+    all = name.positions { _ in true }
+    lineage = name.positions { !$0.lineage.isEmpty }
+    titles = name.positions(where: \.isTitle)
+    family = name.positions(where: \.isFamily)
   }
 
   init(_ entry: NameIndex.Entry) {
-    (all, lineage, titles, family) = (1 << entry.wordCount - 1, entry.lineage, entry.titles, 0)
+    all = 1 << entry.wordCount - 1
+    lineage = entry.lineage
+    titles = entry.titles
+    family = 0
   }
 
   private var first: Positions { (all & ~titles) & (0 &- (all & ~titles)) }
@@ -25,9 +31,12 @@ struct NameShape {
   /// How well a listed name agrees with this customer's, out of 100.
   func score(_ pairs: [Aligner.Pair], against listed: NameShape) -> Int {
     guard pairs.count > 1 || pairs.first?.theirs == listed.all else { return 0 }
-    var (ours, theirs, score): (Positions, Positions, Int) = (0, 0, 100)
+    var ours: Positions = 0
+    var theirs: Positions = 0
+    var score = 100
     for pair in pairs {
-      (ours, theirs) = (ours | pair.ours, theirs | pair.theirs)
+      ours |= pair.ours
+      theirs |= pair.theirs
       score -= pair.difference.points
       guard pair.difference.splitsOnLineage else { continue }
       // Ali Trabelsi is the father of Sami Ben Ali Trabelsi, not the man himself.
@@ -43,7 +52,8 @@ struct NameShape {
   }
 
   private func pointsForUnpaired(_ ours: Positions, _ theirs: Positions, of listed: NameShape) -> Int {
-    let (ourNames, theirNames) = (ours & ~fathers, theirs & ~listed.fathers)
+    let ourNames = ours & ~fathers
+    let theirNames = theirs & ~listed.fathers
     var points = 4 * ourNames.nonzeroBitCount + min(6, 3 * theirNames.nonzeroBitCount)
     points += (ours & fathers != 0 ? 1 : 0) + (theirs & listed.fathers != 0 ? 1 : 0)
     if family != 0, family & ~ours == 0 { points += 28 }

@@ -1,4 +1,5 @@
-/// Numbers filed under keys, in eight bytes each: a fraction of what a dictionary of arrays takes.
+/// A read-only multimap from keys to numbers, in eight bytes a pair: a fraction of what a dictionary of
+/// arrays takes.
 struct SortedPairs {
   private let pairs: [UInt64]
 
@@ -7,7 +8,8 @@ struct SortedPairs {
   }
 
   subscript(key: UInt32) -> [Int] {
-    var (low, high) = (0, pairs.count)
+    var low = 0
+    var high = pairs.count
     while low < high {
       let middle = (low + high) / 2
       if pairs[middle] >> 32 < key { low = middle + 1 } else { high = middle }

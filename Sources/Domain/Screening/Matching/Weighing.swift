@@ -1,4 +1,5 @@
-/// Puts a name's score together with the birth date and the document.
+/// Decides from the name's score, the birth date and the document whether there is a hit, and how strong it
+/// is.
 struct Weighing {
   /// No name is reported under this score, whatever else agrees.
   static let leastScore = 60
@@ -13,7 +14,7 @@ struct Weighing {
   let birth: BirthEvidence
   let document: DocumentEvidence
 
-  /// The more that agrees beside the name, the looser the name may be.
+  /// The more the other evidence agrees, the lower the name score that is needed.
   var isHit: Bool {
     if document == .same { return true }
     guard let nameScore else { return false }

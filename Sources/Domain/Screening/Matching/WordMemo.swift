@@ -1,6 +1,8 @@
-/// How each listed word differs from each of the customer's. Worked out once, however many names hold it.
+/// Caches how each listed word differs from each span of the customer's name: a word, or two adjacent words
+/// joined. Many listed names share a word.
 struct WordMemo {
-  private static let (isKnown, splitFlag): (UInt32, UInt8) = (1 << 31, 128)
+  private static let isKnown: UInt32 = 1 << 31
+  private static let splitFlag: UInt8 = 128
 
   private let index: NameIndex
   private let spans: [Word]
@@ -12,8 +14,10 @@ struct WordMemo {
   private var differences: [UInt8]
 
   init(_ spans: [Word], in index: NameIndex) {
-    (self.index, self.spans) = (index, spans)
-    (skeletons, commonNames) = (spans.map(\.skeletons), spans.map(CommonNames.number))
+    self.index = index
+    self.spans = spans
+    skeletons = spans.map(\.skeletons)
+    commonNames = spans.map(CommonNames.number)
     likes = Array(repeating: 0, count: index.words.count)
     differences = Array(repeating: 0, count: index.words.count * spans.count)
   }

@@ -9,7 +9,7 @@ struct Aligner {
     let difference: Word.Difference
   }
 
-  /// Each of our words, then each two in a row as one.
+  /// Each of our words, then each pair of adjacent words joined into one.
   let spans: [(positions: Positions, word: Word, limit: Int)]
   private let wordCount: Int
   /// What the last `align` found. Kept here so that thousands of names share one buffer.
@@ -20,7 +20,8 @@ struct Aligner {
     spans =
       words.indices.map { (1 << $0, words[$0], Word.Difference.limit) }
       + words.indices.dropLast().filter { !words[$0 + 1].main.isLineage }.map {
-        let (first, second) = (words[$0], words[$0 + 1])
+        let first = words[$0]
+        let second = words[$0 + 1]
         return (
           3 << $0, first.followed(by: second),
           Self.limit(joining: first.skeletons.main, second.skeletons.main)
@@ -28,7 +29,7 @@ struct Aligner {
       }
   }
 
-  /// The other name comes as look-ups by position, so that an index can answer from what it remembers.
+  /// The other name is given as closures over its positions, so that the index can answer from its cache.
   /// `difference` takes one of our spans, then one of their words.
   @inline(__always)
   mutating func align(
@@ -44,7 +45,8 @@ struct Aligner {
         pairs.append(Pair(ours: spans[span].positions, theirs: 1 << position, difference: difference))
       }
       guard position > 0, lineage >> position & 1 == 0 else { continue }
-      let (first, second) = (skeleton(position - 1), skeleton(position))
+      let first = skeleton(position - 1)
+      let second = skeleton(position)
       for span in 0..<wordCount where spans[span].word.main.sounds.skeleton.joins(first, second) {
         guard
           let difference = spans[span].word.difference(from: word(position - 1).followed(by: word(position))),
@@ -56,7 +58,8 @@ struct Aligner {
     if pairs.count > 1 { keepBest() }
   }
 
-  /// A word of one consonant vanishes in a long one for little more than a wrong letter.
+  /// The largest difference allowed for two joined words. It is tighter when one has a single consonant,
+  /// since adding so short a word to a long one costs little more than a typo.
   private static func limit(joining first: Skeleton, _ second: Skeleton) -> Int {
     min(first.count, second.count) < 2 ? 15 : 25
   }
@@ -81,6 +84,7 @@ struct Aligner {
 extension Aligner.Pair {
   fileprivate var isJoined: Bool { ours.nonzeroBitCount + theirs.nonzeroBitCount > 2 }
 
-  /// Whole words come first, or Ali Kaabi would be spent on الكعبي alone.
+  /// Lower is better. Single words are paired before joined ones, or both words of Ali Kaabi would pair with
+  /// الكعبي.
   fileprivate var rank: Int { difference.points + (difference.splitsOnLineage ? 15 : 0) + (isJoined ? 1 : 0) }
 }

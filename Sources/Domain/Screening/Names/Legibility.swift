@@ -1,4 +1,5 @@
-/// What the matcher can make of a text. Finding nobody proves nothing about a name that it cannot read.
+/// Checks that a name can be screened at all. Having no hit proves nothing about a name that the matcher
+/// cannot read.
 extension Names {
   /// Whether every letter is a Latin or an Arabic one whose sound is known.
   package static func hasOnlyKnownLetters(_ text: String) -> Bool {

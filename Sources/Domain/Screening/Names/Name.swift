@@ -1,6 +1,7 @@
 /// A whole name, cut into words.
 struct Name {
-  /// A word before it is pronounced, which an index does once for each spelling.
+  /// A word as it is spelt, with its particles. The index works out the pronunciation once for each distinct
+  /// one.
   struct Part: Hashable {
     var lineage = Letters()
     var article = Letters()
@@ -43,7 +44,8 @@ struct Name {
     guard let marriage, marriage > 0, marriage < parts.count else {
       return parts.isEmpty ? [] : [Name(parts)]
     }
-    let (before, after) = (parts[..<marriage], parts[marriage...])
+    let before = parts[..<marriage]
+    let after = parts[marriage...]
     // With the family names first, the given name is at the far end.
     let apart =
       marriage == 1
@@ -59,7 +61,9 @@ struct Name {
 
   /// The words, and how many come before "épouse" or the like.
   private static func cut(_ text: String) -> (parts: [Part], marriage: Int?) {
-    var (parts, marriage, next) = ([Part](), Int?.none, Part(letters: []))
+    var parts: [Part] = []
+    var marriage: Int?
+    var next = Part(letters: [])
     let tokens = tokens(of: text)
     for (position, token) in tokens.enumerated() {
       let isLast = position == tokens.count - 1
@@ -88,7 +92,8 @@ struct Name {
     let letters = Spelling.comparable(String(text.unicodeScalars.prefix(letterLimit)))
     let runs = letters.filter { $0 != "'" && $0 != "`" && !("0"..."9").contains($0) }
       .split { $0.isASCII ? !("a"..."z").contains($0) : !$0.properties.isAlphabetic }
-    var (tokens, wasSingle) = ([Letters](), false)
+    var tokens: [Letters] = []
+    var wasSingle = false
     for run in runs {
       if run.count == 1, wasSingle { tokens[tokens.count - 1] += run } else { tokens.append(Letters(run)) }
       wasSingle = run.count == 1

@@ -1,7 +1,7 @@
 /// The first 16 sounds of a word, held inline because an index has hundreds of thousands.
 struct Pronunciation: Hashable {
   private static let capacity = 16
-  private static let firstSlip = 15
+  private static let firstLetterTypo = 15
 
   private var codes = SIMD16<UInt8>()
   private(set) var skeleton = Skeleton()
@@ -35,39 +35,54 @@ struct Pronunciation: Hashable {
 
   private func sound(at position: Int) -> Sound? { Sound(rawValue: codes[position]) }
 
-  /// The cheapest way to turn one into the other, by `Sound`'s costs; nil if that is over the limit.
+  /// The weighted edit distance, with transpositions, by `Sound`'s costs. Nil if it is over the limit.
   func distance(to other: Pronunciation, limit: Int) -> Int? {
     if codes == other.codes, length == other.length { return 0 }
-    let (mine, theirs) = (omissions(from: other), other.omissions(from: self))
-    let exchanges = Sound.exchanges
+    let mine = omissions(from: other)
+    let theirs = other.omissions(from: self)
+    let substitutionCosts = Sound.substitutionCosts
     // Keeps each cell within a byte.
     let cap = 100
-    var (row, above, edge, wasOver) = (SIMD16<UInt8>(), SIMD16<UInt8>(), 0, false)
-    var (aboveEdge, total) = (0, 0)
+    var row = SIMD16<UInt8>()
+    var above = SIMD16<UInt8>()
+    var edge = 0
+    var wasOver = false
+    var aboveEdge = 0
+    var total = 0
     for column in 0..<other.count {
       total = min(cap, total + Int(theirs[column]))
       row[column] = UInt8(total)
     }
     for line in 0..<count {
-      let (code, omission) = (codes[line], Int(mine[line]))
-      var (next, diagonal, left) = (row, edge, edge + omission)
+      let code = codes[line]
+      let omission = Int(mine[line])
+      var next = row
+      var diagonal = edge
+      var left = edge + omission
       var least = left
       for column in 0..<other.count {
-        let (theirCode, up) = (other.codes[column], Int(row[column]))
-        var exchange = Int(exchanges[Int(code) << 8 | Int(theirCode)])
+        let theirCode = other.codes[column]
+        let up = Int(row[column])
+        var exchange = Int(substitutionCosts[Int(code) << 8 | Int(theirCode)])
         // A last vowel tells names apart (Hamdi, Hamda), and a first letter is seldom mistyped (Rami, Sami).
         if line == count - 1, column == other.count - 1, exchange > 3 { exchange = max(exchange, 8) }
-        if line == 0, column == 0, exchange == Sound.slip { exchange = Self.firstSlip }
+        if line == 0, column == 0, exchange == Sound.typo { exchange = Self.firstLetterTypo }
         var cost = min(diagonal + exchange, up + omission, left + Int(theirs[column]))
         if line > 0, column > 0, code == other.codes[column - 1], codes[line - 1] == theirCode {
-          cost = min(cost, (column > 1 ? Int(above[column - 2]) : aboveEdge) + Sound.slip)
+          cost = min(cost, (column > 1 ? Int(above[column - 2]) : aboveEdge) + Sound.typo)
         }
-        (diagonal, left, least) = (up, cost, min(least, cost))
+        diagonal = up
+        left = cost
+        least = min(least, cost)
         next[column] = UInt8(truncatingIfNeeded: min(cap, cost))
       }
       // Two swapped letters skip a row, so one row over the limit is not yet the end.
       if least > limit, wasOver { return nil }
-      (above, row, aboveEdge, edge, wasOver) = (row, next, edge, edge + omission, least > limit - Sound.slip)
+      above = row
+      row = next
+      aboveEdge = edge
+      edge += omission
+      wasOver = least > limit - Sound.typo
     }
     let distance = other.count == 0 ? edge : Int(row[other.count - 1])
     return distance <= limit ? distance : nil
@@ -76,13 +91,14 @@ struct Pronunciation: Hashable {
   /// What leaving out each sound costs, which depends on where it stands.
   private func omissions(from other: Pronunciation) -> SIMD16<UInt8> {
     let fromArabic = other.isArabic
-    var costs = SIMD16<UInt8>(repeating: UInt8(Sound.slip))
+    var costs = SIMD16<UInt8>(repeating: UInt8(Sound.typo))
     var previous: Sound?
     for position in 0..<count {
       let sound = sound(at: position)
       defer { previous = sound }
       guard let sound else { continue }
-      let (usual, isLast) = (sound.omission(fromArabic: fromArabic), position == count - 1)
+      let usual = sound.omission(fromArabic: fromArabic)
+      let isLast = position == count - 1
       costs[position] =
         switch sound {
         // The other word may have been cut short here.
@@ -93,7 +109,7 @@ struct Pronunciation: Hashable {
         case .ain where !fromArabic: position == 0 || isLast ? 4 : usual
         // Samir is not Samira, nor Hamed Ahmed.
         case _ where sound.isVowel && isLast: previous == .ain || previous == .a ? max(usual, 4) : 11
-        case _ where position == 0: sound.isVowel ? max(usual, 5) : UInt8(Self.firstSlip)
+        case _ where position == 0: sound.isVowel ? max(usual, 5) : UInt8(Self.firstLetterTypo)
         default: usual
         }
     }
@@ -101,7 +117,8 @@ struct Pronunciation: Hashable {
   }
 }
 
-/// The families of a word's first eight consonants, four bits each. Most spellings of a name share it.
+/// A phonetic key, like Soundex: the families of the first eight consonants of a word, four bits each. Most
+/// spellings of a name share it.
 struct Skeleton: Hashable {
   private(set) var bits: UInt32 = 0
 
@@ -114,7 +131,8 @@ struct Skeleton: Hashable {
   /// Whether one consonant added, dropped, changed or swapped with the next gives the other.
   func isNear(_ other: Skeleton) -> Bool {
     let shared = (bits ^ other.bits).trailingZeroBitCount & ~3
-    let (mine, theirs) = (bits >> shared, other.bits >> shared)
+    let mine = bits >> shared
+    let theirs = other.bits >> shared
     return mine >> 4 == theirs >> 4 || mine >> 4 == theirs || mine == theirs >> 4
       || (mine >> 8 == theirs >> 8 && mine & 15 == theirs >> 4 & 15 && theirs & 15 == mine >> 4 & 15)
   }

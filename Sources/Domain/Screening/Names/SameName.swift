@@ -10,7 +10,7 @@ package enum Names {
     }
   }
 
-  /// Under what one wrong letter costs in the longest word.
+  /// Less than the cost of one wrong letter in the longest word, so that no typo passes.
   private static let tolerance = 10
 
   private static func areSame(_ first: [Word], _ second: [Word]) -> Bool {
@@ -21,7 +21,8 @@ package enum Names {
       lineage: second.indices.reduce(0) { second[$1].main.isLineage ? $0 | 1 << $1 : $0 },
       skeleton: { second[$0].main.sounds.skeleton }, word: { second[$0] },
       difference: { span, position in
-        let (ours, theirs) = (spans[span].word, second[position])
+        let ours = spans[span].word
+        let theirs = second[position]
         return ours.difference(from: theirs).flatMap {
           CommonNames.areDistinct(CommonNames.number(of: ours), CommonNames.number(of: theirs), $0) ? nil : $0
         }

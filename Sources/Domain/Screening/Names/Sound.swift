@@ -10,7 +10,7 @@ enum Sound: UInt8, CaseIterable {
   case b, p, f, v, t, th, d, dh, s, sh, z, j, g, k, q, l, m, n, r
 
   /// What one wrong letter costs. Every other cost is a share of it.
-  static let slip = 10
+  static let typo = 10
   /// Letters of other scripts take the codes from here up, and equal only themselves.
   static let firstForeignCode = UInt8(allCases.count)
 
@@ -50,8 +50,8 @@ enum Sound: UInt8, CaseIterable {
   }
 
   /// The cost of reading one code as another, at `first << 8 | second`.
-  static let exchanges: [UInt8] = {
-    var costs = [UInt8](repeating: UInt8(slip), count: 1 << 16)
+  static let substitutionCosts: [UInt8] = {
+    var costs = [UInt8](repeating: UInt8(typo), count: 1 << 16)
     for code in 0..<256 { costs[code << 8 | code] = 0 }
     for (sound, others) in likenesses {
       for (other, cost) in others {

@@ -65,7 +65,8 @@ enum Spelling {
       word.indices.contains(position + offset) ? word[position + offset] : " "
     }
     func isVowel(_ offset: Int) -> Bool { "aeiou".unicodeScalars.contains(letter(offset)) }
-    let (previous, next) = (letter(-1), letter(1))
+    let previous = letter(-1)
+    let next = letter(1)
     switch letter(0) {
     case "e" where next == "e" && letter(2) != " ", "e" where previous == "e" && next != " ": return [.i]
     case "e" where next == " " && position > 2 && !isVowel(-1): return [.muteE]

@@ -18,11 +18,13 @@ struct Word: Hashable {
   }
 
   let main: Reading
-  /// With a particle that was written apart joined on, or with what looks like a joined one taken off.
+  /// A second way to read the word: with a separate particle joined on, or with what looks like a joined
+  /// particle taken off.
   let other: Reading?
 
   init(_ sounds: Pronunciation, isLineage: Bool) {
-    (main, other) = (Reading(sounds: sounds, isLineage: isLineage), nil)
+    main = Reading(sounds: sounds, isLineage: isLineage)
+    other = nil
   }
 
   init(_ letters: Letters, article: Letters, lineage: Letters) {
@@ -32,7 +34,8 @@ struct Word: Hashable {
     }
     let bare = article.isEmpty ? Particle.withoutJoinedArticle(letters) : nil
     if let bare {
-      (main, other) = (reading(letters, isLineage: isLineage), reading(bare, isLineage: isLineage))
+      main = reading(letters, isLineage: isLineage)
+      other = reading(bare, isLineage: isLineage)
     } else if isLineage || !article.isEmpty {
       main = reading(letters, isLineage: isLineage)
       other = reading(lineage + article + letters, isLineage: false)

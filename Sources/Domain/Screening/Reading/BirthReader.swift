@@ -6,7 +6,7 @@ struct WrittenBirth: Equatable {
   var dayFirst: ClosedRange<CalendarDate>?
   var monthFirst: ClosedRange<CalendarDate>?
 
-  /// With no order, both readings: a wrong one could clear the very person who is listed.
+  /// If the order is unknown, both readings are kept: choosing the wrong one could clear a listed person.
   func readings(_ order: ListOptions.DateOrder?) -> [ClosedRange<CalendarDate>] {
     guard let dayFirst, let monthFirst, dayFirst != monthFirst else { return [dayFirst ?? monthFirst!] }
     return order == nil ? [dayFirst, monthFirst] : [order == .dayFirst ? dayFirst : monthFirst]
@@ -22,14 +22,12 @@ struct BirthReader {
   private let thisYear: Int
 
   private static let earliestYear = 1850
-  private static let unreadable = EntryFault(
-    "the date of birth cannot be read; write it as 1972-04-16, or as a year")
-  private static let impossible = EntryFault(
-    "the date of birth does not exist, or is not from \(earliestYear) to this year")
+  private static let impossible = EntryFault.impossibleBirth(earliestYear: earliestYear)
 
   init(_ text: String, thisYear: Int) throws(EntryFault) {
-    guard text.utf8.count <= 1000 else { throw Self.unreadable }
-    (rest, self.thisYear) = (DateToken.tokens(of: text)[...], thisYear)
+    guard text.utf8.count <= 1000 else { throw .unreadableBirth }
+    rest = DateToken.tokens(of: text)[...]
+    self.thisYear = thisYear
     // A spreadsheet's count of days, perhaps with a time after the decimal sign.
     if case .number(let serial, 5)? = rest.first, rest.count <= 2, !rest.contains(.word),
       text.utf8.first != 0x2D
@@ -48,13 +46,16 @@ struct BirthReader {
   }
 
   private mutating func readAll() throws(EntryFault) {
-    var (previous, isBetween, isInPlace, hasStrayNumber) = (DateToken?.none, false, false, false)
+    var previous: DateToken?
+    var isBetween = false
+    var isInPlace = false
+    var hasStrayNumber = false
     while let token = rest.first {
       // After a date and a word, numbers belong to the place ("Cité 7 Novembre 1987"), unless they make a whole date.
       if let birth = try next(onlyWhole: isInPlace) {
         // A misspelt month would leave only the year.
         if hasStrayNumber, births.isEmpty, let span = birth.dayFirst, span.lowerBound != span.upperBound {
-          throw Self.unreadable
+          throw .unreadableBirth
         }
         if let last = births.last, previous == .to || (previous == .and && isBetween) {
           let ends = last.readings(nil) + birth.readings(nil)
@@ -62,14 +63,15 @@ struct BirthReader {
         } else {
           births.append(birth)
         }
-        (previous, isInPlace) = (nil, false)
+        previous = nil
+        isInPlace = false
         continue
       }
       switch token {
       case .number(let value, _) where value > 0:
         // The year after "avril 16" or "5 12" must not pass for the whole date, nor "1970-75" for 1970.
         guard isInPlace || (births.isEmpty && previous == .word) || rest.dropFirst().first == .word else {
-          throw Self.unreadable
+          throw .unreadableBirth
         }
         hasStrayNumber = true
       case .word: isInPlace = !births.isEmpty
@@ -80,7 +82,7 @@ struct BirthReader {
       previous = isInPlace ? .word : token
       rest = rest.dropFirst()
     }
-    if births.isEmpty, hasStrayNumber { throw Self.unreadable }
+    if births.isEmpty, hasStrayNumber { throw .unreadableBirth }
   }
 
   /// Takes a date off the front, if one is there.
@@ -88,28 +90,54 @@ struct BirthReader {
     guard rest.first != .to else { return nil }
     let places = Array(rest.indices.lazy.filter { [rest] in rest[$0] != .to }.prefix(3))
     func token(_ position: Int) -> DateToken? { position < places.count ? rest[places[position]] : nil }
-    var (count, swaps) = (3, false)
-    var (year, month, day) = (0, 0, 0)
+    var count = 3
+    var swaps = false
+    var year = 0
+    var month = 0
+    var day = 0
     switch (token(0), token(1), token(2)) {
-    case (.number(let y, 4), .number(let m, 1...2), .number(let d, 1...2)): (year, month, day) = (y, m, d)
+    case (.number(let y, 4), .number(let m, 1...2), .number(let d, 1...2)):
+      year = y
+      month = m
+      day = d
     case (.number(let d, 1...2), .number(let m, 1...2), .number(let y, let digits))
     where digits == 4 || digits == 2:
-      (year, month, day, swaps) = (whole(y, digits), m, d, true)
+      year = whole(y, digits)
+      month = m
+      day = d
+      swaps = true
     case _ where onlyWhole: return nil
-    case (.number(let y, 4), .month(let m), .number(let d, 1...2)): (year, month, day) = (y, m, d)
+    case (.number(let y, 4), .month(let m), .number(let d, 1...2)):
+      year = y
+      month = m
+      day = d
     case (.number(let d, 1...2), .month(let m), .number(let y, let digits)),
       (.month(let m), .number(let d, 1...2), .number(let y, let digits)):
-      (year, month, day) = (whole(y, digits), m, d)
+      year = whole(y, digits)
+      month = m
+      day = d
     case (.month(let m), .number(let y, let digits), _) where digits == 4 || y > 31:
-      (year, month, count) = (whole(y, digits), m, 2)
+      year = whole(y, digits)
+      month = m
+      count = 2
     case (.number(let m, 1...2), .number(let y, 4), _), (.number(let y, 4), .number(let m, 1...2), _),
       (.number(let y, 4), .month(let m), _):
-      (year, month, count) = (y, m, 2)
-    case (.number(let y, 4), _, _) where y > 0: (year, count) = (y, 1)
+      year = y
+      month = m
+      count = 2
+    case (.number(let y, 4), _, _) where y > 0:
+      year = y
+      count = 1
     case (.number(let all, 7...8), _, _):
-      (year, month, day, count) = (all / 10_000, all / 100 % 100, all % 100, 1)
+      year = all / 10_000
+      month = all / 100 % 100
+      day = all % 100
+      count = 1
       if span(year, month, day) == nil {
-        (year, month, day, swaps) = (all % 10_000, all / 10_000 % 100, all / 1_000_000, true)
+        year = all % 10_000
+        month = all / 10_000 % 100
+        day = all / 1_000_000
+        swaps = true
       }
     default: return nil
     }
@@ -123,7 +151,7 @@ struct BirthReader {
     return birth
   }
 
-  /// Two digits are the latest such year that is past.
+  /// A two-digit year is the latest past year that ends in those digits.
   private func whole(_ year: Int, _ digits: Int) -> Int {
     digits == 2 ? thisYear - 1 - (thisYear - 1 - year) % 100 : year
   }

@@ -1,15 +1,18 @@
 import Basics
 import Tables
 
-/// What each column of a sheet is taken for.
+/// The role of each column of a sheet, found from its headings.
 package struct Columns: Sendable {
+  /// Headings are looked for in this many rows.
+  package static let rowsSearched = 100
+
   /// The row of the headings; nil if the sheet has none.
   package let headingRow: Int?
   private(set) var headings: [String]
   private(set) var roles: [ColumnRole]
-  /// Of the row of headings, in a text file.
+  /// How many fields the row of headings has, in a text file.
   let fieldCount: Int?
-  /// How many were recognised; 0 unless one holds a name.
+  /// How many headings were recognised; 0 unless one of them is for names.
   private(set) var rating = 0
 
   /// A heading such as "Date" may be completed by one `above` it, merged over several columns.
@@ -21,7 +24,8 @@ package struct Columns: Sendable {
       guard let group = above?.cells.prefix(column + 1).last(where: { !$0.isEmpty }),
         case let whole = "\(ListText.tidy(group)) \(headings[column])", Heading(whole).role == .birth
       else { continue }
-      (found[column], headings[column]) = (.birth, whole)
+      found[column] = .birth
+      headings[column] = whole
     }
     for choice in named {
       guard let column = choice.position(among: headings) else { continue }
@@ -32,16 +36,23 @@ package struct Columns: Sendable {
     {
       found[bare] = found.contains(.given) ? .family : .given
     }
-    (headingRow, fieldCount, self.headings) = (row.number, row.fieldCount, headings)
+    headingRow = row.number
+    fieldCount = row.fieldCount
+    self.headings = headings
     roles = found.map { $0 ?? .remarks }
     rating = found.contains { $0?.isName == true && $0 != .middle } ? found.count { $0 != nil } : 0
   }
 
-  private init() { (headingRow, fieldCount, headings, roles) = (nil, nil, [], []) }
+  private init() {
+    headingRow = nil
+    fieldCount = nil
+    headings = []
+    roles = []
+  }
 
   /// The headings are the first row that has two of them, or the one under it if that has more.
   init?(findingIn table: Table, options: ListOptions) throws {
-    let rows = Array(table.rows.prefix(100))
+    let rows = Array(table.rows.prefix(Self.rowsSearched))
     let candidates = rows.indices.map {
       Columns(rows[$0], above: $0 > 0 ? rows[$0 - 1] : nil, named: options.columns)
     }
@@ -52,26 +63,28 @@ package struct Columns: Sendable {
       // A table above, with a single known heading, is told from a title by the names under it.
       let start = (0..<first).first { above in
         candidates[above].rating > 0
-          && rows[above + 1..<first].contains { !candidates[above].strangers(in: $0).isEmpty }
+          && rows[above + 1..<first].contains { !candidates[above].names(in: $0).isEmpty }
       }
       if let start {
-        throw BadFile(
-          "this row and row \(rows[first].number) both look like headings, with names between them; "
-            + "say which row holds the first headings", at: table.place(row: rows[start].number))
+        throw BadList(
+          .ambiguousHeadings(otherRow: rows[first].number), at: table.place(row: rows[start].number))
       }
       self = candidates[first...].prefix(2).max { $0.rating < $1.rating }!
     } else if options.columns.contains(where: { $0.role.isName && $0.letter != nil }) {
-      throw BadFile("no heading is recognised, so say which row holds the headings, or 0 if none does")
+      throw BadList(.headingRowNeeded)
     } else {
       return nil
     }
     for choice in options.columns where choice.position(among: headings) == nil {
       guard let column = choice.letter else {
-        throw BadFile(
-          "no column has the heading given for \(choice.role.rawValue)", at: table.place(row: headingRow ?? 1)
+        throw BadList(
+          .noSuchHeading(for: choice.role), at: table.place(row: headingRow ?? 1)
         )
       }
-      while roles.count <= column { (roles, headings) = (roles + [.remarks], headings + [""]) }
+      while roles.count <= column {
+        roles.append(.remarks)
+        headings.append("")
+      }
       roles[column] = choice.role
     }
     guard roles.contains(where: \.isName) else { return nil }
@@ -85,7 +98,7 @@ package struct Columns: Sendable {
   var nameColumns: [Int] { roles.indices.filter { roles[$0].isName } }
 
   /// What a row holds in the columns of names, other than headings.
-  func strangers(in row: Table.Row) -> [String] {
+  func names(in row: Table.Row) -> [String] {
     nameColumns.filter { row[$0] != headings[$0] }.map { ListText.tidy(row[$0]) }
       .filter { !$0.isEmpty && Heading($0).role == nil }
   }

@@ -8,12 +8,13 @@ enum DateToken: Equatable {
   /// A dash, or a word such as "à", which can join the two ends of a span.
   case to
   case between, and, or, about
-  /// "Before" or "after": an open span, which is no evidence against anyone.
+  /// "Before" or "after": an open-ended date, which is too vague to count as evidence.
   case open
   case word
 
   static func tokens(of text: String) -> [DateToken] {
-    var (tokens, rest) = ([DateToken](), ListText.folded(text).unicodeScalars[...])
+    var tokens: [DateToken] = []
+    var rest = ListText.folded(text).unicodeScalars[...]
     while let first = rest.first {
       if isDigit(first) {
         let digits = rest.prefix(while: isDigit)

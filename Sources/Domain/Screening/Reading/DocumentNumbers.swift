@@ -56,9 +56,7 @@ enum DocumentNumbers {
     else { return nil }
     let digits = parts[0].filter(\.isDigit)
     guard (0..<digits.count).contains(exponent), digits[(exponent + 1)...].allSatisfy({ $0 == 0x30 }) else {
-      throw EntryFault(
-        "the spreadsheet has rounded this number, as in 4,82E+06; format the column as text and type it again"
-      )
+      throw .roundedNumber
     }
     return digits[...exponent].text
   }
@@ -77,7 +75,8 @@ enum DocumentNumbers {
 
   /// With one sign for a mask, one between numbers, and a space wherever a label may touch a number.
   private static func spaced(_ text: String) -> String {
-    var (output, last) = (String.UnicodeScalarView(), Unicode.Scalar(" "))
+    var output = String.UnicodeScalarView()
+    var last = Unicode.Scalar(" ")
     for scalar in text.unicodeScalars {
       if ListText.isArabic(last) != ListText.isArabic(scalar), last != ".", scalar != "." {
         output.append(" ")
@@ -98,7 +97,8 @@ enum DocumentNumbers {
   /// Short groups that follow each other, as in `L 191609` or `04 81 52 60`, are one number.
   private static func numbers(in text: String) -> [String] {
     if text.utf8.count >= 4, text.utf8.count <= 32, text.utf8.allSatisfy(\.isDigit) { return [text] }
-    var (found, open) = ([Bytes](), Bytes())
+    var found: [Bytes] = []
+    var open = Bytes()
     for word in spaced(text).bytes.split(separator: 0x20).flatMap(alternatives) {
       let code = unmasking(word)
       let isCode =
@@ -115,7 +115,7 @@ enum DocumentNumbers {
       \.text)
   }
 
-  /// A slash parts two whole numbers, or is a part of one.
+  /// A slash either separates two whole numbers, or is inside one.
   private static func alternatives(_ word: ArraySlice<UInt8>) -> [ArraySlice<UInt8>] {
     let parts = word.split(separator: .init(ascii: "/"))
     return parts.allSatisfy { $0.count >= 7 } && !parts.isEmpty ? parts : [word]

@@ -14,7 +14,8 @@ package enum ColumnRole: String, CaseIterable, Sendable {
   var isName: Bool { self == .name || self == .given || self == .middle || self == .family }
 }
 
-/// A column's heading in French, English or Arabic, read as a set of notions so that word order does not count.
+/// A column's heading in French, English or Arabic. It is read as a set of meanings, so that word order does
+/// not matter.
 struct Heading {
   private enum Notion {
     case name, given, middle, family, whole, father, alias, nickname, birth, date, place, part
@@ -62,11 +63,13 @@ struct Heading {
 
   init(_ text: String) {
     guard text.utf8.count <= 200 else {
-      (notions, words) = ([.unknown], [])
+      notions = [.unknown]
+      words = []
       return
     }
     // "C.I.N." is one word, and "birthDate" two.
-    var (spaced, last) = (Bytes(), UInt8(0))
+    var spaced = Bytes()
+    var last = UInt8(0)
     let isAcronym = text.utf8.count { $0 == .init(ascii: ".") } > 1
     for byte in text.utf8 where !isAcronym || byte != .init(ascii: ".") {
       if (0x61...0x7A).contains(last), (0x41...0x5A).contains(byte) { spaced.append(0x20) }
@@ -85,10 +88,12 @@ struct Heading {
     return .unknown
   }
 
-  /// "Name" is the whole of it, or else whichever part has no column of its own.
+  /// A bare "Name" means the whole name, unless another column holds the given or the family name: then it is
+  /// the other part.
   var isBareName: Bool { notions == [.name] }
 
-  /// Nil if it is not known. One unknown word is enough for a name, which may be the mother's or the list's.
+  /// Nil if the heading is not recognised. A heading for names must have no unknown word, since it could be
+  /// "mother's name" or "list name".
   var role: ColumnRole? {
     func has(_ any: Notion...) -> Bool { any.contains(where: notions.contains) }
     func isOnly(_ all: Notion...) -> Bool { !notions.isEmpty && notions.isSubset(of: all) }

@@ -1,5 +1,5 @@
-/// What a new version of a list does to the old one. A reference counts for nothing, since it may be a row's
-/// number, and moves whenever a row is put in above it.
+/// Who is added, removed and amended by a new version of a list. References are ignored: one may be a row
+/// number, which changes whenever a row is inserted above it.
 package struct ListDifference: Sendable {
   package private(set) var added: [ListedPerson] = []
   package private(set) var removed: [ListedPerson] = []

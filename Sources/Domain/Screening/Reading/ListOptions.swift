@@ -1,7 +1,7 @@
 import Basics
 import Tables
 
-/// What an operator says of a sheet that cannot be read unaided.
+/// The operator's instructions for a file that cannot be read without them.
 package struct ListOptions: Sendable {
   package enum DateOrder: String, Sendable {
     case dayFirst = "dmy"
@@ -27,36 +27,42 @@ package struct ListOptions: Sendable {
   var headingRow: Int?
   var dateOrder: DateOrder?
   var sheet: String?
+  private var encoding: TextEncoding?
+  /// The encoding that was last stated for the list that this file replaces.
+  package var rememberedEncoding: TextEncoding?
+
+  var encodingHint: TextFile.Hint {
+    encoding.map(TextFile.Hint.stated) ?? rememberedEncoding.map(TextFile.Hint.remembered) ?? .none
+  }
 
   package init() {}
 
-  /// From a command's options or a query. Throws the name of the one at fault, with the reason.
+  /// From a command's options or a query. Throws the option at fault.
   package init(reading value: (String) -> String?) throws(Invalid) {
     sheet = value("sheet")
+    if let name = value("encoding") {
+      guard let known = TextEncoding(name: name) else { throw .encoding }
+      encoding = known
+    }
     if let text = value("headings") {
-      guard let row = Int(digits: text), row <= 100 else {
-        throw Invalid(option: "headings", reason: "must be a row from 1 to 100, or 0")
-      }
+      guard let row = Int(digits: text), row <= Columns.rowsSearched else { throw .headings }
       headingRow = row
     }
     if let text = value("dates") {
-      guard let order = DateOrder(rawValue: text) else {
-        throw Invalid(option: "dates", reason: "must be dmy or mdy")
-      }
+      guard let order = DateOrder(rawValue: text) else { throw .dates }
       dateOrder = order
     }
     for pair in ListText.parts(of: value("columns") ?? "", between: { $0 == "," }) {
       let parts = ListText.parts(of: pair) { $0 == "=" }
       guard parts.count == 2, let role = ColumnRole(rawValue: parts[0]), columns.count < 64 else {
-        let roles = ColumnRole.allCases.map(\.rawValue).joined(separator: ", ")
-        throw Invalid(option: "columns", reason: "must be like name=B,birth=Né le; the roles are \(roles)")
+        throw .columns
       }
       columns.append(Column(role: role, label: ListText.tidy(parts[1])))
     }
   }
 
-  package struct Invalid: Error {
-    package let option: String
-    package let reason: String
+  /// The raw value is the name of the option.
+  package enum Invalid: String, Error {
+    case headings, dates, columns, encoding
   }
 }

@@ -1,12 +1,14 @@
 import Basics
 
-/// Text as it comes out of a cell or an element.
+/// Cleans up the text of a cell or an XML element.
 enum ListText {
   /// One line in NFC with single spaces, Western digits, and nothing invisible or able to steer a terminal.
   /// A line break becomes `breaks`.
   static func tidy(_ text: String, breaks: Unicode.Scalar = " ") -> String {
     if isPlain(text) { return text }
-    var (kept, gap, mayCompose) = (Bytes(), Unicode.Scalar?.none, false)
+    var kept = Bytes()
+    var gap: Unicode.Scalar?
+    var mayCompose = false
     kept.reserveCapacity(text.utf8.count)
     for scalar in text.unicodeScalars {
       switch scalar.value {
@@ -76,18 +78,16 @@ enum ListText {
     "unknown", "non disponible", "غير معروف", "غير متوفر", "مجهول", "لا يوجد", "لا شيء",
   ]
 
-  /// Why a name can no longer be what its author wrote.
-  static func damage(in name: String) -> String? {
+  /// Detects a name that an earlier conversion between encodings has destroyed.
+  static func damage(in name: String) -> EntryFault? {
     var last: UInt32 = 0
     for value in name.unicodeScalars.lazy.map(\.value) {
       if value == 0xFFFD || (value == 0x3F && last == 0x3F) {
-        return
-          "the name's letters were lost when the file was saved; save the original as .xlsx or as CSV UTF-8"
+        return .nameLettersLost
       }
       if [0xC3, 0xD8, 0xD9].contains(last), (0xA1...0xBF).contains(value) || (0x2018...0x2026).contains(value)
       {
-        return
-          "the name is garbled, as when UTF-8 is opened in another encoding; start again from the original file"
+        return .nameGarbled
       }
       last = value
     }
@@ -109,16 +109,9 @@ extension Array where Element: Equatable {
   mutating func add(new values: some Sequence<Element>) throws(EntryFault) {
     for value in values where !contains(value) {
       guard count < 100 else {
-        throw EntryFault("one person has over 100 names, dates, documents or nationalities")
+        throw .tooManyValues(limit: 100)
       }
       append(value)
     }
   }
-}
-
-/// What is wrong with one value. Whoever catches it knows where that is.
-struct EntryFault: Error {
-  let cause: String
-
-  init(_ cause: String) { self.cause = cause }
 }

@@ -16,13 +16,12 @@ struct RowReader {
     guard role != .ignored, !ListText.isPlaceholder(text) else { return }
     func remark() { remarks.append(heading.isEmpty ? text : "\(heading) : \(text)") }
     let isFreeText = role == .remarks || role == .notes
-    guard isFreeText || text.utf8.count <= 8000 else { throw EntryFault("the cell is over 8000 bytes") }
+    guard isFreeText || text.utf8.count <= 8000 else { throw .cellTooLong(bytes: 8000) }
     if text.hasPrefix("#"),
       text.hasSuffix("!") || text.hasSuffix("?") || text == "#N/A" || text.allSatisfy({ $0 == "#" })
     {
       guard isFreeText || !role.isName && text == "#N/A" else {
-        throw EntryFault(
-          "the cell holds a spreadsheet's error, or a formula with no value; correct it and save again")
+        throw .spreadsheetError
       }
       return
     }
@@ -62,10 +61,8 @@ struct RowReader {
     var pieces = parts.flatMap { role, text in
       Self.byScript(text).map { (role: role, isArabic: $0, text: $1) }
     }
-    let (givenScripts, familyScripts) = (
-      Set(pieces.filter { $0.role == .given }.map(\.isArabic)),
-      Set(pieces.filter { $0.role == .family }.map(\.isArabic))
-    )
+    let givenScripts = Set(pieces.filter { $0.role == .given }.map(\.isArabic))
+    let familyScripts = Set(pieces.filter { $0.role == .family }.map(\.isArabic))
     // A given name in one script and a family name in the other are still one name.
     if !givenScripts.isEmpty, !familyScripts.isEmpty, givenScripts.isDisjoint(with: familyScripts) {
       pieces = pieces.map { ($0.role, false, $0.text) }
@@ -76,7 +73,9 @@ struct RowReader {
       func texts(_ role: ColumnRole) -> [String] {
         pieces.filter { $0.role == role && $0.isArabic == isArabic }.map(\.text)
       }
-      let (given, middle, families) = (texts(.given), texts(.middle), texts(.family))
+      let given = texts(.given)
+      let middle = texts(.middle)
+      let families = texts(.family)
       guard !given.isEmpty || !families.isEmpty else { continue }
       built += (families.isEmpty ? [[]] : families.map { [$0] }).map {
         (given + middle + $0).joined(separator: " ")
@@ -102,16 +101,16 @@ struct RowReader {
 
   private static func checked(_ name: String) throws(EntryFault) -> String {
     guard name.unicodeScalars.count <= ListText.longestName else {
-      throw EntryFault("the name is over \(ListText.longestName) characters")
+      throw .nameTooLong(characters: ListText.longestName)
     }
-    if let damage = ListText.damage(in: name) { throw EntryFault(damage) }
+    if let damage = ListText.damage(in: name) { throw damage }
     guard name.unicodeScalars.contains(where: ListText.isLetter) else {
-      throw EntryFault("the name has no letter; the columns may have slipped")
+      throw .nameWithoutLetters
     }
     return name
   }
 
-  /// A comma parts two aliases only if each has several words: "Exemple, Essai" is one name.
+  /// A comma separates two aliases only if each has several words: "Exemple, Essai" is one name.
   private static func aliases(in text: String) -> [String] {
     ListText.parts(of: text, between: ";|/؛".unicodeScalars.contains).flatMap { alias in
       let parts = ListText.parts(of: alias) { $0 == "," || $0 == "،" }

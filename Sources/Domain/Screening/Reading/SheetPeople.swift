@@ -6,8 +6,8 @@ struct SheetPeople {
   private(set) var people: [ListedPerson] = []
   /// More than one where the headings change part of the way down.
   private(set) var layouts: [Columns]
-  private(set) var notes: [String] = []
-  private(set) var problems: [BadFile.Problem] = []
+  private(set) var notes: [ListNote.Subject] = []
+  private(set) var problems: [BadList.Problem] = []
   private var births: [[WrittenBirth]] = []
   /// The last person, whom the next row may continue.
   private var open: RowReader?
@@ -16,7 +16,7 @@ struct SheetPeople {
   private let table: Table
   private let options: ListOptions
   private let thisYear: Int
-  /// Tells this sheet's rows from another's, where they stand for references.
+  /// A row with no reference gets its number as one. This prefix keeps those of two sheets apart.
   private let rowPrefix: String
   private var columns: Columns { layouts[layouts.count - 1] }
 
@@ -24,7 +24,10 @@ struct SheetPeople {
 
   init(_ table: Table, columns: Columns, options: ListOptions, thisYear: Int, rowPrefix: String) {
     self.rowPrefix = rowPrefix
-    (self.table, layouts, self.options, self.thisYear) = (table, [columns], options, thisYear)
+    self.table = table
+    layouts = [columns]
+    self.options = options
+    self.thisYear = thisYear
     for row in table.rows where row.number > columns.headingRow ?? 0 && problems.count < Self.mostProblems {
       if !takeHeadings(from: row) { read(row) }
     }
@@ -33,20 +36,20 @@ struct SheetPeople {
     let above = table.rows.prefix { $0.number < columns.headingRow ?? 0 }
     // A few rows of one cell are a title.
     if above.count > 5 || above.contains(where: { $0.cells.count { !$0.isEmpty } > 1 }) {
-      note("rows left out, as they are above the headings", above.map(\.number))
+      notes.append(.rowsAboveHeadings(above.map(\.number)))
     }
-    note("rows where new headings change the columns", layouts.dropFirst().compactMap(\.headingRow))
-    note("rows read as people, though they look like headings", doubtful)
-    note("rows left out, as they name nobody", leftOut)
+    if layouts.count > 1 { notes.append(.rowsWithNewHeadings(layouts.dropFirst().compactMap(\.headingRow))) }
+    if !doubtful.isEmpty { notes.append(.rowsLikeHeadings(doubtful)) }
+    if !leftOut.isEmpty { notes.append(.rowsWithoutName(leftOut)) }
   }
 
-  private mutating func note(_ what: String, _ rows: [Int]) {
-    guard !rows.isEmpty else { return }
-    let more = rows.count > 10 ? " and \(rows.count - 10) more" : ""
-    notes.append("\(what): \(rows.prefix(10).map(String.init).joined(separator: ", "))\(more)")
+  private mutating func report(_ fault: ListFault, row: Table.Row, column: Int? = nil) {
+    problems.append(
+      BadList.Problem(fault: fault, place: .inFile(table.place(row: row.number, column: column))))
   }
 
-  /// Headings come again on each printed page, in a second language, or over a second table.
+  /// Returns whether the row is one of headings. They recur on each printed page, in a second language, or over a
+  /// second table.
   private mutating func takeHeadings(from row: Table.Row) -> Bool {
     guard let name = columns.roles.firstIndex(where: \.isName) else { return false }
     let startsAlike = !row[name].isEmpty && row[name] == columns.headings[name]
@@ -59,7 +62,7 @@ struct SheetPeople {
         $0 < columns.headings.count && columns.headings[$0].hasSuffix(new.headings[$0])
       }
       if isRepeat || (new.rating < columns.rating && new.nameColumns == columns.nameColumns) { return true }
-    } else if !new.isUnmistakable, !columns.strangers(in: row).isEmpty {
+    } else if !new.isUnmistakable, !columns.names(in: row).isEmpty {
       doubtful.append(row.number)
       return false
     }
@@ -67,7 +70,7 @@ struct SheetPeople {
     if layouts.count < 100 {
       layouts.append(new)
     } else {
-      problems.append(BadFile.Problem("the sheet has over 100 tables", at: table.place(row: row.number)))
+      report(.tooManyTables(limit: 100), row: row)
     }
     return true
   }
@@ -78,13 +81,13 @@ struct SheetPeople {
   }
 
   private mutating func read(_ row: Table.Row) {
-    var (reader, column) = (RowReader(), Int?.none)
+    var reader = RowReader()
+    var column: Int?
     let columns = columns
     do throws(EntryFault) {
       guard !Self.isComment(row) else { return leftOut.append(row.number) }
       guard row.cells.count <= columns.fieldCount ?? .max else {
-        throw EntryFault(
-          "the row has more fields than the headings; put quotes round a value that holds the separator")
+        throw .moreFieldsThanHeadings
       }
       for (position, cell) in row.cells.enumerated() where !cell.isEmpty {
         column = position
@@ -93,7 +96,7 @@ struct SheetPeople {
         if let order = options.dateOrder,
           reader.births.contains(where: { (order == .dayFirst ? $0.dayFirst : $0.monthFirst) == nil })
         {
-          throw EntryFault("the date of birth is not in the order \(order.rawValue)")
+          throw .birthNotInOrder(order)
         }
       }
       column = nil
@@ -107,14 +110,14 @@ struct SheetPeople {
       } else if reader.births.isEmpty, reader.person.documents.isEmpty {
         if row.cells.contains(where: { !ListText.tidy($0).isEmpty }) { leftOut.append(row.number) }
       } else {
-        throw EntryFault("the row has a date of birth or a document, and no name")
+        throw .detailsWithoutName
       }
     } catch {
-      problems.append(BadFile.Problem(error.cause, at: table.place(row: row.number, column: column)))
+      report(.entry(error), row: row, column: column)
     }
   }
 
-  /// Its reference, or all of its name, is merged with the row above.
+  /// A row continues the person above if its reference, or all of its name, is merged with the row above.
   private func continues(_ row: Table.Row) -> Bool {
     guard !row.continued.isEmpty else { return false }
     let named = row.cells.indices.filter { columns.role(of: $0).isName && !row[$0].isEmpty }
@@ -150,18 +153,16 @@ struct SheetPeople {
   /// One date such as 16/04 shows the order of all, unless another shows the opposite.
   private mutating func settleDates() {
     let all = births.joined()
-    let (showsDayFirst, showsMonthFirst) = (
-      all.contains { $0.monthFirst == nil }, all.contains { $0.dayFirst == nil }
-    )
+    let showsDayFirst = all.contains { $0.monthFirst == nil }
+    let showsMonthFirst = all.contains { $0.dayFirst == nil }
     let order =
       options.dateOrder ?? (showsDayFirst == showsMonthFirst ? nil : showsDayFirst ? .dayFirst : .monthFirst)
     for (position, written) in births.enumerated() {
       people[position].births = written.flatMap { $0.readings(order) }
     }
-    if order == .monthFirst { notes.append("dates are read with the month first") }
+    if order == .monthFirst { notes.append(.monthFirst) }
     if order == nil, case let count = all.count(where: { $0.readings(nil).count > 1 }), count > 0 {
-      notes.append(
-        "dates kept both ways, as the sheet does not show whether the day or the month comes first: \(count)")
+      notes.append(.ambiguousDates(count: count))
     }
   }
 }

@@ -9,27 +9,26 @@ final class UNList {
   private let thisYear: Int
   private var path: [String] = []
   /// The texts of the individual being read: its own, then those of each element that has children.
-  private var (own, group) = ([String: String](), [String: String]())
+  private var own = [String: String]()
+  private var group = [String: String]()
   private var person = ListedPerson(reference: "", names: [])
   private var remarks: [String] = []
 
-  init(_ text: SavedText, thisYear: Int) throws {
+  init(_ text: TextFile, thisYear: Int) throws {
     self.thisYear = thisYear
     let reader = XMLReader(encoding: "UTF-8", onStart: start, onEnd: end)
     do {
       try reader.read(text.utf8.drop { $0 <= 0x20 })
       try reader.finish()
     } catch let fault as EntryFault {
-      throw BadFile(fault.cause, at: "individual \(people.count + 1), \(reader.place)")
+      throw BadList([.init(fault: .entry(fault), place: .individual(people.count + 1, line: reader.line))])
     }
   }
 
   private func start(_ name: String, _ attributes: XMLReader.Attributes) throws {
     if path.isEmpty {
       guard name == "CONSOLIDATED_LIST" else {
-        throw BadFile(
-          "it is XML, but not the UN consolidated list; give any other list as .xlsx or CSV",
-          kind: .unsupported)
+        throw BadList(.notTheUNList)
       }
       generated = attributes["dateGenerated"].flatMap { CalendarDate(String($0.prefix(10))) }
     }
@@ -45,7 +44,7 @@ final class UNList {
     let text = ListText.tidy(content.text)
     let isEmpty = text.isEmpty || text == "na"
     guard own.count < 100, group.count < 100, remarks.count < 1000 else {
-      throw EntryFault("it has too many elements")
+      throw EntryFault.tooManyElements
     }
     if path.count == 4 {
       if !isEmpty { own[name] = text }
@@ -99,13 +98,13 @@ final class UNList {
   private func finishPerson() throws {
     let main = ["FIRST_NAME", "SECOND_NAME", "THIRD_NAME", "FOURTH_NAME"].compactMap { own[$0] }.joined(
       separator: " ")
-    guard !main.isEmpty else { throw EntryFault("it has no name") }
+    guard !main.isEmpty else { throw EntryFault.noName }
     let aliases = exchange(&person.names, with: [main])
     try person.names.add(new: ListText.parts(of: own["NAME_ORIGINAL_SCRIPT"] ?? "") { $0 == ";" } + aliases)
     guard
       (person.names + person.weakAliases).allSatisfy({ $0.unicodeScalars.count <= 2 * ListText.longestName })
     else {
-      throw EntryFault("a name is over \(2 * ListText.longestName) characters")
+      throw EntryFault.nameTooLong(characters: 2 * ListText.longestName)
     }
     person.reference = String(
       (own["REFERENCE_NUMBER"] ?? own["DATAID"] ?? String(people.count + 1)).prefix(64))
@@ -115,7 +114,8 @@ final class UNList {
     person.remarks = ListText.remarks(
       listing.compactMap { $0 } + remarks + [own["COMMENTS1"]].compactMap { $0 })
     people.append(exchange(&person, with: ListedPerson(reference: "", names: [])))
-    (own, remarks) = ([:], [])
+    own = [:]
+    remarks = []
     try ListFile.requireRoom(for: people.count)
   }
 }

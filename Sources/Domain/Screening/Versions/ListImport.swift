@@ -1,5 +1,6 @@
 import Basics
 import JSON
+import Tables
 
 /// A version of a list to put in force.
 package struct ListImport: Sendable {
@@ -7,11 +8,16 @@ package struct ListImport: Sendable {
   package let people: [ListedPerson]
   /// Nil keeps that of the version in force. A new list is one of sanctions, unless its name says PEP.
   package var kind: WatchList.Kind?
+  /// What the operator stated for this file. Nil keeps that of the version in force.
+  package var encoding: TextEncoding?
   package var allowsShrinking = false
   package var isDryRun = false
   package var expected = Expectation.anything
 
-  package init(name: String, people: [ListedPerson]) { (self.name, self.people) = (name, people) }
+  package init(name: String, people: [ListedPerson]) {
+    self.name = name
+    self.people = people
+  }
 
   /// What a preview showed to be in force. Replacing anything else would drop a colleague's change unseen.
   package enum Expectation: Sendable {
@@ -27,45 +33,36 @@ package struct ListImport: Sendable {
     }
   }
 
-  package enum Refusal: Error, CustomStringConvertible {
-    /// A file cut short, a filtered sheet, a bulletin of changes or another list's file would do this.
-    case shrinks(losing: Int, of: Int)
-    case empty, tooManyLists, superseded
-
-    package var description: String {
-      switch self {
-      case .shrinks(let lost, let count): "it would take \(lost) of the \(count) people off the list"
-      case .superseded: "the list in force is not the one expected"
-      case .empty: "it names nobody"
-      case .tooManyLists: "\(mostLists) lists are in force already; remove one"
-      }
-    }
-  }
+  package typealias Refusal = ListImportRefusal
 
   package struct Outcome: Sendable {
     package let name: String
     package let kind: WatchList.Kind
     package let version: String
     package let count: Int
+    package let encoding: TextEncoding?
     package let replaced: ListVersion?
     /// Nil if the version that it replaces cannot be read.
     package let difference: ListDifference?
 
     package init(
-      name: String, kind: WatchList.Kind, version: String, count: Int, replaced: ListVersion?,
+      name: String, kind: WatchList.Kind, version: String, count: Int, encoding: TextEncoding?,
+      replaced: ListVersion?,
       difference: ListDifference?
     ) {
       self.name = name
       self.kind = kind
       self.version = version
       self.count = count
+      self.encoding = encoding
       self.replaced = replaced
       self.difference = difference
     }
 
-    /// Also when the same content was in force, and its stored copy was lost or altered.
+    /// True also when the same content was in force, and its stored copy was lost or altered.
     package var changesAnything: Bool {
-      replaced?.version != version || replaced?.kind != kind || difference == nil
+      replaced?.version != version || replaced?.kind != kind || replaced?.encoding != encoding
+        || difference == nil
     }
 
     package func json(isDryRun: Bool) -> JSON {
@@ -84,12 +81,9 @@ package struct ListImport: Sendable {
     }
   }
 
-  /// Each entry names all the lists in force.
-  package static let mostLists = 32
-
   package static let nameRule = "must be 1 to 32 small letters, digits, \"_\" or \"-\""
 
-  /// It enters the log as it is.
+  /// The name is written to the audit log, so it is kept to plain characters.
   package static func isName(_ name: String) -> Bool {
     name.isIdentifier(limit: 32) && name == name.lowercased()
   }
@@ -101,7 +95,8 @@ package struct ListImport: Sendable {
     return words.contains { $0 == "pep" || $0 == "peps" || $0 == "ppe" } ? .pep : .sanctions
   }
 
-  /// A fifth fewer people, or half of them replaced. A short list may lose two, or have ten replaced.
+  /// Refuses a version with over a fifth fewer people, or over half of them replaced. A short list may always lose
+  /// two, or have ten replaced.
   package func requireNoLoss(from count: Int, removing removed: Int) throws(Refusal) {
     guard !allowsShrinking else { return }
     guard !people.isEmpty else { throw .empty }

@@ -1,6 +1,7 @@
 import AuditLog
 import Basics
 import JSON
+import Tables
 
 /// A version of a list, as the entry that brought it into force describes it.
 package struct ListVersion: Sendable {
@@ -8,26 +9,35 @@ package struct ListVersion: Sendable {
   package let kind: WatchList.Kind
   package let version: String
   package let count: Int
+  /// The encoding last stated for this list, in which its next file is read unless that is UTF-8.
+  package let encoding: TextEncoding?
   /// The index of its `list.imported` entry.
   package let entry: Int
   package let importedAt: Timestamp
   package let importedBy: String
 
-  package static let (importType, removalType) = ("list.imported", "list.removed")
+  package static let importType = "list.imported"
+  package static let removalType = "list.removed"
 
   package init?(_ entry: Entry) {
     guard entry.type == Self.importType, let name = entry.data["name"].string,
       let kind = entry.data["kind"].string.flatMap(WatchList.Kind.init),
       let version = entry.data["version"].string, let count = entry.data["count"].integer
     else { return nil }
-    (self.name, self.kind, self.version, self.count) = (name, kind, version, count)
-    (self.entry, importedAt, importedBy) = (entry.index, entry.time, entry.actor)
+    encoding = entry.data["encoding"].string.flatMap(TextEncoding.init(rawValue:))
+    self.name = name
+    self.kind = kind
+    self.version = version
+    self.count = count
+    self.entry = entry.index
+    importedAt = entry.time
+    importedBy = entry.actor
   }
 
   package var json: JSON {
     [
       "name": name, "kind": kind.rawValue, "version": version, "count": count, "entry": entry,
-      "imported_at": importedAt, "imported_by": importedBy,
+      "imported_at": importedAt, "imported_by": importedBy, "encoding": encoding?.rawValue,
     ]
   }
 
@@ -67,9 +77,12 @@ package struct ListHistory {
 
   package mutating func add(_ entry: Entry) {
     if let list = ListVersion(entry) {
-      (edition, inForce[list.name], kept[list.version]) = (entry.index, list, list)
+      edition = entry.index
+      inForce[list.name] = list
+      kept[list.version] = list
     } else if entry.type == ListVersion.removalType, let name = entry.data["name"].string {
-      (edition, inForce[name]) = (entry.index, nil)
+      edition = entry.index
+      inForce[name] = nil
     } else if entry.type == Entry.restoreType {
       for version in entry.data["lists_lost"].strings { kept[version] = nil }
     }

@@ -6,6 +6,7 @@ import Onboarding
 import Screening
 import Synchronization
 import Tables
+import Wording
 
 /// The sanctions and PEP lists, for the compliance team.
 enum ListRoutes {
@@ -13,7 +14,7 @@ enum ListRoutes {
   /// A file can take a core for seconds, and hundreds of megabytes, so a process takes one at a time.
   private static let isImporting = Atomic(false)
   private static let importParameters = [
-    "kind", "locale", "dry_run", "allow_shrinking", "columns", "headings", "dates", "sheet",
+    "kind", "locale", "dry_run", "allow_shrinking", "columns", "headings", "dates", "sheet", "encoding",
   ]
 
   static var all: [Route] {
@@ -29,12 +30,14 @@ enum ListRoutes {
   }
 
   private static func put(_ call: Call) async throws -> Response {
-    let (name, options) = (call.parameters[0], try call.listOptions())
+    let name = call.parameters[0]
+    var options = try call.listOptions()
     guard ListImport.isName(name) else { throw Refusal(.invalid, field: "name", ListImport.nameRule) }
     let kind = call.head.query("kind").map(WatchList.Kind.init)
     if case .some(nil) = kind { throw Refusal(.invalid, field: "kind", "must be sanctions or pep") }
-    let wording = Wording(isFrench: call.head.query("locale")?.lowercased().hasPrefix("fr") == true)
-    let (isDryRun, allowsShrinking) = (try call.flag("dry_run"), try call.flag("allow_shrinking"))
+    let language = call.head.query("locale").flatMap(Language.init(tag:)) ?? .english
+    let isDryRun = try call.flag("dry_run")
+    let allowsShrinking = try call.flag("allow_shrinking")
     let expected = try call.expectedList()
     guard call.head.headers["content-type"]?.lowercased().hasPrefix("multipart/") != true else {
       throw Refusal(.unsupportedMedia, "Send the file itself as the body, not a form.")
@@ -45,45 +48,53 @@ enum ListRoutes {
     }
     defer { isImporting.store(false, ordering: .releasing) }
     do {
-      let file = try await read(call.body.collect(limit: ListFile.mostBytes), options, wording)
+      let bytes = try await call.body.collect(limit: ListFile.mostBytes)
+      options.rememberedEncoding = try await call.useCases.lists.encodings()[name]
+      let file = try await read(bytes, options, language)
       var list = ListImport(name: name, people: file.people)
-      (list.kind, list.isDryRun, list.allowsShrinking) = (kind ?? nil, isDryRun, allowsShrinking)
+      list.kind = kind ?? nil
+      list.isDryRun = isDryRun
+      list.allowsShrinking = allowsShrinking
       list.expected = expected
+      list.encoding = file.statedEncoding
       var reply = try await call.useCases.lists.put(list, by: call.actor).json(isDryRun: isDryRun)
-      reply["reading"] = file.reading
-      reply["reading"]["format"] = wording.of(file.format).json
-      reply["reading"]["notes"] = file.notes.map(wording.of).json
+      reply["reading"] = file.reading(in: language)
       return .json(reply)
     } catch ListImport.Refusal.tooManyLists {
-      throw Refusal(.stateConflict, wording.refusal("\(ListImport.Refusal.tooManyLists)"))
+      throw Refusal(.stateConflict, Sentence.fileRefused(ListImport.Refusal.tooManyLists.sentence)[language])
     } catch ListImport.Refusal.superseded {
       throw Refusal(.preconditionFailed, "The list in force is not the one expected; preview the file again.")
     } catch let refusal as ListImport.Refusal {
-      let reason = wording.isFrench ? wording.of("\(refusal)") : "is needed, as \(refusal)"
+      let reason = (language == .english ? "is needed, as " : "") + refusal.sentence[language]
       let problem = Form.Problem(field: "allow_shrinking", reason: reason)
-      throw Refusal(.stateConflict, wording.refusal("\(refusal)"), problems: [problem])
+      throw Refusal(.stateConflict, Sentence.fileRefused(refusal.sentence)[language], problems: [problem])
     }
   }
 
-  private static func read(_ bytes: Bytes, _ options: ListOptions, _ wording: Wording) async throws
+  private static func read(_ bytes: Bytes, _ options: ListOptions, _ language: Language) async throws
     -> ListFile
   {
     do {
       return try await offLoop {
         try ListFile(bytes, options: options, thisYear: CalendarDate(inUTC: .now).year)
       }
-    } catch let bad as BadFile {
+    } catch let bad as BadList {
+      let first = bad.problems[0]
       let kind: Refusal.Kind =
-        switch bad.kind {
+        switch first.fault.kind {
         case .invalid: .invalid
         case .unsupported: .unsupportedMedia
         case .tooLarge: .tooLarge
         }
-      let problems = bad.problems.map {
-        Form.Problem(field: $0.place.map(wording.of) ?? "body", reason: wording.of($0.cause))
+      var problems = bad.problems.map {
+        Form.Problem(field: $0.place?.sentence[language] ?? "body", reason: $0.fault.sentence[language])
       }
-      throw Refusal(
-        kind, wording.refusal(bad.problems[0].cause, at: bad.problems[0].place), problems: problems)
+      if first.fault.isOfEncoding {
+        problems.append(
+          Form.Problem(field: "encoding", reason: ListOptions.Invalid.encoding.sentence[language]))
+      }
+      let detail = Sentence.fileRefused(first.fault.sentence, at: first.place?.sentence)
+      throw Refusal(kind, detail[language], problems: problems)
     }
   }
 
@@ -93,19 +104,6 @@ enum ListRoutes {
       throw Refusal(.notFound, "No list of that name is in force.")
     }
     return .json(list.json)
-  }
-}
-
-/// The language in which a file's faults and notes are told.
-private struct Wording {
-  let isFrench: Bool
-
-  func of(_ english: String) -> String { isFrench ? ListFrench.of(english) : english }
-
-  func refusal(_ cause: String, at place: String? = nil) -> String {
-    isFrench
-      ? "Le fichier est refusé\(place.map { " (\(of($0)))" } ?? "") : \(of(cause))."
-      : "The file is refused: \(BadFile(cause, at: place))."
   }
 }
 
@@ -134,7 +132,7 @@ extension Call {
 
   fileprivate func listOptions() throws -> ListOptions {
     do { return try ListOptions(reading: head.query) } catch {
-      throw Refusal(.invalid, field: error.option, error.reason)
+      throw Refusal(.invalid, field: error.rawValue, error.sentence.en)
     }
   }
 }

@@ -57,8 +57,7 @@ package final class Download: Sendable {
         _ = try await exporter.export(case: id, forCustomer: forCustomer)
       }
       let name = "vitakyc-\(subject.label)"
-      return Download(
-        name: name, archive: try ZippedFolder(files, named: name, clock: zone.wallClock(at: .now)))
+      return Download(name: name, archive: try ZippedFolder(files, named: name))
     }.value
   }
 

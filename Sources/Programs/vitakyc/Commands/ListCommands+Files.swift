@@ -3,17 +3,32 @@ import Files
 import JSON
 import Screening
 import Tables
+import Wording
 
 extension Invocation {
-  /// The file that the first operand names.
-  func listFile() throws -> ListFile {
-    let options: ListOptions
-    do { options = try ListOptions { self[$0] } } catch { throw Failure("--\(error.option) \(error.reason)") }
+  /// The file that the first operand names. `remembered` gives the encoding of each list in force that has one.
+  func listFile(remembered: [String: TextEncoding] = [:]) throws -> ListFile {
+    var options: ListOptions
+    do { options = try ListOptions { self[$0] } } catch {
+      throw Failure("--\(error.rawValue) \(error.sentence.en)")
+    }
+    let bytes = try Path(operands[0]).read(limit: ListFile.mostBytes)
+    let year = CalendarDate(inUTC: .now).year
+    // The national list is named by its title, which can be read only once its encoding is known.
+    if self["name"] == nil, let encoding = remembered[ListFile.nationalListName] {
+      options.rememberedEncoding = encoding
+      if let file = try? ListFile(bytes, options: options, thisYear: year),
+        file.usualName == ListFile.nationalListName
+      {
+        return file
+      }
+    }
+    options.rememberedEncoding = remembered[self["name"] ?? listNameFromPath]
     do {
-      let bytes = try Path(operands[0]).read(limit: ListFile.mostBytes)
-      return try ListFile(bytes, options: options, thisYear: CalendarDate(inUTC: .now).year)
-    } catch let bad as BadFile {
-      throw refusal(ofList: bad.problems.count > 1 ? "\n\(bad)" : "\(bad)")
+      return try ListFile(bytes, options: options, thisYear: year)
+    } catch let bad as BadList {
+      let advice = bad.problems[0].fault.isOfEncoding ? " (the option is --encoding)" : ""
+      throw refusal(ofList: (bad.problems.count > 1 ? "\n" : "") + bad.lines(in: .english) + advice)
     }
   }
 
@@ -22,19 +37,23 @@ extension Invocation {
     return .finding("\(operands[0]) is refused:\(cause.hasPrefix("\n") ? "" : " ")\(cause)")
   }
 
-  /// Without the numbers in a file's name, which are its date or a download's count, so that the next version
-  /// replaces this one.
   func listName(for file: ListFile) throws -> String {
     if let name = self["name"] ?? file.usualName {
       guard ListImport.isName(name) else { throw Failure("--name \(ListImport.nameRule)") }
       return name
     }
+    guard !listNameFromPath.isEmpty else {
+      throw Failure("the file's name makes no name for the list; give one with --name")
+    }
+    return listNameFromPath
+  }
+
+  /// Without the numbers in a file's name, which are its date or a download's count, so that the next version
+  /// replaces this one.
+  private var listNameFromPath: String {
     let whole = Path(operands[0]).name.withoutMarksOrCase.utf8
     let words = whole[..<(whole.lastIndex(of: .init(ascii: ".")) ?? whole.endIndex)]
       .split { !$0.isLetter && !$0.isDigit }.filter { $0.contains(where: \.isLetter) }
-    guard !words.isEmpty else {
-      throw Failure("the file's name makes no name for the list; give one with --name")
-    }
     return String(words.map(\.text).joined(separator: "-").prefix(32))
   }
 
@@ -72,7 +91,8 @@ extension ListFile {
         + (sheet.columns.headingRow.map { ", under row \($0)" } ?? "")
       return "Columns\(place):\n" + table(rows)
     }
-    return "Read as \(format).\n" + layouts.joined() + notes.map { "Note: \($0).\n" }.joined()
+    return "Read as \(format.sentence.en).\n" + layouts.joined()
+      + notes.map { "Note: \($0.sentence.en).\n" }.joined()
   }
 }
 

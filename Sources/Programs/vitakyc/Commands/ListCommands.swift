@@ -2,6 +2,7 @@ import Basics
 import Files
 import JSON
 import Screening
+import Wording
 
 extension Command {
   static let listsImport = Command(
@@ -22,11 +23,12 @@ extension Command {
     let kind = invocation["kind"].map(WatchList.Kind.init)
     if case .some(nil) = kind { throw Failure("--kind must be sanctions or pep") }
     let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
-    let file = try invocation.listFile()
+    let file = try await invocation.listFile(remembered: store.lists.encodings())
     var list = ListImport(name: try invocation.listName(for: file), people: file.people)
-    (list.kind, list.allowsShrinking, list.isDryRun) = (
-      kind ?? nil, invocation.has("allow-shrinking"), invocation.has("dry-run")
-    )
+    list.encoding = file.statedEncoding
+    list.kind = kind ?? nil
+    list.allowsShrinking = invocation.has("allow-shrinking")
+    list.isDryRun = invocation.has("dry-run")
     let outcome: ListImport.Outcome
     do {
       outcome = try await store.changingLists(isDryRun: list.isDryRun) { try await $0.put(list, by: .system) }
@@ -35,10 +37,10 @@ extension Command {
         if case .tooManyLists = refusal { "" } else {
           "; if it is the whole list \"\(list.name)\", add --allow-shrinking"
         }
-      throw invocation.refusal(ofList: "\(refusal)\(advice)")
+      throw invocation.refusal(ofList: refusal.sentence.en + advice)
     }
     var json = outcome.json(isDryRun: list.isDryRun)
-    json["reading"] = file.reading
+    json["reading"] = file.reading(in: .english)
     let others = try await store.lists.current().lists.map(\.name).filter { $0 != list.name }
     let beside = others.isEmpty ? "" : "\nAlso in force: \(others.joined(separator: ", "))."
     invocation.report(json, or: file.account + "\n" + outcome.account(isDryRun: list.isDryRun) + beside)
@@ -102,7 +104,8 @@ extension Command {
   ) { invocation in
     let file = try invocation.listFile()
     invocation.report(
-      ["count": file.people.count, "reading": file.reading], adding: file.people, after: file.account + "\n")
+      ["count": file.people.count, "reading": file.reading(in: .english)], adding: file.people,
+      after: file.account + "\n")
   }
 }
 
@@ -113,6 +116,9 @@ extension Command.Option {
       help: "name columns by letter or heading, as in name=B,birth=D"),
     Self(name: "headings", value: "ROW", help: "the row that holds the headings, or 0 if none does"),
     Self(name: "dates", value: "dmy|mdy", help: "whether the day or the month comes first"),
+    Self(
+      name: "encoding", value: "NAME",
+      help: "of a text file that is not UTF-8, such as windows-1256; the list remembers it"),
     Self(name: "sheet", value: "NAME", help: "read this sheet of a workbook, and no other"),
   ]
 }

@@ -5,6 +5,7 @@ import Glibc
 import JSON
 import Tables
 import WebAssets
+import Wording
 
 extension WebSite {
   /// The program's own, or those of the folder that `VITAKYC_WEB` names.
@@ -67,7 +68,8 @@ extension WebSite {
       return StaticFile(content, mediaType: raster.2)
     }
     do { try requireSVG(content) } catch {
-      throw Form.Invalid("names \(file), which is not SVG, PNG, JPEG or WebP: \(error)")
+      let cause = (error as? BadFile)?.sentence.en ?? "\(error)"
+      throw Form.Invalid("names \(file), which is not SVG, PNG, JPEG or WebP: \(cause)")
     }
     return StaticFile(content, mediaType: "image/svg+xml")
   }
@@ -82,7 +84,7 @@ extension WebSite {
         guard isRoot else { return }
         isRoot = false
         guard name == "svg", [attributes["xmlns"], attributes["svg"]].contains(namespace) else {
-          throw BadFile("its first tag must be <svg xmlns=\"\(namespace)\">")
+          throw Failure("its first tag must be <svg xmlns=\"\(namespace)\">")
         }
       })
     try reader.read(content[...])

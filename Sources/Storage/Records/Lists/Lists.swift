@@ -5,6 +5,7 @@ import JSON
 import Keys
 import Ledger
 import Screening
+import Tables
 
 /// The sanctions and PEP lists. The signed head names the entry that says which are in force, and each entry
 /// names its content by a keyed digest, so whoever runs the database can change neither unnoticed.
@@ -30,6 +31,11 @@ package struct Lists: Sendable {
 
   /// What is in force, without the people.
   package func current() async throws -> ListsInForce { try await reader.listEdition(under: log.inspect()) }
+
+  /// The encoding that each list in force remembers, by its name.
+  package func encodings() async throws -> [String: TextEncoding] {
+    try await current().lists.reduce(into: [:]) { $0[$1.name] = $1.encoding }
+  }
 
   /// Every version that was ever in force, the newest first.
   package func history() async throws -> [ListVersion] {

@@ -1,5 +1,5 @@
 // Loading a list in two steps: the appliance says how it reads the file, and only then does it come into force.
-import { type Child, h } from "../../ui/dom";
+import { type Child, fill, h } from "../../ui/dom";
 import type { ListImport, ListVersion } from "../api/compliance";
 import { call } from "../api/http";
 import { isRefusal, Refusal } from "../api/refusal";
@@ -9,6 +9,7 @@ import { locale, t, term } from "../app/texts";
 import { ask } from "../widgets/dialog";
 import { checkbox, choices, field, input, FieldError, type Option, select, text } from "../widgets/fields";
 import { banner, facts, tag, toast, typed } from "../widgets/parts";
+import { encodingChoices } from "./list-encoding";
 
 const maxBytes = 64 * 1024 * 1024;
 
@@ -23,7 +24,7 @@ function put(name: string, file: File, query: Filters, headers?: Condition): Pro
   const options = {
     body: file,
     headers,
-    query: { ...query, locale: locale === "en" ? undefined : "fr" },
+    query: { ...query, locale },
     isLong: true,
   };
   return call("PUT", `lists/${name}`, options);
@@ -112,8 +113,11 @@ export function importList(done: () => unknown, replaced?: ListVersion): void {
     ["dmy", t("list.dates.dmy")],
     ["mdy", t("list.dates.mdy")],
   ];
+  const encodings = h("div", {});
+  picker.onchange = () => fill(encodings);
   const body = [
     field(t("list.file"), picker, t("list.file.hint")),
+    encodings,
     field(t("list.name"), name, t("list.name.hint")),
     choices(t("list.kind"), "kind", "radio", kinds, [replaced?.kind ?? "sanctions"]),
     h(
@@ -138,11 +142,19 @@ export function importList(done: () => unknown, replaced?: ListVersion): void {
     if (file.size > maxBytes) throw new FieldError("file", t("list.file.large"));
     if (!/^[a-z0-9_-]{1,32}$/.test(listName)) throw new FieldError("name", t("list.name.wrong"));
     // A copy, so that what comes into force is what was shown, even if the file is saved again meanwhile.
-    const copy = new File([await file.arrayBuffer()], file.name);
+    const bytes = await file.arrayBuffer();
+    const copy = new File([bytes], file.name);
     const query: Filters = Object.fromEntries(
-      ["kind", "columns", "sheet", "headings", "dates"].map((key) => [key, text(values, key)]),
+      ["kind", "columns", "sheet", "headings", "dates", "encoding"].map((key) => [key, text(values, key)]),
     );
-    const read = () => put(listName, copy, { ...query, dry_run: "true" });
+    const read = () =>
+      put(listName, copy, { ...query, dry_run: "true" }).catch((error) => {
+        const needsEncoding = isRefusal(error, 422) && error.fields.some(({ field }) => field === "encoding");
+        const offer = needsEncoding && !query.encoding && encodingChoices(bytes);
+        if (!offer) throw error;
+        fill(encodings, offer);
+        throw new FieldError("encoding", t("list.encoding.needed"));
+      });
     const reading = await read().catch((error) => {
       if (!isRefusal(error, 409) || error.fields[0]?.field !== "allow_shrinking") throw error;
       query.allow_shrinking = "true";

@@ -1,0 +1,146 @@
+import JSON
+import Screening
+import Tables
+
+extension ListFile {
+  /// How the file was read, as the API and `--json` report it.
+  package func reading(in language: Language) -> JSON {
+    let sheets: [JSON] = sheets.map { sheet in
+      let columns: [JSON] = sheet.columns.read.map {
+        ["column": Table.letters(of: $0), "heading": $1, "role": $2.rawValue]
+      }
+      return ["name": sheet.name, "heading_row": sheet.columns.headingRow, "columns": columns]
+    }
+    return [
+      "format": format.sentence[language], "sheets": sheets, "notes": notes.map { $0.sentence[language] },
+    ]
+  }
+}
+
+extension ListNote {
+  package var sentence: Sentence { subject.sentence.located(at: sheet.map(FilePlace.sheet)) }
+}
+
+extension ListNote.Subject {
+  /// The first ten row numbers, and how many others there are.
+  private static func first(_ rows: [Int]) -> Sentence {
+    let shown = rows.prefix(10).map(String.init).joined(separator: ", ")
+    let more = rows.count - 10
+    guard more > 0 else { return Sentence(fr: shown, ar: shown, en: shown) }
+    return Sentence(
+      fr: "\(shown) et \(more) autres", ar: "\(shown) و\(more) أخرى", en: "\(shown) and \(more) more")
+  }
+
+  package var sentence: Sentence {
+    switch self {
+    case .entitiesLeftOut(let count):
+      Sentence(
+        fr: "entités écartées, car seules les personnes sont filtrées : \(count)",
+        ar: "كيانات استُبعدت لأن الفحص يخص الأشخاص وحدهم: \(count)",
+        en: "entities left out, as only people are screened: \(count)")
+    case .hiddenSheet:
+      Sentence(
+        fr: "écartée, car elle est masquée",
+        ar: "استُبعدت لأنها مخفية",
+        en: "left out, as it is hidden")
+    case .sheetWithoutNames(let count):
+      Sentence(
+        fr: "écartée, car aucune de ses \(count) lignes n’a d’en-tête pour les noms",
+        ar: "استُبعدت إذ لا عنوان للأسماء في صفوفها، وعددها \(count)",
+        en: "left out, as none of its \(count) rows has a heading for names")
+    case .rowsAboveHeadings(let rows):
+      Sentence(
+        fr: "lignes écartées, car au-dessus des en-têtes : \(Self.first(rows).fr)",
+        ar: "صفوف استُبعدت لأنها فوق العناوين: \(Self.first(rows).ar)",
+        en: "rows left out, as they are above the headings: \(Self.first(rows).en)")
+    case .rowsWithNewHeadings(let rows):
+      Sentence(
+        fr: "lignes où de nouveaux en-têtes changent les colonnes : \(Self.first(rows).fr)",
+        ar: "صفوف تغيّر فيها عناوينُ جديدة الأعمدة: \(Self.first(rows).ar)",
+        en: "rows where new headings change the columns: \(Self.first(rows).en)")
+    case .rowsLikeHeadings(let rows):
+      Sentence(
+        fr:
+          "lignes lues comme des personnes, bien qu’elles ressemblent à des en-têtes : \(Self.first(rows).fr)",
+        ar: "صفوف قُرئت على أنها أشخاص مع أنها تشبه العناوين: \(Self.first(rows).ar)",
+        en: "rows read as people, though they look like headings: \(Self.first(rows).en)")
+    case .rowsWithoutName(let rows):
+      Sentence(
+        fr: "lignes écartées, car elles ne nomment personne : \(Self.first(rows).fr)",
+        ar: "صفوف استُبعدت لأنها لا تسمّي أحدًا: \(Self.first(rows).ar)",
+        en: "rows left out, as they name nobody: \(Self.first(rows).en)")
+    case .monthFirst:
+      Sentence(
+        fr: "les dates sont lues avec le mois en premier",
+        ar: "تُقرأ التواريخ بدءًا بالشهر",
+        en: "dates are read with the month first")
+    case .ambiguousDates(let count):
+      Sentence(
+        fr:
+          "dates gardées dans les deux sens, faute de savoir si le jour ou le mois vient en premier : \(count)",
+        ar: "تواريخ حُفظت بالقراءتين لأن الورقة لا تبيّن أيهما أول، اليوم أم الشهر: \(count)",
+        en:
+          "dates kept both ways, as the sheet does not show whether the day or the month comes first: \(count)"
+      )
+    case .rememberedEncoding(let encoding):
+      Sentence(
+        fr: "lu en \(encoding.title), le dernier encodage précisé pour cette liste ; vérifiez les noms",
+        ar: "قُرئ بترميز \(encoding.title)، وهو آخر ترميز حُدّد لهذه القائمة؛ تحقّق من الأسماء",
+        en: "read as \(encoding.title), the encoding last stated for this list; check the names")
+    }
+  }
+}
+
+extension ListFormat {
+  package var sentence: Sentence {
+    switch self {
+    case .workbook:
+      Sentence(
+        fr: "XLSX",
+        ar: "XLSX",
+        en: "XLSX")
+    case .unList(nil):
+      Sentence(
+        fr: "liste récapitulative de l’ONU",
+        ar: "القائمة الموحدة للأمم المتحدة",
+        en: "UN consolidated list")
+    case .unList(let date?):
+      Sentence(
+        fr: "liste récapitulative de l’ONU du \(date)",
+        ar: "القائمة الموحدة للأمم المتحدة بتاريخ \(date)",
+        en: "UN consolidated list of \(date)")
+    case .csv(let encoding, let separator):
+      Sentence(
+        fr: "CSV, \(encoding.title), \(separator.sentence.fr)",
+        ar: "CSV، \(encoding.title)، \(separator.sentence.ar)",
+        en: "CSV, \(encoding.title), \(separator.sentence.en)")
+    }
+  }
+}
+
+extension SeparatedValues.Separator {
+  package var sentence: Sentence {
+    switch self {
+    case .semicolon:
+      Sentence(
+        fr: "points-virgules",
+        ar: "فواصل منقوطة",
+        en: "semicolons")
+    case .tab:
+      Sentence(
+        fr: "tabulations",
+        ar: "علامات جدولة",
+        en: "tabs")
+    case .comma:
+      Sentence(
+        fr: "virgules",
+        ar: "فواصل",
+        en: "commas")
+    case .bar:
+      Sentence(
+        fr: "barres",
+        ar: "خطوط عمودية",
+        en: "bars")
+    }
+  }
+}

@@ -1,0 +1,2 @@
+#include "llhttp.h"
+#include "/usr/share/llhttp/http.c"
