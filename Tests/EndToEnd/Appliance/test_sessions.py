@@ -6,6 +6,10 @@ import pytest
 
 from support import IDENTITY, ok, refused, wait_for
 from support.appliance import ALL_STEPS, CONSENT
+RESETS = {
+    "identity": {"steps": ["document", "nfc"], "when_changed": ["document_type", "document_number"]},
+    "selfie": {"steps": ["liveness"]},
+}
 
 
 def test_config_needs_no_token(new_appliance):
@@ -24,6 +28,8 @@ def test_a_new_session_has_its_products_steps_and_lasts_a_week(demo, product, st
     session = ok(customer.http.put(customer.path), 201)
     assert (session["id"], session["status"], session["product_code"]) == (
         customer.id, "in_progress", product)
+    resets = {step["name"]: step.pop("resets") for step in session["steps"] if "resets" in step}
+    assert resets == {name: rule for name, rule in RESETS.items() if name in steps}
     assert session["steps"] == [
         {"name": name, "index": index, "state": "pending"} for index, name in enumerate(steps)]
     left = datetime.datetime.fromisoformat(session["expires_at"]) - datetime.datetime.now(datetime.UTC)

@@ -134,12 +134,10 @@ internal class Draft(private val storage: Vault.Compartment, private val onWipe:
     }
 
     private fun outdatedBy(step: String, body: Fields): List<String> {
-        val before = asFields(answers["identity"]) ?: body
-        val isOtherDocument = listOf("document_type", "document_number").any { before[it] != body[it] }
-        return when {
-            step == "selfie" -> listOf("liveness")
-            step == "identity" && isOtherDocument -> listOf("document", "nfc")
-            else -> emptyList()
-        }
+        val reset = session.children("steps").find { it["name"] == step }.orEmpty().child("resets")
+        val fields = reset.texts("when_changed")
+        val before = asFields(answers[step]) ?: body
+        val isChanged = fields.isEmpty() || fields.any { before[it] != body[it] }
+        return if (isChanged) reset.texts("steps") else emptyList()
     }
 }

@@ -114,8 +114,9 @@ final class Draft {
   }
 
   private func outdated(by step: KycStep, _ body: Fields) -> [KycStep] {
-    if step == .selfie { return [.liveness] }
-    guard step == .identity, let before = content.answers[step.rawValue] else { return [] }
-    return ["document_type", "document_number"].contains { before[$0] != body[$0] } ? [.document, .nfc] : []
+    guard let reset = content.session?[step]?.resets else { return [] }
+    guard let fields = reset.whenChanged else { return reset.steps }
+    let before = content.answers[step.rawValue] ?? body
+    return fields.contains { before[$0] != body[$0] } ? reset.steps : []
   }
 }

@@ -4,6 +4,19 @@ struct Session: Sendable, Codable {
     let name: KycStep
     let index: Int
     let state: String
+    let resets: Reset?
+  }
+
+  /// The appliance's rule for which steps a new answer to one step undoes.
+  struct Reset: Codable {
+    let steps: [KycStep]
+    /// Only a change to one of these fields resets them. Nil if any new answer does.
+    let whenChanged: [String]?
+
+    private enum CodingKeys: String, CodingKey {
+      case steps
+      case whenChanged = "when_changed"
+    }
   }
 
   let id: String

@@ -136,11 +136,9 @@ export class Draft {
   }
 
   private outdatedBy(step: StepName, body: Fields): StepName[] {
-    if (step === "selfie") return ["liveness"];
-    const before = this.answers.identity;
-    const isOtherDocument = ["document_type", "document_number"].some(
-      (field) => before?.[field] !== body[field],
-    );
-    return step === "identity" && before && isOtherDocument ? ["document", "nfc"] : [];
+    const reset = this.session?.steps.find(({ name }) => name === step)?.resets;
+    const before = this.answers[step] ?? body;
+    const isChanged = reset?.when_changed?.some((field) => before[field] !== body[field]) ?? true;
+    return reset && isChanged ? reset.steps : [];
   }
 }

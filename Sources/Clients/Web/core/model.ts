@@ -14,12 +14,19 @@ export type StepName =
 
 export type Fields = Record<string, unknown>;
 
+/** The appliance's rule for which steps a new answer to one step undoes. */
+interface Reset {
+  steps: StepName[];
+  /** Only a change to one of these fields resets them. Without it, any new answer does. */
+  when_changed?: string[];
+}
+
 export interface Session {
   id: string;
   status: string;
   product_code: string;
   locale: string;
-  steps: { name: StepName; index: number; state: "pending" | "completed" | "skipped" }[];
+  steps: { name: StepName; index: number; state: "pending" | "completed" | "skipped"; resets?: Reset }[];
   consent: { version: string; text: string };
   warnings: string[];
   expires_at: string;

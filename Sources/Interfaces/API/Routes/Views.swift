@@ -5,8 +5,11 @@ import Onboarding
 /// What a customer is shown. It never holds a check, a risk or a member of staff.
 extension Session {
   func view(_ policy: Policy) -> JSON {
-    let steps = product.steps.enumerated().map {
-      JSON(members: ["name": $1.rawValue.json, "index": $0.json, "state": state(of: $1).rawValue.json])
+    let steps = product.steps.enumerated().map { index, step in
+      JSON(members: [
+        "name": step.rawValue.json, "index": index.json, "state": state(of: step).rawValue.json,
+        "resets": step.reset.json,
+      ])
     }
     let consent = JSON(members: [
       "version": policy.consentVersion.json, "text": policy.consentText(in: locale).json,

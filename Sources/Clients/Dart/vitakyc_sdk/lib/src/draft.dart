@@ -148,12 +148,11 @@ final class Draft {
   Future<void> _write(List<Job> outbox, Fields answers) =>
       keep('draft', jsonBytes({'session': session, 'limits': limits, 'outbox': outbox, 'answers': answers}));
 
-  List<String> _outdatedBy(String step, Fields body) {
-    final before = answers.get<Fields>('identity') ?? body;
-    final isOtherDocument = ['document_type', 'document_number'].any((name) => before[name] != body[name]);
-    return [
-      if (step == 'selfie') 'liveness',
-      if (step == 'identity' && isOtherDocument) ...['document', 'nfc'],
-    ];
+  List<String> _outdatedBy(String name, Fields body) {
+    final reset = step(name).child('resets');
+    final fields = reset.list<String>('when_changed');
+    final before = answers.get<Fields>(name) ?? body;
+    final isChanged = fields.isEmpty || fields.any((field) => before[field] != body[field]);
+    return isChanged ? reset.list<String>('steps') : [];
   }
 }
