@@ -1,7 +1,7 @@
 import Basics
 import Crypto
 
-/// The key of active authentication. Its private half cannot be read, so a copy of a chip cannot answer.
+/// The public key of active authentication. The private key never leaves the chip, so a clone cannot answer.
 package struct ChipKey: Sendable {
   private let key: PublicKey
 

@@ -1,7 +1,7 @@
 import Basics
 import Crypto
 
-/// The country signing authorities (CSCAs) that the bank has chosen to believe, and what they have revoked.
+/// The country signing authorities (CSCAs) that the bank trusts, and what they have revoked.
 package struct ChipTrust: Sendable {
   package enum Standing: String, Sendable {
     case trusted
@@ -13,7 +13,7 @@ package struct ChipTrust: Sendable {
     case otherCountry = "issuer_mismatch"
   }
 
-  /// A CSCA also certifies the signers of its master lists and deviation lists, and TLS peers.
+  /// Key usages that rule out a document signer: a CSCA also certifies list signers and TLS peers.
   private static let otherUses = [
     "2.23.136.1.1.3", "2.23.136.1.1.8", "1.3.6.1.5.5.7.3.1", "1.3.6.1.5.5.7.3.2",
   ]
@@ -41,7 +41,8 @@ package struct ChipTrust: Sendable {
   }
 
   private init(_ found: TrustFiles) {
-    (authorities, revocations) = (Array(found.authorities.values), Array(found.revocations.values))
+    authorities = Array(found.authorities.values)
+    revocations = Array(found.revocations.values)
     let digests = (Array(found.authorities.keys) + found.revocations.keys).map(\.hex).sorted()
     version = Digest.sha256(digests.joined(separator: "\n").bytes).hex
   }
@@ -53,7 +54,8 @@ package struct ChipTrust: Sendable {
     guard !issuers.isEmpty, !signer.extendedUses.contains(where: Self.otherUses.contains) else {
       return .unknownIssuer
     }
-    // A CSCA signs its list with its newest key, which may not be the one that signed the certificate.
+    // A CSCA signs its revocation list with its newest key, which may not be the one that signed the
+    // certificate.
     if revocations.contains(where: { $0.names(signer) && authorities.contains(where: $0.isSigned) }) {
       return .revoked
     }

@@ -10,7 +10,7 @@ enum LDIF {
   /// The master lists, authorities and revocation lists; nil if the file is not LDIF.
   static func values(in file: Bytes) throws -> [(line: Int, value: Bytes)]? {
     guard file.first != 0x30 else { return nil }
-    // All that matters is ASCII, so this undoes UTF-16 and byte order marks.
+    // LDIF is ASCII, so dropping every other byte also reads UTF-16 and byte order marks.
     var text = file.filter { (1..<0x7F).contains($0) && $0 != 0x1A }
     text = text.contains(.newline) ? text.filter { $0 != 0x0D } : text.map { $0 == 0x0D ? .newline : $0 }
     let lines = text.split(separator: .newline, omittingEmptySubsequences: false)

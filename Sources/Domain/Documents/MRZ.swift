@@ -1,7 +1,9 @@
+// Identity documents, as ICAO 9303 defines them. `MRZ` reads the printed zone, `SecurityObject` and `ChipKey` verify
+// a chip's files, and `ChipTrust` holds the country authorities that the bank trusts.
 import Basics
 import JSON
 
-/// A machine-readable zone, as ICAO 9303 lays it out. Fillers are taken off the ends of its fields.
+/// A machine-readable zone (MRZ), as ICAO 9303 lays it out. Fillers are trimmed from its fields.
 package struct MRZ: Sendable, Equatable {
   package enum Format: String, Sendable, JSONValue {
     case td1 = "TD1"
@@ -11,7 +13,7 @@ package struct MRZ: Sendable, Equatable {
     case visaB = "MRV-B"
   }
 
-  /// What a check digit covers.
+  /// The fields that have a check digit.
   package enum Guarded: String, CaseIterable, Sendable, JSONValue {
     case documentNumber = "document_number"
     case birthDate = "birth_date"
@@ -64,7 +66,8 @@ package struct MRZ: Sendable, Equatable {
     guard let layout = MRZLayout(of: zone) else { throw .length(zone.count) }
     func date(at start: Int) -> ArraySlice<UInt8> { zone[start..<start + 6] }
 
-    var (number, optional) = (zone[layout.number..<layout.number + 9], zone[layout.optional])
+    var number = zone[layout.number..<layout.number + 9]
+    var optional = zone[layout.optional]
     var checks: [Guarded: Bool] = [
       .documentNumber: number.checkDigit == zone[number.endIndex],
       .birthDate: date(at: layout.birth).checkDigit == zone[layout.birth + 6],
@@ -76,7 +79,8 @@ package struct MRZ: Sendable, Equatable {
       // Issuers differ on whether the filler between the two parts counts.
       let spellings = [Bytes(number) + overflow.dropLast(), Bytes(number) + [.filler] + overflow.dropLast()]
       checks[.documentNumber] = spellings.contains { $0.checkDigit == digit }
-      (number, optional) = (spellings[0][...], optional.dropFirst(overflow.count + 1))
+      number = spellings[0][...]
+      optional = optional.dropFirst(overflow.count + 1)
     }
     if layout.format == .td3 {
       let digit = zone[optional.endIndex]
@@ -86,9 +90,13 @@ package struct MRZ: Sendable, Equatable {
       checks[.composite] = layout.composite.flatMap { zone[$0] }.checkDigit == zone[last.upperBound]
     }
 
-    (format, self.checks) = (layout.format, checks)
-    (documentCode, issuer, name) = (zone[0..<2].field, zone[2..<5].field, MRZName(zone[layout.name]))
-    (documentNumber, optionalData) = (number.field, optional.field)
+    format = layout.format
+    self.checks = checks
+    documentCode = zone[0..<2].field
+    issuer = zone[2..<5].field
+    name = MRZName(zone[layout.name])
+    documentNumber = number.field
+    optionalData = optional.field
     nationality = zone[layout.nationality..<layout.nationality + 3].field
     birthDate = MRZDate(text: date(at: layout.birth).text)
     expiryDate = MRZDate(text: date(at: layout.expiry).text)

@@ -12,7 +12,7 @@ package struct MRZDate: Sendable, Equatable {
 
   package func asBirth(seenOn day: CalendarDate) -> CalendarDate? { date(latestYear: day.year) }
 
-  /// No document is issued for fifty years, so a later year is one of the last century.
+  /// The date read as an expiry. No document lasts fifty years, so a later year belongs to the last century.
   package func asExpiry(seenOn day: CalendarDate) -> CalendarDate? { date(latestYear: day.year + 50) }
 
   private func date(latestYear: Int) -> CalendarDate? {

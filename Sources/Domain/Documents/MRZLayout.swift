@@ -15,15 +15,27 @@ struct MRZLayout {
 
   init?(of zone: Bytes) {
     if zone.count == 90 {
-      (format, name, number, nationality, birth, optional) = (.td1, 60..<90, 5, 45, 30, 15..<30)
+      format = .td1
+      name = 60..<90
+      number = 5
+      nationality = 45
+      birth = 30
+      optional = 15..<30
       composite = [5..<37, 38..<45, 48..<59]
       return
     }
     guard zone.count == 72 || zone.count == 88 else { return nil }
-    let (width, end, isLarge) = (zone.count / 2, zone.count, zone.count == 88)
-    (name, number, nationality, birth) = (5..<width, width, width + 10, width + 13)
+    let width = zone.count / 2
+    let end = zone.count
+    let isLarge = zone.count == 88
+    name = 5..<width
+    number = width
+    nationality = width + 10
+    birth = width + 13
     if zone[0] == UInt8(ascii: "V") {
-      (format, optional, composite) = (isLarge ? .visaA : .visaB, (width + 28)..<end, [])
+      format = isLarge ? .visaA : .visaB
+      optional = (width + 28)..<end
+      composite = []
     } else {
       format = isLarge ? .td3 : .td2
       optional = (width + 28)..<(end - (isLarge ? 2 : 1))

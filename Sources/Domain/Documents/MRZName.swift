@@ -5,9 +5,10 @@ package struct MRZName: Sendable, Equatable {
   /// The primary and secondary identifiers, with spaces between their words. Either may be empty.
   package let family: String
   package let given: String
-  /// ICAO's sign that the name may have been cut.
+  /// A name that fills its field may have been truncated, says ICAO.
   package let fillsItsField: Bool
-  /// Some issuers cut wherever the field ends, which can be just after a word.
+  /// It may have been truncated all the same: some issuers cut at the field's end, which can fall just after a
+  /// word.
   private let mayBeCut: Bool
 
   init(_ field: ArraySlice<UInt8>) {
@@ -15,7 +16,8 @@ package struct MRZName: Sendable, Equatable {
       part.split(separator: .filler).map(\.text).joined(separator: " ")
     }
     let gap = field.indices.dropLast().first { field[$0] == .filler && field[$0 + 1] == .filler }
-    (family, given) = (words(field[..<(gap ?? field.endIndex)]), words(field[(gap ?? field.endIndex)...]))
+    family = words(field[..<(gap ?? field.endIndex)])
+    given = words(field[(gap ?? field.endIndex)...])
     fillsItsField = field.last != .filler
     mayBeCut = field.suffix(2).contains { $0 != .filler }
   }
@@ -44,7 +46,7 @@ package struct MRZName: Sendable, Equatable {
     }
   }
 
-  /// For a name that the issuer did not divide in two, while a form asks for both parts.
+  /// Whether the typed names match a name that the issuer did not split into family and given parts.
   package func isUndivided(given typedGiven: String, family typedFamily: String) -> Bool {
     guard given.isEmpty || family.isEmpty else { return false }
     let words = (family + given).split(separator: " ")
@@ -56,7 +58,7 @@ package struct MRZName: Sendable, Equatable {
       || (isWhole(typedGiven) && Self.isPlaceholder(typedFamily))
   }
 
-  /// What someone with a single name puts in the other field.
+  /// Whether this is what someone with a single name types in the other field.
   private static func isPlaceholder(_ typed: String) -> Bool {
     placeholders.contains(typed.withoutMarksOrCase.filter(\.isLetter))
   }

@@ -6,7 +6,8 @@ import JSON
 package struct SecurityObject: Sendable {
   /// Real ones take 1 to 4 KiB.
   static let sizeLimit = 64 << 10
-  /// ICAO's, two that early passports used, and plain data, which some states still write.
+  /// The accepted content types: ICAO's, two that early passports used, and plain data, which some states still
+  /// write.
   private static let contentTypes = [
     "2.23.136.1.1.1", "1.3.27.1.1.1", "1.2.528.1.1006.1.20.1", "1.2.840.113549.1.7.1",
   ]
@@ -16,7 +17,7 @@ package struct SecurityObject: Sendable {
   package let algorithm: HashAlgorithm
   private let hashes: [Int: Bytes]
 
-  /// With or without the file's own tag, which some readers take off.
+  /// Reads the file with or without its outer tag, which some readers strip.
   package init(_ file: Bytes) throws(Failure) {
     guard file.count <= Self.sizeLimit else { throw .finding("it is larger than \(Self.sizeLimit) bytes") }
     let der = file.first == 0x77 ? TLV(file: file).map { Bytes($0.value) } : file
@@ -38,14 +39,15 @@ package struct SecurityObject: Sendable {
         hashes.updateValue(Bytes(pair[1].value), forKey: pair[0].value.bigEndianValue) == nil
       else { throw .finding("its list of data groups is damaged") }
     }
-    (signer, self.algorithm) = (signed.signer, algorithm)
+    signer = signed.signer
+    self.algorithm = algorithm
     // Some issuers list the groups that they do not use, with a hash of zeros.
     self.hashes = hashes.filter { _, hash in hash.contains { $0 != 0 } }
   }
 
   package var groups: [Int] { hashes.keys.sorted() }
 
-  /// Names are cut, since whoever made the certificate chose their length.
+  /// The signer's names are truncated, since whoever made the certificate chose their length.
   package var signerSummary: JSON? {
     signer.map {
       [
@@ -57,14 +59,14 @@ package struct SecurityObject: Sendable {
     }
   }
 
-  /// False too for a group that is not listed.
+  /// Whether the file's hash is the one signed for this data group. False for a group that is not listed.
   package func vouches(for file: Bytes, asGroup number: Int) -> Bool {
     hashes[number] == algorithm.hash(TLV(file: file).map { Bytes($0.encoded) } ?? file)
   }
 }
 
 extension MRZ {
-  /// The copy on the chip.
+  /// Reads the MRZ from the chip's data group 1.
   package init?(dataGroup1 file: Bytes) {
     guard file.count <= 1024,
       let zone = TLV(file: file)?.children(ifTagged: 0x61)?.first(where: { $0.tag == 0x5F1F }),

@@ -1,8 +1,13 @@
 import Basics
 
-/// One tagged value of a chip's file or of DER. It never descends by itself, so nesting costs nothing.
+/// One tag-length-value item of a chip's file or of DER. Children are parsed only on request, so deep nesting
+/// costs nothing.
 struct TLV {
-  static let (integer, octets, identifier, sequence, set) = (0x02, 0x04, 0x06, 0x30, 0x31)
+  static let integer = 0x02
+  static let octets = 0x04
+  static let identifier = 0x06
+  static let sequence = 0x30
+  static let set = 0x31
 
   let tag: Int
   let value: ArraySlice<UInt8>
@@ -18,7 +23,8 @@ struct TLV {
     let digits = size < 0x80 ? 0 : Int(size & 0x7F)
     let length = digits == 0 ? Int(size) : rest.prefix(digits).bigEndianValue
     guard digits + length <= rest.count else { return nil }
-    (self.tag, value) = (tag.bigEndianValue, rest.dropFirst(digits).prefix(length))
+    self.tag = tag.bigEndianValue
+    value = rest.dropFirst(digits).prefix(length)
     encoded = bytes[..<value.endIndex]
   }
 
@@ -32,7 +38,8 @@ struct TLV {
   /// The values inside; nil if this has another tag, or holds anything else.
   func children(ifTagged expected: Int) -> [TLV]? {
     guard tag == expected else { return nil }
-    var (children, rest) = ([TLV](), value)
+    var children = [TLV]()
+    var rest = value
     while !rest.isEmpty {
       guard let child = TLV(startOf: rest) else { return nil }
       children.append(child)

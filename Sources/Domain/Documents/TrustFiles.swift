@@ -41,7 +41,7 @@ struct TrustFiles {
     return file.certificates.count { add(ifAuthority: $0) } + file.revocationLists.count
   }
 
-  /// The signature shows that the list is whole. That it is genuine, the bank vouches by loading it.
+  /// The signature shows only that the list is intact. The bank vouches for its origin by loading it.
   private mutating func add(masterList list: SignedContent) throws -> Int {
     guard list.type == Self.masterListType else {
       throw Failure.finding("it is signed data, but no master list")
@@ -57,7 +57,7 @@ struct TrustFiles {
     }
   }
 
-  /// Some early CSCAs do not say that they are authorities.
+  /// Some early CSCA certificates lack the CA flag.
   private mutating func add(ifAuthority certificate: Certificate) -> Bool {
     guard certificate.isAuthority || certificate.isSelfIssued else { return false }
     authorities[certificate.fingerprint] = certificate

@@ -4,7 +4,7 @@ import Onboarding
 
 /// The answers that customers were given in a period, and how long each waited since submitting.
 package struct Answers {
-  /// A status's place here is its slot, and is stored.
+  /// The position of a status here is its stored slot, so only append.
   private static let kinds: [(status: Session.Status, name: String)] = [
     (.approved, "approved"), (.rejected, "rejected"), (.needsResubmission, "sent_back"),
   ]

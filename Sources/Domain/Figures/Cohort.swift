@@ -19,7 +19,7 @@ package struct Day: Sendable, Hashable, Comparable, JSONValue {
   package var json: JSON { CalendarDate(inUTC: Timestamp(seconds: number * 86_400)).description.json }
 }
 
-/// What a session was run with. What is not known is empty.
+/// The platform, versions and product that a session ran with. What is not known is empty.
 package struct Origin: Sendable, Hashable {
   package var product: String
   package var platform: String
@@ -27,9 +27,10 @@ package struct Origin: Sendable, Hashable {
   package var appVersion: String
 
   package init(product: String, platform: String = "", sdkVersion: String = "", appVersion: String = "") {
-    (self.product, self.platform, self.sdkVersion, self.appVersion) = (
-      product, platform, sdkVersion, appVersion
-    )
+    self.product = product
+    self.platform = platform
+    self.sdkVersion = sdkVersion
+    self.appVersion = appVersion
   }
 }
 
@@ -38,5 +39,8 @@ package struct Cohort: Sendable, Hashable {
   package let day: Day
   package let origin: Origin
 
-  package init(day: Day, origin: Origin) { (self.day, self.origin) = (day, origin) }
+  package init(day: Day, origin: Origin) {
+    self.day = day
+    self.origin = origin
+  }
 }

@@ -2,7 +2,7 @@ import Basics
 
 /// Counters that add up, so that a day's are the sum of its sessions' and a period's the sum of its days'.
 package struct Counts: Sendable, Equatable {
-  /// No value is zero.
+  /// By slot. A counter at zero is left out.
   private var values: [Int: Int] = [:]
 
   package init() {}
@@ -19,9 +19,10 @@ package struct Counts: Sendable, Equatable {
     for (number, value) in other.values { self[Slot(number: number)] += factor * value }
   }
 
-  /// As it is stored: for each slot in order, its distance from the last and its value, seven bits to a byte.
+  /// The stored form: for each slot in order, its distance from the previous slot and its value, as varints.
   package var packed: Bytes {
-    var (bytes, last) = (Bytes(), 0)
+    var bytes = Bytes()
+    var last = 0
     for (number, value) in values.sorted(by: { $0.key < $1.key }) where value > 0 {
       for var rest in [number - last, value] {
         while rest >= 0x80 {
@@ -35,11 +36,14 @@ package struct Counts: Sendable, Equatable {
     return bytes
   }
 
-  /// Stops at what `packed` could not have written, so that no stored bytes can overflow a sum.
+  /// Stops at anything that `packed` could not have written, so that stored bytes cannot overflow a sum.
   static func unpack(
     _ bytes: Bytes, below limit: Int = Slot.count, _ take: (_ slot: Int, _ value: Int) -> Void
   ) {
-    var (number, value, shift, isValue) = (0, 0, 0, false)
+    var number = 0
+    var value = 0
+    var shift = 0
+    var isValue = false
     for byte in bytes {
       guard shift < 35 else { return }
       value |= Int(byte & 0x7F) << shift
@@ -47,7 +51,9 @@ package struct Counts: Sendable, Equatable {
       guard byte < 0x80 else { continue }
       if isValue { take(number, value) } else { number += value }
       guard number < limit else { return }
-      (value, shift, isValue) = (0, 0, !isValue)
+      value = 0
+      shift = 0
+      isValue = !isValue
     }
   }
 }

@@ -2,7 +2,8 @@ import Basics
 import JSON
 import Onboarding
 
-/// Finds the releases that lose more sessions somewhere than those before them, by more than chance explains.
+/// Finds the app or SDK releases that lose more sessions at some place in the journey than earlier releases
+/// did, by more than chance explains.
 package struct Detector: Sendable {
   private struct History: Sendable {
     let firstDay: Day
@@ -12,7 +13,7 @@ package struct Detector: Sendable {
     var sessions = [Int](repeating: 0, count: Place.all.count)
   }
 
-  /// How far back it should be given cohorts.
+  /// How many days of cohorts the detector should be given.
   package static let days = 90
   /// A release that nobody has used for this long is no longer reported.
   private static let daysInUse = 7
@@ -29,7 +30,8 @@ package struct Detector: Sendable {
   package mutating func add(_ cohort: Cohort, packed: Bytes) {
     var sums = Sums(slots: Slot.briefCount)
     sums.add(packed)
-    let (origin, day) = (cohort.origin, cohort.day)
+    let origin = cohort.origin
+    let day = cohort.day
     for (kind, version) in [(Series.Kind.sdk, origin.sdkVersion), (.app, origin.appVersion)]
     where !version.isEmpty && !origin.platform.isEmpty {
       let series = Series(kind: kind, platform: origin.platform)
@@ -69,7 +71,8 @@ package struct Detector: Sendable {
   ) {
     var worse: Set<Int> = []
     for (rank, release) in releases.enumerated().dropFirst() {
-      // A bad release must not excuse the next. But once several in a row are as bad, that is the new normal.
+      // Earlier releases that were themselves flagged are left out of the baseline. But once several in a row
+      // are as bad, they become the baseline.
       let before = Array(max(0, rank - Self.earlierReleases)..<rank)
       let sound = before.filter { !worse.contains($0) }
       let baseline = (sound.isEmpty ? before : sound).map { releases[$0] }

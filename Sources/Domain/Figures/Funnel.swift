@@ -1,3 +1,5 @@
+// The dashboard's arithmetic. `Journey` turns one session's SDK events into `Counts`, `Funnel` adds those up for a
+// period, and `Detector` finds the releases that lose more customers than earlier ones.
 import Basics
 import JSON
 import Onboarding

@@ -18,18 +18,24 @@ package struct Journey: Sendable {
       _ name: String, happenedAt: Timestamp, receivedAt: Timestamp, origin: Origin, step: StepName? = nil,
       word: String? = nil, milliseconds: Int? = nil
     ) {
-      (self.name, self.happenedAt, self.receivedAt, self.origin) = (name, happenedAt, receivedAt, origin)
-      (self.step, self.word, self.milliseconds) = (step, word, milliseconds)
+      self.name = name
+      self.happenedAt = happenedAt
+      self.receivedAt = receivedAt
+      self.origin = origin
+      self.step = step
+      self.word = word
+      self.milliseconds = milliseconds
     }
   }
 
-  /// Releases are compared on what each session did in this time, by our clock. Given longer, an old release
-  /// would gain from the customers who come back, and a new one lose by those who have not finished.
+  /// Releases are compared on what each session did in its first hour, by the appliance's clock. Over a longer
+  /// time, an old release would gain from customers who come back, and a new one would lose from those who have
+  /// not finished.
   static let trial = Duration.minutes(60)
 
   package let cohort: Cohort
   package private(set) var counts = Counts()
-  /// When it must be counted again, its first hour being over; nil if that is past.
+  /// When its first hour ends and it must be counted again; nil if that is past.
   package let judgedAt: Timestamp?
 
   /// Nil without events.
@@ -48,7 +54,8 @@ package struct Journey: Sendable {
       appVersion: earliest(\.appVersion))
     cohort = Cohort(day: Day(of: first.happenedAt, in: zone), origin: origin)
     let end = arrival + Self.trial
-    // Events that come a day late tell of a visit that is over. Less than that may be a phone's clock.
+    // Events that arrive a day late describe a visit that is over. A smaller delay may only be the phone's
+    // clock.
     judgedAt = now < end && events.contains { $0.receivedAt - $0.happenedAt < .days(1) } ? end : nil
 
     counts[.sessions(.started)] = 1
@@ -82,14 +89,13 @@ package struct Journey: Sendable {
   }
 
   private mutating func judge(_ events: [Event]) {
-    let (starts, ends) = (
-      events.filter { $0.name == "step.started" }, events.filter { $0.name == "step.completed" }
-    )
+    let starts = events.filter { $0.name == "step.started" }
+    let ends = events.filter { $0.name == "step.completed" }
     for step in starts.compactMap(\.step) {
       counts[.step(step, .tried)] = 1
       counts[.step(step, .failed)] = ends.contains { $0.step == step } ? 0 : 1
     }
-    // An app that crashes as a step opens never says that the step started.
+    // An app that crashes while a step opens never reports that the step started.
     func order(_ event: Event) -> (Timestamp, Int, Int) {
       (
         event.happenedAt, Slot.steps.firstIndex { $0 == event.step } ?? -1,

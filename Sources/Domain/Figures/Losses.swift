@@ -4,17 +4,24 @@ import Glibc
 struct Losses: Sendable {
   private(set) var sessions = 0.0
   private(set) var lost = 0.0
-  // Enough to tell how much the days differ, without keeping them. The last day is still open.
+  // Running sums that measure how much the days differ, without keeping each day. The last day is still open.
   private var days = 0.0
   private var squares = 0.0
   private var last = (day: Int.min, sessions: 0.0, lost: 0.0)
 
   /// Days come in order.
   mutating func add(sessions: Int, lost: Int, on day: Day) {
-    if day.number != last.day { (days, squares, last) = (days + 1, allSquares, (day.number, 0, 0)) }
-    let (sessions, lost) = (Double(sessions), Double(min(lost, sessions)))
-    (self.sessions, self.lost) = (self.sessions + sessions, self.lost + lost)
-    (last.sessions, last.lost) = (last.sessions + sessions, last.lost + lost)
+    if day.number != last.day {
+      days = days + 1
+      squares = allSquares
+      last = (day.number, 0, 0)
+    }
+    let lost = Double(min(lost, sessions))
+    let sessions = Double(sessions)
+    self.sessions = self.sessions + sessions
+    self.lost = self.lost + lost
+    last.sessions = last.sessions + sessions
+    last.lost = last.lost + lost
   }
 
   private var allSquares: Double { squares + (last.sessions > 0 ? last.lost * last.lost / last.sessions : 0) }
@@ -26,8 +33,8 @@ struct Losses: Sendable {
   }
 }
 
-/// A release against those before it, at one place. Each product is held against itself, so that a shift from
-/// one product to another is no evidence.
+/// Compares a release with earlier ones, at one place. Each product is compared only with itself, so that a
+/// shift in the mix of products is not taken for a regression.
 struct Comparison {
   private struct Product {
     let sessions: Double
@@ -38,11 +45,11 @@ struct Comparison {
 
   /// Odds of loss up to this many times the earlier ones count as no worse: customers differ from month to month.
   private static let tolerance = 1.1
-  /// How much worse than that a bad release might be. Each is taken to be as likely as the others.
+  /// The odds ratios, beyond the tolerance, that a bad release might have. They are taken as equally likely.
   private static let alternatives = [1.1, 1.2, 1.4, 1.8, 2.5, 4, 10]
 
   private var products: [Product] = []
-  /// How many times more the earlier releases vary from day to day than chance would have them.
+  /// Overdispersion: how many times more the earlier releases vary from day to day than chance explains.
   private let dispersion: Double
   private(set) var sessions = 0.0
   private(set) var lost = 0.0
@@ -52,25 +59,31 @@ struct Comparison {
 
   /// Both are by product.
   init(_ release: [String: Losses], with earlier: [[String: Losses]]) {
-    var (chiSquared, freedom) = (0.0, 0.0)
+    var chiSquared = 0.0
+    var freedom = 0.0
     for (product, own) in release {
-      var (count, losses) = (0.0, 0.0)
+      var count = 0.0
+      var losses = 0.0
       for other in earlier {
         guard let other = other[product], case let scatter = other.scatter else { continue }
-        (count, losses) = (count + other.sessions, losses + other.lost)
-        (chiSquared, freedom) = (chiSquared + scatter.chiSquared, freedom + scatter.freedom)
+        count = count + other.sessions
+        losses = losses + other.lost
+        chiSquared = chiSquared + scatter.chiSquared
+        freedom = freedom + scatter.freedom
       }
       guard count > 0 else { continue }
       products.append(
         Product(sessions: own.sessions, lost: own.lost, earlierSessions: count, earlierLost: losses))
-      (sessions, lost) = (sessions + own.sessions, lost + own.lost)
-      (earlierSessions, expected) = (earlierSessions + count, expected + own.sessions * losses / count)
+      sessions = sessions + own.sessions
+      lost = lost + own.lost
+      earlierSessions = earlierSessions + count
+      expected = expected + own.sessions * losses / count
     }
     dispersion = freedom > 0 ? max(1, chiSquared / freedom) : 1
   }
 
-  /// How many times likelier the losses are if the release is worse than if it is not. For a release that is no
-  /// worse, the chance that such a ratio ever reaches k is about 1/k at most, however often it is looked at.
+  /// The likelihood ratio of the release being worse against its not being so. For a release that is no worse,
+  /// the chance that this ever reaches k is at most about 1/k, however often it is computed.
   var evidence: Double {
     guard lost > expected else { return 0 }
     let harmless = logLikelihood(Self.tolerance)
@@ -78,7 +91,7 @@ struct Comparison {
     return ratios.reduce(0, +) / Double(ratios.count)
   }
 
-  /// Of the losses seen, at this ratio of odds and the earlier rates that suit it best.
+  /// The log-likelihood of the observed losses at this odds ratio, with the earlier rates that fit it best.
   private func logLikelihood(_ odds: Double) -> Double {
     products.reduce(0) { sum, product in
       // The release's share of all losses at these odds is the root of a quadratic.

@@ -1,7 +1,7 @@
 import JSON
 import Onboarding
 
-/// Releases that follow one another: the SDK's or the app's, on one platform.
+/// A sequence of releases: the SDK's or the app's, on one platform.
 struct Series: Sendable, Hashable {
   enum Kind: String, Sendable {
     case sdk, app
@@ -23,7 +23,8 @@ struct Place: Sendable {
   }
 
   func outcome(in sums: Sums) -> (sessions: Int, lost: Int) {
-    let (tried, failed) = (sums[slots.tried], sums[slots.failed])
+    let tried = sums[slots.tried]
+    let failed = sums[slots.failed]
     return isAfter ? (tried - failed, sums[slots.stopped]) : (tried, failed)
   }
 }
@@ -46,7 +47,7 @@ package struct Regression: Sendable, JSONValue {
     ]
   }
 
-  /// Beyond those that the earlier releases would have lost.
+  /// The sessions lost beyond those that the earlier releases would have lost.
   package var lostSessions: Int { Int((comparison.lost - comparison.expected).rounded()) }
 
   package var json: JSON {

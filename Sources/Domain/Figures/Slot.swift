@@ -1,7 +1,7 @@
 import Glibc
 import Onboarding
 
-/// What one counter counts. Its number is stored, so every list here only ever grows at its end.
+/// Identifies one counter. Its number is stored, so the lists here may only be appended to.
 package struct Slot: Sendable {
   package enum Milestone: Int {
     case started, submitted, cancelled
@@ -9,11 +9,12 @@ package struct Slot: Sendable {
 
   package enum Progress: Int {
     case started, completed, dropped, underWay
-    /// In the session's first hour: it started the step; it did not complete it; it did, and went no further.
+    /// Within the session's first hour: it started the step; it did not complete it; it completed it and went
+    /// no further.
     case tried, failed, stoppedAfter
   }
 
-  /// What is counted both by the session and by the event.
+  /// Problems that are counted twice: by sessions affected, and by occurrences.
   enum Mishap: Int {
     case error = 1
     case poorCapture, retry, liveness
@@ -69,7 +70,7 @@ package struct Slot: Sendable {
     )
   }
 
-  /// Zero stands for none, and for one that is not listed.
+  /// The word's position in the list, from 1. Zero stands for no word, or one that is not listed.
   private static func place<Word: Equatable>(of word: Word?, in list: [Word]) -> Int {
     list.firstIndex { $0 == word }.map { $0 + 1 } ?? 0
   }
@@ -91,7 +92,7 @@ enum Bands {
 
   static func band(of time: Int) -> Int { min(count - 1, Int(8 * log2(Double(max(0, time)) + 1))) }
 
-  /// The time that this share of those counted do not exceed; nil if there are none.
+  /// The percentile of the counted times; nil if there are none.
   static func percentile(_ percent: Int, of counted: (_ band: Int) -> Int) -> Int? {
     let counts = (0..<count).map(counted)
     var rank = (counts.reduce(0, +) * percent + 99) / 100

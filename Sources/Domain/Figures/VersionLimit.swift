@@ -1,5 +1,6 @@
-/// A phone can claim any version of the SDK, and each makes a cohort that every read adds up. So past a number of
-/// them in one day on one platform, a new one counts as unknown. The app's version is the bank's own word.
+/// Bounds the number of cohorts. A phone can claim any SDK version, and each version makes a cohort that every
+/// read must add up. So past a limit for one day and platform, a new SDK version counts as unknown. The app's
+/// version comes from the bank's token, and is not limited.
 package struct VersionLimit {
   private struct Key: Hashable {
     let day: Day

@@ -62,7 +62,8 @@ extension KeySet.Key {
       guard !possible.isEmpty else {
         throw Form.Invalid("its algorithm, \(declared ?? "unknown"), is not supported")
       }
-      (publicKey, algorithms) = (key, possible.filter(allowed.contains))
+      publicKey = key
+      algorithms = possible.filter(allowed.contains)
       if algorithms.isEmpty { problem = "its algorithm, \(possible[0].rawValue), is not among those allowed" }
     } catch {
       problem = (error as? Form.Invalid)?.reason

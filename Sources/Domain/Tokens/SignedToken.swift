@@ -10,11 +10,11 @@ package enum TokenError: Error, Equatable {
 
 /// A JSON Web Signature in compact form.
 package enum SignedToken {
-  /// Names that are safe to repeat in a reason.
+  /// Algorithm names that may be quoted in a refusal. Any other is the sender's own text.
   private static let registeredAlgorithms =
     ["none", "EdDSA", "ES256K"] + ["HS", "RS", "PS", "ES"].flatMap { ["\($0)256", "\($0)384", "\($0)512"] }
 
-  /// Anyone can send a header, since it is read before the signature is checked.
+  /// The header is parsed before the signature is checked, so anyone can send one, and its size is bounded.
   private static let mostHeaderValues = 100
 
   /// The payload, once a key of the set is found to have signed it. Keys that the token itself names or

@@ -9,11 +9,13 @@ package struct TokenPolicy: Sendable {
   package let longestLifetime: Duration
 
   package init(issuer: String, audience: String, algorithms: [Algorithm], longestLifetime: Duration) {
-    (self.issuer, self.audience, self.algorithms) = (issuer, audience, algorithms)
+    self.issuer = issuer
+    self.audience = audience
+    self.algorithms = algorithms
     self.longestLifetime = longestLifetime
   }
 
-  /// Checks all that does not depend on the time, so the result can be kept.
+  /// Checks all that does not depend on the time, so the result can be cached.
   package func claims(of token: Bytes, signedBy keys: KeySet) throws(TokenError) -> Claims {
     let payload = try SignedToken.payload(of: token, signedBy: keys, allowing: algorithms)
     guard let all = try? JSON(parsing: payload), all.members != nil else {

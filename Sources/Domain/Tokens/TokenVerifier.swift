@@ -1,8 +1,10 @@
+// The bank's signed tokens (JWT). `KeySet` holds the issuer's keys, `SignedToken` checks a signature, `TokenPolicy`
+// checks the claims, and `TokenVerifier` does both and caches the result.
 import Basics
 import Crypto
 import Synchronization
 
-/// The tokens that one key set has signed. It is not generic, so that its table's code is specialized.
+/// The cache of tokens verified under one key set. It is not generic, so the compiler can specialize its table.
 private final class KnownTokens: Sendable {
   typealias Known = any AnyObject & Sendable
 
@@ -17,14 +19,17 @@ private final class KnownTokens: Sendable {
 
 /// Verifies one kind of token, and remembers the result: a signature costs more than the rest of a request.
 package final class TokenVerifier<Bearer: Sendable>: Sendable {
-  /// Reads the claims that are ours, and refuses a token that lacks them.
+  /// Reads the claims that the appliance needs, and refuses a token that lacks them.
   package typealias Reader = @Sendable (Claims) throws(TokenError) -> Bearer
 
   private final class Verified: Sendable {
     let claims: Claims
     let bearer: Bearer
 
-    init(_ claims: Claims, _ bearer: Bearer) { (self.claims, self.bearer) = (claims.timesOnly, bearer) }
+    init(_ claims: Claims, _ bearer: Bearer) {
+      self.claims = claims.timesOnly
+      self.bearer = bearer
+    }
   }
 
   private let policy: TokenPolicy
@@ -32,7 +37,8 @@ package final class TokenVerifier<Bearer: Sendable>: Sendable {
   private let known: Mutex<KnownTokens>
 
   package init(policy: TokenPolicy, keys: KeySet, read: @escaping Reader) {
-    (self.policy, self.read) = (policy, read)
+    self.policy = policy
+    self.read = read
     known = Mutex(KnownTokens(signedBy: keys))
   }
 
@@ -40,7 +46,8 @@ package final class TokenVerifier<Bearer: Sendable>: Sendable {
   package func use(_ keys: KeySet) { known.withLock { $0 = KnownTokens(signedBy: keys) } }
 
   package func verify(_ token: ArraySlice<UInt8>, at now: Timestamp) throws(TokenError) -> Bearer {
-    let (digest, known) = (Digest.sha256(prefix: nil, token), known.withLock { $0 })
+    let digest = Digest.sha256(prefix: nil, token)
+    let known = known.withLock { $0 }
     if let found = known.find(digest) as? Verified {
       try policy.checkTime(of: found.claims, at: now)
       return found.bearer
@@ -54,6 +61,6 @@ package final class TokenVerifier<Bearer: Sendable>: Sendable {
 }
 
 extension Claims {
-  /// A token can be 32 KiB of claims that we have no use for.
+  /// Only the times are cached, since a token can carry 32 KiB of claims that we do not use.
   fileprivate var timesOnly: Claims { Claims(subject: "", all: .null, start: start, expiry: expiry) }
 }

@@ -6,17 +6,18 @@ import Processes
 /// What to try after the tour. Every command can be pasted into a shell as it is.
 struct Advice {
   let bank: Bank
-  /// The specimen's.
+  /// The id of the specimen's session.
   let session: String
 
   var whileRunning: String {
-    let (layout, core) = (bank.layout, bank.authority.files(of: .core))
+    let layout = bank.layout
+    let core = bank.authority.files(of: .core)
     let newSession = "ksn_\(randomBytes(4).hex)"
-    // Not under `tour`, which the next run empties.
+    // Outside the `tour` folder, which the next run empties.
     let export = layout.root / "export-\(randomBytes(2).hex)"
     let curl = "curl --noproxy localhost --cacert \(bank.authority.files.certificate.quoted)"
     let tenant = "-H 'X-Tenant-Id: \(Bank.tenant)'"
-    // To curl, a colon in this option starts a passphrase.
+    // curl reads a colon in this option as the start of a passphrase, so it is escaped.
     let certificate = core.certificate.description.replacing(":", with: "\\:").quoted
     return """
 
@@ -65,7 +66,7 @@ struct Advice {
     """
   }
 
-  /// By its bare name where the shell would find this very program.
+  /// The program's bare name if the shell would find this very program by it; otherwise its path.
   private var program: String {
     let path = bank.appliance.program
     return Command.find(path.name)?.resolved == path.resolved ? path.name.quoted : path.quoted
@@ -77,7 +78,7 @@ struct Advice {
 }
 
 extension CustomStringConvertible {
-  /// As one word for a shell.
+  /// Quoted as one shell word.
   var quoted: String {
     let isPlain = description.utf8.allSatisfy { $0.isLetter || $0.isDigit || "/._-+=".utf8.contains($0) }
     return isPlain ? description : "'\(description.replacing("'", with: "'\\''"))'"

@@ -11,7 +11,7 @@ struct Appliance {
   let layout: Layout
   let loop: EventLoop
 
-  /// Runs a command that must end with `status`, and gives what it printed.
+  /// Runs a command that must exit with `status`, and returns what it printed.
   @discardableResult
   func run(_ arguments: String..., expecting status: Int = 0) async throws -> Command.Outcome {
     let outcome = try await Command(program, arguments).isolated.tethered(by: "KILL").run(on: loop)
@@ -26,7 +26,7 @@ struct Appliance {
 
   /// Creates the schema and the keys, or brings them up to date. Gives the audit log's verifier key.
   func initialize() async throws -> String {
-    // First, since `init` refuses an older schema. A new database has nothing to migrate, and says so.
+    // Migrate first, since `init` refuses an older schema. On a new database this fails harmlessly.
     _ = try? await run("migrate", "--config", "\(layout.configuration)")
     let report = try await run("init", "--config", "\(layout.configuration)", "--json").output
     guard let key = try JSON(parsing: report.utf8)["audit_key"].string else {

@@ -24,10 +24,11 @@ struct Authority {
     let key: Path
 
     init(_ name: String, in folder: Path) {
-      (certificate, key) = (folder / "\(name).pem", folder / "\(name).key")
+      certificate = folder / "\(name).pem"
+      key = folder / "\(name).key"
     }
 
-    /// Nil unless both files are there, belong together and have a month left.
+    /// Nil unless the certificate and the key both exist, match, and are valid for another month.
     var identity: TLSIdentity? {
       guard let chain = try? Certificate.all(in: certificate.read()),
         let key = try? PrivateKey(file: key.read()),
@@ -48,7 +49,7 @@ struct Authority {
   var files: Pair { Pair("ca", in: folder) }
   func files(of caller: Caller) -> Pair { Pair(caller.rawValue, in: folder) }
 
-  /// Makes whatever is missing.
+  /// Creates whatever the folder lacks.
   init(in folder: Path) throws {
     try folder.createFolder()
     let servers = [("appliance", ["localhost"]), ("nginx", ["localhost", Bank.webHost])]
@@ -70,7 +71,7 @@ struct Authority {
     }
   }
 
-  /// For the bank's site, which nginx reaches as it does the appliance.
+  /// The TLS context of the bank's site, which nginx reaches as it does the appliance.
   func serverContext() throws -> TLSContext {
     guard let identity = Pair("appliance", in: folder).identity else {
       throw Failure("the appliance's certificate in \(folder) cannot be read")

@@ -27,7 +27,7 @@ struct Bank {
   var consoleURL: String { "\(staffURL)/console/" }
   var applianceURL: String { "https://localhost:\(appliancePort)/kyc" }
 
-  /// Makes what the folder lacks and starts the servers. Each step can be cut short and run again.
+  /// Creates what the folder lacks and starts the servers. Each step can be interrupted and run again.
   init(_ layout: Layout, program: Path, pictures: DemoPictureWorker?, services: Services) async throws {
     self.layout = layout
     let gateway = try Gateway(layout)

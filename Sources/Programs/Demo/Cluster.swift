@@ -24,16 +24,19 @@ struct Cluster {
   private let layout: Layout
   private let loop: EventLoop
   private let programs: Path
-  /// PostgreSQL refuses to run as root; nil for anybody else.
+  /// The account to run PostgreSQL as when the demo runs as root, which PostgreSQL refuses. Otherwise nil.
   private var account: Account?
-  /// Every PostgreSQL process inherits it, so holding it proves that those of an earlier run are gone.
+  /// Every PostgreSQL process inherits this lock, so acquiring it proves that those of an earlier run have
+  /// ended.
   private let lock: FolderLock
-  /// The cluster's folder, by a path that its account can follow.
+  /// The cluster's folder, by a path that the PostgreSQL account can traverse.
   private var home: Path
 
-  /// Makes whatever is missing.
+  /// Creates whatever the folder lacks.
   init(_ layout: Layout, on loop: EventLoop) async throws {
-    (self.layout, self.loop, home) = (layout, loop, layout.postgres)
+    self.layout = layout
+    self.loop = loop
+    home = layout.postgres
     programs = try Self.programs(for: layout.postgres / "data")
     for role in Role.allCases {
       try (layout.passwords / role.rawValue).createIfMissing(mode: 0o600) { randomBytes(24).hex }
@@ -85,15 +88,17 @@ struct Cluster {
 
   private func command(_ name: String, _ arguments: [String], deathSignal: String) throws -> Command {
     var command = Command(programs / name, arguments).isolated
-    // In English, so that a port that is taken can be told from other failures.
+    // Messages must be in English, so that "address in use" can be told from other failures.
     command.environment = command.environment.filter { !$0.hasPrefix("LC_ALL=") } + ["LC_ALL=C"]
-    (command.folder, command.inherited) = (Path("/"), [lock.descriptor])
+    command.folder = Path("/")
+    command.inherited = [lock.descriptor]
     return try command.tethered(by: deathSignal, as: account)
   }
 
   /// Works under another name and renames at the end, so `data` is never half made.
   private func initialize() async throws {
-    let (draft, secret) = (layout.postgres / "draft", layout.postgres / "password")
+    let draft = layout.postgres / "draft"
+    let secret = layout.postgres / "password"
     try draft.remove()
     try secret.replace(with: password(of: .superuser).bytes, mode: 0o600)
     defer { try? secret.remove() }
@@ -124,7 +129,7 @@ struct Cluster {
     }
   }
 
-  /// The version that made the data, since no other can read it; for a new cluster, the newest.
+  /// The folder of PostgreSQL's programs: the version that made the data, or for a new cluster the newest.
   private static func programs(for data: Path) throws -> Path {
     let installed = Path("/usr/lib/postgresql")
     let needed = (try? (data / "PG_VERSION").readText()).flatMap { Int($0.trimmed) }

@@ -13,8 +13,10 @@ struct Demo: Sendable {
 
   /// `program` is `vitakyc` itself.
   init(directory: Path, program: Path, hasSpecimens: Bool, pictures: DemoPictureWorker?) {
-    (layout, self.program) = (Layout(root: directory), program)
-    (self.hasSpecimens, self.pictures) = (hasSpecimens, pictures)
+    layout = Layout(root: directory)
+    self.program = program
+    self.hasSpecimens = hasSpecimens
+    self.pictures = pictures
   }
 
   /// Sets the bank up, gives the tour and, unless `once`, stays up until SIGINT or SIGTERM.

@@ -11,12 +11,16 @@ struct DemoPictureWorker: Sendable {
   private let program: Path
   private let models: Path?
 
-  init(program: Path, models: Path?) { (self.program, self.models) = (program, models) }
+  init(program: Path, models: Path?) {
+    self.program = program
+    self.models = models
+  }
 
   /// Comments the setting in or out, so that one folder serves with and without the worker.
   static func configure(_ layout: Layout, isUsed: Bool) throws {
     let text = try layout.configuration.readText()
-    let (on, off) = ("\n  \(setting)", "\n  // \(setting)")
+    let on = "\n  \(setting)"
+    let off = "\n  // \(setting)"
     let changed = isUsed ? text.replacing(off, with: on) : text.replacing(on, with: off)
     if changed != text { try layout.configuration.replace(with: changed.bytes, mode: 0o644) }
   }
@@ -24,7 +28,7 @@ struct DemoPictureWorker: Sendable {
   func start(in layout: Layout, among services: Services) async throws {
     let socket = layout.root / Self.socket
     try socket.remove()
-    // From its folder, because a socket's whole path may be too long to bind.
+    // Run it from the socket's folder, because the socket's full path may be too long to bind.
     var command = Command(
       program, ["serve", "--socket", Self.socket] + (models.map { ["--models", "\($0)"] } ?? []))
     command.folder = layout.root

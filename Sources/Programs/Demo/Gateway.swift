@@ -13,7 +13,8 @@ struct Gateway {
     guard let program = Command.find("nginx", alsoIn: ["/usr/sbin", "/usr/local/sbin"]) else {
       throw Failure("the demo needs nginx; install it with: apt-get install nginx")
     }
-    (self.layout, self.program) = (layout, program)
+    self.layout = layout
+    self.program = program
   }
 
   /// Gives the ports on which it listens.
@@ -26,7 +27,7 @@ struct Gateway {
     try (layout.nginx / "website.conf").replace(with: site.bytes, mode: 0o644)
     let staff = PortSetting(file: file, pattern: /# Staff\s+listen\s+[\d.]+:(\d+)/)
     try PortSetting(file: file, pattern: /server\s+127\.0\.0\.1:(\d+)/).write(appliancePort)
-    // Root's workers would become `nobody`, who may not be able to reach the folder.
+    // Under root, nginx's workers would become `nobody`, who may not be able to reach the folder.
     let directives = "daemon off;" + (Account.isRoot ? " user root;" : "")
     let arguments = ["-p", "\(layout.nginx)/", "-c", file.name, "-e", "stderr", "-g", directives]
     let service = Service(
@@ -39,7 +40,7 @@ struct Gateway {
         // On TERM the master takes its workers with it.
         return try Command(program, arguments).isolated.tethered(by: "TERM")
       },
-      // It writes this file once its port is bound.
+      // nginx writes this file once its port is bound.
       isReady: { child, _ in (try? (layout.nginx / "nginx.pid").readText().trimmed) == "\(child.id)" })
     return (try await services.start(service), try staff.read())
   }

@@ -15,7 +15,8 @@ struct Issuer {
   var keySetFile: Path { folder / "jwks.json" }
 
   private init(folder: Path, key: PrivateKey) {
-    (self.folder, self.key) = (folder, key)
+    self.folder = folder
+    self.key = key
     keyID = "demo-\(Digest.sha256(key.publicKey.rsaNumbers.modulus).hex.prefix(8))"
   }
 
@@ -29,7 +30,7 @@ struct Issuer {
     return Issuer(folder: folder, key: key)
   }
 
-  /// Makes whatever is missing.
+  /// Creates whatever the folder lacks.
   static func prepared(in folder: Path) throws -> Issuer {
     let issuer = try saved(in: folder) ?? Issuer(folder: folder, key: .rsa())
     if !issuer.keyFile.exists { try issuer.keySetFile.remove() }
@@ -72,7 +73,7 @@ struct Issuer {
     sign(["sub": subject, "name": name, "aud": "vitakyc-staff:\(Bank.tenant)", "roles": roles])
   }
 
-  /// OpenID Connect's word that this person has just signed in.
+  /// An OpenID Connect ID token, for a person who has just signed in.
   func identityToken(subject: String, client: String, nonce: String?) -> String {
     sign(["sub": subject, "aud": client, "nonce": nonce, "auth_time": Timestamp.now.seconds])
   }

@@ -25,7 +25,7 @@ struct Layout {
   var exportOfTour: Path { tour / "export" }
   var inventedList: Path { root / "invented-list.csv" }
 
-  /// Made before anything else, so that a set-up cut short is still known as ours.
+  /// Created before anything else, so that an interrupted set-up is still recognised as a demo's folder.
   private var marker: Path { root / ".vitakyc-demo" }
 
   private var reserved: [Path] {
@@ -35,7 +35,7 @@ struct Layout {
     ]
   }
 
-  /// Makes the folder this process's own for as long as the lock is kept.
+  /// Locks the folder against other demos, for as long as the lock is kept.
   func claim() throws -> FolderLock {
     try root.createFolder(mode: 0o755)
     guard let lock = try FolderLock(root) else {

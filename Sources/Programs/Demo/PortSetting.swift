@@ -2,8 +2,8 @@ import Basics
 import EventLoop
 import Files
 
-/// A port as a configuration file names it. The file is the only record of it, and moving to another port
-/// changes nothing else there, so edits by hand are kept.
+/// A port in a configuration file, which is the only record of it. Moving to another port changes nothing else
+/// in the file, so edits by hand are kept.
 struct PortSetting {
   let file: Path
   /// Matches the setting up to the end of its port, which it captures.

@@ -10,9 +10,9 @@ struct Service {
   let log: Path
   var pidFile: Path?
   var stopSignal = SIGTERM
-  /// By default long enough to see how the rest of the bank behaves meanwhile.
+  /// The default is long enough to see how the rest of the bank behaves without this server.
   var restartDelay = Duration.seconds(3)
-  /// Nil if it listens on none.
+  /// Nil if the server listens on no port.
   let port: PortSetting?
   /// Readies the server's files for a port, and gives the command that runs it there.
   let command: (_ port: Int) throws -> Command
@@ -38,12 +38,13 @@ final class Services {
   /// Gives the server's port once it answers there.
   func start(_ service: Service) async throws -> Int {
     var port = try service.port?.read() ?? 0
-    // Another program can take a port between our look and the server's bind, so that is tried again.
+    // Another program can take a free port before the server binds it, so try again with another.
     for _ in 0..<20 {
       defer { port = PortSetting.randomPort() }
       guard service.port == nil || PortSetting.isFree(port) else { continue }
       try service.port?.write(port)
-      let (command, logStart) = (try service.command(port), service.log.status?.st_size ?? 0)
+      let command = try service.command(port)
+      let logStart = service.log.status?.st_size ?? 0
       let child = try await launch(command, of: service)
       running.append(Running(service: service, command: command, child: child))
       let deadline = Deadline.after(.seconds(90))
@@ -62,7 +63,7 @@ final class Services {
     throw Failure("cannot find a free port on 127.0.0.1 for \(service.name)")
   }
 
-  /// Starts again whatever ends, until the task is cancelled.
+  /// Restarts any server that ends, until the task is cancelled.
   func keepRunning() async {
     while !Task.isCancelled {
       for position in running.indices { running[position] = await revived(running[position]) }
@@ -80,10 +81,11 @@ final class Services {
 
   private func revived(_ server: Running) async -> Running {
     guard let ending = server.child.ending else { return server }
-    var (server, service) = (server, server.service)
+    var server = server
+    var service = server.service
     if server.restart == nil {
       server.restart = .after(service.restartDelay)
-      // One that fails at each start, after a wrong edit say, is reported once.
+      // A server that fails at each start, as after a wrong edit, is reported only once.
       let failedAtStart = ending != .exited(0) && Deadline.now - server.started < .seconds(2)
       if !failedAtStart {
         Console.say("\(service.name) ended with \(ending); starting it again")
@@ -95,7 +97,9 @@ final class Services {
     guard server.restart?.hasPassed == true, let child = try? await launch(server.command, of: service) else {
       return server
     }
-    (server.child, server.started, server.restart) = (child, .now, nil)
+    server.child = child
+    server.started = .now
+    server.restart = nil
     return server
   }
 
@@ -117,7 +121,7 @@ final class Services {
 }
 
 extension Command {
-  /// Without the variables that would point a child at the user's own database or service manager.
+  /// The command without the variables that would point it at the user's own database or service manager.
   var isolated: Command {
     let foreign = ["PG", "NGINX=", "NOTIFY_SOCKET=", "JOURNAL_STREAM=", "LISTEN_", "WATCHDOG_"]
     var command = self

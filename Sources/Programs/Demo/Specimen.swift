@@ -8,13 +8,13 @@ struct Specimen {
   let subject = "user:\(randomBytes(6).hex)"
   let identity: JSON
   let front: Bytes
-  /// Empty for one whose pictures are grey tiles.
+  /// The drawn pictures by name; empty for a specimen that uses grey tiles.
   private let drawings: [String: Bytes]
 
   var isDrawn: Bool { !drawings.isEmpty }
   var back: Bytes { drawings["card-back.jpg"].map(distinct) ?? GreyTiles.picture() }
 
-  /// One who is like nobody before them.
+  /// A specimen with random details, who matches no earlier one.
   init() {
     let birthDate = CalendarDate(inUTC: Timestamp(seconds: 0) + .days(Int.random(in: 0..<12_000)))
     identity = [
@@ -22,15 +22,19 @@ struct Specimen {
       "nationality": "TN",
       "document_type": "cin", "document_number": Int.random(in: 0..<10_000_000).padded(to: 8),
     ]
-    (front, drawings) = (GreyTiles.picture(), [:])
+    front = GreyTiles.picture()
+    drawings = [:]
   }
 
-  /// One with a face, who can apply only once: a second time, the checks see a duplicate and a replay.
+  /// A specimen with a drawn face. It can apply only once: a second time, the checks see a duplicate and a
+  /// replay.
   init(drawnIn files: [String: Bytes]) throws {
     guard let facts = files["tour.json"], let front = files["tour-front.jpg"] else {
       throw Failure("the tour's customer was left out of this program")
     }
-    (identity, self.front, drawings) = (try JSON(parsing: facts)["identity"], front, files)
+    identity = try JSON(parsing: facts)["identity"]
+    self.front = front
+    drawings = files
   }
 
   /// The selfie, or a pose of a liveness challenge.
@@ -39,6 +43,7 @@ struct Specimen {
 
 /// Some drawings serve several times, so each use gets a comment that makes it a file of its own.
 func distinct(_ jpeg: Bytes) -> Bytes {
-  let (header, comment) = (4 + jpeg[4..<6].bigEndianValue, [0xFF, 0xFE, 0, 18] + randomBytes(8).hex.bytes)
+  let header = 4 + jpeg[4..<6].bigEndianValue
+  let comment = [0xFF, 0xFE, 0, 18] + randomBytes(8).hex.bytes
   return Bytes(jpeg[..<header]) + comment + jpeg[header...]
 }

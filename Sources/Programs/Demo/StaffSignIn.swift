@@ -23,7 +23,7 @@ final class StaffSignIn: Sendable {
 
   static let client = "vitakyc-console"
 
-  /// Two in compliance, since a purge takes two.
+  /// There are two compliance officers, since a purge needs four eyes.
   private static let people = [
     Person(subject: "leila.agent", name: "Leïla", role: "agent", duty: "Agente : étudie et décide"),
     Person(subject: "karim.agent", name: "Karim", role: "agent", duty: "Agent : étudie et décide"),
@@ -40,7 +40,7 @@ final class StaffSignIn: Sendable {
   ]
 
   private let issuer: Issuer
-  /// By code, and by refresh token. Each serves once.
+  /// Grants by authorization code and by refresh token. Each can be used once.
   private let codes = Mutex(BoundedCache<String, Grant?>(capacity: 4096))
   private let renewals = Mutex(BoundedCache<String, Person?>(capacity: 4096))
 

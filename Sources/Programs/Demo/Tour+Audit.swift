@@ -25,11 +25,14 @@ extension Tour {
   }
 
   func showExport(since start: Timestamp) async throws {
-    let (layout, appliance) = (bank.layout, bank.appliance)
-    let (export, altered) = (layout.exportOfTour, layout.tour / "altered")
+    let layout = bank.layout
+    let appliance = bank.appliance
+    let export = layout.exportOfTour
+    let altered = layout.tour / "altered"
     try layout.tour.remove()
     try layout.tour.createFolder()
-    let (from, to) = (try day(of: start), try day(of: .now))
+    let from = try day(of: start)
+    let to = try day(of: .now)
     try await appliance.run(
       "audit", "export", "--config", "\(layout.configuration)", "--out", "\(export)", "--from", from, "--to",
       to)
@@ -59,7 +62,8 @@ extension Tour {
     }
     var lines = try LineReader(export / Self.entriesFile)
     let output = try FileWriter(creating: altered / Self.entriesFile)
-    var (count, changed) = (0, Int?.none)
+    var count = 0
+    var changed = Int?.none
     while var line = try lines.next() {
       let entry = try JSON(parsing: line)
       if entry["session"].string == specimen.session, entry["type"].string == "session.submitted" {

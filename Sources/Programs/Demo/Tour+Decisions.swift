@@ -2,7 +2,7 @@ import Basics
 import Files
 import JSON
 
-/// The checks, the two people who decide, and what the core system hears.
+/// The tour's part on checks, four-eyes decisions, and the core system's feed.
 extension Tour {
   private static let inventedList = """
     Nom et prénom;Date de naissance;CIN
@@ -56,7 +56,8 @@ extension Tour {
     let version = try await phone.call("PUT", path, expecting: 201)["consent"]["version"]
     try await phone.call("PUT", "\(path)/steps/consent", ["version": version, "accepted": true])
     var identity = person.identity
-    (identity["given_name"], identity["family_name"]) = ("Muhammad".json, "Fictivy".json)
+    identity["given_name"] = "Muhammad".json
+    identity["family_name"] = "Fictivy".json
     identity["birth_date"] = "1984-03-12".json
     identity["document_number"] = "\(Int.random(in: 0..<100_000).padded(to: 5))417".json
     try await phone.call("PUT", "\(path)/steps/identity", identity)
@@ -105,7 +106,8 @@ extension Tour {
   }
 
   private func statuses(of cases: Set<String>, heardBy core: Visitor) async throws -> [String: [String]] {
-    var (heard, page): ([String: [String]], JSON) = ([:], ["more": true])
+    var heard: [String: [String]] = [:]
+    var page: JSON = ["more": true]
     while page["more"].bool == true {
       page = try await core.call("GET", "/kyc/v1/feed?cursor=\(page["next_cursor"].string ?? "")")
       for item in page["items"].array ?? [] {

@@ -5,9 +5,10 @@ import Specimens
 
 /// The cases that wait in the console. They come in as any customer's do, and the checks judge them as any other.
 extension Tour {
-  /// Once for each folder: what staff have done to them since is kept.
+  /// Submits the specimens once for each folder, so that what staff have done to them since is kept.
   func leaveSpecimens() async throws {
-    let (files, core) = (specimenFiles(), try await visitor(.core))
+    let files = specimenFiles()
+    let core = try await visitor(.core)
     let cases = try JSON(parsing: files["cases.json"] ?? []).array ?? []
     var unchecked: [String] = []
     for (position, facts) in cases.enumerated() {
@@ -26,7 +27,7 @@ extension Tour {
       for act in facts["then"].strings { try await play(act, on: applicant, core) }
       if facts["then"].isNull || facts["then"].strings.last == "redo" { unchecked.append(id) }
     }
-    // The bank is at rest when the demo says that it is up.
+    // Wait for the checks, so that the bank is idle when the demo says that it is up.
     for id in unchecked { try await waitForChecks(of: id, by: core) }
     // What it finds is shown in the console, and does not stop the demo.
     _ = try? await bank.appliance.run(

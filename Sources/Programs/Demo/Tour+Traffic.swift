@@ -9,7 +9,7 @@ extension Tour {
   private static let visits = 240
   private static let atOnce = 8
 
-  /// Returns once the funnel holds them all, so that it then stands still.
+  /// Returns once the funnel has counted them all, so that its figures no longer change.
   func playTraffic() async throws {
     var supervisor = try await visitor(.staffGateway)
     supervisor.token = bank.issuer.staffToken(subject: "demo-supervisor", roles: ["supervisor"])

@@ -11,8 +11,9 @@ struct Tour {
   let specimen: Specimen
 
   init(bank: Bank, loop: EventLoop) throws {
-    (self.bank, self.loop) = (bank, loop)
-    // A tour writes the list before all else, so a folder without it has seen none.
+    self.bank = bank
+    self.loop = loop
+    // The list is the first thing that a tour writes, so without it this is the folder's first tour.
     specimen = bank.layout.inventedList.exists ? Specimen() : try Specimen(drawnIn: specimenFiles())
   }
 
@@ -49,7 +50,8 @@ struct Tour {
     try await record("identity", specimen.identity, from: phone)
     Console.done("identity", "an invented person with a national identity card")
 
-    let (front, back) = (try await phone.upload(specimen.front), try await phone.upload(specimen.back))
+    let front = try await phone.upload(specimen.front)
+    let back = try await phone.upload(specimen.back)
     let session = try await record("document", ["front": front, "back": back], from: phone)
     Console.done("document", "front and back, each upload resumed halfway")
     try expect(Self.state(of: "nfc", in: session) == "skipped", "the nfc step to be skipped for a cin")

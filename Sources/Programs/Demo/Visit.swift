@@ -73,7 +73,7 @@ private struct Dice {
   let seed: Int
   var rolls = 0
 
-  /// From 0 up to 1.
+  /// A pseudo-random number from 0 up to 1.
   mutating func roll() -> Double {
     rolls += 1
     let bytes = Digest.sha256("\(seed) \(rolls)".bytes).bytes

@@ -2,7 +2,7 @@ import Basics
 import HTTP
 import JSON
 
-/// Somebody who calls the API during the tour, and who knows what each answer must be.
+/// An API caller during the tour, which checks each answer against what it expects.
 struct Visitor {
   let client: HTTPClient
   var tenant = Bank.tenant
@@ -32,7 +32,7 @@ struct Visitor {
     return try JSON(parsing: reply.body)
   }
 
-  /// Sends a file by tus in two halves, asking between them where to go on from. Gives the upload's id.
+  /// Uploads a file by tus in two halves, asking for the offset between them. Returns the upload's id.
   func upload(_ file: Bytes, inHalves: Bool = true) async throws -> String {
     let created = try await send(
       "POST", "/kyc/v1/uploads", headers: ["Tus-Resumable": "1.0.0", "Upload-Length": "\(file.count)"],

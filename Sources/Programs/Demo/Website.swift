@@ -11,7 +11,10 @@ struct Website: HTTP.Service {
   private let issuer: Issuer
   private let signIn: StaffSignIn
 
-  init(issuer: Issuer) { (self.issuer, signIn) = (issuer, StaffSignIn(issuer: issuer)) }
+  init(issuer: Issuer) {
+    self.issuer = issuer
+    signIn = StaffSignIn(issuer: issuer)
+  }
 
   /// Gives the port on which it listens, for as long as the demo runs.
   func start(with authority: Authority, on loop: EventLoop) throws -> Int {

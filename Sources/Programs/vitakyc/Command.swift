@@ -97,7 +97,7 @@ struct Invocation: Sendable {
   }
 }
 
-/// A finding that the command has already printed.
+/// Ends a command with a failing status, when it has already printed why.
 struct Reported: Error {}
 
 func printError(_ text: String) { _ = write(STDERR_FILENO, text, text.utf8.count) }

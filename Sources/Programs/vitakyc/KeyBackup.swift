@@ -13,11 +13,11 @@ struct KeyBackup: Sendable {
   /// Nil without the section.
   init?(_ section: Section) {
     guard !section.form.value.isNull else { return nil }
-    let (certificate, folder) = (
-      section.form.required("certificate", section.path), section.form.required("dir", section.path)
-    )
+    let certificate = section.form.required("certificate", section.path)
+    let folder = section.form.required("dir", section.path)
     guard let certificate, let folder else { return nil }
-    (certificateFile, self.folder) = (certificate, folder)
+    certificateFile = certificate
+    self.folder = folder
   }
 
   func recipient() throws -> Certificate {
@@ -30,7 +30,7 @@ struct KeyBackup: Sendable {
     return certificates[0]
   }
 
-  /// A whole backup of these very keys, to this very certificate, if there is one.
+  /// The path of a complete backup of exactly these keys to this certificate, if there is one.
   func current(of keys: Path) throws -> Path? {
     let ending = try ending(for: Self.files(in: keys))
     let candidates =
@@ -41,16 +41,16 @@ struct KeyBackup: Sendable {
   /// Writes a backup unless one is current. An earlier one is never replaced.
   func write(of keys: Path) throws -> Path {
     if let current = try current(of: keys) { return current }
-    let (files, time) = (
-      try Self.files(in: keys), Timestamp.now.description.filter { $0.isNumber || $0 == "T" }
-    )
+    let files = try Self.files(in: keys)
+    let time = Timestamp.now.description.filter { $0.isNumber || $0 == "T" }
     let file = try folder / "vitakyc-keys-\(time)\(ending(for: files))"
     try folder.createFolder()
     try file.create(recipient().envelope(ArchiveWriter.archive(.tar, of: files)))
     return file
   }
 
-  /// The appliance cannot open a backup, so the file's name says what is in it.
+  /// The end of a backup's file name, which identifies its content, since the appliance cannot decrypt a
+  /// backup.
   private func ending(for files: [(name: String, content: Bytes)]) throws -> String {
     let contents = try files.reduce(Framed("key backup").adding(recipient().pem)) {
       $0.adding($1.name).adding($1.content)
@@ -65,12 +65,12 @@ struct KeyBackup: Sendable {
 }
 
 extension Configuration {
-  /// Nil if none is configured.
+  /// Returns the backup's path; nil if backups are not configured.
   func backUpKeys() throws -> Path? {
     try blaming("key_backup") { try keyBackup?.write(of: store.keysFolder) }
   }
 
-  /// What to tell the operator about it.
+  /// What to tell the operator about keeping the keys safe.
   func custodyAdvice(after backup: Path?) -> String {
     backup.map { "Take \($0) off this machine: without these keys, nothing stored can be read." }
       ?? "key_backup is not configured, so copy \(store.keysFolder) to a safe place now: without these keys, "

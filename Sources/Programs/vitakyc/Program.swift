@@ -1,3 +1,5 @@
+// The `vitakyc` program. Each `Command` is one subcommand; `serve` reads a `Configuration` and runs the `Daemon`,
+// which wires the storage, the use cases and the API together.
 import AuditLog
 import Basics
 import EventLoop
@@ -19,7 +21,7 @@ enum Program {
   ]
 
   static func main() async {
-    // A peer that has gone is an error to handle, not a reason to die.
+    // Writing to a closed connection must give an error, not kill the process.
     signal(SIGPIPE, SIG_IGN)
     let loop = EventLoop()
     let status = await withTaskExecutorPreference(loop) { @concurrent in await exitStatus(on: loop) }
@@ -40,7 +42,8 @@ enum Program {
     }
   }
 
-  /// Swift finds the arguments beside the environment, and loses them if a preloaded library has moved that.
+  /// `CommandLine.arguments` is found next to the environment, and is empty if a preloaded library has moved
+  /// that.
   private static func arguments() throws -> [String] {
     guard CommandLine.arguments.isEmpty else { return CommandLine.arguments }
     return try Path("/proc/self/cmdline").read().split(separator: 0, omittingEmptySubsequences: false)

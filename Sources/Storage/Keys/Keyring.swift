@@ -1,3 +1,4 @@
+// The appliance's keys. `Keyring` reads them from the keys folder, and `SessionKey` encrypts one session's data.
 import AuditLog
 import Basics
 import Crypto
@@ -29,18 +30,20 @@ package final class Keyring: Sendable {
   package let folder: Path
   /// `integrity.key`: authenticates rows, so that whoever runs the database cannot forge one.
   package let integrity: SecretKey
-  /// `lookup.key`: makes the digests by which personal data is found. It outlives a change of master key.
+  /// `lookup.key`: makes the blind indexes by which personal data is found. It outlives a change of master key.
   package let lookup: SecretKey
   private let tenant: String
   private let rotating: Mutex<Rotating>
 
   package init(folder: Path, tenant: String) throws {
-    (self.folder, self.tenant) = (folder, tenant)
+    self.folder = folder
+    self.tenant = tenant
     rotating = Mutex(try Self.readRotating(in: folder, tenant: tenant))
-    (integrity, lookup) = (try Self.read(folder / "integrity.key"), try Self.read(folder / "lookup.key"))
+    integrity = try Self.read(folder / "integrity.key")
+    lookup = try Self.read(folder / "lookup.key")
   }
 
-  /// Takes up keys that were added or removed. If a file is unusable, nothing changes.
+  /// Loads keys that were added, and forgets those removed. If a file is unusable, nothing changes.
   package func reload() throws {
     let current = try Self.readRotating(in: folder, tenant: tenant)
     rotating.withLock { $0 = current }
@@ -88,12 +91,12 @@ package final class Keyring: Sendable {
     let (id, content): (String, Bytes)
     if kind == .signing {
       let key = PrivateKey.ed25519()
-      (id, content) = (
-        NoteSigner(name: Checkpoint.origin(forTenant: tenant), key: key)!.verifier.id.hex, key.pem
-      )
+      id = NoteSigner(name: Checkpoint.origin(forTenant: tenant), key: key)!.verifier.id.hex
+      content = key.pem
     } else {
       let key = SecretKey()
-      (id, content) = (Self.id(of: key), text(of: key))
+      id = Self.id(of: key)
+      content = text(of: key)
     }
     try write(content, to: folder / kind.fileName(id: id))
     return id

@@ -4,7 +4,7 @@ import Onboarding
 
 /// The key of one session, under which all its personal data is encrypted. Destroying it erases that data.
 package struct SessionKey: Sendable {
-  /// Where a ciphertext belongs. It opens nowhere else, so rows cannot be swapped or moved.
+  /// The field that a ciphertext is stored in. It decrypts only there, so rows cannot be swapped or moved.
   package enum Place {
     case record
     case step(StepName, slot: Int)
@@ -17,7 +17,9 @@ package struct SessionKey: Sendable {
   private let cipher: SecretKey
 
   package init(session: String, secret: SecretKey = SecretKey()) {
-    (self.session, self.secret, cipher) = (session, secret, secret.derive(Framed("encryption")))
+    self.session = session
+    self.secret = secret
+    cipher = secret.derive(Framed("encryption"))
   }
 
   package init?(session: String, wrapped: Bytes, by master: SecretKey) {
@@ -41,12 +43,12 @@ package struct SessionKey: Sendable {
   /// The key of one entry's `data.digest`. Disclosing it reveals nothing about any other entry.
   package func digestKey(version: Int) -> SecretKey { secret.derive(Framed("entry digest").adding(version)) }
 
-  /// An entry's `state`.
+  /// The keyed digest of the session's record that goes in an audit entry's `state`.
   package func stateDigest(of record: Bytes, version: Int) -> Digest {
     secret.derive(Framed("entry state").adding(version)).mac(record)
   }
 
-  /// Stands for a name that a caller chose, which could be anything.
+  /// A keyed digest to store in place of a name that a caller chose, which could be personal data.
   package func alias(for name: Framed) -> Bytes { Bytes(secret.mac(name).bytes.prefix(16)) }
 
   private static func wrapping(_ session: String) -> Framed { Framed("session key").adding(session) }

@@ -12,7 +12,8 @@ package final class LogHead: Sendable {
   package let lastTime: Timestamp
   /// The master key that wraps the keys of new sessions.
   package let masterKey: String
-  /// The index of the last entry that changed the lists, or -1. Being here, it cannot be hidden from a query.
+  /// The index of the last entry that changed the lists, or -1. It is in the authenticated head so that the
+  /// database cannot hide a new list.
   package let listEdition: Int
   package let signer: NoteSigner
 
@@ -25,15 +26,21 @@ package final class LogHead: Sendable {
   package init(
     _ frontier: Frontier, lastTime: Timestamp, masterKey: String, listEdition: Int, signer: NoteSigner
   ) {
-    (self.frontier, self.lastTime, self.masterKey, self.signer) = (frontier, lastTime, masterKey, signer)
+    self.frontier = frontier
+    self.lastTime = lastTime
+    self.masterKey = masterKey
+    self.signer = signer
     self.listEdition = listEdition
     checkpoint = Checkpoint(TreeHead(frontier), signedBy: signer)
   }
 
   /// Reads `columns` from the start of a row. The checkpoint of `known` is not verified a second time.
   package init(_ row: Row, keys: Keyring, known: LogHead?) throws {
-    let (text, peaks): (String, Bytes) = try (row[0], row[1])
-    (lastTime, masterKey, listEdition) = try (row[2], row[3], row[5])
+    let text: String = try row[0]
+    let peaks: Bytes = try row[1]
+    lastTime = try row[2]
+    masterKey = try row[3]
+    listEdition = try row[5]
     let same = known.flatMap { $0.checkpoint.description.isExactly(text) ? $0 : nil }
     guard let checkpoint = same?.checkpoint ?? Checkpoint(text.bytes),
       let signer = same.flatMap({ keys.signer($0.key.id.hex) }) ?? keys.signer(of: checkpoint)
@@ -43,13 +50,15 @@ package final class LogHead: Sendable {
     guard let frontier = Frontier(size: checkpoint.tree.size, peaks: Digest.list(peaks)),
       frontier.root == checkpoint.tree.root
     else { throw Tampering("the log's head does not match its checkpoint") }
-    (self.checkpoint, self.signer, self.frontier) = (checkpoint, signer, frontier)
+    self.checkpoint = checkpoint
+    self.signer = signer
+    self.frontier = frontier
     guard try Digest(bytes: row[4] as Bytes) == mac(keys) else {
       throw Tampering("the log's head was altered")
     }
   }
 
-  /// One for each of `columns`.
+  /// One value for each of `columns`.
   package func values(_ keys: Keyring) -> SQL {
     """
     \(checkpoint.description), \(frontier.peaks.flatMap(\.bytes)), \(lastTime), \(masterKey), \(mac(keys).bytes),

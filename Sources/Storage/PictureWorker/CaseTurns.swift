@@ -2,17 +2,17 @@ import Checks
 import EventLoop
 import Synchronization
 
-/// Takes the pictures of one case through the worker's queues, for one task. Only the time in the worker counts
-/// against the case's limit, so waiting never fails it.
+/// Schedules the pictures of one case in the worker's queues; it belongs to one task. Only time spent in the
+/// worker counts against the case's limit, so a long queue never fails a check.
 package final class CaseTurns {
-  /// A waiting case holds one of the checker's few places, so further slow ones are put off.
+  /// A waiting case occupies one of the checker's few slots, so slow cases past this number are postponed.
   private static let mostSlowCases = 8
 
   private let queues: PictureQueues
   private let owner: String
   private let loop: EventLoop
   private var timeLeft: Duration
-  /// Nil while the case holds no place in the queue of cases.
+  /// When the case's current turn ends; nil while it has none.
   private var turnEnd: Deadline?
   private var isWorkerAway = false
 
@@ -23,7 +23,7 @@ package final class CaseTurns {
     self.loop = loop
   }
 
-  /// `work` begins once the case has its first turn.
+  /// Waits for the case's first turn, then runs `work`.
   package static func take<Value>(
     at worker: PictureWorker, for owner: String, on loop: EventLoop, _ work: (CaseTurns) async throws -> Value
   ) async throws -> Value {
@@ -42,7 +42,7 @@ package final class CaseTurns {
     return look
   }
 
-  /// Nil if the picture belongs in the slow queue.
+  /// Nil if the picture outlasted its turn, and belongs in the slow queue.
   private func tryInTurn(_ job: (Deadline) async throws -> PictureResult) async throws -> PictureResult? {
     guard !queues.isSlow(owner) else { return nil }
     if turnEnd?.hasPassed != false { try await beginTurn() }

@@ -11,33 +11,36 @@ package struct PictureSource {
   fileprivate let read: (Sink) async throws -> Void
 
   package init(size: Int, read: @escaping (Sink) async throws -> Void) {
-    (self.size, self.read) = (size, read)
+    self.size = size
+    self.read = read
   }
 
   package init(_ bytes: Bytes) { self.init(size: bytes.count) { try await $0(bytes) } }
 }
 
-/// One connection to the worker: a line of JSON and the picture go, and a line of JSON and any bytes come back.
+/// One connection to the worker. It sends a line of JSON and the picture, and reads a line of JSON and any
+/// bytes.
 package struct Job {
   struct Answer {
     let head: JSON
     let body: Bytes
   }
 
-  /// Its description is our own wording, never the worker's.
+  /// A job that failed. The description is ours: nothing that the worker wrote reaches the journal.
   package struct Mishap: Error, CustomStringConvertible {
     package let fault: PictureFault
     package let description: String
 
     package init(_ fault: PictureFault, _ description: String) {
-      (self.fault, self.description) = (fault, description)
+      self.fault = fault
+      self.description = description
     }
   }
 
   private struct StoppedReading: Error {}
 
   static let nonsense = Mishap(.failed, "its answer makes no sense")
-  /// The worker answers for a job that crashes, so silence means that the worker itself has gone.
+  /// The worker still answers when a job crashes, so a closed connection means that the worker itself has died.
   private static let gone = Mishap(.unavailable, "it hung up before its answer")
   private static let unstarted = Mishap(.unavailable, "it did not take the job in time")
   private static let overdue = Mishap(.failed, "it did not answer in time")
@@ -54,18 +57,21 @@ package struct Job {
   package var name: String { request["job"].string ?? "" }
 
   package init(_ request: JSON, _ picture: PictureSource? = nil, largestBody: Int = 0) {
-    (self.request, self.picture, self.largestBody) = (request, picture, largestBody)
+    self.request = request
+    self.picture = picture
+    self.largestBody = largestBody
     self.request["size"] = (picture?.size).json
   }
 
-  /// Throws a `Mishap`, or what reading the picture does.
+  /// Throws a `Mishap` for the worker's faults. An error from reading the picture passes through.
   func run(at socket: String, on loop: EventLoop, until deadline: Deadline) async throws -> Answer {
     let stream: LocalStream
     do { stream = try LocalStream(to: socket, on: loop, until: deadline) } catch {
       throw Mishap(.unavailable, "\(error)")
     }
     func send(_ bytes: Bytes) async throws {
-      // Caught here, to tell the worker's delay from the database's, which a picture's source may throw.
+      // Only the write is caught here, so that a timeout of the database behind the picture is not blamed on
+      // the worker.
       guard let isReading = try? await stream.write(bytes) else { throw Self.unstarted }
       guard isReading else { throw StoppedReading() }
     }
@@ -73,10 +79,10 @@ package struct Job {
       try await send(request.bytes + [.newline])
       try await picture?.read(send)
     } catch is StoppedReading {
-      // It may have refused the picture from its first bytes, and said why.
+      // The worker may have refused the picture from its first bytes, so its answer is still read.
     }
     do { return try await receive(from: stream) } catch is TimedOut {
-      // A job reads its whole picture before it decodes, so one that has not was still waiting for its turn.
+      // A job reads its whole picture before decoding. If bytes are still unread, it had not started.
       throw stream.isPeerBehind ? Self.unstarted : Self.overdue
     }
   }

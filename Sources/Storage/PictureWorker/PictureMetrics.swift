@@ -16,7 +16,7 @@ package enum PictureMetrics {
 
   package static var all: [any Instrument] { [up, models, jobs, jobTime, skippedAdvice] }
 
-  /// For when no worker is configured.
+  /// Clears the gauges when no worker is configured.
   package static func forgetWorker() { for gauge in [up, models] { gauge.set(nil) } }
 
   package static func note(_ status: PictureWorker.Status?) {

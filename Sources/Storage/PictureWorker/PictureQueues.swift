@@ -3,9 +3,9 @@ import Checks
 import EventLoop
 import Synchronization
 
-/// Shares the worker out. Cases, customers who wait for their warnings and staff each have their own queue, in
-/// which the pictures of one customer hold one place at a time. A customer whose picture proves slow moves to a
-/// fourth queue, with a single place.
+/// Shares the worker fairly. Checks of cases, customers waiting for warnings and staff each have their own
+/// queue, in which one customer's pictures take one slot at a time. A customer whose picture proves slow moves
+/// to a fourth queue, with a single slot.
 package final class PictureQueues: Sendable {
   /// How long a picture may take before it counts as slow. An ordinary one takes under a second.
   static let turnTime = Duration.seconds(3)
@@ -25,20 +25,21 @@ package final class PictureQueues: Sendable {
     staff = FairSemaphore(places: places)
   }
 
-  /// For the warnings of a step. Throws `TimedOut` if no place comes free by the deadline.
+  /// Runs a job whose result a customer is waiting for. Throws `TimedOut` if no slot comes free by the
+  /// deadline.
   package func advise<Value>(
     _ owner: String, on loop: EventLoop, within time: Duration, _ work: (Deadline) async throws -> Value
   ) async throws -> Value {
     let deadline = Deadline.after(time)
     return try await (isSlow(owner) ? slow : customers).pass(for: owner, on: loop, until: deadline) {
-      // Work that had much less than a turn may well run out of time without being slow.
+      // A job that started with much less than a full turn can time out without being slow.
       let hasFairTime = deadline - .now > Self.turnTime * 0.9
       defer { if hasFairTime, deadline.hasPassed { markSlow(owner) } }
       return try await work(deadline)
     }
   }
 
-  /// For staff who look at a picture of this customer. Throws `TimedOut` likewise.
+  /// Runs a job for staff who are viewing this customer's picture. Throws `TimedOut` as `advise` does.
   package func show<Value>(
     _ owner: String, on loop: EventLoop, within time: Duration, _ work: (Deadline) async throws -> Value
   ) async throws -> Value {

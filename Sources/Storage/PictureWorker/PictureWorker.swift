@@ -1,3 +1,5 @@
+// The client of the picture worker, a separate process behind a Unix socket. `PictureWorker` sends it one `Job` for
+// each picture, and `PictureQueues` shares it fairly between cases, customers and staff.
 import Basics
 import Checks
 import EventLoop
@@ -5,13 +7,13 @@ import JSON
 import Synchronization
 import Systemd
 
-/// The daemon's way to `vitakyc-pictures`, which decodes pictures so that the daemon never has to.
+/// The client of `vitakyc-pictures`, which decodes pictures so that the daemon never has to.
 package final class PictureWorker: Sendable {
   package struct Settings: Sendable {
     package let socket: String
-    /// How many cases it is given at once, and as many pictures for customers, and for staff.
+    /// The slots in each of the queues: cases, customers and staff.
     package var jobs = 2
-    /// For all the pictures of one case, its waits apart.
+    /// The time allowed for all the pictures of one case, not counting time in a queue.
     package var checkTime = Duration.seconds(60)
     /// How long a customer's step may wait for its warnings.
     package var adviceTime = Duration.seconds(3)
@@ -20,7 +22,7 @@ package final class PictureWorker: Sendable {
   }
 
   package struct Status: Sendable {
-    /// Nil if it has none.
+    /// Nil if the worker has no face model.
     package let faceModel: String?
     package let mrzModel: String?
     package let drawsPDF: Bool
@@ -30,7 +32,7 @@ package final class PictureWorker: Sendable {
 
   package enum Subject: String, Sendable, JSONValue {
     case document, selfie, frame, portrait
-    /// A side of a document whose portrait is already known, and which is searched only for a large face.
+    /// The other side of a document whose portrait has been found. It is searched only for a large face.
     case reverse
   }
 
@@ -45,25 +47,26 @@ package final class PictureWorker: Sendable {
   private let stall = Atomic(false)
 
   package init(_ settings: Settings, journal: Journal?) {
-    (self.settings, self.journal) = (settings, journal)
+    self.settings = settings
+    self.journal = journal
     queues = PictureQueues(places: settings.jobs)
   }
 
-  /// It takes connections and answers none, so nobody should wait for it until `probe` finds it back.
+  /// The worker accepts connections but answers none. Callers skip it until `probe` gets an answer.
   package var isStalled: Bool { stall.load(ordering: .relaxed) }
 
   package func probe(on loop: EventLoop) async {
     _ = try? await status(on: loop, until: .after(settings.checkTime))
   }
 
-  /// Throws a `Failure` that says why it cannot be used.
+  /// Throws a `Failure` that says why the worker cannot be used.
   package func status(on loop: EventLoop, until deadline: Deadline) async throws -> Status {
     do {
       let answer = try await Job(["job": "status"]).run(at: settings.socket, on: loop, until: deadline).head
       guard answer["protocol"].integer == 1 else {
         throw Failure("it speaks another version of the protocol")
       }
-      // These names enter the audit log.
+      // A model's name goes into the audit log, so it is checked first.
       func model(of ability: String, named name: String) throws -> String? {
         guard answer[ability].bool == true else { return nil }
         return answer[name].isNull ? "unnamed" : try answer[name].asIdentifier()
@@ -83,7 +86,7 @@ package final class PictureWorker: Sendable {
     }
   }
 
-  /// Throws only what reading the picture does.
+  /// The worker's faults are part of the result. Only an error from reading the picture is thrown.
   package func measure(
     _ picture: PictureSource, as subject: Subject, faces: Bool = true, mrz: Bool = false, on loop: EventLoop,
     until deadline: Deadline
@@ -92,7 +95,7 @@ package final class PictureWorker: Sendable {
     return try await perform(job, on: loop, until: deadline) { try Measures($0.head) }
   }
 
-  /// Throws only what reading the picture does.
+  /// The worker's faults are part of the result. Only an error from reading the picture is thrown.
   package func convert(
     _ picture: PictureSource, side: Int, page: Int, on loop: EventLoop, until deadline: Deadline
   ) async throws -> Result<Rendition, PictureFault> {
@@ -114,7 +117,7 @@ package final class PictureWorker: Sendable {
       PictureMetrics.note(job.name, "done", since: start)
       return .success(value)
     } catch let mishap as Job.Mishap {
-      // A job that was left only a step's short wait, or one turn, says nothing against the worker.
+      // A timeout marks the worker as stalled only if the job had longer than a step's short wait or one turn.
       let isLate = deadline.hasPassed && deadline - start <= max(settings.adviceTime, PictureQueues.turnTime)
       PictureMetrics.note(job.name, isLate ? "late" : mishap.fault.rawValue, since: start)
       if mishap.fault == .failed && !isLate {

@@ -1,12 +1,12 @@
 import Basics
 import Postgres
 
-/// What each new connection must show before the appliance uses it. A `Failure` needs an operator; a
-/// `DatabaseError` may pass by itself, or on the next host.
+/// The checks on each new connection, before the appliance uses it. A `Failure` needs an operator; a
+/// `DatabaseError` may clear by itself, or on the next host.
 package enum Admission {
   package static func check(_ connection: Connection, tenant: String, timeout: Duration) async throws {
     if try await connection.hasOwnServerProcess() {
-      // Every statement goes by an index, and a plan kept from when a table was empty must not say otherwise.
+      // Every statement is meant to use an index, even if its cached plan was made while the table was empty.
       try await connection.run(
         """
         SELECT set_config('enable_seqscan', 'off', false), set_config('jit', 'off', false),

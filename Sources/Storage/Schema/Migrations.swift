@@ -11,14 +11,14 @@ package enum Migrations {
   package static func all(evidenceTablespace: String) -> [Step] {
     [
       Step(script: Migration1.script(evidenceTablespace: evidenceTablespace), readableFrom: 1),
-      // The first program cannot read the new checks, and would erase records that must now be kept.
+      // The program of format 1 cannot read the new checks, and would erase records that must now be kept.
       Step(script: Migration2.script, readableFrom: 2),
     ]
   }
 
   package static let latest = all(evidenceTablespace: "").count
 
-  /// Outside the steps, since it records them.
+  /// The table that records which steps have run, so it is created before them.
   package static let ledger = """
     CREATE SCHEMA IF NOT EXISTS vitakyc;
     CREATE TABLE IF NOT EXISTS vitakyc.migrations (
@@ -51,7 +51,8 @@ package enum Migrations {
       + grants.map { "\nGRANT \($1) ON vitakyc.\($0) TO \(role);" }.joined()
   }
 
-  /// The body of the triggers' function, on one line so that a change of line ends leaves it as it is.
+  /// The body of the append-only triggers' function. It is one line, so a change of line endings cannot alter
+  /// it.
   package static let refusal =
     "BEGIN RAISE EXCEPTION '%.% is write-once: % is refused', TG_TABLE_SCHEMA, TG_TABLE_NAME, TG_OP"
     + " USING ERRCODE = 'insufficient_privilege'; END"

@@ -4,9 +4,9 @@ import Crypto
 import Files
 import JSON
 
-/// One file of a sealed folder. Its first line gives the tree so far. Then come entries, verbatim, and after
-/// each flush a line with the checkpoint that covers them. What follows the last such line counts for nothing, so
-/// a write that was cut needs no repair, and no file is ever rewritten.
+/// One file of the WORM copy. Its first line gives the Merkle tree so far. Then come entries, verbatim, and
+/// after each flush a line with the checkpoint that covers them. Whatever follows the last checkpoint is
+/// ignored, so an interrupted write needs no repair, and no file is ever rewritten.
 package struct Segment: Sendable, Equatable {
   package let path: Path
   /// Orders the files. After a restore, a later file can start at an earlier entry.
@@ -16,11 +16,12 @@ package struct Segment: Sendable, Equatable {
   private static let entryOpening = "{\"index\":".bytes
 
   package init(in folder: Path, sequence: Int, first: Int) {
-    (self.sequence, self.first) = (sequence, first)
+    self.sequence = sequence
+    self.first = first
     path = folder / "\(sequence.padded(to: 10))-\(first.padded(to: 12)).jsonl"
   }
 
-  /// Nil for any other file.
+  /// Nil if the file is not named like a segment.
   package init?(_ path: Path) {
     let numbers = path.name.dropLast(6).split(separator: "-").compactMap {
       $0.count < 18 ? Int(digits: $0) : nil
@@ -44,7 +45,8 @@ package struct Segment: Sendable, Equatable {
   package static func isEntry(_ line: ArraySlice<UInt8>) -> Bool { line.starts(with: entryOpening) }
 }
 
-/// How far a segment has been read and found to agree with its own checkpoints. It can go on as the file grows.
+/// How far a segment has been read and verified against its own checkpoints. Reading can resume as the file
+/// grows.
 package struct SegmentScan: Sendable {
   package let segment: Segment
   package private(set) var start: Frontier?
@@ -56,7 +58,8 @@ package struct SegmentScan: Sendable {
 
   package mutating func advance() throws {
     var lines = try LineReader(segment.path, from: offset)
-    var (tree, position) = (end?.frontier ?? start, offset)
+    var tree = end?.frontier ?? start
+    var position = offset
     // A crash leaves a line with no end, or a run of zeros where a block was never written.
     while let line = try nextWholeLine(&lines), !line.contains(0) {
       position += line.count + 1
@@ -90,7 +93,7 @@ package struct SegmentScan: Sendable {
   }
 }
 
-/// Where a sealed copy of the log ends.
+/// The tree and the checkpoint at the end of a WORM copy.
 package struct WORMEnd: Sendable {
   package let frontier: Frontier
   package let checkpoint: Checkpoint

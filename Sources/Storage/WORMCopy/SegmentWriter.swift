@@ -6,9 +6,9 @@ import Glibc
 
 package struct ArchiveSettings: Sendable {
   package let folder: Path
-  /// For a WORM mount that forbids appending.
+  /// Write each flush as a new file, for a WORM mount that forbids appending.
   package var writesFilePerFlush = false
-  /// Writes stop once nothing could be sealed for this long.
+  /// The log stops taking writes once nothing could be archived for this long.
   package var longestLag = Duration.seconds(60)
   package var segmentBytes = 64 << 20
   package var segmentTime = Duration.minutes(60)
@@ -16,7 +16,7 @@ package struct ArchiveSettings: Sendable {
   package init(folder: Path) { self.folder = folder }
 }
 
-/// Writes segments. Only the process that holds the folder's lock has one. Every call blocks on the disk.
+/// Writes segments. Only the process that holds the folder's lock has a writer. Every call blocks on the disk.
 final class SegmentWriter {
   private struct OpenSegment {
     let path: Path
@@ -34,9 +34,13 @@ final class SegmentWriter {
   private var lastWritten: Path?
 
   init(_ settings: ArchiveSettings, lock: FolderLock, existing: [Segment]) {
-    (self.settings, self.lock, folderIdentity) = (settings, lock, settings.folder.identity)
-    (sequence, lastWritten) = (existing.last?.sequence ?? 0, existing.last?.path)
-    // One that a crash left open. Its last line that counts is already a checkpoint.
+    self.settings = settings
+    self.lock = lock
+    folderIdentity = settings.folder.identity
+    sequence = existing.last?.sequence ?? 0
+    lastWritten = existing.last?.path
+    // Close a segment that a crash left open. It needs no repair, since what follows its last checkpoint is
+    // ignored.
     if let lastWritten, !lastWritten.isReadOnly { try? lastWritten.setMode(0o444) }
   }
 
@@ -49,7 +53,7 @@ final class SegmentWriter {
   }
 
   func append(_ lines: [Bytes], after tree: Frontier, under checkpoint: Checkpoint) throws {
-    // Taken out, so that after a failure nothing is ever appended behind a half-written flush.
+    // The segment is put back only on success, so nothing is ever appended behind a half-written flush.
     var segment = try open.take() ?? openSegment(after: tree)
     let flush = Segment.flush(of: lines, under: checkpoint)
     do {
@@ -62,13 +66,15 @@ final class SegmentWriter {
       throw error
     }
     segment.size += flush.count
-    (open, lastWritten) = (segment, segment.path)
+    open = segment
+    lastWritten = segment.path
     if settings.writesFilePerFlush || segment.size >= settings.segmentBytes { closeSegment() }
   }
 
   func closeIfDue() { if open?.closesAt.hasPassed == true { closeSegment() } }
 
-  /// Taking the write permission away marks it closed, and is what commits a file on many WORM mounts.
+  /// A read-only mode marks the segment as closed. On many WORM mounts it is also what makes the file
+  /// immutable.
   func closeSegment() { try? open.take()?.path.setMode(0o444) }
 
   private func openSegment(after tree: Frontier) throws -> OpenSegment {
@@ -87,8 +93,8 @@ final class SegmentWriter {
       path: path, file: file, identity: path.identity, closesAt: .after(settings.segmentTime))
   }
 
-  /// What a command seals as root goes to the folder's owner, who must be able to write beside it and lock it.
-  /// A mount that refuses is no reason to stop sealing.
+  /// Gives a file that a command wrote as root to the folder's owner, who must be able to write beside it and
+  /// lock it. If the mount refuses, archiving goes on.
   private func handOver(_ path: Path) {
     guard geteuid() == 0, let folder = settings.folder.status else { return }
     _ = lchown(path.description, folder.st_uid, folder.st_gid)

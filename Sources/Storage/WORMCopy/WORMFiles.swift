@@ -1,3 +1,5 @@
+// The WORM copy: the audit log as files in a write-once folder, out of the DBA's reach. `SegmentWriter` appends to
+// it, `WORMFolder` reads and verifies it, and `WORMFiles` is how a process does either from an event loop.
 import AuditLog
 import Basics
 import EventLoop
@@ -5,8 +7,8 @@ import Files
 import Keys
 import Synchronization
 
-/// This process's hold on its sealed folder, used from off the loop. One process writes; any other, such as an
-/// export beside the daemon, follows what that one writes.
+/// This process's access to its WORM folder, with the disk work done off the event loop. One process writes;
+/// any other, such as an export beside the daemon, only reads what that one writes.
 package final class WORMFiles: Sendable {
   package struct Position: Sendable {
     package let end: WORMEnd?
@@ -27,9 +29,12 @@ package final class WORMFiles: Sendable {
   private let keys: Keyring
   private let state = Mutex(State())
 
-  package init(_ settings: ArchiveSettings, keys: Keyring) { (self.settings, self.keys) = (settings, keys) }
+  package init(_ settings: ArchiveSettings, keys: Keyring) {
+    self.settings = settings
+    self.keys = keys
+  }
 
-  /// What the folder holds; nil while we are its writer and it is as we left it.
+  /// Reads where the folder ends. Nil if this process is its writer and nothing has changed.
   package func look() async throws -> Position? {
     try await perform { [settings, keys] state in
       if let writer = state.writer, writer.isInPlace {

@@ -2,7 +2,8 @@ import AuditLog
 import Basics
 import Crypto
 
-/// The folder has no index, so each question is a pass over it. It is asked only when the database has failed.
+/// Answers the log's queries from the WORM copy, when the database cannot. There is no index, so each is a full
+/// scan.
 extension WORMFolder: LogSource {
   package func forEachLine(in range: Range<Int>, _ use: (Int, Bytes) async throws -> Void) async throws {
     var lines = WORMLines(self, from: range.lowerBound)
@@ -29,7 +30,7 @@ extension WORMFolder: LogSource {
     try lines(below: size, mentioning: session) { $0.session == session }
   }
 
-  /// Looking for the word first spares parsing nearly every line.
+  /// Only lines that contain `word` are parsed, which skips nearly all of them.
   private func lines(below size: Int, mentioning word: String, where matches: (Entry) -> Bool) throws
     -> [Bytes]
   {

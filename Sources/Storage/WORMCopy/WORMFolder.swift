@@ -5,7 +5,7 @@ import Files
 import Glibc
 import Keys
 
-/// A folder of sealed copies as it was when it was read. Every call blocks on the disk.
+/// A WORM folder as it was when it was read. Every call blocks on the disk.
 package struct WORMFolder: Sendable {
   package let path: Path
   package let segments: [Segment]
@@ -46,20 +46,23 @@ package struct WORMFolder: Sendable {
     }.sorted { $0.sequence < $1.sequence }
   }
 
-  /// A listing made while files are added can hold a later one and miss an earlier, which would pass for a gap.
+  /// Lists the segments twice, up to the first listing's newest. A listing made while files are added can include a later file
+  /// and miss an earlier one, which would look like a gap.
   private static func settledSegments(in folder: Path) throws -> [Segment] {
     guard let newest = try segments(in: folder).last else { return [] }
     return try segments(in: folder).filter { $0.sequence <= newest.sequence }
   }
 
-  /// Sets the immutable flag on each closed segment, and forbids removal from the folders. Gives how many were new.
+  /// Sets the immutable flag on each closed segment, and forbids removal from the folders. Returns how many
+  /// segments were newly locked.
   package static func lockClosedSegments(in folder: Path) throws -> Int {
     let segments = try segments(in: folder).map(\.path)
     for parent in Set(segments.map(\.parent) + [folder]) { _ = try parent.makeImmutable() }
     return try segments.filter(\.isReadOnly).count { try $0.makeImmutable() }
   }
 
-  /// The entries that each segment gives to the log. A later one overrides a branch that was given up.
+  /// Which entries to read from each segment. After a restore, a later segment overrides the entries that were
+  /// abandoned.
   package var plan: [(segment: Segment, entries: Range<Int>)] {
     Self.plan(of: segments.filter { $0.sequence <= last?.segment.sequence ?? -1 }, size: frontier.size)
   }
@@ -76,7 +79,8 @@ package struct WORMFolder: Sendable {
 
   /// Reads every entry. Throws at the first file that was altered or is missing.
   package func verify() throws {
-    var (tree, lines) = (Frontier(), WORMLines(self))
+    var tree = Frontier()
+    var lines = WORMLines(self)
     for (segment, entries) in plan {
       var scan = SegmentScan(segment)
       try scan.advance()
@@ -94,7 +98,7 @@ package struct WORMFolder: Sendable {
 }
 
 extension Path {
-  /// Unlike `isFolder`, it does not take a disk that fails for a folder that is not there.
+  /// Unlike `isFolder`, this throws on a disk error instead of reporting that the folder is absent.
   package func isFolderOrThrows() throws -> Bool {
     guard let status else {
       guard errno == ENOENT else { throw Failure.system("read \(self)") }
@@ -104,7 +108,7 @@ extension Path {
   }
 }
 
-/// A sealed folder's entries, one after another.
+/// A WORM folder's entries, in order.
 package struct WORMLines: Sendable {
   private let folder: Path
   private var plan: ArraySlice<(segment: Segment, entries: Range<Int>)>
@@ -112,12 +116,15 @@ package struct WORMLines: Sendable {
   private var index: Int
 
   package init(_ folder: WORMFolder, from index: Int = 0) {
-    (self.folder, plan, self.index) = (folder.path, folder.plan[...], index)
+    self.folder = folder.path
+    plan = folder.plan[...]
+    self.index = index
   }
 
   package mutating func next() throws -> ArraySlice<UInt8> {
     while let current = plan.first, current.entries.upperBound <= index {
-      (plan, reader) = (plan.dropFirst(), nil)
+      plan = plan.dropFirst()
+      reader = nil
     }
     if reader == nil, let current = plan.first, current.entries.contains(index) {
       reader = try LineReader(current.segment.path)
@@ -133,7 +140,7 @@ package struct WORMLines: Sendable {
         if Segment.isEntry(line) { return line }
       }
     } catch is LineReader.Problem {
-      // The file is cut. Any other error is the disk's, and says nothing of what the file holds.
+      // The file is truncated. Any other error comes from the disk, and is not evidence of tampering.
     }
     throw Tampering("\(folder) lacks entry \(index): a sealed file is missing or cut")
   }

@@ -1,6 +1,6 @@
 import Foundation
 
-/// Requests to the appliance, with the token renewed and the network's failures waited out.
+/// Makes requests to the appliance, renewing the token and retrying the network's failures.
 @Core
 final class Api {
   /// As in `X-VitaKYC-SDK`.
@@ -11,7 +11,7 @@ final class Api {
   let tenantId: String
   var onRetry: (@Core (_ endpoint: String, _ attempt: Int, _ milliseconds: Int) -> Void)?
   var onAnswer: (@Core () -> Void)?
-  /// Whether the appliance has taken a token since this was made.
+  /// Whether the appliance has accepted a token yet.
   private(set) var wasAccepted = false
   private(set) var isClosed = false
   private let speed: Double
@@ -96,7 +96,8 @@ final class Api {
     }
   }
 
-  /// A provider fails alike in a tunnel and for a signed-out customer. Reaching the appliance tells which.
+  /// The bank's provider fails the same way offline and for a signed-out customer. Trying the appliance tells
+  /// which it is.
   func token() async throws -> String {
     do {
       return try await tokens.get()
@@ -120,7 +121,8 @@ final class Api {
   /// Every later request fails.
   func close() {
     isClosed = true
-    (onRetry, onAnswer) = (nil, nil)
+    onRetry = nil
+    onAnswer = nil
     alarm.fire()
   }
 

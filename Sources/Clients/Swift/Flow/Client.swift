@@ -70,7 +70,7 @@ final class Client {
     return api
   }
 
-  /// In a tunnel the bank cannot say, so its last answer stands.
+  /// Offline, the bank's provider cannot answer, so its last answer is used.
   private func region() async throws -> KycRegion {
     switch settings.place {
     case .fixed(let region):
@@ -88,12 +88,12 @@ final class Client {
     }
   }
 
-  /// Where the user's last session is noted. That id unlocks the draft, so a `sub` and a copy of the folder must
-  /// not give it.
+  /// The vault that records the user's last session id. That id unlocks the draft, so a `sub` and a copy of the
+  /// folder must not be enough to read it.
   private func lastSessionVault(of user: String) throws -> Vault? {
     let memory = try settings.installation.vault("user \(user)")
     #if os(Linux)
-      // Here the installation's own secret is a file in that folder.
+      // On Linux the installation's secret is a file in that same folder, so the app's own secret is needed.
       memory.clear()
       return try settings.options.storageSecret.map {
         try settings.installation.vault("user \(user) \($0.base64EncodedString())")
@@ -103,7 +103,7 @@ final class Client {
     #endif
   }
 
-  /// In a tunnel the bank cannot give a token, so the signed-in user's last session stands in for it.
+  /// Offline, the bank cannot give a token, so the signed-in user's last session is used instead.
   private func findOwner(_ api: Api, memory: Vault?) async throws -> Owner {
     let token: String
     do {

@@ -18,7 +18,7 @@ struct QueuedFile: Sendable, Codable {
   let size: Int
 }
 
-/// All that the phone keeps of one session, so that it outlives a tunnel or a dead battery.
+/// All that the phone keeps of one session, so that it survives a lost network or a dead battery.
 @Core
 final class Draft {
   /// Later releases must go on reading this: add only optional members.
@@ -42,7 +42,7 @@ final class Draft {
     content = try vault.read("draft")?.parsed() ?? Content()
   }
 
-  /// For what the appliance has said, which is worth going on with even if the disk is full.
+  /// Records what the appliance has said. If the disk is full, the flow goes on from memory.
   func note(_ change: (inout Content) -> Void) {
     guard !isFrozen else { return }
     change(&content)
@@ -79,13 +79,14 @@ final class Draft {
     content.outbox.flatMap(\.files).reduce(0) { $0 + $1.size - (content.uploads[$1.key]?.sent ?? 0) }
   }
 
-  /// Takes the place of whatever waited for the same step, or was made for what this one replaces. If it
+  /// Queues a step. It replaces any queued job for the same step, or for a step that this one resets. If it
   /// throws, nothing has changed.
   func enqueue(_ step: KycStep, _ body: Fields, files: [(field: String, bytes: Data)]) throws {
     let queued = files.map { QueuedFile(field: $0.field, key: randomId(), size: $0.bytes.count) }
     let outdated = outdated(by: step, body)
     let replaced = content.outbox.filter { $0.step == step || outdated.contains($0.step) }
-    // Correcting a name offline must not bring back the pictures of a document that was changed before it.
+    // Inherit the replaced jobs' resets. Otherwise, changing the document and then the name while offline would
+    // leave the old document's pictures counted as done.
     let resets = outdated + replaced.flatMap(\.resets)
     var next = content
     next.outbox.removeAll { job in replaced.contains { $0.id == job.id } }

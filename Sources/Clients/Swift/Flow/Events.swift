@@ -45,7 +45,7 @@ final class Events {
       ["endpoint": .string(endpoint), "attempt": KycValue(attempt), "delay_ms": KycValue(milliseconds)])
   }
 
-  /// Takes up what an earlier run could not send.
+  /// Loads the events that an earlier run could not send, and stores new ones in this draft.
   func keep(in draft: Draft) {
     held = ((try? draft.kept("events"))?.parsed() ?? []) + held
     self.draft = draft
@@ -56,17 +56,19 @@ final class Events {
     flush(in: 2)
   }
 
-  /// For the end of a session, after which the app may soon be gone.
+  /// Sends what is waiting, at the end of a session, since the app may soon be closed.
   func drain() async {
     flush()
     try? await changes.wait(atMost: 5 / settings.options.speed) { !isSending }
   }
 
-  /// What is left stays in its own draft, and must not reach the next session.
+  /// Unsent events stay in their own draft, and must not reach the next session.
   func detach() {
     if draft != nil { held = [] }
     timer?.cancel()
-    (draft, outlet, timer) = (nil, nil, nil)
+    draft = nil
+    outlet = nil
+    timer = nil
   }
 
   private func flush(in seconds: Double) {
@@ -85,7 +87,7 @@ final class Events {
       do {
         while let outlet, !held.isEmpty { try await send(Array(held.prefix(outlet.batch)), to: outlet.api) }
       } catch {
-        // A refused token would only raise alerts.
+        // Only the network's failures are retried. Sending a refused token again would raise alerts.
         if !(error is KycError) { flush(in: 15) }
       }
       isSending = false
@@ -98,7 +100,7 @@ final class Events {
       let body = try Data(json: ["events": batch])
       _ = try await api.send("POST", "v1/events", headers: ["Content-Type": "application/json"], body: body)
     } catch let error as KycError where error.isAboutContent {
-      // They would be refused again.
+      // The appliance refused these events, and would again, so they are dropped.
     }
     let sent = Set(batch.map(\.id))
     held.removeAll { sent.contains($0.id) }

@@ -1,8 +1,8 @@
 import Foundation
 
-/// Carries the draft to the appliance in the background, one step at a time and in the product's order.
+/// Sends the draft to the appliance in the background, one step at a time and in the product's order.
 extension Flow {
-  /// After a failure, what waits is still in the draft.
+  /// Returns once the outbox is empty. After a failure, the unsent steps are still in the draft.
   func sync() async throws {
     try requireOpen()
     try await dispatch().join()
@@ -57,7 +57,7 @@ extension Flow {
         if draft.holds(job) { adopt(try await api.json("PUT", "\(path)/steps/\(job.step.rawValue)", body)) }
       }
     } catch let refusal as KycError where refusal.isAboutContent {
-      // The cause may be a new consent text, or a session that was ended elsewhere.
+      // Read the session again: the cause may be a new consent text, or a session that was ended elsewhere.
       adopt(try await api.retrying("sessions") { try await api.json("GET", path) })
       if draft.holds(job) {
         refusals[job.step] = refusal

@@ -1,6 +1,6 @@
 import Foundation
 
-/// Turns what only a screen can know into the events that feed the bank's drop-off figures.
+/// Turns the screens' reports into the events that feed the bank's drop-off figures.
 extension Flow {
   struct Tally {
     var startedAt: [KycStep: Date] = [:]

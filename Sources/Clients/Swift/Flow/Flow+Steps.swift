@@ -1,6 +1,6 @@
 import Foundation
 
-/// What the app asks for. `KycOnboarding` says what each does.
+/// The operations behind `KycOnboarding`, which documents each.
 extension Flow {
   func record(_ step: KycStep, _ body: Fields, files: [(field: String, bytes: Data)]) throws {
     try requireOpen()
@@ -30,7 +30,7 @@ extension Flow {
     try record(.nfc, await reader(challenge, read(.identity) ?? [:]), files: [])
   }
 
-  /// As the appliance has it, even if sent back, or else as the phone does.
+  /// The appliance's copy of the step, even if it was sent back; failing that, the phone's.
   func read(_ step: KycStep) async throws -> Fields? {
     try requireOpen()
     let held = draft.content.answers[step.rawValue]
@@ -55,7 +55,7 @@ extension Flow {
     return draft.content.answers[step.rawValue]
   }
 
-  /// What waits is sent first, or the challenge could expire behind it.
+  /// The outbox is sent first, or the challenge could expire while it waits behind an upload.
   func challenge(for step: KycStep) async throws -> KycOnboarding.Challenge {
     try await sync()
     return try await call("POST", "challenges", ["kind": .string(step.rawValue)])

@@ -12,12 +12,12 @@ final class Flow {
   var tally = Tally()
   var refusals: [KycStep: KycError] = [:]
   var failure: KycError?
-  /// Sends the draft, while there is something to send.
+  /// The task that sends the outbox, while there is something to send.
   var courier: Task<Void, any Error>?
   var isGreeted = false
   private(set) var isOffline = false
   private(set) var isClosed = false
-  /// Holds which session the signed-in user last had.
+  /// Records which session the signed-in user last had.
   private let memory: Vault?
   private var warned: Set<String> = []
 
@@ -40,7 +40,7 @@ final class Flow {
 
   var path: String { "v1/sessions/\(id)" }
 
-  /// No app is given a flow before `start` has made sure of it.
+  /// `start` makes sure that there is a session before the app is given the flow.
   var session: Session { draft.content.session! }
 
   var state: KycState {
@@ -79,7 +79,7 @@ final class Flow {
     changes.fire()
   }
 
-  /// Takes the appliance's account of the session, which may have ended on another device, or by expiry.
+  /// Adopts the session as the appliance gives it. It may have ended on another device, or expired.
   func adopt(_ session: Session) {
     guard !draft.isFrozen else { return }
     let known = isGreeted ? draft.content.session?.warnings ?? [] : []
@@ -93,8 +93,8 @@ final class Flow {
     guard !isClosed else { return }
     failure = error
     events.error(draft.content.outbox.first?.step, code: error.code, message: error.message)
-    // The specification's forced sign-out: nothing of this customer stays for whoever holds the phone. But a
-    // token that never worked is most likely a link cut short, and the whole link must still find the photos.
+    // A forced sign-out wipes the draft, so that nothing of this customer stays on the phone. But a token that
+    // never worked is most likely a truncated link, and the full link must still find the photos.
     if error.has(.userMismatch) || error.has(.authInvalid) && api.wasAccepted {
       forget()
       close()

@@ -3,7 +3,7 @@ import Foundation
 extension Reply {
   private static let longestWait = 300.0
 
-  /// A reply to HEAD has no body, so its status must do.
+  /// A reply to HEAD has no body, so the code is taken from its status.
   private static let codeOfStatus: [Int: KycError.Code] = [
     401: .sessionExpired, 404: .notFound, 409: .stateConflict, 413: .tooLarge, 415: .unsupportedMedia,
     426: .sdkOutdated,
@@ -18,7 +18,7 @@ extension Reply {
   var passingFailure: PassingFailure? {
     guard status >= 500 || status == 408 || status == 429 else { return nil }
     let wait = retryAfter
-    // The day's limit on sessions is no reason to keep a customer before a spinner.
+    // A long wait, such as the daily limit on sessions, is reported as an error instead of being waited out.
     if status == 429 && wait > Self.longestWait { return nil }
     return PassingFailure(reason: "The answer was \(status).", retryAfter: min(wait, Self.longestWait))
   }
@@ -31,7 +31,7 @@ extension Reply {
       message: problem?.detail ?? "The answer was \(status).", status: status, fields: problem?.errors ?? [])
   }
 
-  /// In seconds. A date is counted from the server's own, since a phone's clock may be far off.
+  /// In seconds. A date is compared with the server's `Date`, since a phone's clock may be far off.
   private var retryAfter: Double {
     guard let header = headers["retry-after"] else { return 0 }
     if let seconds = UInt32(header) { return Double(seconds) }

@@ -1,4 +1,4 @@
-/// The appliance's account of a session, as docs/openapi.yaml gives it.
+/// A session as the appliance gives it; see docs/openapi.yaml.
 struct Session: Sendable, Codable {
   struct Step: Codable {
     let name: KycStep

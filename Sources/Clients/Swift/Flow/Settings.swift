@@ -34,16 +34,16 @@ struct Settings: Sendable {
     do {
       _ = try connection(to: region)
     } catch let error as KycError where error.has(.unavailable) {
-      // iOS may start an app before its files can be read. Each opening checks the lock again.
+      // iOS may start an app before its files can be read. The tenant lock is checked again at each opening.
     }
   }
 
   var isRooted: Bool { options.isDeviceRooted || Device.isJailbroken }
 
-  /// How long a customer waits for a silent network, when the phone holds what they need.
+  /// How many seconds to wait for a silent network, when the phone already has what the customer needs.
   var patience: Double { 4 / options.speed }
 
-  /// It locks the installation to the region's tenant, but only if the rest is right.
+  /// Checks the region, and only then locks the installation to its tenant.
   func connection(to region: KycRegion) throws -> KycConnection {
     let connection = try KycConnection(apiBase: region.apiBase, transport: transport)
     guard region.tenantId.isMade(of: "-_.") else {
@@ -54,7 +54,7 @@ struct Settings: Sendable {
   }
 }
 
-/// What one opening was given.
+/// The arguments of one call to `open`.
 struct Visit: Sendable {
   let productCode: String?
   let currentUser: String?

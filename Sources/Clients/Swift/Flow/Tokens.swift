@@ -58,7 +58,7 @@ final class Tokens {
     if token == expired { token = nil }
   }
 
-  /// The link's token the first time, and the bank's from then on. It is not checked.
+  /// The deep link's token the first time, and the bank provider's from then on. It is not verified here.
   func ask() async throws -> String {
     guard let first = linkToken else { return try await provider().trimmed }
     linkToken = nil
@@ -74,7 +74,8 @@ final class Tokens {
     guard claimed == owner ?? claimed else {
       throw KycError(.sessionExpired, "The new token is for another session.")
     }
-    (owner, token) = (claimed, new)
+    owner = claimed
+    token = new
     return new
   }
 }

@@ -62,7 +62,7 @@ final class Upload {
         let headers = Self.tus.merging(fields) { $1 }
         try goOn(from: await api.send("PATCH", "v1/uploads/\(id)", headers: headers, body: piece))
       } catch let error as KycError where error.status == 409 && conflicts < 3 {
-        // A request that we gave up on may have gone on writing, so ask again where the upload stands.
+        // A request that timed out may have gone on writing, so ask for the upload's offset again.
         conflicts += 1
         throw PassingFailure(reason: "The offset has moved.")
       }

@@ -49,13 +49,14 @@ extension Bridge {
       """
   }
 
-  /// The appliance's, or the last copy if they do not come soon. That copy can then show what is wrong.
+  /// The journey's script and styles from the appliance, or the cached copy if they are slow. That copy can
+  /// then show the error.
   private func sources() async throws -> Sources {
     let vault = try settings.installation.vault("journey \(api.connection.base)")
     guard let last = try vault.read("sources")?.parsed(as: Sources.self) else {
       return try await api.retrying("config") { try await fetch(into: vault) }
     }
-    // It goes on after the wait, so that a slow phone has the new copy next time.
+    // The download goes on after the timeout, so that a slow phone has the new copy next time.
     let fetching = Task { try await fetch(into: vault) }
     let waiting = Task { try await fetching.join() }
     let timer = after(settings.patience) { waiting.cancel() }

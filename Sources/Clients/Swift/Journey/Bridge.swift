@@ -61,14 +61,14 @@ package final class Bridge {
   package func handle(_ text: String) async -> Reaction? {
     guard let message = Data(text.utf8).parsed(as: Message.self) else { return nil }
     if ["outcome", "result"].contains(message.type) { outcome = message.result?.result }
-    // A later `configure` or opening closes this one, and the customer must not stay shut in its page.
+    // A later `configure` or `open` closes this flow, and the customer must then be let out of its page.
     guard message.type != "result", !api.isClosed else { return .finish(result) }
     guard let id = message.id else { return note(message) }
     let answer: Fields
     do {
       answer = try await self.answer(message)
     } catch {
-      // A code stops the journey on its screen. The page takes any other text for the network's fault.
+      // An error code stops the journey and is shown. The page treats any other text as a network failure.
       answer = ["error": .string((error as? KycError)?.code ?? "failed")]
     }
     return .run("VitaKYC.reply(\(id), \((try? Data(json: answer).text) ?? #"{"error":"failed"}"#))")
@@ -79,7 +79,7 @@ package final class Bridge {
   private func answer(_ message: Message) async throws -> Fields {
     switch message.type {
     case "request":
-      // The script comes from the appliance. The release that the bank may retire is the app's.
+      // Send the app's SDK version, not the script's, since it is the app's release that the bank may retire.
       var headers = (message.headers ?? [:]).filter { $0.key.lowercased() != "x-vitakyc-sdk" }
       headers["X-VitaKYC-SDK"] = Api.release
       let reply = try await api.connection.send(
@@ -99,7 +99,7 @@ package final class Bridge {
   }
 
   private func note(_ message: Message) -> Reaction? {
-    // The app had its `sdk.initialized` from `configure`.
+    // The app already got `sdk.initialized` from `configure`.
     if let event = message.event, event.name != "sdk.initialized" { tell(settings.onEvent, event) }
     if let code = message.code { tell(settings.options.onWarning, code) }
     return message.type == "settings" ? .openSettings : nil

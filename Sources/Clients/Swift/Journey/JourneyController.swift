@@ -10,7 +10,7 @@
     private let makeBridge: @Sendable () async throws -> Bridge
     private var completion: (@MainActor (KycResult) -> Void)?
     private var bridge: Bridge?
-    /// A copy of the bridge's, for the ways out that the page does not see.
+    /// A copy of the bridge's result, for a dismissal that the page does not see.
     private var resultSoFar = KycResult.cancelled
     private var loading: Task<Void, Never>?
     private let curtain = Curtain()
@@ -69,7 +69,7 @@
 
     override func viewDidDisappear(_ animated: Bool) {
       super.viewDidDisappear(animated)
-      // The app took it away, as when it signs the customer out.
+      // The app dismissed the controller, as when it signs the customer out.
       if isBeingDismissed || presentingViewController == nil { stop()?(resultSoFar) }
     }
 
@@ -115,7 +115,7 @@
       presentingViewController?.dismiss(animated: true) { completion(result) }
     }
 
-    /// Gives the completion, the first time only.
+    /// Stops the journey. Returns the completion handler the first time, and nil afterwards.
     private func stop() -> (@MainActor (KycResult) -> Void)? {
       defer { completion = nil }
       loading?.cancel()

@@ -32,7 +32,7 @@ public struct KycError: LocalizedError, Equatable, CustomStringConvertible {
     self = error as? KycError ?? KycError(.unavailable, "\(error)")
   }
 
-  /// The appliance refused this content, and would take other content.
+  /// The appliance refused this content, and may accept a correction.
   var isAboutContent: Bool { [400, 404, 409, 413, 415, 422].contains(status) && !has(.unavailable) }
 
   func has(_ code: Code) -> Bool { self.code == code.rawValue }

@@ -15,7 +15,7 @@ public struct KycOnboarding: Sendable {
     public let proof: String
   }
 
-  /// What only a screen can know. Each becomes an event.
+  /// What happened on a screen, which the SDK cannot see by itself. Each becomes an event.
   public enum Report: Sendable {
     case started(KycStep)
     /// Such as `E_PERM_CAMERA`.

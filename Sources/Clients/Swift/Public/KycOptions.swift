@@ -1,11 +1,11 @@
 import Foundation
 
-/// What most apps leave as it is.
+/// Optional settings. Most apps keep the defaults.
 public struct KycOptions: Sendable {
   /// Reads a passport's chip, and gives the `nfc` step's body. Without it, the device is said to have no NFC.
   public var chipReader:
     (@MainActor (_ challenge: String, _ identity: [String: KycValue]) async throws -> [String: KycValue])?
-  /// Told each `W_` code as it arises.
+  /// Called with each `W_` code as it arises.
   public var onWarning: (@MainActor (String) -> Void)?
   /// CAs to trust in place of the system's, in PEM or DER, as for a test environment. The pins still apply.
   public var trustedCertificates: Data?

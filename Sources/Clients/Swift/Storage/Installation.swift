@@ -8,7 +8,7 @@ struct Installation: Sendable {
   let folder: URL
   /// The customers' vaults, which are swept.
   private var vaults: URL { folder.appendingPathComponent("vaults") }
-  /// The others, such as the last region and the journey's script.
+  /// The vaults that are not swept, such as the last region and the journey's script.
   private var lasting: URL { folder.appendingPathComponent("lasting") }
 
   init(folder: URL?) {
@@ -16,13 +16,13 @@ struct Installation: Sendable {
     #if os(iOS)
       let name = "VitaKYC"
     #else
-      // There, programs may share one Application Support.
+      // On Linux and macOS, several programs may share one Application Support folder.
       let name = "VitaKYC/\(Bundle.main.bundleIdentifier ?? ProcessInfo.processInfo.processName)"
     #endif
     self.folder = folder ?? (support ?? FileManager.default.temporaryDirectory).appendingPathComponent(name)
   }
 
-  /// The first tenant that an installation is given is the only one that it takes.
+  /// Ties the installation to the first tenant that it is given, and refuses any other.
   func lock(to tenantId: String) throws {
     let file = folder.appendingPathComponent("tenant")
     guard let locked = try file.contents() else { return try file.replace(with: Data(tenantId.utf8)) }
@@ -65,7 +65,8 @@ struct Vault: Sendable {
   let folder: URL
   let key: Data
 
-  /// What no longer decrypts reads as nothing. What cannot be read just now throws, so it is not written over.
+  /// A file that no longer decrypts reads as nil. One that cannot be read just now throws, so that it is not
+  /// overwritten.
   func read(_ name: String) throws -> Data? {
     try folder.appendingPathComponent(name).contents().flatMap { Cipher.open($0, named: name, key: key) }
   }
@@ -95,7 +96,7 @@ extension URL {
     }
   }
 
-  /// Whole or not at all, in a folder that other users and backups do not get.
+  /// Writes the file atomically, in a folder that is closed to other users and left out of backups.
   func replace(with bytes: Data) throws {
     do {
       var folder = deletingLastPathComponent()

@@ -29,7 +29,7 @@ final class Signal {
     for listener in listeners.values { listener.yield() }
   }
 
-  /// Looks now, and again after each `fire`. It throws only if the task is cancelled.
+  /// Tests the condition now, and again after each `fire`. It throws only if the task is cancelled.
   func wait(atMost seconds: Double? = nil, until isMet: () -> Bool) async throws {
     if isMet() { return }
     let id = UUID()
@@ -53,7 +53,7 @@ func after(_ seconds: Double, _ action: @escaping @Core () -> Void) -> Task<Void
   }
 }
 
-/// Unlike a continuation, it bears a completion that is called twice, and can be cancelled.
+/// Awaits a completion handler. Unlike a continuation, it tolerates a second call, and can be cancelled.
 func firstAnswer<Value: Sendable>(
   _ ask: @Sendable (@escaping @Sendable (Result<Value, any Error>) -> Void) -> Void
 ) async throws -> Value {

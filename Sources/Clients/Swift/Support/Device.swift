@@ -31,7 +31,8 @@ enum Device {
     #endif
   }
 
-  /// Calls `action` whenever a network becomes usable, where the system says so. Gives what ends the watch.
+  /// Calls `action` whenever a network becomes usable, where the system reports that. Returns a closure that
+  /// stops watching.
   static func watchNetwork(_ action: @escaping @Sendable () -> Void) -> @Sendable () -> Void {
     #if canImport(Network)
       let monitor = NWPathMonitor()

@@ -3,7 +3,7 @@ import Foundation
 extension String {
   /// With tokens, e-mail addresses, IBANs, and passport, CIN and phone numbers hidden.
   var scrubbed: String {
-    // It is cut short only afterwards, so that the cut leaves no half of a number.
+    // Truncate only after scrubbing, so that no half of a number escapes the patterns.
     let hidden = String(prefix(4000)).replacingOccurrences(
       of: Self.personal, with: "[redacted]", options: [.regularExpression, .caseInsensitive])
     return String(hidden.prefix(500))

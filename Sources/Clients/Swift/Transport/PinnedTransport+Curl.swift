@@ -89,7 +89,7 @@
       let body = Array(request.body ?? Data())
       return settings + [
         vitakyc_set_number(handle, CURLOPT_POSTFIELDSIZE, body.count),
-        // The last byte is not sent. It gives an empty body an address.
+        // The added byte is not sent. It only ensures that an empty body has a pointer.
         vitakyc_set_pointer(handle, CURLOPT_COPYPOSTFIELDS, body + [0]),
       ]
     }

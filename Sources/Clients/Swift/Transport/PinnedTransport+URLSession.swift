@@ -32,7 +32,7 @@
         return reply
       } catch let error as URLError {
         try Task.checkCancellation()
-        // A challenge that the guard refuses shows as a cancellation.
+        // A certificate that the pinning delegate refuses shows as a cancellation.
         let distrusted: [URLError.Code] = [
           .cancelled, .serverCertificateUntrusted, .serverCertificateHasBadDate,
           .serverCertificateHasUnknownRoot, .serverCertificateNotYetValid,

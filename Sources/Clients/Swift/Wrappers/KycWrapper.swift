@@ -1,6 +1,6 @@
 import Foundation
 
-/// The iOS half of the React Native and Flutter packages, whose pods are built with these sources.
+/// The iOS native module of the React Native and Flutter packages, whose pods are built with these sources.
 /// docs/contributor/native-module.md gives the calls.
 package final class KycWrapper: Sendable {
   private struct Call: Decodable {
@@ -56,7 +56,7 @@ package final class KycWrapper: Sendable {
     }
   }
 
-  /// A code stops the asker for good. It takes any other `error` for the network's fault.
+  /// An error `code` is final for the caller, which treats any other `error` as a network failure.
   private static func fields(of outcome: Result<Fields, any Error>) -> Fields {
     switch outcome {
     case .success(let fields): fields.withoutNulls
@@ -117,7 +117,8 @@ package final class KycWrapper: Sendable {
     guard let apiBase = call.apiBase.flatMap({ URL(string: $0) }) else {
       throw KycError(.invalidInput, "apiBase is not an address.")
     }
-    let (journey, pins) = (journey, call.pinnedSha256 ?? [])
+    let journey = journey
+    let pins = call.pinnedSha256 ?? []
     var options = KycOptions()
     options.storageDirectory = installation.folder
     options.trustedCertificates = call.trustedCertificates.map { Data($0.utf8) }
@@ -129,8 +130,8 @@ package final class KycWrapper: Sendable {
     let made = try KycConnection(
       apiBase: apiBase, pinnedSha256: pins, trustedCertificates: options.trustedCertificates)
     let region = KycRegion(tenantId: call.tenantId ?? "", apiBase: apiBase)
-    // A refused `configure` ends every later opening, and the wrappers do not repeat the one that worked.
-    // So its checks, the tenant's lock among them, are made first.
+    // A refused `configure` fails every later `open`, and the wrappers would not repeat the earlier call that
+    // worked. So its checks, the tenant lock among them, are made first.
     _ = try Settings(
       place: .fixed(region), pins: pins, sessionProvider: { "" }, locale: .current, theme: VitaKYCTheme(),
       onEvent: nil, options: options)

@@ -24,7 +24,9 @@ final class WrappedJourney {
         throw KycError(.stateConflict, "The app has no window just now.")
       }
       while let above = top.presentedViewController { top = above }
-      (isShown, wasCancelled, messages) = (true, false, [])
+      isShown = true
+      wasCancelled = false
+      messages = []
       VitaKYC.presentOnboarding(from: top, productCode: productCode, currentUser: currentUser, link: link) {
         self.end($0)
       }
@@ -45,7 +47,7 @@ final class WrappedJourney {
     listener = nil
   }
 
-  /// The wrapper announces itself, under its own platform's name.
+  /// Passes on every event but `sdk.initialized`, which the wrapper sends under its own platform's name.
   func pass(_ event: KycEvent) {
     if event.name == "session.cancelled" { wasCancelled = true }
     guard event.name != "sdk.initialized" else { return }

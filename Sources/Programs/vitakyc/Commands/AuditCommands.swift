@@ -35,7 +35,7 @@ extension Command {
     let stops = signals(SIGINT, SIGTERM)
     let draft = try Draft(for: invocation.path("out"), isPrivate: invocation.has("case"))
     defer { draft.discard() }
-    // Not on the loop, which is busy writing.
+    // The event loop is busy writing the export, so this runs on another thread.
     Task.detached {
       for await _ in stops where draft.discard() {
         printError("vitakyc: interrupted; nothing was exported\n")

@@ -36,13 +36,14 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    var (trust, problem) = (try ChipTrust(files: []), Failure?.none)
+    var trust = try ChipTrust(files: [])
+    var problem = Failure?.none
     do {
       if let file = invocation["csca"] {
         trust = try ChipTrust(files: [(name: file, bytes: Path(file).read(limit: 256 << 20))])
       }
     } catch let failure as Failure where failure.kind == .finding {
-      // The chip's own signature can still be reported.
+      // Go on without trusted authorities, since the chip's own signature can still be reported.
       problem = failure
     }
     let chip: ChipFolder
@@ -90,7 +91,8 @@ private struct ChipFolder {
       try read("dg\(number)", "datagroup\(number)").map { (number: number, bytes: $0) }
     }
     let mrz = files.first { $0.number == 1 }.flatMap { MRZ(dataGroup1: $0.bytes) }
-    (self.sod, self.mrz) = (sod, mrz)
+    self.sod = sod
+    self.mrz = mrz
     groups = files.map { ($0.number, sod.vouches(for: $0.bytes, asGroup: $0.number)) }
     standing = sod.signer.map { trust.standing(of: $0, state: mrz?.issuer, on: CalendarDate(inUTC: .now)) }
   }

@@ -20,7 +20,8 @@ extension Command {
       models, thresholds, .json,
     ]
   ) { invocation in
-    let (policy, finder) = (try facePolicy(for: invocation), try FaceFinder(invocation))
+    let policy = try facePolicy(for: invocation)
+    let finder = try FaceFinder(invocation)
     let distance: Double
     do {
       let first = try await finder.face(in: Path(invocation.operands[0]), isDocument: false)
@@ -56,14 +57,15 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let (policy, finder) = (try facePolicy(for: invocation), try FaceFinder(invocation))
+    let policy = try facePolicy(for: invocation)
+    let finder = try FaceFinder(invocation)
     let folder = Path(invocation.operands[0])
     guard folder.isFolder else { throw Failure("there is no folder \(folder)") }
     var options = ["--threshold", "\(policy.passDistance)"] + (invocation.has("json") ? ["--json"] : [])
     if let out = invocation["out"] { options += ["--out", out] }
     let outcome = try await finder.run(["evaluate", "\(folder)"] + options)
     guard outcome.ending == .exited(0) else { throw Failure(outcome.errors.trimmed) }
-    // The files that it left out.
+    // The worker lists the files that it skipped on its standard error.
     printError(outcome.errors)
     print(outcome.output, terminator: "")
   }
@@ -89,14 +91,17 @@ private struct FaceFinder {
         "there are no models for faces in \(PictureProgram.installedModels); give --models, or run \"make face-models\""
       )
     }
-    (self.program, self.models, loop) = (program, models, invocation.loop)
+    self.program = program
+    self.models = models
+    loop = invocation.loop
   }
 
   func run(_ arguments: [String]) async throws -> Processes.Command.Outcome {
     try await Processes.Command(program, arguments + ["--models", "\(models)"]).run(on: loop)
   }
 
-  /// The largest. Where a selfie's search finds none, it may be a small portrait that lies on its side.
+  /// The largest face in the picture. If the search for a selfie finds none, it tries a document's small or
+  /// sideways portrait.
   func face(in file: Path, isDocument: Bool) async throws -> Face {
     guard file.exists, !file.isFolder else { throw Failure("there is no file \(file)") }
     for subject in isDocument ? ["document"] : ["selfie", "document"] {

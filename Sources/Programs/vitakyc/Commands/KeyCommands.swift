@@ -55,7 +55,7 @@ extension Command {
     options: [.config, .json]
   ) { invocation in
     let configuration = try invocation.configuration()
-    // A backup of a damaged folder would only give false comfort.
+    // Opening the storage verifies the keys, so that a damaged folder is not backed up.
     _ = try configuration.openStorage(forCommandOn: invocation.loop)
     guard let backup = try configuration.backUpKeys() else {
       throw Failure("\(configuration.file): key_backup is required here, with its certificate and dir")

@@ -7,7 +7,7 @@ import JSON
 import TLS
 
 extension Command {
-  /// A command of its own, because the daemon calls nobody.
+  /// A separate command, because the daemon makes no outbound connection.
   static let keySetSync = Command(
     name: "jwks sync", summary: "Fetch the issuer's key set, and replace the file only with a usable one.",
     options: [.config, .json]
@@ -25,7 +25,7 @@ extension Command {
         let isNew = (try? tokens.keySetFile.readText()) != text
         if isNew {
           try tokens.keySetFile.replace(with: text.bytes)
-          // They are public keys, and the daemon is another user.
+          // Readable by all: they are public keys, and the daemon runs as another user.
           try tokens.keySetFile.setMode(0o644)
         }
         results.append((tokens.keySetFile, isNew ? "replaced" : "unchanged", nil))
@@ -49,7 +49,8 @@ struct KeySetSource: Sendable {
   /// Only https: whoever can change these keys can be any customer.
   init?(url: String) {
     guard let address = HTTPSAddress(url) else { return nil }
-    (self.url, self.address) = (url, address)
+    self.url = url
+    self.address = address
   }
 
   /// Follows no redirect.

@@ -48,7 +48,7 @@ extension Invocation {
     return listNameFromPath
   }
 
-  /// Without the numbers in a file's name, which are its date or a download's count, so that the next version
+  /// The file's name without its numbers, which are a date or a download counter, so that the next version
   /// replaces this one.
   private var listNameFromPath: String {
     let whole = Path(operands[0]).name.withoutMarksOrCase.utf8

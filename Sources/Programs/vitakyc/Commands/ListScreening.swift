@@ -19,7 +19,8 @@ extension Command {
     let (edition, lists) = try await store.checkedLists().inForce()
     guard !lists.isEmpty else { throw Failure("no list is in force; run \"vitakyc lists import\"") }
     let hits = Screener(lists).hits(for: subject)
-    let (shown, names) = (hits.prefix(20), lists.map(\.name))
+    let shown = hits.prefix(20)
+    let names = lists.map(\.name)
     let rows = shown.map { ("\($0.list) \($0.person.reference)", $0.summary) }
     invocation.report(
       ["edition": edition, "lists": names, "count": hits.count, "hits": shown.map(\.details)],

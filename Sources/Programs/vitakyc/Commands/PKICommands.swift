@@ -14,11 +14,13 @@ extension Command {
       Option(name: "key-type", value: "TYPE", help: "rsa2048, rsa3072 (the default), rsa4096 or p256"), .json,
     ]
   ) { invocation in
-    let (names, stem) = (try invocation.names("names") ?? [], invocation.path("out"))
+    let names = try invocation.names("names") ?? []
+    let stem = invocation.path("out")
     guard !stem.isFolder else {
       throw Failure("\(stem) is a folder; give a name in it, such as \(stem)/next")
     }
-    let (keyFile, requestFile) = (Path("\(stem).key"), Path("\(stem).csr"))
+    let keyFile = Path("\(stem).key")
+    let requestFile = Path("\(stem).csr")
     if let taken = [keyFile, requestFile].first(where: \.exists) {
       throw Failure("\(taken) exists, and is never overwritten; give another --out")
     }

@@ -15,13 +15,19 @@ struct TLSFolder {
     guard invocation.has("config") != invocation.has("dir") else { throw Failure("give --config or --dir") }
     if invocation.has("dir") {
       let folder = invocation.path("dir")
-      (certificate, key) = (folder / "tls.crt", folder / "tls.key")
-      (bundle, crl) = (folder / "ca.crt", folder / "ca.crl")
+      certificate = folder / "tls.crt"
+      key = folder / "tls.key"
+      bundle = folder / "ca.crt"
+      crl = folder / "ca.crl"
     } else {
       guard !invocation.has("client") else { throw Failure("--client needs --dir") }
       let tls = try invocation.configuration().tls
-      (certificate, key, bundle, crl) = (tls.certificate, tls.key, tls.clientCA, tls.crl)
-      (refusesStaleLists, passphraseFile) = (tls.refusesStaleCRL, tls.passphraseFile)
+      certificate = tls.certificate
+      key = tls.key
+      bundle = tls.clientCA
+      crl = tls.crl
+      refusesStaleLists = tls.refusesStaleCRL
+      passphraseFile = tls.passphraseFile
     }
   }
 
@@ -33,8 +39,8 @@ struct TLSFolder {
     try file.flatMap { $0.exists ? try source($0).content : nil }
   }
 
-  /// Two files cannot be replaced at once. So the key file and the bundle first hold both the old and the new,
-  /// and an appliance can start from whatever a power cut leaves.
+  /// Two files cannot be replaced atomically. So the key file and the bundle are first given both the old and
+  /// the new content, and the appliance can start from whatever state a power cut leaves.
   func install(_ delivery: Delivery) throws -> [Path] {
     let passphrase = try passphraseFile?.readPassphrase()
     var written: [Path] = []

@@ -23,7 +23,8 @@ extension Command {
     let target = try TLSFolder(invocation)
     let delivery = try Delivery(invocation, for: target)
     let files = try target.install(delivery).map(\.description)
-    let (leaf, warnings) = (delivery.identity?.certificate, delivery.warnings)
+    let leaf = delivery.identity?.certificate
+    let warnings = delivery.warnings
     let certificate: JSON? = leaf.map { ["names": $0.names, "expires": $0.expiry, "pin": $0.publicKey?.pin] }
     let authorities: [JSON] = delivery.authorities.map { ["subject": $0.subject, "expires": $0.expiry] }
     let lists: [JSON] = delivery.lists.map {
@@ -42,7 +43,8 @@ extension Command {
   }
 }
 
-/// What a machine will hold after an import. Making one runs every check, and writes nothing.
+/// The certificates and keys that a machine will have after an import. Making one runs every check, and writes
+/// nothing.
 struct Delivery {
   private(set) var identity: TLSIdentity?
   private(set) var authorities: [Certificate]
@@ -52,7 +54,8 @@ struct Delivery {
 
   init(_ invocation: Invocation, for target: TLSFolder) throws {
     let drops = invocation.has("drop-other-cas")
-    (changesAuthorities, changesLists) = (invocation.has("ca"), invocation.has("crl") || drops)
+    changesAuthorities = invocation.has("ca")
+    changesLists = invocation.has("crl") || drops
     guard invocation.has("certificate") || changesAuthorities || changesLists else {
       throw Failure("give --certificate, --ca or --crl")
     }
@@ -89,7 +92,7 @@ struct Delivery {
       }
   }
 
-  /// A CA's answer often comes with the machine's own certificate in it, which is no authority.
+  /// A CA's reply often includes the machine's own certificate, which must not be trusted as an authority.
   private mutating func trust(_ source: PKISource) throws {
     let offered = try source.certificates().filter(\.isAuthority)
     guard !offered.isEmpty else { throw Failure.finding("\(source.path) holds no CA's certificate") }
@@ -122,7 +125,8 @@ struct Delivery {
   }
 
   private func fault(of identity: TLSIdentity, as use: Certificate.Use) -> String? {
-    let (leaf, chain) = (identity.certificate, [identity.certificate] + identity.intermediates)
+    let leaf = identity.certificate
+    let chain = [identity.certificate] + identity.intermediates
     if leaf.expiry < .now { return "expired at \(leaf.expiry)" }
     if leaf.start > .now { return "is not valid before \(leaf.start)" }
     if !leaf.allows(use) { return "is not for a TLS \(use); ask for the usage \(use)Auth" }

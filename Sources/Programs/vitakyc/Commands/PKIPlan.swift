@@ -19,7 +19,8 @@ extension Command {
       guard let day = CalendarDate(text) else { throw Failure("write --switch as YYYY-MM-DD") }
       return day
     }
-    let (current, next) = (invocation.path("current"), invocation.path("next"))
+    let current = invocation.path("current")
+    let next = invocation.path("next")
     let plan = try PinPlan(
       from: invocation.source(current), to: invocation.source(next),
       apps: ReleasedApp.all(in: invocation.path("apps")), on: day, today: Timestamp.now.day)
@@ -87,17 +88,18 @@ private struct PinPlan {
     case lockedOut = "locked_out"
   }
 
-  /// One side of the switch. Before the CA has answered, it is only a key.
+  /// The old or the new certificate of a rotation. Before the CA has answered, the new one is only a key.
   struct Side {
     let pin: String
-    /// With those of its issuers, any of which an app may pin in its place.
+    /// Its own pin and those of its issuers, since an app may pin any of them.
     let pins: Set<String>
     let certificate: Certificate?
 
     init(_ source: PKISource) throws {
       let keys = try source.publicKeys()
       guard keys.count == 1 else { throw Failure("\(source.path) is about \(keys.count) keys; give one") }
-      (pin, certificate) = (keys[0].pin, source.leaves.max { $0.expiry < $1.expiry })
+      pin = keys[0].pin
+      certificate = source.leaves.max { $0.expiry < $1.expiry }
       let chain = certificate?.chain(among: source.content.certificates) ?? []
       pins = Set([pin] + chain.compactMap { $0.publicKey?.pin })
     }
@@ -116,7 +118,10 @@ private struct PinPlan {
     throws
   {
     _ = try old.certificates()
-    (current, next, self.apps, self.today) = (try Side(old), try Side(new), apps, today)
+    current = try Side(old)
+    next = try Side(new)
+    self.apps = apps
+    self.today = today
     currentEnd = current.certificate?.expiry.day ?? today
     self.day = day ?? max(today, currentEnd.adding(days: -14), next.certificate?.firstWholeDay ?? today)
   }
@@ -138,7 +143,7 @@ private struct PinPlan {
 
   var problems: [String] { problems(on: day) }
 
-  /// Safety changes only on the days tried here.
+  /// The first day on which the switch locks no app out. That can change only on the days tried here.
   var earliestDay: CalendarDate? {
     ([today, next.certificate?.firstWholeDay] + apps.map(\.retired)).compactMap { $0 }.sorted()
       .first { problems(on: $0).isEmpty }
@@ -164,7 +169,7 @@ private struct PinPlan {
 }
 
 extension Certificate {
-  /// Today counts for one that has already begun.
+  /// The first whole day of validity, or today if the certificate is already valid.
   fileprivate var firstWholeDay: CalendarDate { start <= .now ? start.day : (start + .seconds(86_399)).day }
 }
 

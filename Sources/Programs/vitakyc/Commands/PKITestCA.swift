@@ -17,7 +17,8 @@ extension Command {
     guard let days = Int(digits: invocation["days"] ?? "365"), (1...3650).contains(days) else {
       throw Failure("--days must be from 1 to 3650")
     }
-    let (names, holder) = (try invocation.names("issue"), try invocation.source("request")?.publicKeys()[0])
+    let names = try invocation.names("issue")
+    let holder = try invocation.source("request")?.publicKeys()[0]
     guard names != nil || holder == nil else { throw Failure("--request needs --issue") }
     var authority = try TestAuthority(in: invocation.path("dir"), lifetime: .days(days))
     let revoked = try invocation.source("revoke").map(authority.ownCertificates) ?? []
@@ -50,8 +51,11 @@ private struct TestAuthority {
   init(in folder: Path, lifetime: Duration) throws {
     try folder.createFolder()
     guard let lock = try FolderLock(folder) else { throw Failure("another command is using \(folder)") }
-    let (certificate, key) = (folder / "ca.crt", folder / "ca.key")
-    (self.folder, self.lifetime, self.lock) = (folder, lifetime, lock)
+    let certificate = folder / "ca.crt"
+    let key = folder / "ca.key"
+    self.folder = folder
+    self.lifetime = lifetime
+    self.lock = lock
     isNew = !certificate.exists && !key.exists
     if isNew {
       root = .newAuthority(named: "VitaKYC test CA \(randomBytes(4).hex)", lifetime: .days(7300))

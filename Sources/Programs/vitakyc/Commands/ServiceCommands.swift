@@ -11,9 +11,10 @@ extension Command {
     name: "sql", value: nil, help: "print the SQL for a DBA to run, instead of running it")
 
   static let serve = Command(name: "serve", summary: "Run the appliance.", options: [.config]) { invocation in
-    // First, so that a reload asked for during the start does not end the process.
+    // Catch signals first, so that a reload asked for during start-up does not end the process.
     let orders = signals(SIGTERM, SIGINT, SIGHUP)
-    let (configuration, journal) = (try invocation.configuration(), Journal())
+    let configuration = try invocation.configuration()
+    let journal = Journal()
     defer { journal.flush() }
     do {
       try await Storage.admit(configuration.store, on: invocation.loop)
@@ -28,7 +29,8 @@ extension Command {
     options: [.config, sql, .json]
   ) { invocation in
     let configuration = try invocation.configuration()
-    let (installer, tenant) = (try Installer(configuration.store), configuration.api.tenant)
+    let installer = try Installer(configuration.store)
+    let tenant = configuration.api.tenant
     _ = try configuration.blaming("key_backup.certificate") { try configuration.keyBackup?.recipient() }
     let keyNote = "Exports are verified with this public key:"
     guard !invocation.has("sql") else {

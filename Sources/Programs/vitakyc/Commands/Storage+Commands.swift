@@ -2,12 +2,12 @@ import Compliance
 import Integrity
 import Records
 
-/// The use cases as a command has them: on its one loop, and with no daemon to archive for it.
+/// The use cases for a command, which has one event loop and no daemon to archive its entries.
 extension Storage {
   var publisher: LogPublisher { LogPublisher(self, reader: backgroundStores.entries) }
   var custodian: KeyCustodian { KeyCustodian(self, stores: backgroundStores) }
 
-  /// Only the WORM copy can tell a command that the whole database was put back, so it is read first.
+  /// The WORM copy is read first, since only it can show that the whole database was rolled back.
   func checkedLists() async throws -> Lists {
     try await archiver.readFolder()
     return lists

@@ -17,12 +17,14 @@ extension CheckPolicy {
 
     let weights = risk["points"]
     for check in CheckName.allCases {
-      let (given, usual) = (weights[check.rawValue], self[pointsOf: check])
+      let given = weights[check.rawValue]
+      let usual = self[pointsOf: check]
       self[pointsOf: check].notRun = given.count("not_run", in: 0...100) ?? usual.notRun
       self[pointsOf: check].review = given.count("review", in: 0...100) ?? usual.review
       self[pointsOf: check].fail = given.count("fail", in: 0...100) ?? usual.fail
     }
-    let (products, nationalities) = (risk["products"], risk["nationalities"])
+    let products = risk["products"]
+    let nationalities = risk["nationalities"]
     for code in onboarding.products.keys { productPoints[code] = products.count(code, in: 0...100) }
     for code in nationalities.form.names {
       nationalityPoints[code] = nationalities.count(code, in: 0...100)

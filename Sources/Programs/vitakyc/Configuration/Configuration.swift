@@ -43,7 +43,8 @@ struct Configuration: Sendable {
     let tls = TLSFiles(root["tls"])
     let limits = root["limits"]
     var api = APISettings(root, limits: limits, tenant: tenant)
-    let (checking, decisions) = (root["checks"], root["decisions"])
+    let checking = root["checks"]
+    let decisions = root["decisions"]
     api.policy.customerReasons = CustomerReasons(decisions["customer_reasons"], locales: api.policy.locales)
     self.api = api
     checks = CheckPolicy(checks: checking, risk: root["risk"], decisions: decisions, onboarding: api.policy)
@@ -54,7 +55,8 @@ struct Configuration: Sendable {
     staffTokens = StaffTokenSettings(root["staff_tokens"], tenant: tenant)
     server = ServerLimits(limits)
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
-    let (database, audit) = (root["database"], root["audit"])
+    let database = root["database"]
+    let audit = root["audit"]
     var store = StorageSettings(
       root, database: database, audit: audit, tenant: tenant, readsPassword: readsPassword)
     let chosenZone = audit.form.optional("time_zone") {
@@ -65,7 +67,8 @@ struct Configuration: Sendable {
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
     keyBackup = KeyBackup(root["key_backup"])
-    let (tlsValue, databaseValue) = (root.form.value["tls"], database.form.value)
+    let tlsValue = root.form.value["tls"]
+    let databaseValue = database.form.value
     secretFiles = [
       tlsValue["key"].isNull ? tlsValue["certificate"] : tlsValue["key"], tlsValue["key_passphrase_file"],
       databaseValue["password_file"], databaseValue["owner_password_file"],
@@ -75,7 +78,10 @@ struct Configuration: Sendable {
     guard problems.isEmpty, let listen, let tls, let customerTokens, let store else {
       throw Failure(problems, in: file)
     }
-    (self.listen, self.tls, self.customerTokens, self.store) = (listen, tls, customerTokens, store)
+    self.listen = listen
+    self.tls = tls
+    self.customerTokens = customerTokens
+    self.store = store
   }
 
   /// Only an export cannot do without the time zone database.
@@ -86,7 +92,7 @@ struct Configuration: Sendable {
     return zone
   }
 
-  /// Runs what reads the file that `key` names, and blames that key if it fails.
+  /// Runs `read`, which opens the file that `key` names. A failure is reported under that key.
   func blaming<Value>(_ key: String, _ read: () throws -> Value) throws -> Value {
     try file.blaming(key, read)
   }
@@ -100,12 +106,15 @@ struct Configuration: Sendable {
   }
 }
 
-/// One object of the file.
+/// One JSON object of the configuration file.
 struct Section {
   let form: Form
   private let folder: Path
 
-  init(_ form: Form, folder: Path) { (self.form, self.folder) = (form, folder) }
+  init(_ form: Form, folder: Path) {
+    self.form = form
+    self.folder = folder
+  }
 
   subscript(name: String) -> Section { Section(form.section(name), folder: folder) }
 
@@ -115,7 +124,7 @@ struct Section {
     guard case let prefix = "$CREDENTIALS_DIRECTORY/", text.hasPrefix(prefix) else {
       return Path(text, relativeTo: folder)
     }
-    // Outside the unit, as for doctor or an export, root can still read where systemd keeps the service's.
+    // Outside the unit, as for `doctor` or an export, root can still read the service's systemd credentials.
     return Path(ServiceManager.credentialsFolder ?? "/run/credentials/vitakyc.service")
       / String(text.dropFirst(prefix.count))
   }

@@ -7,7 +7,8 @@ extension ConsoleSite.Options {
   init(_ console: Section, issuer: String?) {
     self.init()
     idleLock = console.count("idle_lock_seconds", in: 5...86_400).map { .seconds($0) } ?? idleLock
-    let (proxyKeys, provider) = (["sign_in_url", "sign_out_url"], console["openid"].form)
+    let proxyKeys = ["sign_in_url", "sign_out_url"]
+    let provider = console["openid"].form
     for key in proxyKeys { signIn[key] = console.form.optional(key, Self.address).json }
     guard !provider.value.isNull else { return }
 
@@ -32,7 +33,7 @@ extension ConsoleSite.Options {
     case identity = "id_token"
   }
 
-  /// It goes into a Content-Security-Policy as it is.
+  /// The origin goes into a Content-Security-Policy unescaped, so it is checked strictly.
   private static func origin(of address: String) -> String? {
     address.wholeMatch(of: /(https:\/\/[A-Za-z0-9.\-]+(?::\d{1,5})?)(?:[\/?][^\s\\]*)?/).map { String($0.1) }
   }

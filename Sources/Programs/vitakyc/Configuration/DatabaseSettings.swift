@@ -24,7 +24,7 @@ struct DatabaseAccount: Sendable {
     self.address = address
   }
 
-  /// Read late, since the owner's password is not there for the daemon to read.
+  /// The password is read only when needed, since the daemon may not read the owner's.
   func withPassword() throws -> DatabaseAddress {
     var address = address
     if let passwordFile { address.use(password: String(try passwordFile.readText().prefix { $0 != "\n" })) }
@@ -37,9 +37,8 @@ extension StorageSettings {
     let account = DatabaseAccount(database, url: "url", passwordFile: "password_file", isRequired: true)
     let keys = root.form.required("keys_dir", root.path)
     let sealing = ArchiveSettings(audit)
-    let (connections, timeout) = (
-      database.count("connections", in: 4...1000), database.seconds("timeout_seconds")
-    )
+    let connections = database.count("connections", in: 4...1000)
+    let timeout = database.seconds("timeout_seconds")
     let tablespace = database.form.optional("evidence_tablespace") { try $0.asString() }
     let index = audit.form.optional("index_dir", audit.path)
     var address: DatabaseAddress?
@@ -49,7 +48,8 @@ extension StorageSettings {
 
     guard let address, let keys, let sealing else { return nil }
     self.init(tenant: tenant, database: address, keysFolder: keys, sealing: sealing)
-    (self.connections, self.timeout) = (connections ?? self.connections, timeout ?? self.timeout)
+    self.connections = connections ?? self.connections
+    self.timeout = timeout ?? self.timeout
     evidenceTablespace = tablespace
     indexFolder = index
   }
@@ -68,8 +68,8 @@ extension ArchiveSettings {
 }
 
 extension Configuration {
-  /// Not under the sealed folder, which may be write-once, and for the package not in /etc, which its units cannot
-  /// write.
+  /// The default is not under the WORM folder, which is write-once, nor under /etc, which the packaged units
+  /// cannot write.
   var indexFolder: Path {
     store.indexFolder
       ?? (file.parent == Path("/etc/vitakyc") ? Path("/var/lib/vitakyc/index") : Path("\(file).index"))
@@ -81,7 +81,7 @@ extension Configuration {
     return try openStorage(settings, on: loops)
   }
 
-  /// A command reads far more in one statement than a request does, and keeps nobody waiting.
+  /// Opens the storage with a long timeout: a command reads far more in one statement than a request does.
   func openStorage(forCommandOn loop: EventLoop) throws -> Storage {
     var patient = store
     patient.timeout = max(store.timeout, .seconds(30))

@@ -4,7 +4,7 @@ import Files
 import HTTP
 import TLS
 
-/// A URL that one of the optional units calls. The daemon calls none.
+/// A URL that one of the optional units calls. The daemon itself calls none.
 struct HTTPSAddress: Sendable {
   static let systemAuthorities = Path("/etc/ssl/certs/ca-certificates.crt")
 
@@ -18,7 +18,8 @@ struct HTTPSAddress: Sendable {
       !authority.contains("@"),
       let endpoint = Endpoint(String(authority)) ?? Endpoint("\(authority):443")
     else { return nil }
-    (self.endpoint, target) = (endpoint, "/" + url[authority.endIndex...].dropFirst())
+    self.endpoint = endpoint
+    target = "/" + url[authority.endIndex...].dropFirst()
   }
 
   /// Tries each address of the host until `use` succeeds.

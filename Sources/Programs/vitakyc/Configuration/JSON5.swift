@@ -20,7 +20,7 @@ extension Path {
     return json
   }
 
-  /// Runs what depends on one key of this file, and blames that key if it fails.
+  /// Runs `read`, which depends on one key of this file. A failure is reported under that key.
   func blaming<Value>(_ key: String, _ read: () throws -> Value) throws -> Value {
     do { return try read() } catch { throw Failure("\(self): \(key): \(error)") }
   }
@@ -33,7 +33,7 @@ extension Failure {
   }
 }
 
-/// Each with its path, as in `limits.upload_bytes`.
+/// The path of each repeated key, as in `limits.upload_bytes`.
 private func repeatedKeys(in json: JSON, at path: [String]) -> [String] {
   let members = json.members ?? []
   let repeated = Dictionary(grouping: members, by: \.name).filter { $0.value.count > 1 }.keys.sorted()
@@ -55,8 +55,8 @@ private func decode(_ text: String) -> JSON? {
   return try? decoder.decode(Decoded.self, from: Data(text.utf8)).json
 }
 
-/// On Linux, Foundation does not say where it stopped. The fault follows the last line up to which the text is
-/// valid once its brackets are closed.
+/// On Linux, Foundation does not say where a syntax error is. It follows the last line up to which the text
+/// parses once its brackets are closed.
 private func faultyLine(in text: String) -> Int {
   let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
   let closings = sequence(first: [""]) { $0.flatMap { ["}" + $0, "]" + $0] } }.prefix(5).flatMap { $0 }
@@ -67,7 +67,7 @@ private func faultyLine(in text: String) -> Int {
   return (sound ?? 0) + 1
 }
 
-/// A key of the file, after a number and a space.
+/// A key of the file, prefixed with a number and a space to make it unique.
 private struct NumberedKey: CodingKey {
   let stringValue: String
   var intValue: Int? { nil }

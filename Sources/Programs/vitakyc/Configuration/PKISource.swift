@@ -9,10 +9,13 @@ struct PKISource {
   private let passphraseFile: Path?
   private let setting: String
 
-  /// `setting` is how the operator names the passphrase's file here.
+  /// `setting` is the option or key that names the passphrase file, for use in errors.
   init(_ path: Path, passphraseFile: Path? = nil, setting: String = "--passphrase-file") throws {
-    (self.path, self.passphraseFile, self.setting) = (path, passphraseFile, setting)
-    let (bytes, passphrase) = (try path.read(limit: 64 << 20), try passphraseFile?.readPassphrase())
+    self.path = path
+    self.passphraseFile = passphraseFile
+    self.setting = setting
+    let bytes = try path.read(limit: 64 << 20)
+    let passphrase = try passphraseFile?.readPassphrase()
     do { content = try PKIFile(bytes, passphrase: passphrase) } catch {
       throw Failure.finding("\(path) cannot be read: \(error)")
     }
@@ -21,7 +24,8 @@ struct PKISource {
   func certificates() throws -> [Certificate] { try required(content.certificates, "certificate") }
   func keys() throws -> [PrivateKey] { try required(content.keys, "private key") }
 
-  /// A list from another CA, or a delta in place of the full list, would revoke too little without a word.
+  /// Refuses a list from another CA, or a delta in place of the full list. Either would silently revoke too
+  /// little.
   func revocationLists(by authorities: [Certificate], from bundle: Path) throws -> [RevocationList] {
     let lists = try required(content.revocationLists, "revocation list")
     if let foreign = lists.first(where: { !authorities.contains(where: $0.isSigned) }) {
@@ -35,7 +39,8 @@ struct PKISource {
 
   /// The certificate in this file that one of the keys in `keyFile` belongs to.
   func identity(keyIn keyFile: PKISource, adding issuers: [Certificate] = []) throws -> TLSIdentity {
-    let (chain, keys) = (try certificates(), try keyFile.keys())
+    let chain = try certificates()
+    let keys = try keyFile.keys()
     guard let key = keys.first(where: { key in chain.contains { $0.matches(key) } }) else {
       throw Failure.finding("\(keyFile.path) is not the key of the certificate in \(path)")
     }
@@ -50,7 +55,7 @@ struct PKISource {
     return leaves.contains { !$0.isAuthority } ? leaves.filter { !$0.isAuthority } : leaves
   }
 
-  /// The keys that the file is about: its leaves', else those of its requests and keys.
+  /// The public keys of the file's leaf certificates; failing those, of its requests and private keys.
   func publicKeys() throws -> [PublicKey] {
     let bare = content.requests.compactMap(\.publicKey) + content.keys.map(\.publicKey) + content.publicKeys
     var seen = Set<String>()
@@ -76,7 +81,7 @@ struct PKISource {
 }
 
 extension Path {
-  /// The first line, with its spaces.
+  /// The passphrase is the file's first line, spaces included.
   func readPassphrase() throws -> String {
     let passphrase = String(try readText().prefix { $0 != "\n" })
     guard !passphrase.utf8.contains(0) else { throw Failure.finding("\(self) is not a text file") }

@@ -22,7 +22,7 @@ extension APISettings {
     let built = WebSite.files(blaming: pages)
     web = WebSite(pages, built: built, for: self)
     timeZone = TimeZone(root.form.value["audit"]["time_zone"].string ?? "Africa/Tunis")
-    // Its first use changes the environment, which must be done before other threads read that.
+    // The first use of a time zone changes the environment, which must happen before other threads read it.
     _ = timeZone?.wallClock(at: .now)
     let signIn = ConsoleSite.Options(
       root["console"], issuer: root.form.value["staff_tokens"]["issuer"].string)

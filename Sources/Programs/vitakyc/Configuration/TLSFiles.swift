@@ -6,7 +6,7 @@ import TLS
 
 struct TLSFiles: Sendable {
   let certificate: Path
-  /// The certificate's own file, unless another is named.
+  /// Defaults to the certificate's own file.
   let key: Path
   let passphraseFile: Path?
   let clientCA: Path
@@ -18,10 +18,13 @@ struct TLSFiles: Sendable {
     let paths = ["certificate", "client_ca"].compactMap { section.form.required($0, section.path) }
     let key = section.form.optional("key", section.path)
     passphraseFile = section.form.optional("key_passphrase_file", section.path)
-    (crl, allowsTLS12) = (section.form.optional("crl", section.path), section.flag("allow_tls12") ?? false)
+    crl = section.form.optional("crl", section.path)
+    allowsTLS12 = section.flag("allow_tls12") ?? false
     refusesStaleCRL = section.flag("refuse_stale_crl") ?? false
     guard paths.count == 2 else { return nil }
-    (certificate, self.key, clientCA) = (paths[0], key ?? paths[0], paths[1])
+    certificate = paths[0]
+    self.key = key ?? paths[0]
+    clientCA = paths[1]
   }
 }
 
@@ -55,7 +58,8 @@ extension Configuration {
   }
 
   func tlsContext() throws -> TLSContext {
-    let (identity, authorities) = (try tlsIdentity(), try clientAuthorities())
+    let identity = try tlsIdentity()
+    let authorities = try clientAuthorities()
     let trust = Trust(
       authorities: authorities, revocations: try revocationLists(by: authorities),
       refusesStaleLists: tls.refusesStaleCRL)

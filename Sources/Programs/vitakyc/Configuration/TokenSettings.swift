@@ -9,7 +9,7 @@ struct TokenSettings: Sendable {
   let keySetFile: Path
   /// For `jwks sync` only.
   let source: KeySetSource?
-  /// Its key in the configuration.
+  /// The name of its section in the configuration.
   let section: String
 
   init?(_ section: Section, audience: String, lifetime: Duration) {
@@ -20,7 +20,8 @@ struct TokenSettings: Sendable {
       try KeySetSource(url: $0.asString()).orInvalid("must be an https URL")
     }
     if let authorities = section.form.optional("jwks_ca", section.path) { source?.authorities = authorities }
-    (self.source, self.section) = (source, section.form.path)
+    self.source = source
+    self.section = section.form.path
     guard let issuer, let file else { return nil }
     policy = TokenPolicy(
       issuer: issuer, audience: audience, algorithms: algorithms ?? [.rs256], longestLifetime: lifetime)
@@ -58,7 +59,7 @@ struct StaffTokenSettings: Sendable {
     }
     rolesClaim = section.form.optional("roles_claim") { try $0.asString() } ?? "roles"
     customerClaim = section.form.optional("customer_claim") { try $0.asString() } ?? "sub"
-    // Once the bank names its groups, a role that it leaves out is nobody's.
+    // Once the bank maps any groups to roles, a role that it leaves out is given to nobody.
     let roles = section["roles"]
     groups = Dictionary(
       uniqueKeysWithValues: StaffRole.allCases.map {

@@ -8,7 +8,7 @@ import WebAssets
 import Wording
 
 extension WebSite {
-  /// The program's own, or those of the folder that `VITAKYC_WEB` names.
+  /// The web files built into the program, or those of the folder that `VITAKYC_WEB` names.
   static func files(blaming web: Section) -> [String: Bytes] {
     guard let folder = getenv("VITAKYC_WEB").map({ Path(String(cString: $0)) }) else { return builtFiles() }
     do { return try builtFiles(in: folder) } catch {
@@ -56,7 +56,7 @@ extension WebSite {
     return text
   }
 
-  /// The bytes decide the type. Every customer downloads it, so it must be small.
+  /// Reads a logo, whose type is taken from its bytes. Every customer downloads it, so it must be small.
   private static func picture(_ file: Path) throws -> StaticFile {
     let content: Bytes
     do { content = try file.read(limit: 256 << 10) } catch { throw Form.Invalid("is unusable: \(error)") }
@@ -74,7 +74,8 @@ extension WebSite {
     return StaticFile(content, mediaType: "image/svg+xml")
   }
 
-  /// As strict as a browser, which would show nothing and not say why. Drawing programs write a DOCTYPE.
+  /// Refuses an SVG that a browser would silently not show. A DOCTYPE is allowed, since drawing programs write
+  /// one.
   private static func requireSVG(_ content: Bytes) throws {
     let namespace = "http://www.w3.org/2000/svg"
     var isRoot = true
@@ -104,7 +105,7 @@ extension WebSite {
         let advice = member.name.nearest(among: names).map { "; did you mean \"\($0)\"?" } ?? ""
         throw Form.Invalid("\(subject) is unknown\(advice)")
       }
-      // A translator may translate these too, and the customer would then read the braces.
+      // Placeholders must be kept as they are. If one is translated, the customer sees the braces.
       let offered = template?[member.name].string ?? text
       if let stray = text.matches(of: /\{[^{}]*\}/).first(where: { !offered.contains($0.0) }) {
         throw Form.Invalid("\(subject) has \(stray.0); keep the names in braces as in \"\(offered)\"")

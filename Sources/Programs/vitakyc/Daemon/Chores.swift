@@ -11,11 +11,11 @@ import Records
 import Synchronization
 import Systemd
 
-/// What the daemon does besides answering.
+/// The daemon's background jobs.
 final class Chores: Sendable {
   let vitals: Vitals
   private let daemon: Daemon
-  /// How the operator knows this appliance from the others.
+  /// This appliance's name, which tells it from the others in alerts.
   private let name: String
   private let journalled = Mutex<Checkpoint?>(nil)
 
@@ -24,10 +24,12 @@ final class Chores: Sendable {
   init(_ daemon: Daemon, port: Int) {
     var host = Bytes(repeating: 0, count: 256)
     gethostname(&host, host.count - 1)
-    (self.daemon, vitals, name) = (daemon, Vitals(daemon), "\(host.prefix { $0 != 0 }.text) (port \(port))")
+    self.daemon = daemon
+    vitals = Vitals(daemon)
+    name = "\(host.prefix { $0 != 0 }.text) (port \(port))"
   }
 
-  /// The writer takes nothing until it knows what was sealed.
+  /// The log's writer refuses writes until it knows where the WORM copy ends.
   func prepare() async { await attempt(store.archiver.readFolder) }
 
   func start() -> [Task<Void, Never>] {
@@ -66,7 +68,7 @@ final class Chores: Sendable {
     ] + [watchdog].compactMap { $0 }
   }
 
-  /// Leaves nothing counted but unlogged, or committed but unsealed.
+  /// Before stopping: logs what was only counted, and archives what was only committed.
   func finish() async {
     try? await daemon.loops[0].wait(until: .after(.seconds(5))) {
       await self.daemon.alerts.summarise(all: true)
@@ -85,13 +87,15 @@ final class Chores: Sendable {
     await worker.probe(on: daemon.loops[0])
   }
 
-  /// It proves that every loop turns. It asks nothing of the database, whose absence a restart would not cure.
+  /// Tells systemd that every event loop is responsive. It ignores the database, since a restart would not
+  /// bring that back.
   private func feedWatchdog() async {
     for loop in daemon.loops { await loop.spawn {}.value }
     ServiceManager.feedWatchdog()
   }
 
-  /// A checkpoint that the SIEM keeps is out of the reach of the DBA, and of root on this machine.
+  /// Writes the checkpoint to the journal. Once the SIEM has it, neither the DBA nor root on this machine can
+  /// change it.
   private func journalCheckpoint() {
     guard let checkpoint = store.archiver.checkpoint,
       journalled.withLock({ exchange(&$0, with: checkpoint) }) != checkpoint

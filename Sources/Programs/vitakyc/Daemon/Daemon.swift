@@ -49,7 +49,7 @@ final class Daemon: Sendable {
     return ServerSetup(context: edition.context, limits: edition.configuration.server, services: services)
   }
 
-  /// `orders` are the signals to stop or to reload.
+  /// `orders` are the signals that ask it to stop or to reload.
   func run(obeying orders: AsyncStream<Int32>) async throws {
     raiseDescriptorLimit()
     Registry.add(
@@ -92,7 +92,7 @@ final class Daemon: Sendable {
     return (chores, listeners.map(\.localAddress).joined(separator: ", "))
   }
 
-  /// Gives the reason if it was refused.
+  /// Returns why the reload was refused; nil if it was applied.
   private func reload() async -> String? {
     do {
       let next = try await offLoop { try self.edition.reread(journal: self.journal) }
@@ -120,7 +120,8 @@ final class Daemon: Sendable {
 
   /// Sockets from systemd stay open across a restart, so no connection is refused meanwhile.
   private func listeners() throws -> [Socket] {
-    let (inherited, configuration) = (try ServiceManager.takeListeners(), edition.configuration)
+    let inherited = try ServiceManager.takeListeners()
+    let configuration = edition.configuration
     guard inherited.isEmpty else { return inherited.map(Socket.inherited) }
     return [try configuration.blaming("listen") { try Socket.listening(on: configuration.listen) }]
   }
@@ -129,7 +130,7 @@ final class Daemon: Sendable {
   private func raiseDescriptorLimit() {
     var limit = rlimit()
     getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
-    // Where the unit has already raised it, the call is not made, so its filter need not allow it.
+    // Skip the call if the unit has already raised the limit, so that its system call filter need not allow it.
     guard limit.rlim_cur < limit.rlim_max else { return }
     limit.rlim_cur = limit.rlim_max
     setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)

@@ -16,7 +16,10 @@ actor KeySetWatcher {
 
   init(_ settings: TokenSettings, loaded: String, journal: Journal, use: @escaping @Sendable (KeySet) -> Void)
   {
-    (self.settings, seen, self.journal, self.use) = (settings, .success(loaded), journal, use)
+    self.settings = settings
+    seen = .success(loaded)
+    self.journal = journal
+    self.use = use
   }
 
   func look() async {

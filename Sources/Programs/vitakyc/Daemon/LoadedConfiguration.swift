@@ -45,7 +45,8 @@ struct LoadedConfiguration: Sendable {
     checks = CheckSettings(
       policy: configuration.checks, trust: try configuration.chipTrust(),
       pictureWorker: configuration.pictures.map { PictureWorker($0, journal: journal) })
-    (self.configuration, self.watchers) = (configuration, watchers)
+    self.configuration = configuration
+    self.watchers = watchers
   }
 
   /// The file as it is now. Throws if it changes what only a restart can.

@@ -1,7 +1,7 @@
 import Metrics
 import Records
 
-/// Tells Prometheus how many people customers are screened against, so that "nobody" raises an alert.
+/// Tells Prometheus how many people are on the sanctions lists, so that an empty list raises an alert.
 actor SanctionsGauge {
   static let meter = Meter(
     gauge: "vitakyc_sanctions_listed", "People on the sanctions lists in force. At 0, nobody is screened.")

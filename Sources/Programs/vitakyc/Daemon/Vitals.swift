@@ -89,11 +89,12 @@ final class Vitals: Sendable {
     {
       ServiceManager.show(status: status)
     }
-    // A failure is the rescreening's to report, as it reads the same entries.
+    // The rescreener reads the same entries, and reports any failure.
     if fault == nil { try? await sanctions.measure() }
   }
 
-  /// Apart from the rest, which a mount that hangs would otherwise freeze at their last healthy values.
+  /// Measured apart from the other gauges, so that a hung mount cannot freeze those at their last healthy
+  /// values.
   func measureResources() async {
     let folder = daemon.edition.configuration.store.sealing.folder
     _ = try? await offLoop {

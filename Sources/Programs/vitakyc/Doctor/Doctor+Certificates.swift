@@ -26,7 +26,7 @@ extension Doctor {
     await check("client_ca", fix: "put the bank's root and issuing CAs in tls.client_ca") {
       authorities = try configuration.clientAuthorities()
       let ends = authorities!.map(\.expiry)
-      // An old CA left beside a new one locks nobody out by itself.
+      // An expired CA beside a valid one locks nobody out by itself.
       guard ends.min()! < .now, ends.max()! > .now else {
         return Self.expiry(of: "a client CA", at: ends.min()!)
       }
@@ -42,7 +42,8 @@ extension Doctor {
           "the certificate, for \(identity.certificate.names.joined(separator: ", ")), chains to the bank's CA"
         )
       }
-      // Servers may have a CA of their own, which callers trust and which must not be added to ours.
+      // The server's certificate may come from another CA, which callers trust and which must not be added to
+      // our client CAs.
       guard objection.contains("issuer") || objection.contains("self-signed") else {
         return .fail("the certificate is refused: \(objection)", fix: Self.renewal)
       }
@@ -81,7 +82,7 @@ extension Doctor {
     }
   }
 
-  /// A CA that signed another of these is taken to sign no caller.
+  /// Which CAs lack a revocation list. A CA that signed another of these is assumed to sign no caller.
   private static func coverage(of authorities: [Certificate], by lists: [RevocationList]) -> Diagnosis {
     let issuing = authorities.filter { authority in
       !authorities.contains { !$0.isSame(as: authority) && $0.isIssued(by: authority) }
@@ -95,7 +96,8 @@ extension Doctor {
   }
 
   private static func expiry(of what: String, at end: Timestamp) -> Diagnosis {
-    let (day, left) = (CalendarDate(inUTC: end), end - .now)
+    let day = CalendarDate(inUTC: end)
+    let left = end - .now
     if left < .zero { return .fail("\(what) expired on \(day)", fix: renewal) }
     let detail = "\(what) expires on \(day), in \(left.seconds / 86_400) days"
     return left < .days(30) ? .warn(detail, fix: renewal) : .pass(detail)

@@ -6,7 +6,8 @@ import Records
 
 extension Doctor {
   mutating func examineFiles() async -> Keyring? {
-    let (configuration, settings) = (configuration, configuration.store)
+    let configuration = configuration
+    let settings = configuration.store
     var keys: Keyring?
     await check(
       "keys", fix: "run \"vitakyc init\" for a new installation; otherwise restore the keys from the backup"
@@ -49,10 +50,8 @@ extension Doctor {
       return .pass("\(index) can be written by this user")
     }
     await check("disk", given: folder.space, from: "sealed_folder", fix: "") { free, total in
-      let (detail, fix) = (
-        "\(free >> 20) MiB of \(total >> 20) are free under the sealed folder",
-        "grow its file system; never delete a sealed file"
-      )
+      let detail = "\(free >> 20) MiB of \(total >> 20) are free under the sealed folder"
+      let fix = "grow its file system; never delete a sealed file"
       return free < settings.sealing.segmentBytes
         ? .fail(detail, fix: fix) : free < min(total / 10, 10 << 30) ? .warn(detail, fix: fix) : .pass(detail)
     }

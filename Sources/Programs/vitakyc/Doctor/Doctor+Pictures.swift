@@ -4,7 +4,7 @@ import PictureWorker
 import Records
 
 extension Doctor {
-  /// The appliance serves without its worker, so nothing here is a failure that should hold up an upgrade.
+  /// The appliance serves without its worker, so these findings are warnings, and do not block an upgrade.
   mutating func examinePictureWorker(on loop: EventLoop) async {
     guard let settings = configuration.pictures else {
       return await check("pictures", fix: "") { [configuration] in

@@ -16,7 +16,7 @@ struct Doctor {
     }
   }
 
-  /// For a check that needs what an earlier one found.
+  /// The same, returning a value for later checks to use.
   mutating func check<Value>(
     _ name: String, given value: Value?, from earlier: String, fix: String,
     _ examine: (Value) async throws -> Diagnosis
@@ -29,7 +29,7 @@ struct Doctor {
   mutating func examine(on loop: EventLoop) async {
     await examineCertificates()
     await examineKeySets()
-    // By the daemon's own code, so that a file which no other check knows cannot stop the next start.
+    // Load the configuration as the daemon does, to catch a bad file that no other check looks at.
     await check("configured_files", fix: "correct or replace the file that the message names") {
       [configuration] in
       _ = try LoadedConfiguration(configuration, journal: Journal())

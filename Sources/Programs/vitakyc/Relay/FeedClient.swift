@@ -20,13 +20,16 @@ struct FeedClient {
   private let loop: EventLoop
 
   init(_ settings: RelaySettings, on loop: EventLoop) throws {
-    (address, tenant, self.loop) = (settings.feed.address, settings.tenant, loop)
+    address = settings.feed.address
+    tenant = settings.tenant
+    self.loop = loop
     context = try settings.context(for: settings.feed)
   }
 
   func read(after cursor: String) async -> Outcome {
     let escaped = cursor.utf8.map { $0.isLetter || $0.isDigit ? [$0].text : "%" + [$0].hex }.joined()
-    // The wait is within the client's patience, and a page is small since it is saved at each delivery.
+    // The wait is shorter than the client's timeout. Pages are small, since the outbox is saved at each
+    // delivery.
     let target = "/kyc/v1/feed?wait=20&limit=100&cursor=\(escaped)"
     do {
       return try await address.connect(context, on: loop) { client in

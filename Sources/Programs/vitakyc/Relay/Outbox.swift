@@ -2,15 +2,15 @@ import Basics
 import Files
 import JSON
 
-/// Where the relay is in the feed, and what it has read but not delivered. The two are one file, so a crash
-/// can repeat a webhook and never lose one. Each change is on disk when it returns.
+/// The relay's position in the feed, and what it has read but not delivered. Both are in one file, so a crash
+/// can repeat a webhook but never lose one. Each change is on disk before its method returns.
 struct Outbox {
   let file: Path
   private let lock: FolderLock
   private(set) var cursor = ""
   /// The webhooks' bodies, oldest first.
   private(set) var pending: [JSON] = []
-  /// When the oldest was first tried in vain.
+  /// When delivery of the oldest first failed.
   private(set) var failingSince: Timestamp?
 
   init(in folder: Path) throws {
@@ -18,7 +18,8 @@ struct Outbox {
     guard let lock = try FolderLock(folder) else {
       throw Failure("another relay is using \(folder); stop it first")
     }
-    (file, self.lock) = (folder / "outbox.json", lock)
+    file = folder / "outbox.json"
+    self.lock = lock
     guard file.exists else { return }
     let saved = (try? JSON(parsing: file.read())) ?? .null
     guard let cursor = saved["cursor"].string, let pending = saved["pending"].array,
@@ -27,18 +28,21 @@ struct Outbox {
       throw Failure.finding(
         "\(file) is damaged or unreadable; remove it to send the feed again from its start")
     }
-    (self.cursor, self.pending) = (cursor, pending)
+    self.cursor = cursor
+    self.pending = pending
     failingSince = saved["failing_since"].string.flatMap { Timestamp($0) }
   }
 
   mutating func add(_ bodies: [JSON], upTo next: String) throws {
     guard next != cursor || !bodies.isEmpty else { return }
-    (cursor, pending) = (next, pending + bodies)
+    cursor = next
+    pending = pending + bodies
     try save()
   }
 
   mutating func removeFirst() throws {
-    (pending, failingSince) = (Array(pending.dropFirst()), nil)
+    pending = Array(pending.dropFirst())
+    failingSince = nil
     try save()
   }
 
@@ -48,7 +52,7 @@ struct Outbox {
     try save()
   }
 
-  /// Takes out the oldest, and keeps it in a file of its own.
+  /// Removes the oldest webhook from the queue, and saves it in a file of its own.
   mutating func skip(_ id: String) throws -> Path {
     guard let first = pending.first, first["id"].string == id else {
       let next = pending.first?["id"].string.map { "the next webhook is \($0)" } ?? "no webhook is waiting"

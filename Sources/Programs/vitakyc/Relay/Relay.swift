@@ -5,7 +5,7 @@ import JSON
 import Systemd
 
 extension Command {
-  /// A command of its own, because the daemon calls nobody.
+  /// A separate command, because the daemon makes no outbound connection.
   static let relay = Command(
     name: "relay", summary: "Follow the feed, and send each item as a signed webhook.",
     options: [
@@ -23,7 +23,7 @@ extension Command {
     var relay = try Relay(settings, outbox: outbox, journal: journal, on: invocation.loop)
     let orders = signals(SIGTERM, SIGINT)
     _ = invocation.loop.spawn {
-      // The outbox is always on disk, so there is nothing to finish.
+      // The outbox is always on disk, so the relay can stop at once.
       for await _ in orders {
         journal.flush()
         _exit(0)
@@ -33,7 +33,7 @@ extension Command {
   }
 }
 
-/// Sends one item at a time, and none before the one ahead of it is taken.
+/// Delivers the feed's items one at a time, in order, each only after the previous one was accepted.
 private struct Relay {
   private let settings: RelaySettings
   private let feed: FeedClient
@@ -43,8 +43,12 @@ private struct Relay {
   private var outbox: Outbox
 
   init(_ settings: RelaySettings, outbox: Outbox, journal: Journal, on loop: EventLoop) throws {
-    (self.settings, self.outbox, self.journal, self.loop) = (settings, outbox, journal, loop)
-    (feed, webhook) = (try FeedClient(settings, on: loop), try Webhook(settings, on: loop))
+    self.settings = settings
+    self.outbox = outbox
+    self.journal = journal
+    self.loop = loop
+    feed = try FeedClient(settings, on: loop)
+    webhook = try Webhook(settings, on: loop)
   }
 
   mutating func run() async throws {
@@ -82,9 +86,10 @@ private struct Relay {
     }
   }
 
-  /// A restart tries at once, then takes up the schedule where it was.
+  /// After a restart it tries at once, then resumes the retry schedule where it was.
   private mutating func deliver(_ body: JSON) async throws {
-    let (schedule, id) = (settings.schedule, body["id"].string ?? "")
+    let schedule = settings.schedule
+    let id = body["id"].string ?? ""
     let first = min(outbox.failingSince ?? .now, .now)
     var tries = outbox.failingSince == nil ? 0 : schedule.count { first + $0 <= .now } - 1
     while true {

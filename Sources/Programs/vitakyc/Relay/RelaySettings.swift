@@ -4,7 +4,7 @@ import Files
 import JSON
 import TLS
 
-/// The relay's own configuration file. It names nothing of the appliance's but its address.
+/// The relay's own configuration file. Of the appliance, it needs only the address.
 struct RelaySettings: Sendable {
   /// One of the two servers that the relay calls.
   struct Peer: Sendable {
@@ -21,7 +21,7 @@ struct RelaySettings: Sendable {
   let stateFolder: Path
   let feed: Peer
   let webhook: Peer
-  /// When each try is due, counted from the first.
+  /// When each attempt is due, counted from the first.
   let schedule: [Duration]
   private let secretFile: Path
 
@@ -29,14 +29,14 @@ struct RelaySettings: Sendable {
     let root = Section(Form(try file.readJSON5()), folder: file.parent)
     let tenant = root.form.required("tenant_id") { try $0.asIdentifier() }
     let stateFolder = root.form.optional("state_dir", root.path) ?? Path("/var/lib/vitakyc/relay")
-    let (feed, hook) = (Peer(root["feed"], needsCertificate: true), root["webhook"])
+    let feed = Peer(root["feed"], needsCertificate: true)
+    let hook = root["webhook"]
     if let feed, !["/", "/kyc", "/kyc/", "/kyc/v1/feed"].contains(feed.address.target) {
       root.form.refuse(
         "feed.url", "must be the appliance's own address, such as \"https://kyc.example:8443\"")
     }
-    let (webhook, secretFile) = (
-      Peer(hook, needsCertificate: false), hook.form.required("secret_file", hook.path)
-    )
+    let webhook = Peer(hook, needsCertificate: false)
+    let secretFile = hook.form.required("secret_file", hook.path)
     let retries = hook.form.optional("retry_seconds") { value in
       let times = try value.asList { try $0.asInteger(in: 1...30 * 86_400) }
       guard zip(times, times.dropFirst()).allSatisfy({ $0 < $1 }) else {
@@ -49,8 +49,12 @@ struct RelaySettings: Sendable {
     guard problems.isEmpty, let tenant, let feed, let webhook, let secretFile else {
       throw Failure(problems, in: file)
     }
-    (self.file, self.tenant, self.stateFolder) = (file, tenant, stateFolder)
-    (self.feed, self.webhook, self.secretFile) = (feed, webhook, secretFile)
+    self.file = file
+    self.tenant = tenant
+    self.stateFolder = stateFolder
+    self.feed = feed
+    self.webhook = webhook
+    self.secretFile = secretFile
     schedule = ([0] + (retries ?? [10, 60, 600, 3600, 4 * 3600, 12 * 3600, 24 * 3600])).map { .seconds($0) }
   }
 
@@ -88,9 +92,8 @@ extension RelaySettings.Peer {
     certificate =
       needsCertificate
       ? form.required("certificate", section.path) : form.optional("certificate", section.path)
-    (key, passphraseFile) = (
-      form.optional("key", section.path), form.optional("key_passphrase_file", section.path)
-    )
+    key = form.optional("key", section.path)
+    passphraseFile = form.optional("key_passphrase_file", section.path)
     if key != nil, certificate == nil, !needsCertificate {
       form.refuse("certificate", "is required with a key")
     }

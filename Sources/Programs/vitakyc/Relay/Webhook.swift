@@ -13,12 +13,14 @@ struct Webhook {
   private let loop: EventLoop
 
   init(_ settings: RelaySettings, on loop: EventLoop) throws {
-    (address, self.loop) = (settings.webhook.address, loop)
-    (context, secret) = (try settings.context(for: settings.webhook), try settings.secret())
+    address = settings.webhook.address
+    self.loop = loop
+    context = try settings.context(for: settings.webhook)
+    secret = try settings.secret()
   }
 
-  /// The id comes from the item alone, so every relay gives the same. The index would not do: after a
-  /// restore, it can be given to another entry.
+  /// The webhook's id is derived from the item's content, so every relay gives the same. The entry's index
+  /// would not do, since a restore can reuse it.
   static func body(of item: JSON, tenant: String) -> JSON {
     let identity = [tenant.json, item["index"], item["time"], item["type"], item["case"]].json
     let opening: JSON = ["id": Digest.sha256(identity.bytes).bytes.prefix(16).hex, "tenant_id": tenant]

@@ -3,14 +3,14 @@ import EventLoop
 import Synchronization
 import WORMCopy
 
-/// What is committed and not yet sealed. The writer's own lines are handed over here, so they reach the folder
-/// as they were signed, whatever happens to the database meanwhile.
+/// The entries that are committed but not yet in the WORM copy. The writer passes its own lines here, so they
+/// reach the folder as they were signed, whatever happens to the database meanwhile.
 package final class ArchiveBacklog: Sendable {
   private struct State {
     /// Nil until the folder has been read.
     var sealedSize: Int?
     var committedSize = 0
-    /// When sealing last made progress, while there is something to seal.
+    /// When archiving last made progress; nil while nothing waits.
     var waitingSince: Deadline?
     var pausedSince: Deadline?
     var batches: [(lines: [Bytes], head: LogHead)] = []
@@ -31,7 +31,10 @@ package final class ArchiveBacklog: Sendable {
     guard !lines.isEmpty else { return }
     state.withLock { state in
       // Past this, the lines are read back from the database instead.
-      if state.lineCount > 50_000 { (state.batches, state.lineCount) = ([], 0) }
+      if state.lineCount > 50_000 {
+        state.batches = []
+        state.lineCount = 0
+      }
       state.batches.append((lines, head))
       state.lineCount += lines.count
     }
@@ -41,20 +44,24 @@ package final class ArchiveBacklog: Sendable {
   package func notice(size: Int, at now: Deadline = .now) {
     state.withLock { state in
       let lag = state.lag(at: now)
-      (state.committedSize, state.pausedSince) = (size, nil)
+      state.committedSize = size
+      state.pausedSince = nil
       if size > state.sealedSize ?? 0 || state.waitingSince != nil {
         state.waitingSince = now + (.zero - lag)
       }
     }
   }
 
-  /// Until the next `notice`. While the head cannot be read the log does not grow, and the folder is not to blame.
+  /// Stops counting the lag until the next `notice`. While the database is away, the folder is not what is
+  /// late.
   package func pause(at now: Deadline = .now) { state.withLock { $0.pausedSince = $0.pausedSince ?? now } }
 
-  /// Our own lines that follow straight on from `size`, with the head that they end at.
+  /// The lines that this process committed directly after the first `size` entries, and the head that they end
+  /// at.
   package func lines(following size: Int) -> (lines: [Bytes], head: LogHead)? {
     state.withLock { state in
-      var (lines, head) = ([Bytes](), LogHead?.none)
+      var lines = [Bytes]()
+      var head = LogHead?.none
       for batch in state.batches where batch.head.size - batch.lines.count == size + lines.count {
         lines += batch.lines
         head = batch.head
@@ -66,7 +73,8 @@ package final class ArchiveBacklog: Sendable {
   package func sealed(upTo size: Int) {
     state.withLock { state in
       guard state.sealedSize != size else { return }
-      (state.sealedSize, state.waitingSince) = (size, size < state.committedSize ? .now : nil)
+      state.sealedSize = size
+      state.waitingSince = size < state.committedSize ? .now : nil
       state.batches.removeAll { $0.head.size <= size }
       state.lineCount = state.batches.reduce(0) { $0 + $1.lines.count }
     }

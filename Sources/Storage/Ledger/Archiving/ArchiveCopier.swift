@@ -4,7 +4,7 @@ import EventLoop
 import Synchronization
 import WORMCopy
 
-/// Brings the sealed folder up to the log, one step at a time.
+/// Copies new entries to the WORM folder, one step at a time.
 final class ArchiveCopier: Sendable {
   let files: WORMFiles
   private let log: Log
@@ -12,7 +12,9 @@ final class ArchiveCopier: Sendable {
   private let position = Mutex(WORMFiles.Position(end: nil, mayWrite: false))
 
   init(files: WORMFiles, log: Log, reader: LogReader) {
-    (self.files, self.log, self.reader) = (files, log, reader)
+    self.files = files
+    self.log = log
+    self.reader = reader
   }
 
   var checkpoint: Checkpoint? { position.withLock { $0.end?.checkpoint } }
@@ -23,7 +25,7 @@ final class ArchiveCopier: Sendable {
     let before = position.withLock { exchange(&$0, with: found) }
     log.require(extending: sealed)
     log.backlog.sealed(upTo: sealed.size)
-    // The next step seals them again, but an unmounted disk or a removed file must not pass in silence.
+    // The next step copies them again, but an unmounted disk or a removed file must raise an alert.
     if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {
       throw ArchiveFault("the sealed folder had \(size) entries and now ends at \(sealed.size)")
     }
@@ -31,19 +33,20 @@ final class ArchiveCopier: Sendable {
 
   func takeStep() async throws {
     try await readFolder()
-    // Before the database is asked anything, since these lines do not depend on it.
+    // Our own lines go first, since they can be archived even if the database is away.
     try await sealOwnLines()
     let head = try await log.inspect()
     guard position.withLock({ $0.mayWrite }) else { return }
     let hasSealedOwnLines = try await sealOwnLines()
-    // Our own later batches may have taken the folder past the head that was read.
+    // The folder may already be past the head that was read, if this process has committed since.
     var tree = sealed
     guard tree.size < head.size || (tree != head.frontier && !hasSealedOwnLines) else { return }
     if try await !reader.does(head.frontier, extend: tree) {
       guard let common = try await reader.fork(from: tree, in: head.frontier) else {
         throw Tampering("the log no longer extends the \(tree.size) entries that were sealed")
       }
-      // The branch that a restore gave up stays in its files, as evidence.
+      // Go on from the last entry in common. The entries that a restore abandoned stay in their files, as
+      // evidence.
       tree = try await reader.frontier(at: common, of: head.frontier)
       try await files.closeSegment()
     }
@@ -61,7 +64,7 @@ final class ArchiveCopier: Sendable {
     return true
   }
 
-  /// Entries that another process wrote, or that came before this one started.
+  /// Archives a page of entries from the database: those that another process wrote, or that predate this one.
   private func sealPage(after tree: Frontier, under head: LogHead) async throws -> Frontier {
     let lines = try await reader.lines(tree.size..<min(head.size, tree.size + LogReader.pageSize))
     let grown = tree.appending(lines)

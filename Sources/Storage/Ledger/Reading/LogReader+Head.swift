@@ -5,9 +5,9 @@ import Keys
 import Postgres
 import Schema
 
-/// Reading the head, and holding it against what is already known.
+/// Reading the head, and verifying it against what is already known.
 extension LogReader {
-  /// The most entries whose hashes come along with the head: a few batches of the other appliances.
+  /// Up to this many new entries have their hashes fetched with the head: a few batches from other appliances.
   private static let nearby = 1024
 
   /// The verified head, and from the same snapshot the last row's index and whether our clock is right.
@@ -16,18 +16,21 @@ extension LogReader {
     return try (LogHead(row, keys: keys, known: nil), row[LogHead.columnCount], row[LogHead.columnCount + 1])
   }
 
-  /// The head, held against nothing but its signature.
+  /// The head, with only its signature and MAC verified.
   package func head(keys: Keyring, known: LogHead?) async throws -> LogHead {
     try await LogHead(headRow(withLeavesFrom: nil), keys: keys, known: known)
   }
 
-  /// The head, once it is found to cover every row and to extend both the sealed copy and the last head seen, or
-  /// to come from a restore that gave them up. Note both before the call, or a slow read could pass for a rollback.
+  /// The head, verified to cover every row, and to extend both the WORM copy and the last head seen (or to come
+  /// from a restore that abandoned them). Take both values before the call, or a slow read could look like a
+  /// rollback.
   package func head(keys: Keyring, extending sealed: Frontier?, after known: LogHead?) async throws
     -> (head: LogHead, clockAgrees: Bool)
   {
-    let (row, rest) = (try await headRow(withLeavesFrom: known?.size), LogHead.columnCount)
-    let (head, lastIndex): (LogHead, Int) = try (LogHead(row, keys: keys, known: known), row[rest])
+    let row = try await headRow(withLeavesFrom: known?.size)
+    let rest = LogHead.columnCount
+    let head: LogHead = try LogHead(row, keys: keys, known: known)
+    let lastIndex: Int = try row[rest]
     guard lastIndex == head.size - 1 else {
       throw Tampering(
         "the log's head is signed for \(head.size) entries, but its last row is entry \(lastIndex)")
@@ -49,7 +52,8 @@ extension LogReader {
     throw Tampering("the log \(fault), and no longer extends the \(earlier.size) that \(place)")
   }
 
-  /// The leaves spare a second round trip, which would be made while the head is locked.
+  /// Fetching the new leaves with the head saves a second round trip, which could be made under the head's
+  /// lock.
   private func headRow(withLeavesFrom size: Int?) async throws -> Row {
     let row = try await pool.withConnection { connection in
       let row = try await connection.run(

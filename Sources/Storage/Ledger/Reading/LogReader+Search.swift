@@ -3,9 +3,10 @@ import Basics
 import JSON
 import Postgres
 
-/// Finding lines by the columns beside them. Those are not signed, so a caller proves each line that it uses.
+/// Searches of the log by its index columns. Those are not signed, so a caller must prove each line that it
+/// uses.
 extension LogReader {
-  /// Newest first. A `type` that ends in a dot stands for its family.
+  /// Newest first. A `type` that ends in a dot matches every type with that prefix.
   package func lines(in range: Range<Int>, type: String?, actor: String?, session: String?, limit: Int)
     async throws -> [Bytes]
   {
@@ -39,7 +40,7 @@ extension LogReader {
     try await lines(where: "session = \(id) AND type = \(type)").last
   }
 
-  /// A row of the log with the columns that it is filed under.
+  /// A row of the log, with its index columns.
   package struct FiledLine: Sendable {
     package let index: Int
     package let line: Bytes

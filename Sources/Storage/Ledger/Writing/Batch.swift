@@ -4,35 +4,39 @@ import Crypto
 import Keys
 import Postgres
 
-/// Writes placed after a head: their lines, the new signed head, and the one statement that commits them all.
+/// Writes appended to a head: their lines, the new signed head, and the one statement that commits them all.
 struct Batch {
   let head: LogHead
   let lines: [Bytes]
   let previous: LogHead
   let writes: [Write]
-  /// One for each write.
+  /// The new session row of each write, if it has one.
   let rows: [SessionRow?]
   private let clock: Timestamp
   private var subtrees: [(id: Subtree, hash: Digest)] = []
 
-  /// A change of key comes first, and the batch's own head is already under the new key.
+  /// A change of key is the batch's first entry, and the batch's head is signed with the new key.
   init(
     _ given: [Write], changing key: KeyChange?, after previous: LogHead, at clock: Timestamp, keys: Keyring
   ) {
     let writes = (key.map { [Write(entry: $0.entry(after: previous))] } ?? []) + given
-    (self.writes, self.previous, self.clock) = (writes, previous, clock)
+    self.writes = writes
+    self.previous = previous
+    self.clock = clock
     rows = writes.indices.map { writes[$0].session?.stamped(withEntry: previous.size + $0, keys: keys) }
     let time = writes.isEmpty ? previous.lastTime : max(clock, previous.lastTime)
     let timeText = time.description
     lines = writes.indices.map { writes[$0].entry.line(index: previous.size + $0, time: timeText) }
-    var (frontier, subtrees) = (previous.frontier, subtrees)
+    var frontier = previous.frontier
+    var subtrees = subtrees
     for line in lines {
       frontier.append(Merkle.leaf(line[...])) { subtree, hash in
         if LogReader.isStored(subtree) { subtrees.append((subtree, hash)) }
       }
     }
     self.subtrees = subtrees
-    var (masterKey, signer) = (previous.masterKey, previous.signer)
+    var masterKey = previous.masterKey
+    var signer = previous.signer
     switch key {
     case .master(let id): masterKey = id
     case .signing(let new): signer = new
@@ -44,11 +48,10 @@ struct Batch {
       signer: signer)
   }
 
-  /// Takes effect whole, or not at all if the head has moved, a guard fails or the clocks disagree. It commits
-  /// by itself, so the head is never locked while this process has the floor. Every change to a session moves
-  /// the head, so if the head is still the expected one, the rows that the guards saw are current.
-  ///
-  /// Gives its transaction if it took effect, and the ids of the sessions whose guard failed.
+  /// The statement takes effect whole, or not at all if the head has moved, a guard fails or the clocks
+  /// disagree. It commits by itself, so no lock waits on this process. Every change to a session moves the
+  /// head, so if the head is still the expected one, the rows that the guards saw are current. It returns its
+  /// transaction id if it took effect, and the ids of the sessions whose guard failed.
   func statement(keys: Keyring) -> SQL {
     let changes = writes.indices.filter { rows[$0] != nil }
     let expected = changes.map { writes[$0].session?.lastEntry }
@@ -85,7 +88,7 @@ struct Batch {
     rows.indices.map { Committed(index: previous.size + $0, row: rows[$0], transaction: transaction) }
   }
 
-  // A part that has nothing to do is left out, since PostgreSQL pays to start each one.
+  // Each optional clause is left out when it has nothing to do, since PostgreSQL takes time to start each one.
 
   private var storeSubtrees: SQL? {
     guard !subtrees.isEmpty else { return nil }

@@ -1,8 +1,8 @@
 import Postgres
 
 package enum DiscardedUploads {
-  /// Clauses of a `WITH` that hide uploads and free their room at once. The sweep removes their bytes, but
-  /// for those that a hold keeps.
+  /// Clauses of a `WITH` that hide uploads and free their quota at once. The sweeper deletes their bytes later,
+  /// unless a legal hold keeps them.
   package static func clauses(where condition: SQL, keepingBytesOf held: [String] = []) -> SQL {
     """
     discarded AS (

@@ -2,12 +2,13 @@ import AuditLog
 import JSON
 import Keys
 
-/// A new key taking over. The writer makes its entry, since a signing key's statement names the log's size.
+/// A key rotation. The writer makes its entry, since a signing key's statement includes the log's size.
 package enum KeyChange: Sendable {
   case signing(NoteSigner)
   case master(id: String)
 
-  /// Another operator may have put the same key to use, and a key must never be said to retire itself.
+  /// Another operator may already have rotated to the same key, and a key must never be logged as replacing
+  /// itself.
   func isInForce(under head: LogHead) -> Bool {
     switch self {
     case .signing(let new): new.verifier == head.key

@@ -1,7 +1,7 @@
 import Basics
 import Synchronization
 
-/// What this process has committed and the index has not read yet. It counts from the moment of the commit.
+/// What this process has committed and the session index has not read yet, so a read sees it at once.
 package final class OwnCommits: Sendable {
   private struct State {
     var lines: [Int: Bytes] = [:]
@@ -24,7 +24,7 @@ package final class OwnCommits: Sendable {
 
   package func lastEntry(of id: String) -> Int? { state.withLock { $0.lastEntries[id] } }
 
-  /// Our own lines that follow straight on from the first `size` entries.
+  /// The lines that this process committed directly after the first `size` entries.
   package func lines(following size: Int) -> [Bytes] {
     state.withLock { state in
       var lines: [Bytes] = []

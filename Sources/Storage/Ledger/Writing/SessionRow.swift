@@ -10,7 +10,7 @@ package struct SessionRow: Sendable, Equatable {
   package var status = ""
   package let productCode: String
   package var ownerDigest: Bytes
-  /// Counts one owner's sessions. It is unique, so two that open at once cannot both slip under the daily limit.
+  /// Numbers one owner's sessions. It is unique, so two that open at once cannot both pass the daily limit.
   package let ownerOrdinal: Int
   package let openedAt: Timestamp
   /// Only while it is a draft.
@@ -54,13 +54,14 @@ package struct SessionRow: Sendable, Equatable {
   package var claims: [Bytes] { lastEntry == nil ? [id.bytes, ownerDigest] : [id.bytes] }
 
   package mutating func describe(_ session: Session, sealed record: Bytes) {
-    (status, submittedAt, self.record) = (session.status.rawValue, session.submittedAt, record)
+    status = session.status.rawValue
+    submittedAt = session.submittedAt
+    self.record = record
     expiresAt = session.status.isDraft ? session.expiresAt : nil
     retentionStart = session.retention.runningSince
     retentionReason = retentionStart == nil ? nil : session.retention.reason?.rawValue
-    (riskLevel, awaitsConfirmation) = (
-      session.assessment?.risk.level.rawValue, session.pendingDecision != nil
-    )
+    riskLevel = session.assessment?.risk.level.rawValue
+    awaitsConfirmation = session.pendingDecision != nil
     needsAttention = session.needsAttention
   }
 
@@ -73,7 +74,7 @@ package struct SessionRow: Sendable, Equatable {
 
   package func isAuthentic(_ keys: Keyring) -> Bool { Digest(bytes: mac) == expectedMAC(keys) }
 
-  /// The wrapped key is left out, so that it can be wrapped again; no other key would open the record.
+  /// The wrapped key is left out, so that rotation can rewrap it. No other key would decrypt the record anyway.
   private func expectedMAC(_ keys: Keyring) -> Digest {
     keys.integrity.mac(
       Framed("session row").adding(id).adding(status).adding(productCode).adding(ownerDigest).adding(

@@ -1,7 +1,7 @@
 import AuditLog
 import Basics
 
-/// An answer as it is stored, encrypted under the session's key.
+/// The reply to an idempotent request, encrypted under the session's key.
 package struct KeptReply: Sendable {
   package let key: Bytes
   package let sealed: Bytes
@@ -29,9 +29,10 @@ package struct Write: Sendable {
   }
 
   package let entry: EntryDraft
-  /// The session's new row. Its `lastEntry` is still that of the row it replaces, which is the guard.
+  /// The session's new row. Its `lastEntry` is still that of the old row: the write takes effect only if the
+  /// stored row has the same.
   package var session: SessionRow?
-  /// A further guard, for a row that was not read just before: the transaction that must have last written it.
+  /// For a row taken from the cache: the write takes effect only if this transaction was the last to write it.
   package var followsTransaction: Int?
   package var step: Step?
   package var keptUpload: String?
@@ -40,11 +41,11 @@ package struct Write: Sendable {
   package var heldUploads: [String] = []
   /// What the session now waits for, if this change queues it to be checked again.
   package var recheck: String?
-  /// The digests of the marks that the session did not have before.
+  /// The blind indexes that this change adds to the session.
   package var marks: [Bytes] = []
   package var erasesContent = false
   package var reply: KeptReply?
-  /// For a change to the lists: the edition that it was made from, which is its guard.
+  /// For a change to the lists: it takes effect only if this entry is still the last to have changed them.
   package var followsEdition: Int?
 
   package init(
@@ -68,7 +69,7 @@ package enum WriteOutcome: Sendable {
 
 /// A write that is durable.
 package struct Committed: Sendable {
-  /// That of its entry.
+  /// The index of its audit entry.
   package let index: Int
   /// The session's row as it was stored.
   package let row: SessionRow?
