@@ -82,7 +82,7 @@ final class Services {
   private func revived(_ server: Running) async -> Running {
     guard let ending = server.child.ending else { return server }
     var server = server
-    var service = server.service
+    let service = server.service
     if server.restart == nil {
       server.restart = .after(service.restartDelay)
       // A server that fails at each start, as after a wrong edit, is reported only once.

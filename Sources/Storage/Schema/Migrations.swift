@@ -1,3 +1,6 @@
+// The PostgreSQL schema. `Migrations` lists its steps and the daemon's grants, and `Admission` checks that a
+// database is this tenant's and of a version that this program can serve.
+
 /// The schema, as numbered steps. A step that has been released is never edited: add another.
 package enum Migrations {
   package struct Step {
