@@ -115,13 +115,6 @@ def understated():
     return content
 
 
-def archive(name):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as new:
-        new.writestr(name, "")
-    return file.getvalue()
-
-
 @pytest.mark.parametrize(
     "make, cause",
     [
@@ -132,13 +125,10 @@ def archive(name):
         (understated, "damaged"),
         (lambda: as_xlsx(HEADINGS, *ROWS)[:-200], "cut short"),
         (lambda: in_sheet(lambda part: b'<!DOCTYPE a [<!ENTITY b "c">]>' + part), "DOCTYPE"),
-        (lambda: in_sheet(lambda part: part.replace(b'r="F2"', b'r="XFD2"')), "256 columns"),
         (
             lambda: as_xlsx(["Nom"], ["Essai Un"], ['=A2&"x"']),
             'sheet "Sheet", row 3, column A: the cell holds',
         ),
-        (lambda: archive("content.xml"), ".ods"),
-        (lambda: archive("liste.csv"), "unpack it"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(folder, make, cause):

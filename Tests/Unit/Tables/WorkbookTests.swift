@@ -2,6 +2,7 @@ import Archives
 import Basics
 import Tables
 import Testing
+import Wording
 
 struct WorkbookTests {
   /// One sheet. Style 1 shows a day, and style 2 a month.
@@ -64,6 +65,12 @@ struct WorkbookTests {
       try DataFile(ArchiveWriter.archive(.zip, of: [(member, [])]))
     }
   }
+
+  @Test(arguments: [
+    (FileFault.otherFormat(.openDocument), ".ods"), (.otherFormat(.archive), "unpack it"),
+    (.over(.columns(256)), "256 columns"),
+  ])
+  func aRefusalNamesItsCause(fault: FileFault, cause: String) { #expect(fault.sentence.en.contains(cause)) }
 
   @Test func columnLettersComeBack() {
     #expect([0, 25, 26, 701, 702].map(Table.letters) == ["A", "Z", "AA", "ZZ", "AAA"])
