@@ -74,7 +74,7 @@ let platform: [Target] = [
 
 // The rules. They know nothing of sockets, SQL or the clock.
 let domain: [Target] = [
-  module("Domain/AuditLog", uses: "Basics Crypto JSON"),
+  module("Domain/AuditLog", uses: "Basics Crypto JSON Onboarding"),
   module("Domain/Checks", uses: "Basics Crypto Documents JSON Onboarding Screening"),
   module("Domain/Documents", uses: "Basics Crypto JSON"),
   module("Domain/ExportFormat", uses: "AuditLog Basics Crypto EventLoop Files JSON"),
@@ -133,10 +133,11 @@ let interfaces: [Target] = [
   module(
     "Interfaces/Exports",
     uses: """
-      Archives AuditLog Basics Compliance EventLoop ExportFormat Files JSON Onboarding PDF Records
+      Archives AuditLog Basics Compliance EventLoop ExportFormat Files JSON Onboarding PDF Records Wording
       """
   ),
-  module("Interfaces/Wording", uses: "Archives JSON Screening Tables"),
+  module(
+    "Interfaces/Wording", uses: "Archives AuditLog Basics Checks Documents JSON Onboarding Screening Tables"),
   module("Interfaces/WebAssets", uses: "Basics Files", exclude: ["embed"], embeds: true),
 ]
 

@@ -1633,7 +1633,10 @@ components:
       properties:
         status: {type: integer}
         title: {type: string, minLength: 1}
-        detail: {type: string, minLength: 1}
+        detail:
+          description: In French or Arabic if `Accept-Language` prefers one, and otherwise in English.
+          type: string
+          minLength: 1
         code:
           enum:
             - E_CALLER_FORBIDDEN
@@ -2050,6 +2053,13 @@ components:
               description: The picture worker's, where it answered.
               type: object
               properties: {faces: {type: string}, mrz: {type: string}}
+        causes:
+          description: What each cause among the checks and flags means, by `CHECK.CODE`, without its particulars.
+          type: object
+          additionalProperties:
+            type: object
+            required: [fr, ar, en]
+            properties: {fr: {type: string}, ar: {type: string}, en: {type: string}}
         earlier_checks:
           description: Those of earlier submissions, and those that later checks replaced. Oldest first.
           type: array

@@ -11,17 +11,20 @@ package struct Checkpoint: Sendable, Equatable, CustomStringConvertible {
   package static func origin(forTenant tenant: String) -> String { "vitakyc/\(tenant)" }
 
   package init(_ tree: TreeHead, signedBy signer: NoteSigner) {
-    (origin, self.tree) = (signer.verifier.name, tree)
+    origin = signer.verifier.name
+    self.tree = tree
     note = SignedNote(text: "\(origin)\n\(tree.size)\n\(tree.root.base64)\n", signedBy: [signer])
   }
 
-  /// Reads the form only; ask `isSigned` before believing it.
+  /// Parses it without verifying any signature: call `isSigned` before trusting it.
   package init?(_ bytes: Bytes) {
     guard let note = SignedNote(bytes), case let lines = note.lines, lines.count >= 3,
       let size = Int(digits: lines[1]), String(size) == lines[1], size < 1 << 62,
       let root = Digest(base64: lines[2])
     else { return nil }
-    (origin, tree, self.note) = (lines[0], TreeHead(size: size, root: root), note)
+    origin = lines[0]
+    tree = TreeHead(size: size, root: root)
+    self.note = note
   }
 
   /// The origin must be the key's name, so that nothing else that the key signs can pass for a checkpoint.

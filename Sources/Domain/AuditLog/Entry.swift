@@ -1,8 +1,15 @@
+// The audit log's format: what an entry says, and how anyone can prove that none was changed or removed.
+//
+// An `Entry` is one line of JSON, and `AuditEvent` is its typed content. The lines are the leaves of an RFC 6962 Merkle
+// tree (`Frontier`, `Proofs`) whose root is signed in a `Checkpoint`. A `Receipt` proves one entry, a `Rotation` hands
+// over to a new signing key, and a `ChangeChain` links the changes of one session. Nothing here stores anything.
+
 import Basics
 import Crypto
 import JSON
+import Onboarding
 
-/// Who did a thing. A member of staff is the only person whom the log names.
+/// Who caused an entry. A member of staff is the only person whom the log names.
 package enum Actor: Sendable, Equatable, CustomStringConvertible {
   case customer
   case system
@@ -19,18 +26,21 @@ package enum Actor: Sendable, Equatable, CustomStringConvertible {
   }
 }
 
-/// An entry that has no place in the log yet. `data` must hold nothing personal.
+/// An entry that has no index or time yet. The log's writer gives it both.
 package struct EntryDraft: Sendable {
+  /// As it is stored.
   package let type: String
   package let session: String?
-  /// Everything after the time, written beforehand so that the one writer has little left to do.
+  /// The fields that follow the time, serialised here so that the single writer does not have to.
   private let tail: Bytes
 
   /// `previous` and `state` are for an entry that changes a session.
   package init(
-    type: String, actor: Actor, session: String? = nil, previous: Int? = nil, state: Digest? = nil, data: JSON
+    _ event: AuditEvent, actor: Actor, session: String? = nil, previous: Int? = nil, state: Digest? = nil
   ) {
-    (self.type, self.session) = (type, session)
+    let (type, data) = event.encoded
+    self.type = type
+    self.session = session
     let fields = JSON(members: [
       "type": type.json, "actor": actor.description.json, "session": session.json, "prev": previous.json,
       "state": (state?.hex).json, "data": data,
@@ -51,33 +61,62 @@ package struct EntryDraft: Sendable {
 package struct Entry: Sendable {
   package let index: Int
   package let time: Timestamp
-  package let type: String
+  /// As it is stored. It may be one that this release does not know.
+  package let typeName: String
   package let actor: String
   package let session: String?
+  /// For a change of a session: the index of its previous change, and the keyed digest of the record that it left.
   package let previous: Int?
   package let state: Digest?
-  package let data: JSON
+  /// The payload as it is stored, only to be shown whole. Read `event` to learn what it says.
+  package let storedData: JSON
 
   package init?(line: ArraySlice<UInt8>) {
     guard let json = try? JSON(parsing: line), let index = json["index"].integer,
       let time = json["time"].string.flatMap(Timestamp.init), let type = json["type"].string,
       let actor = json["actor"].string
     else { return nil }
-    (self.index, self.time, self.type, self.actor) = (index, time, type, actor)
-    (session, previous, data) = (json["session"].string, json["prev"].integer, json["data"])
+    self.index = index
+    self.time = time
+    typeName = type
+    self.actor = actor
+    session = json["session"].string
+    previous = json["prev"].integer
+    storedData = json["data"]
     state = json["state"].string.flatMap(Digest.init(hex:))
   }
 
-  /// The index that a line opens with, read without parsing the rest: a verifier does this a million times.
+  /// Nil for a type that this release does not know.
+  package var type: EntryType? { EntryType(rawValue: typeName) }
+
+  package var isChange: Bool { state != nil }
+
+  /// Decoded at each use.
+  package var event: AuditEvent {
+    isChange
+      ? .sessionChanged(CaseChange(type: typeName, data: storedData))
+      : AuditEvent(type: typeName, data: storedData)
+  }
+
+  /// The first change of a session is left out whatever its type: the core system has nothing to update yet.
+  package var isInFeed: Bool { (previous != nil || !isChange) && event.isInFeed }
+
+  /// A customer's copy holds only what that customer did.
+  package var isVisibleToCustomer: Bool { actor == Actor.customer.description && event.isVisibleToCustomer }
+
+  /// The index that a line opens with. The rest is not parsed, since a verifier calls this for every line.
   package static func index(of line: ArraySlice<UInt8>) -> Int? {
-    let (line, opening) = (line.span, opening.span)
+    let line = line.span
+    let opening = opening.span
     for position in opening.indices where position >= line.count || line[position] != opening[position] {
       return nil
     }
-    var (index, digits) = (0, 0)
+    var index = 0
+    var digits = 0
     while opening.count + digits < line.count, case let byte = line[opening.count + digits], byte.isDigit {
       guard digits < 18 else { return nil }
-      (index, digits) = (index * 10 + Int(byte - 0x30), digits + 1)
+      index = index * 10 + Int(byte - 0x30)
+      digits = digits + 1
     }
     return digits == 0 ? nil : index
   }

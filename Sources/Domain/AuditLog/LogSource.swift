@@ -1,30 +1,48 @@
 import Basics
 import Crypto
 
-/// Somewhere to read the log from: the database, or a sealed folder. Nothing that it gives is to be believed
-/// until it has been held against a signed root.
+/// Where the log is read from: the database, or the WORM copy. Nothing that it gives is trusted until it has been
+/// verified against a signed root.
 package protocol LogSource: Sendable {
   /// Goes through any number of entries in constant memory. Throws if one is missing.
   func forEachLine(in range: Range<Int>, _ use: (Int, Bytes) async throws -> Void) async throws
   func hashes(of subtrees: [Subtree]) async throws -> [Digest]
   /// Entries of this type that name no session, in order.
-  func lines(ofType type: String, below size: Int) async throws -> [Bytes]
+  func lines(ofType type: EntryType, below size: Int) async throws -> [Bytes]
   func lines(ofSession session: String, below size: Int) async throws -> [Bytes]
 }
 
 extension LogSource {
-  /// The entry of a line, with the hashes that tie it to the tree. Throws if they do not.
+  /// The entry of a line, with its inclusion proof in the tree. Throws if the line is not in that tree.
   package func prove(_ line: Bytes, in tree: TreeHead) async throws -> (entry: Entry, path: [Digest]) {
-    guard let entry = Entry(line: line[...]), (0..<tree.size).contains(entry.index) else {
-      throw Tampering("a row of the log is not an entry")
+    try await inclusionProofs(of: [line], in: tree)[0]
+  }
+
+  /// The entries of several lines. Throws if any is not in the tree.
+  package func prove(_ lines: [Bytes], in tree: TreeHead) async throws -> [Entry] {
+    try await inclusionProofs(of: lines, in: tree).map(\.entry)
+  }
+
+  /// The hashes for all the proofs are asked for at once.
+  private func inclusionProofs(of lines: [Bytes], in tree: TreeHead) async throws -> [(
+    entry: Entry, path: [Digest]
+  )] {
+    let claims = try lines.map { line in
+      guard let entry = Entry(line: line[...]), (0..<tree.size).contains(entry.index) else {
+        throw Tampering("a row of the log is not an entry")
+      }
+      let siblings = Proofs.inclusionRanges(of: entry.index, inTreeOf: tree.size).map(Subtree.covering)
+      return (entry: entry, leaf: Merkle.leaf(line[...]), siblings: siblings)
     }
-    let siblings = Proofs.inclusionRanges(of: entry.index, inTreeOf: tree.size).map(Subtree.covering)
-    var hashes = try await hashes(of: Array(siblings.joined()))[...]
-    let path = siblings.map { subtrees in Merkle.root(of: subtrees.map { _ in hashes.removeFirst() }) }
-    guard Proofs.verifyInclusion(of: Merkle.leaf(line[...]), at: entry.index, in: tree, proof: path) else {
-      throw Tampering("entry \(entry.index), or one near it, is not what was signed")
+    let needed = Array(Set(claims.flatMap { $0.siblings.joined() }))
+    let known = Dictionary(uniqueKeysWithValues: try await zip(needed, hashes(of: needed)))
+    return try claims.map { entry, leaf, siblings in
+      let path = siblings.map { Merkle.root(of: $0.compactMap { known[$0] }) }
+      guard Proofs.verifyInclusion(of: leaf, at: entry.index, in: tree, proof: path) else {
+        throw Tampering("entry \(entry.index), or one near it, is not what was signed")
+      }
+      return (entry, path)
     }
-    return (entry, path)
   }
 
   /// Whether `later` is `earlier` with entries added and nothing else.
@@ -43,20 +61,20 @@ extension LogSource {
     return earlier
   }
 
-  /// Where the log parts from `branch`, if a signed restore gave that very branch up.
+  /// How many entries the log shares with `branch`. Nil unless a signed restore abandoned that exact branch.
   package func fork(from branch: Frontier, in log: Frontier) async throws -> Int? {
-    for line in try await lines(ofType: Entry.restoreType, below: log.size).reversed() {
+    for line in try await lines(ofType: .auditRestored, below: log.size).reversed() {
       let (entry, _) = try await prove(line, in: TreeHead(log))
-      let abandoned = entry.type == Entry.restoreType ? entry.data["abandoned"].array ?? [] : []
-      if let match = abandoned.first(where: { $0["root"].string == branch.root.base64 }) {
-        return match["common"].integer
+      guard case .logRestored(let restore) = entry.event else { continue }
+      if let match = restore.abandoned.first(where: { $0.head.root == branch.root }) {
+        return match.commonSize
       }
     }
     return nil
   }
 }
 
-/// The log up to a checkpoint that is sealed: all that may be shown outside.
+/// The log up to a checkpoint that is in the WORM copy. Only that much may be shown outside.
 package struct LogView: Sendable {
   package let source: any LogSource
   package let checkpoint: Checkpoint
@@ -67,9 +85,12 @@ package struct LogView: Sendable {
   package init(_ source: any LogSource, checkpoint: Checkpoint, signer: NoteSigner, rotationsBelow size: Int)
     async throws
   {
-    (self.source, self.checkpoint, self.signer) = (source, checkpoint, signer)
-    let all = try await source.lines(ofType: Entry.rotationType, below: size).compactMap {
-      Entry(line: $0[...])?.data["statement"].string.flatMap(Rotation.init)
+    self.source = source
+    self.checkpoint = checkpoint
+    self.signer = signer
+    let all = try await source.lines(ofType: .keyRotated, below: size).compactMap { line -> Rotation? in
+      guard case .signingKeyRotated(_, _, let statement) = Entry(line: line[...])?.event else { return nil }
+      return Rotation(statement)
     }
     // The chain ends at the signer, even if that key has been retired since the checkpoint.
     rotations = Array(all.prefix { $0.old != signer.verifier })
@@ -89,36 +110,8 @@ package struct LogView: Sendable {
   }
 }
 
-extension Entry {
-  package static let restoreType = "audit.restored"
-  package static let lossType = "session.lost"
-  package static let rotationType = "key.rotated"
-}
-
 extension Frontier {
   package func appending(_ lines: [Bytes]) -> Frontier {
     lines.reduce(into: self) { $0.append(Merkle.leaf($1[...])) }
-  }
-}
-
-extension LogSource {
-  /// As `prove` for one line, but with one query for all their hashes.
-  package func prove(_ lines: [Bytes], in tree: TreeHead) async throws -> [Entry] {
-    let claims = try lines.map { line in
-      guard let entry = Entry(line: line[...]), (0..<tree.size).contains(entry.index) else {
-        throw Tampering("a row of the log is not an entry")
-      }
-      let siblings = Proofs.inclusionRanges(of: entry.index, inTreeOf: tree.size).map(Subtree.covering)
-      return (entry: entry, leaf: Merkle.leaf(line[...]), siblings: siblings)
-    }
-    let needed = Array(Set(claims.flatMap { $0.siblings.joined() }))
-    let known = Dictionary(uniqueKeysWithValues: try await zip(needed, hashes(of: needed)))
-    return try claims.map { entry, leaf, siblings in
-      let path = siblings.map { Merkle.root(of: $0.compactMap { known[$0] }) }
-      guard Proofs.verifyInclusion(of: leaf, at: entry.index, in: tree, proof: path) else {
-        throw Tampering("entry \(entry.index), or one near it, is not what was signed")
-      }
-      return entry
-    }
   }
 }

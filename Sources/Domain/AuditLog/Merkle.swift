@@ -20,13 +20,17 @@ package struct Subtree: Sendable, Hashable {
   package let level: Int
   package let index: Int
 
-  package init(level: Int, index: Int) { (self.level, self.index) = (level, index) }
+  package init(level: Int, index: Int) {
+    self.level = level
+    self.index = index
+  }
 
   package var leaves: Range<Int> { index << level..<(index + 1) << level }
 
   /// The fewest subtrees that hold exactly these leaves, from left to right.
   package static func covering(_ leaves: Range<Int>) -> [Subtree] {
-    var (subtrees, start) = ([Subtree](), leaves.lowerBound)
+    var subtrees = [Subtree]()
+    var start = leaves.lowerBound
     while start < leaves.upperBound {
       let level = min(start.trailingZeroBitCount, (leaves.upperBound - start).highestBit)
       subtrees.append(Subtree(level: level, index: start >> level))
@@ -50,18 +54,20 @@ package struct Frontier: Sendable, Equatable {
 
   package init?(size: Int, peaks: [Digest]) {
     guard size >= 0, peaks.count == size.nonzeroBitCount else { return nil }
-    (self.size, self.peaks) = (size, peaks)
+    self.size = size
+    self.peaks = peaks
   }
 
   package var root: Digest { Merkle.root(of: peaks) }
 
-  /// Adds a leaf, or a whole subtree that starts where the tree ends. `completed` hears of each larger subtree
-  /// that this closes.
+  /// Appends a leaf, or a whole subtree that starts where the tree ends. `completed` is called with each larger
+  /// subtree that this completes.
   package mutating func append(
     _ hash: Digest, level: Int = 0, completed: (Subtree, Digest) -> Void = { _, _ in }
   ) {
     precondition(size.trailingZeroBitCount >= level, "the subtree does not start at the end of the tree")
-    var (hash, subtree) = (hash, Subtree(level: level, index: size >> level))
+    var hash = hash
+    var subtree = Subtree(level: level, index: size >> level)
     while subtree.index & 1 == 1 {
       hash = Merkle.parent(peaks.removeLast(), hash)
       subtree = Subtree(level: subtree.level + 1, index: subtree.index >> 1)

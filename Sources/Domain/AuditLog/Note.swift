@@ -11,7 +11,8 @@ package struct VerifierKey: Sendable, Equatable, CustomStringConvertible {
   private static let ed25519: Bytes = [1]
 
   init(name: String, key: PublicKey) {
-    (self.name, self.key) = (name, key)
+    self.name = name
+    self.key = key
     id = Bytes(Digest.sha256(name.bytes + [.newline] + Self.ed25519 + key.raw).bytes.prefix(4))
   }
 
@@ -36,7 +37,8 @@ package struct NoteSigner: Sendable {
   /// Nil unless the key is Ed25519.
   package init?(name: String, key: PrivateKey) {
     guard key.publicKey.kind == .ed25519 else { return nil }
-    (verifier, self.key) = (VerifierKey(name: name, key: key.publicKey), key)
+    verifier = VerifierKey(name: name, key: key.publicKey)
+    self.key = key
   }
 }
 
@@ -61,7 +63,7 @@ package struct SignedNote: Sendable, Equatable, CustomStringConvertible {
     description = Self.spelling(of: text, signatures)
   }
 
-  /// Reads the form only; ask `isSigned` before believing the text.
+  /// Parses it without verifying any signature: call `isSigned` before trusting it.
   package init?(_ note: Bytes) {
     let lines = note.split(separator: .newline, omittingEmptySubsequences: false)
     guard String(validating: note, as: UTF8.self) != nil,

@@ -35,12 +35,14 @@ package enum Proofs {
     guard ranges.count == proof.count else { return false }
     var steps = Array(zip(ranges, proof))[...]
     let start = steps.first?.0.upperBound == old.size ? steps.removeFirst().1 : old.root
-    var (oldRoot, newRoot) = (start, start)
+    var oldRoot = start
+    var newRoot = start
     for (range, hash) in steps {
       if range.lowerBound >= old.size {
         newRoot = Merkle.parent(newRoot, hash)
       } else {
-        (oldRoot, newRoot) = (Merkle.parent(hash, oldRoot), Merkle.parent(hash, newRoot))
+        oldRoot = Merkle.parent(hash, oldRoot)
+        newRoot = Merkle.parent(hash, newRoot)
       }
     }
     return oldRoot == old.root && newRoot == new.root
@@ -49,10 +51,12 @@ package enum Proofs {
   private static func descend(from whole: Range<Int>, towards leaf: Int, until isDone: (Range<Int>) -> Bool)
     -> (end: Range<Int>, siblings: [Range<Int>])
   {
-    var (current, siblings) = (whole, [Range<Int>]())
+    var current = whole
+    var siblings = [Range<Int>]()
     while !isDone(current) {
       let split = current.lowerBound + 1 << (current.count - 1).highestBit
-      let (left, right) = (current.lowerBound..<split, split..<current.upperBound)
+      let left = current.lowerBound..<split
+      let right = split..<current.upperBound
       siblings.append(leaf < split ? right : left)
       current = leaf < split ? left : right
     }
@@ -65,6 +69,9 @@ package struct TreeHead: Sendable, Equatable {
   package let size: Int
   package let root: Digest
 
-  package init(size: Int, root: Digest) { (self.size, self.root) = (size, root) }
+  package init(size: Int, root: Digest) {
+    self.size = size
+    self.root = root
+  }
   package init(_ frontier: Frontier) { self.init(size: frontier.size, root: frontier.root) }
 }

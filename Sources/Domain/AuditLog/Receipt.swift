@@ -13,12 +13,14 @@ package struct Receipt: Sendable, JSONValue {
   private static let format = "c2sp.org/tlog-proof@v1"
 
   package init(line: Bytes, index: Int, path: [Digest], checkpoint: Checkpoint, rotations: [Rotation]) {
-    (self.line, self.index, self.path, self.checkpoint, self.rotations) = (
-      line, index, path, checkpoint, rotations
-    )
+    self.line = line
+    self.index = index
+    self.path = path
+    self.checkpoint = checkpoint
+    self.rotations = rotations
   }
 
-  /// Reads the form only; ask `verify` before believing it.
+  /// Parses it without verifying any signature: call `verify` before trusting it.
   package init(_ json: JSON) throws(Failure) {
     guard let line = json["entry"].string?.bytes, let proof = json["proof"].string?.bytes else {
       throw .finding("a receipt is a JSON object with the strings \"entry\" and \"proof\"")

@@ -12,7 +12,9 @@ package struct Rotation: Sendable, Equatable, CustomStringConvertible {
   private static let context = "vitakyc key rotation v1"
 
   package init(from old: NoteSigner, to new: NoteSigner, lastSize: Int) {
-    (self.old, self.new, self.lastSize) = (old.verifier, new.verifier, lastSize)
+    self.old = old.verifier
+    self.new = new.verifier
+    self.lastSize = lastSize
     note = SignedNote(text: "\(Self.context)\n\(self.old)\n\(self.new)\n\(lastSize)\n", signedBy: [old, new])
   }
 
@@ -23,17 +25,21 @@ package struct Rotation: Sendable, Equatable, CustomStringConvertible {
       let lastSize = Int(digits: lines[3]), old.name == new.name, note.isSigned(by: old),
       note.isSigned(by: new)
     else { return nil }
-    (self.old, self.new, self.lastSize, self.note) = (old, new, lastSize, note)
+    self.old = old
+    self.new = new
+    self.lastSize = lastSize
+    self.note = note
   }
 
   package var description: String { note.description }
 }
 
-/// The keys that follow from one that the reader trusts.
+/// The log's signing keys, worked out from one that the reader trusts and the rotations.
 package struct KeyChain: Sendable {
   /// `lastSize` is nil for the key in force.
   private var links: [(key: VerifierKey, lastSize: Int?)]
-  /// Those before the trusted key, which countersigned its own arrival.
+  /// The keys before the trusted one. They are believed because each successor signed the rotation that brought it
+  /// in.
   private var earlier: [VerifierKey] = []
 
   /// `rotations` are in the log's order.

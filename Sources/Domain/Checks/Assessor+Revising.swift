@@ -10,21 +10,21 @@ extension Assessor {
   {
     guard session.isScreenedAgain, session.learns(from: screening) else { return nil }
     let others = session.assessment?.findings.filter { $0.name != .sanctions } ?? []
-    let models = session.assessment?.basis["models"] ?? .null
-    let findings = others + [Self.recalling(screening, in: session)]
+    let models = session.assessment?.models ?? .null
+    let findings = others + [recalling(screening, in: session)]
     let revised = assessment(findings, of: session, identity, models: models, at: now)
-    return session.reviseChecks(revised, isHit: session.isSurprised(by: screening))
+    return session.reviseChecks(revised, isHit: session.findsNewMatch(in: screening))
   }
 
   /// Records a new run of all the checks. It has models in its basis only if the worker saw the pictures.
   package func revise(_ session: inout Session, as identity: Identity?, with run: Assessment) -> Act? {
     let old = session.assessment
-    // A run that failed on a picture which was judged before says less than the case already does.
+    // If the worker now fails on a picture that it judged before, the earlier result is kept.
     let lostGround = run.findings.contains { new in
       new.awaits != nil && old?.finding(new.name).map { $0.awaits == nil && $0.result != .notRun } == true
     }
-    let sawPictures = !run.basis["models"].isNull && !lostGround
-    // What is left of such an account is not what was approved, so checking it would vouch for nothing.
+    let sawPictures = !run.models.isNull && !lostGround
+    // An account that lost its submission no longer holds what was approved, so it is only screened.
     let names = session.hasLostSubmission && session.status == .approved ? [.sanctions] : CheckName.allCases
     let findings = names.compactMap { name -> Finding? in
       guard let earlier = old?.finding(name), let new = run.finding(name) else {
@@ -32,9 +32,9 @@ extension Assessor {
       }
       return Self.replaces(new, earlier, in: session, sawPictures: sawPictures) ? new : earlier
     }
-    let models = (sawPictures ? run : old ?? run).basis["models"]
+    let models = (sawPictures ? run : old ?? run).models
     let revised = assessment(findings, of: session, identity, models: models, at: run.time)
-    let isHit = run.finding(.sanctions).map(session.isSurprised) ?? false
+    let isHit = run.finding(.sanctions).map(session.findsNewMatch) ?? false
     return session.reviseChecks(revised, isHit: isHit)
   }
 
@@ -56,26 +56,26 @@ extension Assessor {
 
 extension Session {
   /// Whether a screening is worth recording.
-  package func learns(from screening: Finding) -> Bool { isSurprised(by: screening) || lacks(screening) }
+  package func learns(from screening: Finding) -> Bool { findsNewMatch(in: screening) || lacks(screening) }
 
   /// Whether a screening finds more than the bank was already shown about this submission.
-  package func isSurprised(by screening: Finding) -> Bool {
+  package func findsNewMatch(in screening: Finding) -> Bool {
     let earlier = assessments.filter { $0.round == round }.compactMap { $0.finding(.sanctions) }
-    let known = Set(earlier.flatMap { $0.details["matches"].strings })
+    let known = Set(earlier.flatMap { $0.matches?.keys ?? [] })
     let hasGrown = screening.result == .fail && earlier.allSatisfy { $0.result != .fail }
-    let matches = screening.details["matches"].strings
-    let count = screening.details["count"].integer ?? 0
-    // Only the best matches are kept, so a newcomer behind them shows in the count alone.
-    let hasMore = count > matches.count && earlier.allSatisfy { ($0.details["count"].integer ?? 0) < count }
+    let matches = screening.matches?.keys ?? []
+    let count = screening.matches?.count ?? 0
+    // Only the best matches are kept, so a new and weaker one shows only in the count.
+    let hasMore = count > matches.count && earlier.allSatisfy { ($0.matches?.count ?? 0) < count }
     return hasGrown || hasMore || !known.isSuperset(of: matches)
   }
 
-  /// It had no list to be screened against, and now has.
+  /// The case was checked when no list was loaded, and this screening had one.
   private func lacks(_ screening: Finding) -> Bool {
     guard let assessment, let earlier = assessment.finding(.sanctions), screening.result != .notRun else {
       return false
     }
     return earlier.result == .notRun
-      || (assessment.basis["lists"] == [:] && earlier.code == screening.code && earlier != screening)
+      || (assessment.hadNoList && earlier.cause == screening.cause && earlier != screening)
   }
 }

@@ -1,17 +1,28 @@
+// The automatic checks on a submitted case, and the risk that follows from them.
+//
+// Each check is a small rule that reads a `Submission` and returns a `CheckOutcome`: a result, a `Cause`, and `Remark`s
+// that are worded elsewhere. `Assessor` runs them all and scores them under the bank's `CheckPolicy`. To add a check,
+// give it a `CheckName`, write its rule, and list it in `Assessor.assess`. The compiler asks for the rest.
+
 import Basics
 import Documents
 import JSON
 import Onboarding
 import Screening
 
-/// Everything that a submission is held against, and so all that its audit entry must name.
+/// Runs the checks with one policy, one set of chip issuers and one version of each list. Each assessment names
+/// them.
 package struct Assessor: Sendable {
   package let policy: CheckPolicy
   private let trust: ChipTrust
   private let screener: Screener
+  private let wording: RemarkWording
 
-  package init(policy: CheckPolicy, trust: ChipTrust, screener: Screener) {
-    (self.policy, self.trust, self.screener) = (policy, trust, screener)
+  package init(policy: CheckPolicy, trust: ChipTrust, screener: Screener, wording: @escaping RemarkWording) {
+    self.policy = policy
+    self.trust = trust
+    self.screener = screener
+    self.wording = wording
   }
 
   package func assess(
@@ -20,24 +31,36 @@ package struct Assessor: Sendable {
     -> Assessment
   {
     let session = submission.session
-    let (mrz, chip) = (MRZCheck.run(submission), ChipCheck.run(submission, trusting: trust))
-    let screening = screen(submission.identity, beside: [mrz, chip].compactMap { $0 })
-    let findings: [Finding?] = [
-      mrz, DocumentCheck.run(submission, minimumAge: policy.minimumAge), chip,
-      CardCheck.run(submission), Self.recalling(screening, in: session, among: others.compactMap { $0 }),
+    // These two come first, since the names that they find on the document are screened.
+    let read = worded([MRZCheck.run(submission), ChipCheck.run(submission, trusting: trust)])
+    let screening = recalling(
+      screen(submission.identity, beside: read), in: session, among: others.compactMap { $0 })
+    let rest = worded([
+      DocumentCheck.run(submission, minimumAge: policy.minimumAge), CardCheck.run(submission),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
       DocumentPictureCheck.run(submission), FaceMatchCheck.run(submission, policy: policy.faces),
       LivenessCheck.run(submission, policy: policy.faces),
-    ]
+    ])
     return assessment(
-      findings.compactMap { $0 }, of: session, submission.identity, models: submission.pictures.models,
-      at: now)
+      read + [screening] + rest, of: session, submission.identity, models: submission.pictures.models, at: now
+    )
+  }
+
+  /// A check gives nil when it does not apply to the case.
+  private func worded(_ outcomes: [CheckOutcome?]) -> [Finding] {
+    outcomes.compactMap { $0?.worded(by: wording) }
   }
 
   package func screen(_ identity: Identity?, beside findings: [Finding]) -> Finding {
-    identity.map { SanctionsCheck.run($0, beside: findings, against: screener) }
-      ?? Finding(.sanctions, .notRun, code: "no_identity", "Ce dossier ne contient pas d’identité à filtrer.")
+    identity.map { SanctionsCheck.run($0, beside: findings, against: screener, wording: wording) }
+      ?? CheckOutcome(.sanctions, .notRun, .noIdentity).worded(by: wording)
+  }
+
+  /// Nil unless the policy lets this case through without a person.
+  package func approveAutomatically(_ session: inout Session, at now: Timestamp) -> Act? {
+    guard policy.approvesAutomatically(session) else { return nil }
+    return session.approveAutomatically(reason: wording(.approvedAutomatically), at: now)
   }
 
   package var listVersions: JSON { .object(screener.versions.map { JSON.Member($0.name, $0.version.json) }) }
@@ -56,24 +79,24 @@ package struct Assessor: Sendable {
     return Assessment(findings, risk: risk, basis: basis, at: now)
   }
 
-  /// A customer could otherwise shed a hit by changing their name, once sent back or in a new application.
-  static func recalling(_ screening: Finding, in session: Session, among others: [Session] = []) -> Finding {
-    guard screening.details["matches"].isNull else { return screening }
-    let remark = screening.result == .pass ? "" : " \(screening.reason)"
+  /// Carries an earlier hit over to a screening that has none. A customer could otherwise shed a hit by changing
+  /// their name, after being sent back or in a new application.
+  func recalling(_ screening: Finding, in session: Session, among others: [Session] = []) -> Finding {
+    guard screening.matches == nil else { return screening }
+    let caveats: [Remark] = screening.result == .pass ? [] : [.quotation(screening.reason)]
     let earlier = session.assessments.filter { $0.round < session.round }.compactMap {
       $0.finding(.sanctions)
     }
-    if let hit = earlier.last(where: { !$0.details["matches"].isNull }) {
-      return Finding(
-        .sanctions, .review, code: "earlier_hit",
-        "Aucune correspondance à présent, mais un dépôt précédent en avait une. \(hit.reason)\(remark)")
+    if let hit = earlier.last(where: { $0.matches != nil }) {
+      let remarks = [.hitInEarlierSubmission, .quotation(hit.reason)] + caveats
+      return CheckOutcome(.sanctions, .review, .earlierHit, remarks).worded(by: wording)
     }
-    // A family shares a phone. The other case's reason is not copied, since it would outlive that case's erasure.
+    // A shared phone is not enough, since a family may have one. The other case's reason is not copied, since it
+    // would outlive that case's erasure.
     let listed = others.filter { $0.hasHit && session.ties(to: $0).contains { $0 != .phone } }.map(\.id)
     guard !listed.isEmpty else { return screening }
-    return Finding(
-      .sanctions, .review, code: "earlier_hit",
-      "Aucune correspondance sous ce nom, mais un dossier lié en a une : \(listed.joined(separator: ", ")).\(remark)",
-      details: ["cases": listed])
+    let remarks = [.hitInLinkedCases(listed)] + caveats
+    return CheckOutcome(.sanctions, .review, .earlierHit, remarks, details: ["cases": listed]).worded(
+      by: wording)
   }
 }

@@ -1,34 +1,36 @@
 import JSON
 import Onboarding
 
-/// The bank's own verdicts on the device and its address, from the token. The phone's word only adds doubt.
+/// Reports the bank's own verdicts on the device and its address, from the token. A client-reported root only adds
+/// doubt.
 package enum DeviceCheck {
-  package static func run(riskContext: JSON, device: Device) -> Finding {
+  package static func run(riskContext: JSON, device: Device) -> CheckOutcome {
     var details: JSON = ["rooted": device.wasRooted]
-    var notes: [(result: Finding.Result, code: String, sentence: String)] = []
+    var notes: [(result: Finding.Result, cause: Cause, remark: Remark)] = []
     for verdict in BankVerdict.allCases {
       guard let result = verdict.result(in: riskContext) else { continue }
       details[verdict.rawValue] = result.json
-      notes.append((result, verdict.rawValue, sentence(on: verdict, result)))
+      notes.append((result, verdict.cause, .bankVerdict(verdict, result)))
     }
-    if device.wasRooted { notes.append((.review, "rooted", "Le téléphone se déclare rooté ou débridé.")) }
+    if device.wasRooted { notes.append((.review, .rooted, .cause(.rooted, of: .device))) }
     guard let worst = notes.max(by: { $0.result < $1.result }) else {
-      return Finding(
-        .device, .notRun, code: "no_verdict", "Le jeton de la banque ne dit rien de l’appareil.",
+      return CheckOutcome(
+        .device, .notRun, .noVerdict,
         details: details)
     }
-    return Finding(
-      .device, worst.result, code: worst.result == .pass ? "trusted" : worst.code,
-      notes.map(\.sentence).joined(separator: " "), details: details)
+    return CheckOutcome(
+      .device, worst.result, worst.result == .pass ? .trusted : worst.cause, notes.map(\.remark),
+      details: details)
   }
 
-  private static func sentence(on verdict: BankVerdict, _ result: Finding.Result) -> String {
-    let level = result == .pass ? "faible" : result == .fail ? "élevé" : "moyen ou indéterminé"
-    let outcome = result == .pass ? "a réussi" : result == .fail ? "a échoué" : "est indéterminée"
-    return switch verdict {
-    case .attestation: "Selon la banque, l’attestation de l’appareil \(outcome)."
-    case .deviceRisk: "Selon la banque, le risque lié à l’appareil est \(level)."
-    case .ipRisk: "Selon la banque, le risque lié à l’adresse IP est \(level)."
+}
+
+extension BankVerdict {
+  fileprivate var cause: Cause {
+    switch self {
+    case .attestation: .attestation
+    case .deviceRisk: .deviceRisk
+    case .ipRisk: .ipRisk
     }
   }
 }

@@ -4,31 +4,15 @@ import Onboarding
 /// One document or picture under two identities, one login with two identities, one person with two documents, and
 /// a customer who comes back after a rejection.
 package enum DuplicateCheck {
-  /// Why another case matters, the gravest first. The raw value is the finding's code.
-  private enum Concern: String, CaseIterable {
-    case otherIdentity = "other_identity"
-    case sameDocument = "same_document"
-    case samePicture = "same_picture"
-    case samePerson = "same_person"
-    case earlierRejection = "earlier_rejection"
-    case samePhone = "same_phone"
-
-    var sentence: String {
-      switch self {
-      case .otherIdentity: "Le même identifiant a déposé un dossier sous une autre identité."
-      case .sameDocument: "Le dossier d’un autre client porte le même numéro de pièce."
-      case .samePicture: "Le dossier d’un autre client contient un fichier identique."
-      case .samePerson: "Un autre dossier a le même nom et la même date de naissance, avec une autre pièce."
-      case .earlierRejection: "Une demande précédente de ce client a été refusée."
-      case .samePhone: "Le dossier d’un autre client a le même numéro de téléphone."
-      }
-    }
-  }
+  /// Why another case can matter, the gravest first.
+  private static let concerns: [Cause] = [
+    .otherIdentity, .sameDocument, .samePicture, .samePerson, .earlierRejection, .samePhone,
+  ]
 
   private struct Link {
     let other: Session
     let ties: [Tie]
-    let concerns: [Concern]
+    let concerns: [Cause]
     let isGrave: Bool
 
     /// Nil if the other case is no concern, as when a customer asks for a second product.
@@ -36,7 +20,7 @@ package enum DuplicateCheck {
       let ties = session.ties(to: other)
       let isOwn = ties.contains(.login)
       let hasOtherIdentity = !ties.contains(.person) && session.holder != nil && other.holder != nil
-      concerns = Concern.allCases.filter { concern in
+      concerns = DuplicateCheck.concerns.filter { concern in
         switch concern {
         case .otherIdentity: isOwn && hasOtherIdentity
         case .sameDocument: !isOwn && ties.contains(.document)
@@ -44,6 +28,7 @@ package enum DuplicateCheck {
         case .samePerson: ties.contains(.person) && !ties.contains(.document)
         case .earlierRejection: isOwn && other.status == .rejected
         case .samePhone: !isOwn && ties.contains(.phone)
+        default: false
         }
       }
       guard !concerns.isEmpty else { return nil }
@@ -58,24 +43,24 @@ package enum DuplicateCheck {
     }
   }
 
-  /// `others` are the sessions that a look-up pointed to, and each one's own record must agree. Nil stands for
+  /// `others` are the candidates from the blind index, and each is verified against its own record. Nil stands for
   /// one that could not be read.
-  package static func run(_ session: Session, among others: [Session?]) -> Finding {
+  package static func run(_ session: Session, among others: [Session?]) -> CheckOutcome {
     let links = others.compactMap { $0 }.compactMap { Link(session, to: $0) }
     if links.isEmpty, others.contains(nil) {
-      return Finding(
-        .duplicate, .review, code: "unreadable",
-        "Un dossier qui semble lié à celui-ci est altéré et illisible.")
+      return CheckOutcome(
+        .duplicate, .review, .unreadable)
     }
-    let concerns = Concern.allCases.filter { concern in links.contains { $0.concerns.contains(concern) } }
+    let concerns = DuplicateCheck.concerns.filter { concern in
+      links.contains { $0.concerns.contains(concern) }
+    }
     guard let gravest = concerns.first else {
-      return Finding(
-        .duplicate, .pass, code: "unique",
-        "Aucun autre client n’a cette identité, cette pièce, ce téléphone ou ces images.")
+      return CheckOutcome(
+        .duplicate, .pass, .unique)
     }
     let cases: [JSON] = links.map { ["case": $0.other.id, "status": $0.other.status, "shared": $0.ties] }
-    return Finding(
-      .duplicate, links.contains(where: \.isGrave) ? .fail : .review, code: gravest.rawValue,
-      concerns.map(\.sentence).joined(separator: " "), details: ["cases": cases])
+    return CheckOutcome(
+      .duplicate, links.contains(where: \.isGrave) ? .fail : .review, gravest,
+      concerns.map { .cause($0, of: .duplicate) }, details: ["cases": cases])
   }
 }

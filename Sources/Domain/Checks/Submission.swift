@@ -13,7 +13,8 @@ package struct Submission: Sendable {
   private let contents: [StepName: JSON]
 
   package init(_ session: Session, contents: [StepName: JSON]) throws {
-    (self.session, self.contents) = (session, contents)
+    self.session = session
+    self.contents = contents
     identity = try contents[.identity].map(Identity.init)
     day = CalendarDate(inUTC: session.submittedAt ?? session.openedAt)
   }
@@ -38,12 +39,15 @@ package struct Identity: Sendable {
 
   /// From the identity step's content.
   package init(_ step: JSON) throws {
-    (givenName, familyName) = (try step["given_name"].asString(), try step["family_name"].asString())
-    (givenNameInArabic, familyNameInArabic) = (step["given_name_ar"].string, step["family_name_ar"].string)
+    givenName = try step["given_name"].asString()
+    familyName = try step["family_name"].asString()
+    givenNameInArabic = step["given_name_ar"].string
+    familyNameInArabic = step["family_name_ar"].string
     birthDate = try CalendarDate(step["birth_date"].asString()).orInvalid("must be a date")
     nationality = try step["nationality"].asString()
     documentType = try step["document_type"].asChoice(DocumentType.self)
     documentNumber = try step["document_number"].asString()
-    (phone, isPoliticallyExposed) = (step["phone"].string, step["pep"].bool ?? false)
+    phone = step["phone"].string
+    isPoliticallyExposed = step["pep"].bool ?? false
   }
 }

@@ -7,31 +7,29 @@ package struct Attempts: Sendable {
   /// Nil if the phone gave no fingerprint.
   package let fromDevice: Int?
 
-  package init(byUser: Int, fromDevice: Int?) { (self.byUser, self.fromDevice) = (byUser, fromDevice) }
+  package init(byUser: Int, fromDevice: Int?) {
+    self.byUser = byUser
+    self.fromDevice = fromDevice
+  }
 }
 
 /// Too many attempts from one user or one device.
 package enum VelocityCheck {
-  package static func run(_ attempts: Attempts, limits: CheckPolicy.Velocity) -> Finding {
+  package static func run(_ attempts: Attempts, limits: CheckPolicy.Velocity) -> CheckOutcome {
     let details: JSON = [
       "hours": limits.hours, "user_sessions": attempts.byUser, "device_sessions": attempts.fromDevice,
     ]
-    func excess(_ code: String, _ count: Int, _ source: String, limit: Int) -> Finding {
-      Finding(
-        .velocity, .review, code: code,
-        "\(count) demandes ouvertes \(source) en \(limits.hours) h, pour un seuil de \(limit).",
-        details: details)
+    func excess(_ cause: Cause, _ count: Int, from source: Remark.AttemptSource, limit: Int) -> CheckOutcome {
+      let remark = Remark.tooManyAttempts(from: source, count: count, hours: limits.hours, limit: limit)
+      return CheckOutcome(.velocity, .review, cause, remark, details: details)
     }
     if let count = attempts.fromDevice, count > limits.sessionsOfDevice {
-      return excess("device_attempts", count, "depuis cet appareil", limit: limits.sessionsOfDevice)
+      return excess(.deviceAttempts, count, from: .device, limit: limits.sessionsOfDevice)
     }
     if attempts.byUser > limits.sessionsOfUser {
-      return excess("user_attempts", attempts.byUser, "par cet utilisateur", limit: limits.sessionsOfUser)
+      return excess(.userAttempts, attempts.byUser, from: .user, limit: limits.sessionsOfUser)
     }
-    let reason =
-      attempts.fromDevice == nil
-      ? "Nombre de demandes habituel pour cet utilisateur ; l’appareil n’a pas donné d’empreinte."
-      : "Nombre de demandes habituel pour cet utilisateur et cet appareil."
-    return Finding(.velocity, .pass, code: "usual", reason, details: details)
+    let remarks: [Remark] = attempts.fromDevice == nil ? [.usualAttemptsWithoutFingerprint] : []
+    return CheckOutcome(.velocity, .pass, .usual, remarks, details: details)
   }
 }

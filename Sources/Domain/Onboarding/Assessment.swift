@@ -17,7 +17,9 @@ package struct Risk: Sendable, Equatable, JSONValue {
     package let points: Int
 
     package init(_ name: String, cause: String, points: Int) {
-      (self.name, self.cause, self.points) = (name, cause, points)
+      self.name = name
+      self.cause = cause
+      self.points = points
     }
 
     package var json: JSON { ["name": name, "cause": cause, "points": points] }
@@ -56,8 +58,16 @@ package struct Assessment: Sendable, Equatable {
   package internal(set) var round = 0
 
   package init(_ findings: [Finding], risk: Risk, basis: JSON, at time: Timestamp) {
-    (self.findings, self.risk, self.basis, self.time) = (findings, risk, basis, time)
+    self.findings = findings
+    self.risk = risk
+    self.basis = basis
+    self.time = time
   }
+
+  /// The names of the picture worker's models. Null unless the worker saw the pictures.
+  package var models: JSON { basis["models"] }
+  /// No screening list was loaded when the checks ran.
+  package var hadNoList: Bool { basis["lists"] == [:] }
 
   package func finding(_ name: CheckName) -> Finding? { findings.first { $0.name == name } }
 
@@ -66,7 +76,9 @@ package struct Assessment: Sendable, Equatable {
 
   var record: JSON {
     var record = content
-    (record["at"], record["version"], record["round"]) = (time.milliseconds.json, version.json, round.json)
+    record["at"] = time.milliseconds.json
+    record["version"] = version.json
+    record["round"] = round.json
     return record
   }
 
@@ -77,6 +89,7 @@ package struct Assessment: Sendable, Equatable {
     try self.init(
       record["checks"].asList(of: Finding.init), risk: Risk(factors), basis: record["basis"],
       at: record["at"].asTime())
-    (version, round) = (try record["version"].asCount(), try record["round"].asCount())
+    version = try record["version"].asCount()
+    round = try record["round"].asCount()
   }
 }

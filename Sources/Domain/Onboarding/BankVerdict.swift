@@ -6,7 +6,7 @@ package enum BankVerdict: String, CaseIterable, Sendable {
   case deviceRisk = "device_risk"
   case ipRisk = "ip_risk"
 
-  /// Nil if it says nothing. A word that is not known is a doubt.
+  /// Nil if the token gives no such verdict. An unknown value asks for a review.
   package func result(in context: JSON) -> Finding.Result? {
     guard case let value = context[rawValue], !value.isNull else { return nil }
     let (good, bad) = self == .attestation ? ("pass", "fail") : ("low", "high")

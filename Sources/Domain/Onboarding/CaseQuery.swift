@@ -1,9 +1,9 @@
 import Basics
 import JSON
 
-/// What somebody looks for. Eight digits are a card's number and a phone's too, so it can be read in several ways.
+/// A search by staff. It can have several readings: eight digits may be a card's number or a phone's.
 package struct CaseQuery: Sendable {
-  /// A case is found if it has all the marks of any one of these.
+  /// A case is found if it has all the terms of any one reading.
   package private(set) var readings: Set<Set<IndexTerm>> = []
   package private(set) var id: String?
 
@@ -17,22 +17,24 @@ package struct CaseQuery: Sendable {
     if let phone = try? TypedText.phone(text) { readings.insert([IndexTerm(.phone, phone)]) }
     if let number = Self.document(text) { readings.insert([number]) }
 
-    var (marks, name) = (Set<IndexTerm>(), "")
+    var indexTerms = Set<IndexTerm>()
+    var name = ""
     for word in text.split(separator: " ").map(String.init) {
       guard word.contains(where: \.isNumber) else {
         name += " \(word)"
         continue
       }
-      guard let mark = Self.birth(word) ?? Self.document(word) else { return }
-      marks.insert(mark)
+      guard let term = Self.birth(word) ?? Self.document(word) else { return }
+      indexTerms.insert(term)
     }
-    marks.formUnion(NameWords.of(name).prefix(8).map { IndexTerm(.name, $0) })
-    if !marks.isEmpty { readings.insert(marks) }
+    indexTerms.formUnion(NameWords.of(name).prefix(8).map { IndexTerm(.name, $0) })
+    if !indexTerms.isEmpty { readings.insert(indexTerms) }
   }
 
-  /// A name or a number that was corrected since leaves its digest behind, so the session has the last word.
+  /// The blind index keeps the terms of a name or number that was since corrected, so each candidate's record is
+  /// checked.
   package func finds(_ session: Session) -> Bool {
-    let held = (session.holder?.marks ?? []).union(session.marks)
+    let held = (session.holder?.indexTerms ?? []).union(session.indexTerms)
     return session.id == id || readings.contains { $0.isSubset(of: held) }
   }
 

@@ -40,10 +40,10 @@ extension Session {
   {
     try requireConsentedDraft()
     guard product.steps.contains(challenge.kind.step) else {
-      throw Refusal(.stateConflict, field: "kind", "is not a step of this product")
+      throw Refusal.challengeNotInProduct
     }
     try requireRoomForChange(policy)
-    let act = changed("challenge.issued", ["kind": challenge.kind])
+    let act = changed(.challengeIssued(challenge.kind))
     var challenge = challenge
     challenge.version = version
     if challenge.kind == .liveness { livenessChallenges += 1 }
@@ -57,7 +57,7 @@ extension Session {
     guard let position = challenges.firstIndex(where: { $0.value == value && $0.kind.step == step }),
       now < challenges[position].expiresAt
     else {
-      throw Refusal(.stateConflict, field: "challenge", "is unknown, spent or expired; ask for a new one")
+      throw Refusal.challengeUnusable
     }
     return challenges.remove(at: position)
   }

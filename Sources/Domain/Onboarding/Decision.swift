@@ -7,7 +7,7 @@ package struct Decision: Sendable, Equatable {
     case approve, reject, resubmit
   }
 
-  /// A supervisor's answer to an approval or a rejection.
+  /// The four-eyes step: a supervisor confirms or refuses an approval or a rejection.
   package struct Confirmation: Sendable, Equatable {
     package let isGiven: Bool
     package let reason: String?
@@ -20,7 +20,7 @@ package struct Decision: Sendable, Equatable {
   }
 
   package let kind: Kind
-  /// For the bank alone.
+  /// Free text that only staff see.
   package let reason: String
   /// A code from the bank's list.
   package let customerReason: String?
@@ -43,10 +43,12 @@ package struct Decision: Sendable, Equatable {
     ]
   }
 
+  var event: SessionEvent { .decided(kind, customerReason: customerReason, stepsToRedo: steps) }
+
   var needsConfirmation: Bool { kind != .resubmit && author != nil && confirmation == nil }
 }
 
-/// As staff send them.
+/// Reading a decision from a request's body.
 extension Decision {
   fileprivate static let longestReason = 2000
 
@@ -82,7 +84,7 @@ extension Decision.Confirmation {
   }
 }
 
-/// As they are stored.
+/// A decision in the session's stored record.
 extension Decision {
   var record: JSON {
     [
@@ -95,7 +97,8 @@ extension Decision {
   }
 
   init(record: JSON) throws {
-    let (content, answer) = (record["content"], record["confirmation"])
+    let content = record["content"]
+    let answer = record["confirmation"]
     try self.init(
       kind: content["decision"].asChoice(Kind.self), reason: content["reason"].asString(),
       customerReason: content["customer_reason"].string,

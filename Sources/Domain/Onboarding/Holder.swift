@@ -1,7 +1,7 @@
 import Basics
 import JSON
 
-/// Whose session it is, as the identity step says: what staff find a case by.
+/// The customer's name and date of birth, from the identity step. Staff search for cases by them.
 package struct Holder: Sendable, Equatable {
   package let givenName: String
   package let familyName: String
@@ -17,12 +17,15 @@ package struct Holder: Sendable, Equatable {
 
   init?(record: JSON) {
     guard case let texts = record.strings, texts.count >= 3 else { return nil }
-    (givenName, familyName, birthDate, arabicNames) = (texts[0], texts[1], texts[2], Array(texts[3...]))
+    givenName = texts[0]
+    familyName = texts[1]
+    birthDate = texts[2]
+    arabicNames = Array(texts[3...])
   }
 
   var record: JSON { ([givenName, familyName, birthDate] + arabicNames).json }
 
-  package var marks: Set<IndexTerm> {
+  package var indexTerms: Set<IndexTerm> {
     let words = ([familyName, givenName] + arabicNames).flatMap {
       NameWords.of($0).prefix(Self.mostWords / 2)
     }

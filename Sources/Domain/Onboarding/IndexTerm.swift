@@ -2,7 +2,8 @@ import Basics
 import Crypto
 import JSON
 
-/// Something by which one session is found from another. Only a keyed digest of it is stored in clear.
+/// A value by which sessions are searched, such as a document number. Only its keyed digest, a blind index, is
+/// stored.
 package struct IndexTerm: Sendable, Hashable {
   package enum Kind: String, CaseIterable, Sendable {
     case document, phone, picture, device
@@ -15,7 +16,10 @@ package struct IndexTerm: Sendable, Hashable {
   package let kind: Kind
   package let value: String
 
-  package init(_ kind: Kind, _ value: String) { (self.kind, self.value) = (kind, value) }
+  package init(_ kind: Kind, _ value: String) {
+    self.kind = kind
+    self.value = value
+  }
 }
 
 /// Something that two cases have in common.
@@ -30,20 +34,21 @@ package enum Tie: String, CaseIterable, Sendable, JSONValue {
 }
 
 extension Session {
-  /// A draft has only its device's: what it holds may still be a typing slip.
-  package var marks: [IndexTerm] {
+  /// The terms by which the session is found. A draft has only its device's, since what it holds may still be a
+  /// typing slip.
+  package var indexTerms: [IndexTerm] {
     let fingerprint = [device.fingerprint.map { IndexTerm(.device, $0) }].compactMap { $0 }
     guard submittedAt != nil else { return fingerprint }
     let declared = [document.map { IndexTerm(.document, $0.number) }, phone.map { IndexTerm(.phone, $0) }]
     return declared.compactMap { $0 } + namedEvidence.map { IndexTerm(.picture, $0.file.sha256.hex) }
       + fingerprint
-      + frameMarks
+      + frameTerms
   }
 
   /// What this case has in common with another.
   package func ties(to other: Session) -> [Tie] {
     guard other.id != id, other.submittedAt != nil else { return [] }
-    let shared = Set(Set(marks).intersection(other.marks).map(\.kind))
+    let shared = Set(Set(indexTerms).intersection(other.indexTerms).map(\.kind))
     return Tie.allCases.filter { tie in
       switch tie {
       case .document: shared.contains(.document)
@@ -57,16 +62,16 @@ extension Session {
 
   package func declaresSameDocument(as other: Session) -> Bool { document == other.document }
 
-  /// Those by which another customer's session is found.
-  package var personalMarks: [IndexTerm] { marks.filter { $0.kind != .device && $0.kind != .frame } }
+  /// The terms that can show another session to be the same person's.
+  package var personalTerms: [IndexTerm] { indexTerms.filter { $0.kind != .device && $0.kind != .frame } }
 
   /// Every picture that was ever submitted here.
-  package var pictureMarks: [IndexTerm] {
-    (namedEvidence + earlierEvidence).map { IndexTerm(.picture, $0.file.sha256.hex) } + frameMarks
+  package var pictureTerms: [IndexTerm] {
+    (namedEvidence + earlierEvidence).map { IndexTerm(.picture, $0.file.sha256.hex) } + frameTerms
   }
 
-  private var frameMarks: [IndexTerm] {
-    (earlierSteps + steps).flatMap(\.prints).map { IndexTerm(.frame, $0) }
+  private var frameTerms: [IndexTerm] {
+    (earlierSteps + steps).flatMap(\.frameHashes).map { IndexTerm(.frame, $0) }
   }
 
   package var documentType: DocumentType? { document?.type }

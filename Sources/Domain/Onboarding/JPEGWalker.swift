@@ -11,7 +11,9 @@ struct JPEGWalker {
     var rest = bytes
     while !isDone, !rest.isEmpty {
       if toSkip > 0 {
-        (rest, toSkip) = (rest.dropFirst(toSkip), max(0, toSkip - rest.count))
+        let skipped = min(toSkip, rest.count)
+        rest = rest.dropFirst(skipped)
+        toSkip -= skipped
       } else if header.isEmpty, rest.first != 0xFF {
         // Decoders pass over stray bytes between segments, so the frame behind them must be found too.
         rest = rest.drop { $0 != 0xFF }
@@ -30,10 +32,12 @@ struct JPEGWalker {
     case 0xD9, 0xDA: isDone = true
     case 0xC0...0xC3, 0xC5...0xC7, 0xC9...0xCB, 0xCD...0xCF:
       guard header.count == 9 else { return }
-      (size, isDone) = ((header[7..<9].bigEndianValue, header[5..<7].bigEndianValue), true)
+      size = (header[7..<9].bigEndianValue, header[5..<7].bigEndianValue)
+      isDone = true
     default:
       guard header.count == 4 else { return }
-      (toSkip, header) = (max(0, header[2..<4].bigEndianValue - 2), [])
+      toSkip = max(0, header[2..<4].bigEndianValue - 2)
+      header = []
     }
   }
 }

@@ -1,5 +1,3 @@
-import JSON
-
 /// What the audit log alone can tell of a session. It holds no personal data.
 package struct LoggedState: Sendable {
   package private(set) var version = 0
@@ -13,23 +11,17 @@ package struct LoggedState: Sendable {
 
   package init() {}
 
-  /// Takes in the entry of one change. `isFromOlderRow` says that a row had been put back before it.
-  package mutating func add(type: String, data: JSON, isFromOlderRow: Bool = false) {
-    version = data["change"].integer ?? 0
-    status = data["status"].string.flatMap(Session.Status.init) ?? status
-    if type == "session.submitted" { submittedVersion = version }
-    wasApproved = wasApproved || status == .approved
-    hasFindings = hasFindings || type == "case.decided" || Self.showsFindings(data["checks"])
-    guard !data["retention"].isNull else { return }
-    let earlier = retention
-    retention = Retention(data["retention"])
+  /// Takes the session's changes in order. `isFromOlderRow` says that an older row had been put back before this one.
+  package mutating func add(_ change: CaseChange, isFromOlderRow: Bool = false) {
+    version = change.version
+    status = change.statedStatus?.status ?? status
+    if change.event == .submitted { submittedVersion = version }
+    if status == .approved { wasApproved = true }
+    if case .decided = change.event { hasFindings = true }
+    if change.checkResults?.showsHitOrFailure == true { hasFindings = true }
+    guard var clock = change.retention else { return }
     // A change made from an older row knew nothing of a later hold, and so did not lift it.
-    if let earlier, isFromOlderRow, type != "hold.released" { retention?.honour(earlier) }
-  }
-
-  /// The log has bare results, so any doubt from screening counts as a hit.
-  private static func showsFindings(_ results: JSON) -> Bool {
-    results[CheckName.sanctions.rawValue] == Finding.Result.review.json
-      || (results.members ?? []).contains { $0.value == Finding.Result.fail.json }
+    if let retention, isFromOlderRow, change.event != .holdReleased { clock.honour(retention) }
+    retention = clock
   }
 }

@@ -33,7 +33,10 @@ package struct MediaProbe: Sendable {
     jpeg.add(bytes)
     heif.add(bytes)
     if opening.count >= (type == nil ? 1024 : Self.openingSize) { _ = try finish() }
-    if opening.count == Self.openingSize { (opening, hasReadHeaders) = ([], true) }
+    if opening.count == Self.openingSize {
+      opening = []
+      hasReadHeaders = true
+    }
     if let type, type == .jpeg || type == .heic { try requireWithinLimit(size(as: type)) }
   }
 
@@ -47,7 +50,7 @@ package struct MediaProbe: Sendable {
 
   private func requireWithinLimit(_ size: (width: Int, height: Int)?) throws(Refusal) {
     guard let size, Double(size.width) * Double(size.height) > Double(megapixels) * 1e6 else { return }
-    throw Refusal(.tooLarge, "The picture is over \(megapixels) megapixels; take it at a lower resolution.")
+    throw Refusal.tooManyPixels(megapixels: megapixels)
   }
 
   private func field(at offset: Int, _ count: Int) -> ArraySlice<UInt8> {
@@ -72,15 +75,9 @@ package struct MediaProbe: Sendable {
     if !isAVIF, brands.contains(where: ["heic", "heix", "heim", "heis", "mif1"].contains) { return .heic }
 
     let rawOpenings: [Bytes] = ["II*\0".bytes, "MM\0*".bytes, "IIRO".bytes, "IIU\0".bytes, "FUJIFILM".bytes]
-    let advice =
-      if brands.contains("crx ") || rawOpenings.contains(where: opening.starts) {
-        "This is a RAW or TIFF file; turn RAW off in the camera, or export the photo as JPEG."
-      } else if (isBoxed && !isAVIF) || opening.starts(with: [0x1A, 0x45, 0xDF, 0xA3]) {
-        "This is a video; take a still photo instead."
-      } else {
-        "This type of file is not taken."
-      }
-    throw Refusal(.unsupportedMedia, "\(advice) Send a JPEG, PNG, HEIC, WebP or PDF file.")
+    if brands.contains("crx ") || rawOpenings.contains(where: opening.starts) { throw Refusal.rawPicture }
+    if (isBoxed && !isAVIF) || opening.starts(with: [0x1A, 0x45, 0xDF, 0xA3]) { throw Refusal.video }
+    throw Refusal.unsupportedFile
   }
 
   private func size(as type: MediaType) -> (width: Int, height: Int)? {

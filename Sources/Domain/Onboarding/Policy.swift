@@ -12,7 +12,8 @@ package struct Product: Sendable, Equatable {
   package let requiresChip: Bool
 
   package init(steps: [StepName], requiresChip: Bool = false) {
-    (self.steps, self.requiresChip) = (steps, requiresChip)
+    self.steps = steps
+    self.requiresChip = requiresChip
   }
 }
 
@@ -39,7 +40,7 @@ package struct Policy: Sendable {
 
   package init() {}
 
-  /// The bank's locale for a tag such as `ar-TN` or `fr_FR`; nil if it offers none in that language.
+  /// The bank's locale for a tag such as `ar-TN` or `fr_FR`. Nil if it offers none in that language.
   func locale(matching tag: String) -> String? {
     let wanted = tag.lowercased().replacing("_", with: "-")
     return locales.first { $0.lowercased() == wanted } ?? locales.first { $0 == wanted.prefix { $0 != "-" } }

@@ -1,62 +1,153 @@
 import Basics
 import JSON
 
-/// What a caller is told when a request is refused. It never repeats personal data.
-package struct Refusal: Error, Sendable {
-  package struct Kind: Sendable, Equatable {
-    package let status: Int
-    package let code: String
+/// Why a request is refused. It never holds personal data. The Wording module gives its sentence, and the API the
+/// HTTP status and the code of its `kind`.
+package enum Refusal: Error, Sendable, Equatable {
+  // A customer's session
+  case unknownProduct(offered: [String])
+  case deviceBlocked
+  case tooManySessions(limit: Int, wait: Duration)
+  case sessionsOpeningAtOnce
+  case noSuchSession
+  case sessionOfAnotherUser
+  case notADraft(status: Session.Status)
+  case consentMissing
+  case stepsMissing(steps: [StepName])
+  case tooManyChanges(limit: Int)
+  case noSuchStep
+  case stepNotInProduct
+  case stepNotRecorded
+  case chipRequired
+  case consentVersionOutdated(current: String)
+  case consentTextOutdated
+  case challengeNotInProduct
+  case challengeUnusable
+  case notSubmittedYet
+  case tooManyEventsInRequest(limit: Int)
+  case tooManyEventsInSession(limit: Int)
 
-    private init(_ status: Int, _ code: String) { (self.status, self.code) = (status, code) }
+  // Uploads
+  case noSuchUpload
+  case uploadUnknown(field: String)
+  case uploadUnfinished(field: String)
+  case uploadNotAPicture(field: String)
+  case uploadInUse(step: StepName)
+  case uploadSubmitted
+  case uploadTooLarge(limit: Int)
+  case sessionFull(bytes: Int, uploads: Int)
+  case tooManyPixels(megapixels: Int)
+  case rawPicture
+  case video
+  case unsupportedFile
+  case uploadTakenOver
+  case uploadBeingWritten
+  case uploadDeleted
+  case uploadOverrun(room: Int)
+  case emptyUpload
+  case notAByteCount(field: String)
+  case wrongUploadContentType
+  case wrongUploadOffset(expected: Int)
+  case wrongTusVersion(expected: String)
+  case malformedChecksum
+  case checksumMismatch
 
-    package static let callerForbidden = Kind(403, "E_CALLER_FORBIDDEN")
-    package static let tenantMismatch = Kind(403, "E_TENANT_MISMATCH")
-    package static let insecureTransport = Kind(403, "E_INSECURE_TRANSPORT")
-    package static let sdkOutdated = Kind(426, "E_SDK_OUTDATED")
-    package static let authInvalid = Kind(401, "E_AUTH_INVALID")
-    package static let sessionExpired = Kind(401, "E_SESSION_EXPIRED")
-    package static let userMismatch = Kind(403, "E_USER_MISMATCH")
-    package static let roleForbidden = Kind(403, "E_ROLE_FORBIDDEN")
-    package static let deviceBlocked = Kind(403, "W_DEVICE_RISK_HIGH")
-    package static let rateLimited = Kind(429, "E_RATE_LIMITED")
-    package static let tooLarge = Kind(413, "E_TOO_LARGE")
-    package static let headersTooLarge = Kind(431, "E_TOO_LARGE")
-    package static let malformed = Kind(400, "E_INVALID_INPUT")
-    package static let invalid = Kind(422, "E_INVALID_INPUT")
-    package static let wrongProtocolVersion = Kind(412, "E_INVALID_INPUT")
-    package static let checksumMismatch = Kind(460, "E_INVALID_INPUT")
-    package static let tooSlow = Kind(408, "E_INVALID_INPUT")
-    package static let unsupportedMedia = Kind(415, "E_UNSUPPORTED_MEDIA")
-    package static let notFound = Kind(404, "E_NOT_FOUND")
-    package static let wrongMethod = Kind(405, "E_NOT_FOUND")
-    package static let stateConflict = Kind(409, "E_STATE_CONFLICT")
-    package static let preconditionFailed = Kind(412, "E_STATE_CONFLICT")
-    package static let unreadablePicture = Kind(422, "E_UNREADABLE_PICTURE")
-    package static let noPictureWorker = Kind(501, "E_NO_PICTURE_WORKER")
-    package static let unavailable = Kind(503, "E_UNAVAILABLE")
-  }
+  // Cases and decisions
+  case noSuchCase
+  case noSuchEvidence
+  case caseChanged(status: Session.Status, version: Int)
+  case checksRunning
+  case notInReview(status: Session.Status)
+  case decisionPending(decision: Decision.Kind, time: Timestamp)
+  case stepCannotBeRedone(step: StepName)
+  case reasonAboutAbsentStep(step: StepName)
+  case confirmingOwnDecision
+  case noDecisionPending
+  case ownApplication
+  case pictureHasOnePage
+  case noSuchPage
+  case noChipPortrait
+  case noPictureWorker
+  case pictureWorkerUnavailable
+  case pictureCorrupt
+  case pictureUnsupported
+  case pictureFailed
 
-  package let kind: Kind
-  package let detail: String
-  package let problems: [Form.Problem]
-  package let retryAfter: Duration?
+  // Retention
+  case sessionErased
+  case noRelationship(status: Session.Status)
+  case endInFuture
+  case endBeforeApproval(approval: CalendarDate)
+  case nothingDue
+  case noSuchPurge
+  case approvingOwnPurge
+  case purgeNotDone
 
-  package init(_ kind: Kind, _ detail: String, problems: [Form.Problem] = [], retryAfter: Duration? = nil) {
-    (self.kind, self.detail, self.problems, self.retryAfter) = (kind, detail, problems, retryAfter)
-  }
+  // The feed, exports and lists
+  case cursorFromOtherHistory
+  case noTimeZones
+  case exportBusy
+  case exportRefused(fault: String)
+  case exportTooLarge(entries: Int, limit: Int)
+  case caseExportNeedsCompliance
+  case exportOfUnknownCase
+  case noSuchList
+  case listImportBusy
+  case listSuperseded
+  case malformedListName
+  case unknownListKind
+  case listSentAsForm
+  case malformedIfMatch
+  case malformedIfNoneMatch
 
-  /// A refusal about one field or header.
-  package init(_ kind: Kind, field: String, _ reason: String) {
-    self.init(kind, "\(field) \(reason).", problems: [Form.Problem(field: field, reason: reason)])
-  }
+  // Who may call
+  case certificateUnlisted
+  case callerForbidden(role: String)
+  case roleMissing(needed: [String])
+  case tenantMissing
+  case otherTenant
+  case insecureTransport
+  case malformedSDKHeader
+  case sdkOutdated(minimum: Version)
+  case tokenInvalid(fault: String)
+  case tokenExpired
+  case tokenForOtherSession
+  case tooManyInFlight
+  case tooManyRequests(wait: Duration)
+  case tooManyLargeRequests(wait: Duration)
+  case tooManyBytesLately(wait: Duration)
+
+  // Any request
+  case noSuchRoute
+  case wrongMethod
+  case noSuchFile
+  case webPagesNotBuilt
+  case malformedRequest(fault: String)
+  case requestCutShort
+  case requestTooSlow
+  case headersTooLarge
+  case bodyTooLarge(limit: Int)
+  case tooManyValues(limit: Int)
+  case nestedTooDeep(limit: Int)
+  case bodyNotJSON(fault: String)
+  case bodyNotAnObject
+  case notABoolean(field: String)
+  case malformedIdempotencyKey
+  case idempotencyKeyReused
+  case databaseReadOnly(fault: String)
+  case unavailable
+
+  /// What is wrong with the fields of a body or a query, as `Form` noted it. Never empty.
+  case invalidFields([Form.Problem])
+  /// A list file, or an option for reading it. Its faults belong to a module that this one does not know, so the
+  /// route words them.
+  case listRefused(Kind, detail: String, problems: [Form.Problem])
 }
 
 extension Form {
-  /// Ends the reading of a request's body.
+  /// Ends the reading of a request's body, and throws if any field was wrong.
   package func check(refusingUnknownFields: Bool = false) throws(Refusal) {
     let problems = problems + (refusingUnknownFields ? unknownFields : [])
-    guard let first = problems.first else { return }
-    let more = problems.count > 1 ? ", and \(problems.count - 1) more; see errors" : ""
-    throw Refusal(.invalid, "\(first.field) \(first.reason)\(more)", problems: problems)
+    guard problems.isEmpty else { throw Refusal.invalidFields(problems) }
   }
 }

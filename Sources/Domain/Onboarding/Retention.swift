@@ -41,8 +41,12 @@ package struct Retention: Sendable, Equatable, JSONValue {
 
   init() {}
 
-  /// Nil while the clock has not started, is stopped by a hold, or has done its work.
+  /// When the clock would have started had no hold stopped it. Nil if it has not started, is stopped, or the
+  /// session is erased.
   package var runningSince: Timestamp? { heldSince == nil && purge == nil ? since.map { $0 + stopped } : nil }
+
+  /// Whether a reader of this clock could tell that the session is, or was, under a legal hold.
+  package var showsHold: Bool { heldSince != nil || stopped != .zero }
 
   func hasRunOut(under policy: RetentionPolicy, at now: Timestamp) -> Bool {
     guard let reason, let runningSince else { return false }
@@ -52,7 +56,8 @@ package struct Retention: Sendable, Equatable, JSONValue {
   /// A clock of another kind starts afresh. A corrected date keeps the time that holds have added.
   mutating func start(_ reason: Reason, at time: Timestamp) {
     if reason != self.reason { stopped = .zero }
-    (self.reason, since) = (reason, time)
+    self.reason = reason
+    since = time
   }
 
   mutating func clear() {
@@ -84,8 +89,11 @@ package struct Retention: Sendable, Equatable, JSONValue {
 
   package init(_ json: JSON) {
     func time(_ name: String) -> Timestamp? { json[name].string.flatMap(Timestamp.init) }
-    (reason, purge) = (json["reason"].string.flatMap(Reason.init), json["purge"].string)
-    (since, heldSince, withdrawnAt) = (time("since"), time("held_since"), time("withdrawn_at"))
+    reason = json["reason"].string.flatMap(Reason.init)
+    purge = json["purge"].string
+    since = time("since")
+    heldSince = time("held_since")
+    withdrawnAt = time("withdrawn_at")
     stopped = .milliseconds(json["stopped_ms"].integer ?? 0)
   }
 }

@@ -38,7 +38,7 @@ package struct SDKEvent: Sendable, Equatable {
   {
     let items = form.required("events") { try $0.asList { $0 } } ?? []
     try form.check()
-    guard items.count <= limit else { throw Refusal(.tooLarge, "A request takes at most \(limit) events.") }
+    guard items.count <= limit else { throw Refusal.tooManyEventsInRequest(limit: limit) }
     var kept: [SDKEvent] = []
     for (position, item) in items.enumerated() {
       let form = Form(item, path: "events[\(position)]")
@@ -92,7 +92,7 @@ package struct SDKEvent: Sendable, Equatable {
     }
   }
 
-  /// One that is added here also goes at the end of the list in `Slot`.
+  /// The error codes that are kept. A new one must also be appended to the dashboard's list, in `Slot`.
   static let errorCodes = """
     E_AUTH_INVALID E_CALLER_FORBIDDEN E_INSECURE_TRANSPORT E_INVALID_INPUT E_NOT_FOUND E_PERM_CAMERA
     E_PINNING_FAIL E_RATE_LIMITED E_SDK_OUTDATED E_SESSION_EXPIRED E_STATE_CONFLICT E_TENANT_LOCKED

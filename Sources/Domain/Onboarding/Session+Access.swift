@@ -7,7 +7,7 @@ extension Session {
   /// An erased session no longer knows its owner, and holds nothing of theirs.
   package func requireOwner(_ applicant: Applicant) throws(Refusal) {
     guard isOwned(by: applicant) || status == .erased else {
-      throw Refusal(.userMismatch, "The session belongs to another user.")
+      throw Refusal.sessionOfAnotherUser
     }
   }
 
@@ -16,6 +16,6 @@ extension Session {
     guard latest.count >= limit, case let wait = latest[limit - 1] + .days(1) - openedAt, wait > .zero else {
       return
     }
-    throw Refusal(.rateLimited, "A customer may open \(limit) sessions a day.", retryAfter: wait)
+    throw Refusal.tooManySessions(limit: limit, wait: wait)
   }
 }

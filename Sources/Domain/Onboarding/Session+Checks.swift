@@ -13,42 +13,43 @@ extension Session {
 
   package var hasHit: Bool { assessments.contains { $0.findings.contains(where: \.isHit) } }
 
-  /// A customer's name may yet be screened against a new list.
+  /// Whether the customer is screened again when a list changes.
   package var isScreenedAgain: Bool { status == .inReview || (status == .approved && !hasEnded) }
 
-  /// Its checks stand, and may be made again. A case that was sent back gets new ones when it is submitted.
+  /// Whether its checks may be run again. A case that was sent back is checked anew when it is submitted instead.
   package var isCheckedAgain: Bool {
     status == .inReview || status == .approved || (status == .rejected && assessment != nil)
   }
 
-  /// Nil if no check is owed.
+  /// What the next run of the checks waits for. Nil if no run is needed.
   package var recheck: Awaited? { recheck(retryingFailures: true) }
 
-  /// Once a picture that the worker fails on is given up, the case's other checks still wait for what they need.
+  /// Without `retryingFailures`, a picture that the worker failed on is not tried again, but the other checks still
+  /// are.
   package func recheck(retryingFailures: Bool) -> Awaited? {
     guard isCheckedAgain else { return nil }
     guard let assessment, !owesScreening else { return .nothing }
-    let owed = assessment.findings.filter { retryingFailures || $0.code != Finding.analysisFailed }
+    let owed = assessment.findings.filter { retryingFailures || $0.cause != .analysisFailed }
     return Awaited.allCases.first { need in owed.contains { $0.awaits == need } }
   }
 
   mutating func oweScreening() { owesScreening = isScreenedAgain }
 
-  /// The frames' perceptual hashes commit before any are looked up, so that of two cases checked at once, at least
-  /// the later finds the other. Nil if all are known.
-  package mutating func keepFramePrints(_ prints: [String]) -> Act? {
+  /// Records the perceptual hashes of the liveness frames. They commit before other cases are searched for them, so
+  /// of two cases checked at once, at least the later finds the other. Nil if all are already recorded.
+  package mutating func keepFrameHashes(_ frameHashes: [String]) -> Act? {
     guard let position = steps.firstIndex(where: { $0.name == .liveness }) else { return nil }
-    let new = prints.filter { !steps[position].prints.contains($0) }
+    let new = frameHashes.filter { !steps[position].frameHashes.contains($0) }
     guard !new.isEmpty else { return nil }
-    steps[position].prints += new
-    return changed("frames.measured", ["count": new.count])
+    steps[position].frameHashes += new
+    return changed(.framesMeasured(count: new.count))
   }
 
   package mutating func completeChecks(_ assessment: Assessment) -> Act? {
     guard status == .submitted else { return nil }
-    // A reopened account is now before those who decide, with any earlier hit among its checks.
+    // The reviewers of a reopened account see any earlier hit among its checks, so it needs no separate attention.
     needsAttention = false
-    var act = keep(assessment, in: statusChanged("checks.completed", to: .inReview))
+    var act = keep(assessment, in: statusChanged(.checksCompleted(CheckResults(assessment)), to: .inReview))
     discardUnnamedEvidence(in: &act)
     return act
   }
@@ -61,13 +62,14 @@ extension Session {
     guard isHit || isWorse || owesScreening || isChanged(by: new) else { return nil }
     let isLossNews = hasLostSubmission && assessment == nil
     if status == .approved, isHit || isWorse || isLossNews { needsAttention = true }
-    guard isHit || isWorse else { return keep(new, in: changed("checks.updated", [:])) }
+    guard isHit || isWorse else { return keep(new, in: changed(.checksUpdated(CheckResults(new)))) }
     voidPendingDecision()
-    // The status is repeated because that puts an entry in the feed.
-    return keep(new, in: statusChanged(isHit ? "sanctions.hit" : "checks.worsened", to: status))
+    let results = CheckResults(new)
+    return keep(
+      new, in: changed(isHit ? .sanctionsHit(results, caseStatus) : .checksWorsened(results, caseStatus)))
   }
 
-  /// A settled case is not written again only to list one more check with no verdict: its flags already say so.
+  /// A decided case is not rewritten only to add a check that gave no verdict: its flags already show that gap.
   private func isChanged(by new: Assessment) -> Bool {
     guard let old = assessment else { return true }
     let telling = new.findings.filter {
@@ -77,12 +79,12 @@ extension Session {
       || (status == .inReview && old.risk.level == .low && new.risk.level != .low)
   }
 
-  /// A member of staff has read the news about an open account. `seen` is the version that they had read.
+  /// A member of staff has seen why an open account needs attention. `seen` is the version that they had read.
   package mutating func acknowledge(seen: Int?) throws(Refusal) -> Act? {
     guard needsAttention else { return nil }
     try requireUnchanged(since: seen)
     needsAttention = false
-    return changed("case.acknowledged", [:])
+    return changed(.acknowledged)
   }
 
   private mutating func keep(_ assessment: Assessment, in act: Act) -> Act {
@@ -93,10 +95,7 @@ extension Session {
     owesScreening = false
 
     var act = act
-    act.data["checks"] = .object(new.findings.map { JSON.Member($0.name.rawValue, $0.result.json) })
-    // Not the score: with the policy, it would give away the points of a nationality.
-    act.data["risk"] = new.risk.level.json
-    for member in new.basis.members ?? [] { act.data[member.name] = member.value }
+
     act.attested = new.content.bytes
     return act
   }

@@ -12,7 +12,7 @@ extension Session {
     guard evidence(id) == nil else { return nil }
     try requireConsentedDraft()
     try requireRoomForChange(policy)
-    var act = changed("upload.completed", ["upload": id, "media_type": mediaType, "size": size])
+    var act = changed(.uploadCompleted(id: id, mediaType: mediaType, size: size))
     act.attested = sha256.bytes
     act.effect = .keepUpload(id)
     evidence.append(Evidence(id: id, mediaType: mediaType, size: size, sha256: sha256, version: version))
@@ -23,14 +23,13 @@ extension Session {
     guard let file = evidence(id) else { return nil }
     try requireDraft()
     if let step = steps.first(where: { $0.uploads.contains(id) }) {
-      throw Refusal(
-        .stateConflict, "The \(step.name.rawValue) step names this upload; replace it there first.")
+      throw Refusal.uploadInUse(step: step.name)
     }
     guard !earlierSteps.contains(where: { $0.uploads.contains(id) }) else {
-      throw Refusal(.stateConflict, "This upload was part of a submission, so the bank keeps it.")
+      throw Refusal.uploadSubmitted
     }
     try requireRoomForChange(policy)
-    var act = changed("upload.deleted", ["upload": id])
+    var act = changed(.uploadDeleted(id: id))
     act.effect = discard([file])
     return act
   }
@@ -40,7 +39,7 @@ extension Session {
     let named = Set((steps + earlierSteps).flatMap(\.uploads))
     let unnamed = evidence.filter { !named.contains($0.id) }
     guard !unnamed.isEmpty else { return }
-    act.data["discarded"] = unnamed.map(\.id).json
+    act.change.discardedUploads = unnamed.map(\.id)
     act.effect = discard(unnamed)
   }
 
@@ -63,7 +62,7 @@ extension Session {
   /// The evidence of earlier submissions that no step names any more.
   package var earlierEvidence: [(step: StepName, file: Evidence)] { evidence(onlyOf: earlierSteps) }
 
-  /// The same with that of the drafts that a hold kept, and so for staff alone.
+  /// `earlierEvidence` and the evidence of drafts that a legal hold kept. Only staff may see it.
   package var supersededEvidence: [(step: StepName, file: Evidence)] { evidence(onlyOf: supersededSteps) }
 
   /// Oldest first.

@@ -1,14 +1,17 @@
 import JSON
 
-/// A check that failed, needs a look, or should have run and did not.
+/// A check that failed, needs a review, or should have run and did not.
 package struct Flag: Sendable, Equatable, JSONValue {
   package let name: CheckName
   package let result: Finding.Result
+  /// The cause as it is stored; see `Finding.code`.
   package let code: String
+
+  package var cause: Cause? { Cause(rawValue: code) }
 
   /// The check gave no verdict on the customer, whether or not it was tried.
   package var isUnverified: Bool {
-    result == .notRun || [Finding.analysisFailed, "unreadable_picture", "side_missing"].contains(code)
+    result == .notRun || [.analysisFailed, .unreadablePicture, .sideMissing].contains(cause)
   }
 
   package var json: JSON { ["name": name, "result": result, "code": code] }
@@ -24,14 +27,14 @@ extension Session {
     guard submittedAt != nil, status != .submitted, status != .erased else { return [] }
     let found = flags(among: assessment?.findings ?? [])
     guard let screeningGap, !found.contains(where: { $0.name == .sanctions }) else { return found }
-    return found + [Flag(name: .sanctions, result: .notRun, code: screeningGap)]
+    return found + [Flag(name: .sanctions, result: .notRun, code: screeningGap.rawValue)]
   }
 
   /// Why a screening that found nothing does not clear the customer.
-  private var screeningGap: String? {
-    if owesScreening { return "awaits_screening" }
-    // The name is a draft's, which she can change at will, and may not be the one that the bank approved.
-    return hasLostSubmission && (status == .approved || status.isDraft) ? "submission_lost" : nil
+  private var screeningGap: Cause? {
+    if owesScreening { return .awaitsScreening }
+    // The screened name comes from a draft, which the customer can change at will, and may not be the approved one.
+    return hasLostSubmission && (status == .approved || status.isDraft) ? .submissionLost : nil
   }
 
   package func flags(among findings: [Finding]) -> [Flag] {
@@ -39,7 +42,7 @@ extension Session {
       guard let finding = findings.first(where: { $0.name == name }) else {
         // These two are left out when the document has no MRZ or no chip.
         let isOwed = callsFor(name) && name != .mrz && name != .chip
-        return isOwed ? Flag(name: name, result: .notRun, code: "not_checked") : nil
+        return isOwed ? Flag(name: name, result: .notRun, code: Cause.notChecked.rawValue) : nil
       }
       let isFlagged = finding.result >= .review || (finding.result == .notRun && callsFor(name))
       return isFlagged ? finding.asFlag : nil

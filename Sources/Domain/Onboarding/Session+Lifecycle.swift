@@ -9,13 +9,15 @@ package struct Applicant: Sendable {
   package let riskContext: JSON
 
   package init(subject: String, sessionID: String, productCode: String?, riskContext: JSON) {
-    (self.subject, self.sessionID, self.productCode, self.riskContext) = (
-      subject, sessionID, productCode, riskContext
-    )
+    self.subject = subject
+    self.sessionID = sessionID
+    self.productCode = productCode
+    self.riskContext = riskContext
   }
 }
 
-/// The body that opens or resumes a session. Unknown fields are ignored, since an SDK may be newer than we are.
+/// The request body that opens or resumes a session. Unknown fields are ignored, since an SDK may be newer than the
+/// appliance.
 package struct SessionRequest: Sendable {
   let locale: String?
   let device: Device
@@ -43,14 +45,14 @@ extension Session {
     throws(Refusal) -> (Session, Act)
   {
     guard let code = applicant.productCode, let product = policy.products[code] else {
-      let offered = policy.products.keys.sorted().joined(separator: ", ")
-      throw Refusal(.invalid, field: "product_code", "in the token must be one of \(offered)")
+
+      throw Refusal.unknownProduct(offered: policy.products.keys.sorted())
     }
     var session = Session(
       id: applicant.sessionID, owner: applicant.subject, productCode: code, product: product, openedAt: now,
       expiresAt: now + policy.draftLifetime, locale: policy.defaultLocale)
     try session.take(greeting, from: applicant, policy: policy)
-    var act = session.statusChanged("session.opened", to: .inProgress)
+    var act = session.statusChanged(.opened, to: .inProgress)
     act.attested = applicant.subject.bytes
     return (session, act)
   }
@@ -64,40 +66,41 @@ extension Session {
     try take(greeting, from: applicant, policy: policy)
     guard self != before else { return nil }
     try requireRoomForChange(policy)
-    return changed("session.resumed", ["locale": locale, "warnings": warnings])
+    return changed(.resumed(locale: locale, warnings: warnings))
   }
 
   package mutating func submit(by applicant: Applicant, at now: Timestamp) throws(Refusal) -> Act? {
     guard ![.submitted, .inReview, .approved, .rejected].contains(status) else { return nil }
     try requireDraft()
-    let missing = product.steps.filter { state(of: $0) == .pending }.map(\.rawValue)
+    let missing = product.steps.filter { state(of: $0) == .pending }
     guard missing.isEmpty else {
-      let problems = missing.map { Form.Problem(field: $0, reason: "is not done") }
-      throw Refusal(
-        .stateConflict, "Steps are missing: \(missing.joined(separator: ", ")).", problems: problems)
+
+      throw Refusal.stepsMissing(steps: missing)
     }
     take(riskContext: applicant.riskContext)
-    (submittedAt, round, challenges) = (now, round + 1, [])
-    return statusChanged("session.submitted", to: .submitted)
+    submittedAt = now
+    round = round + 1
+    challenges = []
+    return statusChanged(.submitted, to: .submitted)
   }
 
   package mutating func cancel(at now: Timestamp) throws(Refusal) -> Act? {
     guard status != .cancelled else { return nil }
     try requireDraft()
-    var act = abandoned("session.cancelled", as: .cancelled, at: now)
+    var act = abandoned(.cancelled, as: .cancelled, at: now)
     // This entry is in the customer's own copy, and the clock would tell her of a hold.
-    act.data["retention"] = .null
+    act.change.retention = nil
     return act
   }
 
   package func isOverdue(at now: Timestamp) -> Bool { status.isDraft && expiresAt <= now }
 
   package mutating func expire(at now: Timestamp) -> Act? {
-    isOverdue(at: now) ? abandoned("session.expired", as: .expired, at: now) : nil
+    isOverdue(at: now) ? abandoned(.expired, as: .expired, at: now) : nil
   }
 
-  private mutating func abandoned(_ type: String, as status: Status, at now: Timestamp) -> Act {
-    hasLostSubmission ? endReopening() : close(type, as: status, at: now)
+  private mutating func abandoned(_ event: SessionEvent, as status: Status, at now: Timestamp) -> Act {
+    hasLostSubmission ? endReopening() : close(event, as: status, at: now)
   }
 
   private mutating func take(_ greeting: SessionRequest, from applicant: Applicant, policy: Policy)
@@ -105,11 +108,12 @@ extension Session {
   {
     let reported = greeting.device
     guard !reported.wasRooted || policy.rootedDevices == .review else {
-      throw Refusal(.deviceBlocked, "The bank does not open accounts from a rooted or jailbroken device.")
+      throw Refusal.deviceBlocked
     }
     if let tag = greeting.locale {
       let offered = policy.locale(matching: tag)
-      (locale, localeFellBack) = (offered ?? policy.defaultLocale, offered == nil)
+      locale = offered ?? policy.defaultLocale
+      localeFellBack = offered == nil
     }
     device = Device(
       platform: reported.platform ?? device.platform, osVersion: reported.osVersion ?? device.osVersion,
@@ -120,7 +124,7 @@ extension Session {
 
   package func requireDraft() throws(Refusal) {
     guard status.isDraft else {
-      throw Refusal(.stateConflict, "The session is \(status.rawValue), so no longer a draft.")
+      throw Refusal.notADraft(status: status)
     }
   }
 
@@ -128,25 +132,30 @@ extension Session {
   package func requireConsentedDraft() throws(Refusal) {
     try requireDraft()
     guard consentVersion != nil else {
-      throw Refusal(.stateConflict, "The consent step must be recorded first.")
+      throw Refusal.consentMissing
     }
   }
 
-  /// Submitting and cancelling do not ask, so a session at its limit can still be ended.
+  /// Limits the number of changes. Submitting and cancelling skip this, so a session at its limit can still be
+  /// ended.
   func requireRoomForChange(_ policy: Policy) throws(Refusal) {
     guard version < policy.limits.changesPerSession else {
-      throw Refusal(
-        .tooLarge, "A session takes at most \(policy.limits.changesPerSession) changes; submit or cancel it.")
+      throw Refusal.tooManyChanges(limit: policy.limits.changesPerSession)
     }
   }
 
-  mutating func changed(_ type: String, _ data: JSON) -> Act {
+  /// Every rule that changes the session ends here, so that each version has one audit entry.
+  mutating func changed(_ event: SessionEvent) -> Act {
     version += 1
-    return Act(type: type, data: data)
+    return Act(change: CaseChange(event, version: version))
   }
 
-  mutating func statusChanged(_ type: String, to status: Status) -> Act {
+  mutating func statusChanged(_ event: SessionEvent, to status: Status) -> Act {
     self.status = status
-    return changed(type, ["status": status, "product_code": productCode])
+    var act = changed(event)
+    act.change.transition = caseStatus
+    return act
   }
+
+  var caseStatus: CaseStatus { CaseStatus(status, productCode: productCode) }
 }

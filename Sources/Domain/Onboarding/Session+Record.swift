@@ -39,13 +39,15 @@ extension Session {
       openedAt: try record["opened"].asTime(), expiresAt: try record["expires"].asTime(),
       locale: try record["locale"].asString())
     status = try record["status"].asChoice(Status.self)
-    (version, round) = (try record["version"].asCount(), try record["round"].asCount())
+    version = try record["version"].asCount()
+    round = try record["round"].asCount()
     submittedAt = record["submitted"].integer.map(Timestamp.init(milliseconds:))
     localeFellBack = record["locale_fell_back"].bool ?? false
     device = Device(
       platform: record["platform"].string, osVersion: record["os"].string, hasNFC: record["nfc"].bool,
       wasRooted: record["rooted"].bool ?? false, fingerprint: record["fingerprint"].string)
-    (riskContext, consentVersion) = (record["risk_context"], record["consent"].string)
+    riskContext = record["risk_context"]
+    consentVersion = record["consent"].string
     if let number = record["document_number"].string {
       document = DeclaredDocument(
         type: try record["document_type"].asChoice(DocumentType.self), number: number)
@@ -55,7 +57,8 @@ extension Session {
     evidence = try record["evidence"].asList(of: Evidence.init)
     challenges = try record["challenges"].asList(of: Challenge.init)
     livenessChallenges = record["liveness_challenges"].integer ?? 0
-    (phone, holder) = (record["phone"].string, Holder(record: record["holder"]))
+    phone = record["phone"].string
+    holder = Holder(record: record["holder"])
     earlierSteps = try record["earlier_steps"].asListIfAny(of: RecordedStep.init)
     assessments = try record["assessments"].asListIfAny(of: Assessment.init)
     decisions = try record["decisions"].asListIfAny(of: Decision.init)
@@ -74,7 +77,7 @@ extension RecordedStep {
       "name": name.json, "sha256": contentHash.base64.json, "version": version.json, "round": round.json,
       "uploads": uploads.map(\.json).ifAny, "skipped": isSkipped.ifTrue,
       "challenge": challenge?.record ?? .null, "warnings": warnings.map(\.json).ifAny,
-      "prints": prints.map(\.json).ifAny, "slot": slot == round ? .null : slot.json,
+      "prints": frameHashes.map(\.json).ifAny, "slot": slot == round ? .null : slot.json,
     ])
   }
 
@@ -86,7 +89,7 @@ extension RecordedStep {
       uploads: record["uploads"].strings, isSkipped: record["skipped"].bool ?? false,
       challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]),
       warnings: record["warnings"].array?.compactMap(\.string) ?? [],
-      prints: record["prints"].array?.compactMap(\.string) ?? [])
+      frameHashes: record["prints"].array?.compactMap(\.string) ?? [])
   }
 }
 
@@ -126,9 +129,9 @@ extension [JSON] {
 
 extension JSON {
   func asListIfAny<Item>(of read: Form.Reader<Item>) throws -> [Item] { isNull ? [] : try asList(of: read) }
-  func asCount() throws -> Int { try asInteger(in: 0...Int.max) }
+  package func asCount() throws -> Int { try asInteger(in: 0...Int.max) }
   func asTime() throws -> Timestamp { Timestamp(milliseconds: try asCount()) }
-  fileprivate func asDigest() throws -> Digest {
+  package func asDigest() throws -> Digest {
     try Digest(base64: asString()).orInvalid("must be a digest")
   }
 }

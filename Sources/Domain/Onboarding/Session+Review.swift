@@ -1,13 +1,14 @@
 import Basics
 import JSON
 
-/// The decision on a case, and its confirmation.
+/// The decision on a case, and its four-eyes confirmation.
 extension Session {
   package var pendingDecision: Decision? {
     decisions.last.flatMap { status == .inReview && $0.needsConfirmation && !$0.hasLapsed ? $0 : nil }
   }
 
-  /// For when it was made without knowing something: a later hit, a worse check, or what a restore has lost.
+  /// Cancels a decision that awaits confirmation, because its author did not know of a later hit, a worse check or
+  /// a restore.
   mutating func voidPendingDecision() {
     if pendingDecision != nil { decisions[decisions.count - 1].hasLapsed = true }
   }
@@ -26,45 +27,43 @@ extension Session {
     return standingDecision?.customerReason ?? usual
   }
 
-  /// `seen` is the version that its author had read, if they say.
+  /// `seen` is the version of the case that the decision's author had read. Nil skips the test for a change since.
   package mutating func decide(_ decision: Decision, seen: Int?, policy: Policy) throws(Refusal) -> Act {
     try requireInReview(seen: seen)
     if let pending = pendingDecision {
-      throw Refusal(
-        .stateConflict,
-        "A decision to \(pending.kind.rawValue) was made at \(pending.time), and awaits a supervisor's answer."
-      )
+      throw Refusal.decisionPending(decision: pending.kind, time: pending.time)
     }
     if let name = decision.steps.first(where: { !canRedo($0) }) {
-      throw Refusal(.invalid, field: "steps", "names \(name.rawValue), which this customer cannot redo")
+      throw Refusal.stepCannotBeRedone(step: name)
     }
     if let step = decision.customerReason.flatMap(policy.customerReasons.step), !product.steps.contains(step)
     {
-      throw Refusal(
-        .invalid, field: "customer_reason", "is about the \(step.rawValue) step, which this product lacks")
+      throw Refusal.reasonAboutAbsentStep(step: step)
     }
-    guard decision.kind == .resubmit else { return keep(decision, in: changed("case.decided", [:])) }
+    guard decision.kind == .resubmit else { return keep(decision, in: changed(decision.event)) }
     setAside(decision.steps)
     expiresAt = decision.time + policy.draftLifetime
-    return keep(decision, in: statusChanged("case.decided", to: .needsResubmission))
+    return keep(decision, in: statusChanged(decision.event, to: .needsResubmission))
   }
 
   package func canRedo(_ name: StepName) -> Bool { name != .consent && step(name) != nil }
 
-  /// Only a case that no person has yet had a say in.
-  package mutating func approveAutomatically(at now: Timestamp) -> Act? {
+  /// Nil for a case that a person has decided on before, or whose history a restore has lost.
+  package mutating func approveAutomatically(reason: String, at now: Timestamp) -> Act? {
     guard status == .inReview, decisions.isEmpty, !hasLostSubmission, !hasLoggedFindings else { return nil }
     let decision = Decision(
-      kind: .approve, reason: "Risque faible : accepté selon la politique de la banque.", customerReason: nil,
+      kind: .approve, reason: reason, customerReason: nil,
       steps: [], author: nil, time: now)
-    return keep(decision, in: statusChanged("case.decided", to: .approved))
+    return keep(decision, in: statusChanged(decision.event, to: .approved))
   }
 
   private mutating func keep(_ new: Decision, in act: Act) -> Act {
-    var (new, act) = (new, act)
-    (new.version, new.round) = (version, round)
+    var new = new
+    var act = act
+    new.version = version
+    new.round = round
     decisions.append(new)
-    for name in ["decision", "customer_reason", "steps"] { act.data[name] = new.content[name] }
+
     act.attested = new.content.bytes
     return act
   }
@@ -72,49 +71,45 @@ extension Session {
   package mutating func confirm(_ answer: Decision.Confirmation, seen: Int?) throws(Refusal) -> Act {
     // A directory may spell one person's name in either case.
     guard pendingDecision?.author?.lowercased() != answer.author.lowercased() else {
-      throw Refusal(.roleForbidden, "A decision is confirmed by another person than the one who made it.")
+      throw Refusal.confirmingOwnDecision
     }
     try requireInReview(seen: seen)
     guard let pending = pendingDecision else {
-      throw Refusal(.stateConflict, "No decision on this case awaits confirmation.")
+      throw Refusal.noDecisionPending
     }
     var act: Act
     if !answer.isGiven {
-      act = changed("case.confirmation_refused", [:])
+      act = changed(.confirmationRefused(pending.kind))
     } else if pending.kind == .approve {
-      act = statusChanged("case.confirmed", to: .approved)
+      act = statusChanged(.confirmed(pending.kind), to: .approved)
     } else {
-      act = retentionChanged("case.confirmed", to: .rejected, at: answer.time)
+      act = retentionChanged(.confirmed(pending.kind), to: .rejected, at: answer.time)
     }
     if answer.isGiven { hasLostSubmission = false }
     var answer = answer
     answer.version = version
     decisions[decisions.count - 1].confirmation = answer
-    (act.data["decision"], act.attested) = (pending.kind.json, answer.content.bytes)
+    act.attested = answer.content.bytes
     return act
   }
 
-  /// `logins` are those that the bank says a member of staff has as a customer.
+  /// Refuses staff who would decide on their own application. `logins` are their customer logins, from their token.
   package func requireStranger(logins: [String]) throws(Refusal) {
     guard !logins.contains(owner) else {
-      throw Refusal(.roleForbidden, "Nobody decides on their own application.")
+      throw Refusal.ownApplication
     }
   }
 
   func requireUnchanged(since seen: Int?) throws(Refusal) {
     guard seen ?? version == version else {
-      throw Refusal(
-        .stateConflict,
-        "The case has changed since you read it: it is \(status.rawValue), at version \(version). Read it again."
-      )
+      throw Refusal.caseChanged(status: status, version: version)
     }
   }
 
   private func requireInReview(seen: Int?) throws(Refusal) {
     try requireUnchanged(since: seen)
     guard status == .inReview else {
-      let why = status == .submitted ? "its checks are still running" : "no longer in review"
-      throw Refusal(.stateConflict, "The case is \(status.rawValue), and \(why).")
+      throw status == .submitted ? Refusal.checksRunning : Refusal.notInReview(status: status)
     }
   }
 }

@@ -4,9 +4,9 @@ import JSON
 
 /// Recording steps.
 extension Session {
-  /// Checks what can be checked before the body is looked at.
+  /// Refuses a step that the session cannot take now, before its body is parsed.
   package func requireOpen(to name: StepName) throws(Refusal) {
-    guard product.steps.contains(name) else { throw Refusal(.notFound, "This product has no such step.") }
+    guard product.steps.contains(name) else { throw Refusal.stepNotInProduct }
     if name == .consent { try requireDraft() } else { try requireConsentedDraft() }
   }
 
@@ -15,7 +15,8 @@ extension Session {
     throws(Refusal) -> Act?
   {
     try requireOpen(to: input.name)
-    var (content, data): (Bytes, JSON) = (input.content.bytes, ["step": input.name])
+    var content = input.content.bytes
+    var recording = StepRecording(input.name)
     let isRepeat =
       input.consent.map { $0.version == consentVersion }
       ?? (step(input.name)?.contentHash == .sha256(content))
@@ -24,27 +25,28 @@ extension Session {
     for upload in input.uploads { try require(upload) }
 
     if let consent = input.consent {
-      let shown = try accept(consent, policy: policy)
-      content = shown.bytes
-      for name in ["version", "locale", "text_sha256"] { data[name] = shown[name] }
+      let (accepted, kept) = try accept(consent, policy: policy)
+      recording.consent = accepted
+      content = kept.bytes
     }
-    if input.isSkip {
+    if let reason = input.skipReason {
       guard !product.requiresChip else {
-        throw Refusal(.stateConflict, "This product needs the chip to be read.")
+        throw Refusal.chipRequired
       }
-      data["skipped"] = input.content["skip"]
+      recording.skipped = reason
     }
     let challenge = try spend(input.challenge, on: input.name, at: now)
     let outdated = stepsOutdated(by: input).filter { step($0) != nil }
-    if !outdated.isEmpty { data["reset"] = outdated.json }
-    if !input.uploads.isEmpty { data["uploads"] = input.uploads.map(\.id).json }
-    if !warnings.isEmpty { data["warnings"] = warnings.json }
+    recording.reset = outdated
+    recording.uploads = input.uploads.map(\.id)
+    recording.warnings = warnings
     if input.name == .identity {
-      (document, phone) = (input.document, input.content["phone"].string)
+      document = input.document
+      phone = input.content["phone"].string
       holder = Holder(identity: input.content)
     }
 
-    var act = changed("step.recorded", data)
+    var act = changed(.stepRecorded(recording))
     setAside([input.name] + outdated)
     let slot = freeSlot(for: input.name)
     act.attested = content
@@ -52,11 +54,13 @@ extension Session {
     steps.append(
       RecordedStep(
         name: input.name, contentHash: .sha256(content), version: version, round: round, slot: slot,
-        uploads: input.uploads.map(\.id), isSkipped: input.isSkip, challenge: challenge, warnings: warnings))
+        uploads: recording.uploads, isSkipped: input.skipReason != nil, challenge: challenge,
+        warnings: warnings))
     return act
   }
 
-  /// What was once submitted is kept, so the bank can always show what it judged. Under a hold a draft is too.
+  /// Removes steps from the draft. Submitted ones are kept aside, so the bank can always show what it judged. Under
+  /// a legal hold, unsubmitted ones are kept too.
   mutating func setAside(_ names: [StepName]) {
     earlierSteps += steps.filter { names.contains($0.name) && $0.round < round }
     if retention.heldSince != nil {
@@ -65,7 +69,7 @@ extension Session {
     steps.removeAll { names.contains($0.name) }
   }
 
-  /// Past every content that is kept, so a step's latest content always has its highest slot.
+  /// A slot above that of every kept version of the step, so the latest content always has the highest slot.
   private func freeSlot(for name: StepName) -> Int {
     (earlierSteps + heldSteps).reduce(round) { $1.name == name ? max($0, $1.slot + 1) : $0 }
   }
@@ -76,29 +80,31 @@ extension Session {
     return input.name == .selfie && latestStep(.selfie) != nil ? [.liveness] : []
   }
 
-  /// What is kept as the consent: the very text, since the bank will change it.
-  private mutating func accept(_ consent: StepInput.Consent, policy: Policy) throws(Refusal) -> JSON {
+  /// The stored consent includes the exact text that was shown, since the bank may change that text later.
+  private mutating func accept(_ consent: StepInput.Consent, policy: Policy) throws(Refusal) -> (
+    logged: StepRecording.Consent, content: JSON
+  ) {
     let text = policy.consentText(in: locale)
     let hash = Digest.sha256(text.bytes)
     guard consent.version == policy.consentVersion else {
-      throw Refusal(
-        .invalid, field: "version", "must be \(policy.consentVersion); show the session's text again")
+      throw Refusal.consentVersionOutdated(current: policy.consentVersion)
     }
     guard consent.textHash ?? hash == hash else {
-      throw Refusal(.invalid, field: "text_sha256", "is not that of the session's text; show the text again")
+      throw Refusal.consentTextOutdated
     }
     consentVersion = consent.version
-    return [
+    let content: JSON = [
       "version": consent.version, "accepted": true, "locale": locale, "text": text, "text_sha256": hash.hex,
     ]
+    return (StepRecording.Consent(version: consent.version, locale: locale, textHash: hash.hex), content)
   }
 
   private func require(_ upload: StepInput.Upload) throws(Refusal) {
     guard let file = evidence(upload.id) else {
-      throw Refusal(.notFound, field: upload.field, "is not a finished upload of this session")
+      throw Refusal.uploadUnknown(field: upload.field)
     }
     guard file.mediaType.isPicture || !upload.mustBePicture else {
-      throw Refusal(.invalid, field: upload.field, "must be a picture, not a PDF")
+      throw Refusal.uploadNotAPicture(field: upload.field)
     }
   }
 }

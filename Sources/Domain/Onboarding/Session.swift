@@ -1,3 +1,10 @@
+// The rules of opening an account, from the customer's first screen to the decision and the erasure.
+//
+// `Session` is the state of one application, and its rules are in the `Session+…` files. A rule takes the time and the
+// bank's `Policy` as arguments. It returns an `Act`, which holds the `SessionEvent` for the audit log and what must be
+// stored with it, or nil if nothing changed, or it throws a `Refusal`. A submitted session is called a case: it gains
+// an `Assessment` made of `Finding`s, then a `Decision`, and is erased when its `Retention` clock runs out.
+
 import Basics
 import Crypto
 import JSON
@@ -24,7 +31,8 @@ package struct Session: Sendable, Equatable {
   /// The token's `sub`.
   package internal(set) var owner: String
   package let productCode: String
-  /// As it was at the opening, so that a new configuration never moves the goal for a customer half-way.
+  /// The product as it was when the session opened, so a new configuration does not change a customer's steps half-
+  /// way.
   package let product: Product
   package let openedAt: Timestamp
   package internal(set) var expiresAt: Timestamp
@@ -43,16 +51,18 @@ package struct Session: Sendable, Equatable {
   /// Steps that were submitted and then sent back or replaced, oldest first.
   package internal(set) var earlierSteps: [RecordedStep] = []
   package internal(set) var evidence: [Evidence] = []
-  /// What a draft replaced or deleted under a legal hold. To the customer it is gone, or she would know of the hold.
+  /// What a draft replaced or deleted under a legal hold. It is hidden from the customer, who must not learn of the
+  /// hold.
   package internal(set) var heldSteps: [RecordedStep] = []
   package internal(set) var heldEvidence: [Evidence] = []
   package internal(set) var assessments: [Assessment] = []
   package internal(set) var decisions: [Decision] = []
   package internal(set) var retention = Retention()
   package internal(set) var holder: Holder?
-  /// An approved account has news that no member of staff has acknowledged.
+  /// An approved account has a new hit, a worse check or a lost submission that no member of staff has
+  /// acknowledged.
   package internal(set) var needsAttention = false
-  /// Lists may have changed while it was left out of screening, or a restore may have lost a hit.
+  /// It must be screened again: lists may have changed while it was exempt, or a restore may have lost a hit.
   var owesScreening = false
   /// A restore lost the submission that was approved. It stays so until two people have decided on a new one.
   package internal(set) var hasLostSubmission = false
@@ -66,7 +76,7 @@ package struct Session: Sendable, Equatable {
   var phone: String?
 
   package func step(_ name: StepName) -> RecordedStep? { steps.first { $0.name == name } }
-  /// As it is now, or else as it was before it was sent back.
+  /// The recorded step, or its last submitted version if it was sent back.
   package func latestStep(_ name: StepName) -> RecordedStep? {
     step(name) ?? earlierSteps.last { $0.name == name }
   }
@@ -93,12 +103,12 @@ package struct Session: Sendable, Equatable {
   }
 }
 
-/// What the phone says of itself.
+/// What the client reports about the phone. None of it is verified.
 package struct Device: Sendable, Equatable {
   package internal(set) var platform: String?
   package internal(set) var osVersion: String?
   package internal(set) var hasNFC: Bool?
-  /// Once true it stays so: a phone's word can raise the risk, never lower it.
+  /// Once true it stays so: a client-reported value can raise the risk, never lower it.
   package internal(set) var wasRooted = false
   package internal(set) var fingerprint: String?
 }
@@ -110,15 +120,16 @@ package struct RecordedStep: Sendable, Equatable {
   /// The session's version and round when it was recorded.
   package let version: Int
   package let round: Int
-  /// Tells its stored content from that of the same step before it. It is the round, unless a hold kept a draft.
+  /// Distinguishes its stored content from earlier versions of the same step. It equals the round, unless a legal
+  /// hold kept a draft.
   package let slot: Int
   package let uploads: [String]
   package let isSkipped: Bool
   package let challenge: Challenge?
-  /// What the customer was told of its pictures.
+  /// The warning codes about its pictures, such as blur, that the customer was given.
   package internal(set) var warnings: [String] = []
   /// The perceptual hashes of its liveness frames, once they are measured.
-  package internal(set) var prints: [String] = []
+  package internal(set) var frameHashes: [String] = []
 }
 
 /// A finished upload.
@@ -139,24 +150,4 @@ package enum DocumentType: String, CaseIterable, Sendable, JSONValue {
 struct DeclaredDocument: Sendable, Equatable {
   let type: DocumentType
   let number: String
-}
-
-/// What a rule did to a session: the makings of its audit entry.
-package struct Act: Sendable {
-  /// What must be stored along with the session.
-  package enum Effect: Sendable {
-    case storeStep(StepName, slot: Int, content: Bytes)
-    case keepUpload(String)
-    /// All of them are gone for the customer, but the bytes of the `held` ones stay.
-    case discardUploads([String], held: [String])
-    /// Destroy the key and all that it protects.
-    case erase
-  }
-
-  package let type: String
-  /// Holds nothing personal.
-  package var data: JSON
-  /// Personal data that the entry vouches for with a keyed digest.
-  package var attested: Bytes?
-  package var effect: Effect?
 }

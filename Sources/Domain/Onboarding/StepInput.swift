@@ -2,7 +2,13 @@ import Basics
 import Crypto
 import JSON
 
-/// A step's body, checked and in one spelling, so that the same content always has the same bytes.
+/// Why the customer did not read the document's chip.
+package enum SkipReason: String, CaseIterable, Sendable, JSONValue {
+  case noChip = "no_chip"
+  case unreadable
+}
+
+/// A step's body, validated and normalised, so that the same content always has the same bytes.
 package struct StepInput: Sendable {
   package struct Upload: Sendable {
     package let field: String
@@ -22,7 +28,7 @@ package struct StepInput: Sendable {
   private(set) var document: DeclaredDocument?
   private(set) var challenge: String?
 
-  var isSkip: Bool { !content["skip"].isNull }
+  private(set) var skipReason: SkipReason?
 
   /// An unknown field is refused: a misspelt one would otherwise be lost without a word.
   package init(_ name: StepName, _ form: Form, policy: Policy, at now: Timestamp) throws(Refusal) {
@@ -78,15 +84,11 @@ package struct StepInput: Sendable {
     content = ["challenge": challenge, "frames": frames]
   }
 
-  private enum SkipReason: String, CaseIterable, JSONValue {
-    case noChip = "no_chip"
-    case unreadable
-  }
-
   /// The bytes are only stored here. Whether they are a genuine chip's is a check, and never refuses the step.
   private mutating func readChip(_ form: Form) {
     guard form.value["skip"].isNull else {
-      content["skip"] = form.required("skip") { try $0.asChoice(SkipReason.self) }.json
+      skipReason = form.required("skip") { try $0.asChoice(SkipReason.self) }
+      content["skip"] = skipReason.json
       return
     }
     func base64(_ value: JSON) throws -> String {

@@ -1,7 +1,7 @@
 import Basics
 import JSON
 
-/// Text as people type and paste it on a phone, brought to one spelling.
+/// Normalises text as people type and paste it on a phone, so that the same input always gives the same bytes.
 package enum TypedText {
   /// One line in NFC, with single spaces; nil if nothing is left.
   static func line(_ value: JSON, limit: Int) throws -> String? {
@@ -35,7 +35,7 @@ package enum TypedText {
     return text.isEmpty ? nil : text
   }
 
-  /// Printable ASCII with single spaces between its words, as most text is. Unicode's tables are slow.
+  /// Whether the text is printable ASCII with single spaces, as most is. Such text skips Unicode's slow tables.
   private static func isTidy(_ text: String) -> Bool {
     var previous: UInt8 = 0x20
     for byte in text.utf8 {

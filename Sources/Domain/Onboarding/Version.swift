@@ -33,6 +33,7 @@ package struct SDKRelease: Sendable {
   package init?(_ header: String) {
     let parts = header.bytes.prefix { $0 != 0x20 }.split(separator: .init(ascii: "/"))
     guard parts.count == 2, let version = Version(parts[1]) else { return nil }
-    (platform, self.version) = (parts[0].text.lowercased(), version)
+    platform = parts[0].text.lowercased()
+    self.version = version
   }
 }

@@ -10,6 +10,7 @@ import Synchronization
 import Systemd
 import TLS
 import Tokens
+import Wording
 
 /// Answers the requests of one loop: routes each, passes it through the gate, and turns every failure into a
 /// refusal.
@@ -102,7 +103,7 @@ package final class API: Service {
     var response: Response
     do {
       guard let caller else {
-        throw Refusal(.callerForbidden, "The certificate's name is not listed under one role.")
+        throw Refusal.certificateUnlisted
       }
       guard let route = match?.route, let parameters = match?.parameters else {
         throw try refusal(of: head, from: caller, amongst: candidates.map(\.route))
@@ -118,7 +119,8 @@ package final class API: Service {
           api: self, route: route, head: head, body: body, parameters: parameters, principal: principal,
           slot: slot))
     } catch {
-      response = await refuse(error, from: caller, session: session)
+      response = await refuse(
+        error, from: caller, session: session, in: Language(acceptLanguage: head.headers["accept-language"]))
       if response.status == 405 {
         response.headers.add("Allow", candidates.map(\.route.method).joined(separator: ", "))
       }
@@ -138,31 +140,34 @@ package final class API: Service {
     let callers = others.isEmpty ? [caller] : Set(others.flatMap(\.access.callers))
     _ = try gate.admit(head, from: caller, to: Access(callers: callers, isPublic: true), session: nil)
     return others.isEmpty
-      ? Refusal(.notFound, "There is no such route.")
-      : Refusal(.wrongMethod, "This route does not take that method.")
+      ? Refusal.noSuchRoute
+      : Refusal.wrongMethod
   }
 
-  private func refuse(_ error: any Error, from caller: CallerRole?, session: String?) async -> Response {
+  private func refuse(_ error: any Error, from caller: CallerRole?, session: String?, in language: Language)
+    async -> Response
+  {
     let request = newRequestID()
     func alert(_ refusal: Refusal) async {
       guard [.authInvalid, .userMismatch, .deviceBlocked].contains(refusal.kind), let caller else { return }
       await alerts.raise(
-        refusal.kind.code, reason: refusal.detail, by: .caller(role: caller.rawValue), session: session,
+        refusal.kind.code, reason: refusal.detail(in: .english), by: .caller(role: caller.rawValue),
+        session: session,
         request: request)
     }
     switch error {
     case let refusal as Refusal:
       await alert(refusal)
-      return .problem(refusal, request: request)
+      return .problem(refusal, request: request, in: language)
     case let flood as Gate.Flood:
       await alert(flood.invalid)
-      return .problem(flood.answer, request: request)
-    case let error as MessageError: return .problem(Refusal(error), request: request)
-    case is StreamError: return .problem(Refusal(.malformed, "The request was cut short."), request: request)
+      return .problem(flood.answer, request: request, in: language)
+    case let error as MessageError: return .problem(Refusal(error), request: request, in: language)
+    case is StreamError: return .problem(Refusal.requestCutShort, request: request, in: language)
     default:
       await alerts.report(error)
       return .problem(
-        .unavailable("The service cannot answer just now; try again shortly."), request: request)
+        .unavailable, request: request, in: language)
     }
   }
 

@@ -43,7 +43,7 @@ struct Call {
     guard !bytes.isEmpty else { return Form([:]) }
     let census = JSON.Census(of: bytes)
     guard census.values <= limits.jsonValues else {
-      throw Refusal(.tooLarge, "The body holds over \(limits.jsonValues) values.")
+      throw Refusal.tooManyValues(limit: limits.jsonValues)
     }
     try slot?.pay(forWeight: census.weight, within: limits)
     let json: JSON
@@ -53,11 +53,11 @@ struct Call {
       json = try JSON(received: content, maximumDepth: limits.jsonDepth)
     } catch {
       guard !error.isTooDeep else {
-        throw Refusal(.tooLarge, "The body is nested over \(limits.jsonDepth) levels deep.")
+        throw Refusal.nestedTooDeep(limit: limits.jsonDepth)
       }
-      throw Refusal(.malformed, field: "body", "is not JSON: \(error)")
+      throw Refusal.bodyNotJSON(fault: "\(error)")
     }
-    guard json.members != nil else { throw Refusal(.invalid, field: "body", "must be a JSON object") }
+    guard json.members != nil else { throw Refusal.bodyNotAnObject }
     return Form(json)
   }
 
@@ -70,7 +70,7 @@ struct Call {
   func idempotencyKey(_ request: JSON) throws -> IdempotencyKey? {
     guard let key = head.headers["idempotency-key"] else { return nil }
     guard (1...255).contains(key.utf8.count) else {
-      throw Refusal(.malformed, field: "Idempotency-Key", "must be 1 to 255 characters")
+      throw Refusal.malformedIdempotencyKey
     }
     return IdempotencyKey(
       key: key, caller: principal.actor.description, path: head.path, request: request.bytes)

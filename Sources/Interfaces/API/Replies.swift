@@ -2,6 +2,7 @@ import Basics
 import HTTP
 import JSON
 import Onboarding
+import Wording
 
 extension Response {
   static func json(_ value: JSON, status: Int = 200) -> Response {
@@ -9,14 +10,17 @@ extension Response {
   }
 
   /// RFC 9457.
-  static func problem(_ refusal: Refusal, request: String) -> Response {
+  static func problem(_ refusal: Refusal, request: String, in language: Language = .english) -> Response {
     APIMetrics.refusals.add(to: refusal.kind.code)
     let status = refusal.kind.status
+    let problems = refusal.problems(in: language)
     let body: JSON = [
-      "status": status, "title": reasonPhrase(status), "detail": refusal.detail, "code": refusal.kind.code,
-      "request_id": request, "errors": refusal.problems.isEmpty ? nil : refusal.problems,
+      "status": status, "title": reasonPhrase(status), "detail": refusal.detail(in: language),
+      "code": refusal.kind.code,
+      "request_id": request, "errors": problems.isEmpty ? nil : problems,
     ]
     var headers: Headers = ["Content-Type": "application/problem+json", "X-Request-Id": request]
+    headers.add("Vary", "Accept-Language")
     if let wait = refusal.retryAfter {
       headers.add("Retry-After", String(max(1, (wait.milliseconds + 999) / 1000)))
     }
@@ -26,16 +30,13 @@ extension Response {
 }
 
 extension Refusal {
-  static func unavailable(_ detail: String) -> Refusal {
-    Refusal(.unavailable, detail, retryAfter: .seconds(1))
-  }
 
   init(_ error: MessageError) {
     switch error {
-    case .malformed(let cause): self.init(.malformed, "The request is not valid HTTP: \(cause).")
-    case .headersTooLarge: self.init(.headersTooLarge, "The request's headers are over the limit.")
-    case .bodyTooLarge(let limit): self.init(.tooLarge, "The body is over \(limit) bytes.")
-    case .tooSlow: self.init(.tooSlow, "The request did not arrive in time.")
+    case .malformed(let cause): self = .malformedRequest(fault: cause)
+    case .headersTooLarge: self = .headersTooLarge
+    case .bodyTooLarge(let limit): self = .bodyTooLarge(limit: limit)
+    case .tooSlow: self = .requestTooSlow
     }
   }
 }

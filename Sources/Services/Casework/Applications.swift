@@ -61,8 +61,7 @@ package struct Applications: Sendable {
       }
       existing = try await sessions.own(applicant)
     }
-    throw Refusal(
-      .unavailable, "Too many sessions are being opened at once for this customer.", retryAfter: .seconds(1))
+    throw Refusal.sessionsOpeningAtOnce
   }
 
   package func recordStep(for applicant: Applicant, _ body: () async throws -> StepInput) async throws
@@ -78,7 +77,7 @@ package struct Applications: Sendable {
       try session.requireOpen(to: input.name)
       for upload in input.uploads where session.evidence(upload.id) == nil {
         if try await uploads.find(upload.id, in: session.id) != nil {
-          throw Refusal(.stateConflict, field: upload.field, "names an upload that is not finished")
+          throw Refusal.uploadUnfinished(field: upload.field)
         }
       }
       // A repeat, or a step that will be refused, costs the worker nothing.
@@ -97,7 +96,7 @@ package struct Applications: Sendable {
     let stored = try await sessions.own(applicant).existing()
     try stored.session.requireDraft()
     guard let content = try await sessions.content(of: name, in: stored, orEarlier: orEarlier) else {
-      throw Refusal(.notFound, "Nothing is recorded for this step.")
+      throw Refusal.stepNotRecorded
     }
     return content
   }
@@ -157,7 +156,7 @@ package struct Applications: Sendable {
 
   package func receipt(for applicant: Applicant) async throws -> Receipt {
     guard let receipt = try await publisher.receipt(for: sessions.own(applicant).existing()) else {
-      throw Refusal(.stateConflict, "There is a receipt only once the session is submitted.")
+      throw Refusal.notSubmittedYet
     }
     return receipt
   }

@@ -70,7 +70,7 @@ package struct Cases: Sendable {
   {
     let page = try await page(of: sessions.search(query, after: cursor, limit: limit))
     try await log.append(
-      EntryDraft(type: "cases.searched", actor: reader, data: ["cases": page.cases.map(\.id)]))
+      EntryDraft(.casesSearched(found: page.cases.map(\.id)), actor: reader))
     return page
   }
 
@@ -83,7 +83,7 @@ package struct Cases: Sendable {
     // A twin that is forged raises its alert when it is itself read.
     let twins = try await sessions.twins(of: stored).compactMap { try? $0.get().session }
     let presence = try await presence(on: stored)
-    try await audit("case.viewed", of: stored, ["version": stored.session.version], by: reader)
+    try await audit(.caseViewed(version: stored.session.version), of: stored, by: reader)
     return CaseFile(
       session: stored.session, identities: earlier + [current].compactMap { $0 },
       mrz: document?["mrz"].string,
@@ -96,7 +96,7 @@ package struct Cases: Sendable {
     let file = try Self.file(upload, of: stored.session)
     // Read through once first, so that a file that was tampered with gets a refusal and not a cut reply.
     try await uploads.read(file, in: stored) { _ in }
-    try await audit("evidence.viewed", of: stored, ["upload": file.id], by: reader)
+    try await audit(.evidenceViewed(EvidenceView(upload: file.id)), of: stored, by: reader)
     return EvidenceStream(file: file) { send in
       do { try await uploads.read(file, in: stored, send) } catch let fault as Tampering {
         await alerts.report(fault)
@@ -112,18 +112,17 @@ package struct Cases: Sendable {
     let stored = try await sessions.existingCase(id)
     var file: Evidence?
     if case .upload(let upload) = picture { file = try Self.file(upload, of: stored.session) }
-    guard page == 1 || file?.mediaType == .pdf else { throw Refusal(.notFound, "A picture has one page.") }
+    guard page == 1 || file?.mediaType == .pdf else { throw Refusal.pictureHasOnePage }
     guard let worker = checker.pictureWorker else {
-      throw Refusal(.noPictureWorker, "This appliance has no picture worker; download the evidence instead.")
+      throw Refusal.noPictureWorker
     }
     let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
     let source = if let file { pictures.source(of: file) } else { try await chipPortrait(of: stored) }
     let rendition = try await pictures.rendition(of: source, side: side, page: page)
-    let seen: JSON = [
-      "upload": file?.id, "step": file == nil ? StepName.nfc : nil, "as": MediaType.jpeg,
-      "page": file?.mediaType == .pdf ? page : nil,
-    ]
-    try await audit("evidence.viewed", of: stored, seen, by: reader)
+    let seen = EvidenceView(
+      upload: file?.id, step: file == nil ? .nfc : nil, convertedTo: .jpeg,
+      page: file?.mediaType == .pdf ? page : nil)
+    try await audit(.evidenceViewed(seen), of: stored, by: reader)
     return rendition
   }
 
@@ -155,7 +154,7 @@ package struct Cases: Sendable {
   private func chipPortrait(of stored: StoredSession) async throws -> PictureSource {
     let content = try await sessions.content(of: .nfc, in: stored, orEarlier: true)
     guard let group = content?["dg2"].string.flatMap({ Base64.standard.decode($0.utf8) }) else {
-      throw Refusal(.notFound, "The case has no portrait from a chip.")
+      throw Refusal.noChipPortrait
     }
     return PictureSource(group)
   }
@@ -163,12 +162,12 @@ package struct Cases: Sendable {
   private static func file(_ upload: String, of session: Session) throws -> Evidence {
     let named = session.namedEvidence + session.supersededEvidence
     guard let file = named.first(where: { $0.file.id == upload })?.file else {
-      throw Refusal(.notFound, "The case has no such evidence.")
+      throw Refusal.noSuchEvidence
     }
     return file
   }
 
-  private func audit(_ type: String, of stored: StoredSession, _ data: JSON, by reader: Actor) async throws {
-    try await log.append(EntryDraft(type: type, actor: reader, session: stored.id, data: data))
+  private func audit(_ event: AuditEvent, of stored: StoredSession, by reader: Actor) async throws {
+    try await log.append(EntryDraft(event, actor: reader, session: stored.id))
   }
 }

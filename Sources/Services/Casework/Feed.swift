@@ -40,7 +40,7 @@ package struct Feed: Sendable {
   /// About half a second of reading.
   private static let longestScan = 200_000
   private static let statusField = "\"status\":".bytes
-  private static let loss = "\"\(Entry.lossType)\"".bytes
+  private static let loss = "\"\(EntryType.sessionLost.rawValue)\"".bytes
 
   private let log: Log
   private let archiver: Archiver
@@ -77,9 +77,7 @@ package struct Feed: Sendable {
     try await archiver.waitUntilArchived(head.size)
     var tree = try await source.frontier(at: cursor.size, of: head)
     guard FeedCursor(tree) == cursor else {
-      throw Refusal(
-        .stateConflict, field: "cursor",
-        "is from a history that this log does not have, as after a restore; read again from an empty cursor")
+      throw Refusal.cursorFromOtherHistory
     }
     var page = Page(next: cursor)
     let end = min(head.size, cursor.size + Self.longestScan)
@@ -97,10 +95,9 @@ package struct Feed: Sendable {
     return page
   }
 
-  /// Looking for the words first spares parsing most lines.
+  /// Every entry of the feed states a status or is a loss, so most lines can be passed over without being parsed.
   private static func item(in line: ArraySlice<UInt8>) -> Entry? {
     guard line.holds(statusField) || line.holds(loss), let entry = Entry(line: line) else { return nil }
-    let changesStatus = entry.state != nil && entry.previous != nil && !entry.data["status"].isNull
-    return changesStatus || entry.type == Entry.lossType ? entry : nil
+    return entry.isInFeed ? entry : nil
   }
 }

@@ -20,7 +20,7 @@ extension Sessions {
 extension StoredSession? {
   /// Asked late, because a bad body is refused before a missing session is.
   package func existing() throws -> StoredSession {
-    guard let self else { throw Refusal(.notFound, "There is no such session.") }
+    guard let self else { throw Refusal.noSuchSession }
     return self
   }
 }

@@ -40,7 +40,7 @@ package struct ListChanges: Sendable {
       }
       try await contents.put(content, masterKey: log.masterKey())
       let write = edition.write(
-        ListVersion.importType, name: list.name, kind: outcome.kind, version: content.version,
+        AuditEvent.listImported, name: list.name, kind: outcome.kind, version: content.version,
         count: list.people.count, encoding: outcome.encoding, by: actor)
       if case .committed = try await log.commit(write) { return outcome }
     }
@@ -52,7 +52,7 @@ package struct ListChanges: Sendable {
       let edition = try await lists.current()
       guard let list = edition[name] else { return nil }
       let write = edition.write(
-        ListVersion.removalType, name: name, kind: list.kind, version: list.version, count: list.count,
+        AuditEvent.listRemoved, name: name, kind: list.kind, version: list.version, count: list.count,
         by: actor)
       if case .committed = try await log.commit(write) { return list }
     }

@@ -17,7 +17,13 @@ package struct Purge: Sendable {
   package let completion: Entry?
   fileprivate let completionLine: Bytes?
 
-  package var sessions: [String] { proposal.data["sessions"].strings }
+  /// Those that were proposed.
+  package let sessions: [String]
+
+  /// Nil until it has been carried out.
+  package var manifest: PurgeManifest? {
+    if case .purgeCompleted(_, let manifest) = completion?.event { manifest } else { nil }
+  }
 }
 
 package struct Purges: Sendable {
@@ -46,8 +52,8 @@ package struct Purges: Sendable {
     let id = "prg_" + seed.prefix(12).hex
     if let earlier = try await find(id) { return earlier }
     let due = try await dueSessions()
-    guard !due.isEmpty else { throw Refusal(.stateConflict, "No session is due for erasure.") }
-    return try await record("purge.proposed", id: id, by: actor, ["sessions": due])
+    guard !due.isEmpty else { throw Refusal.nothingDue }
+    return try await record(.purgeProposed(id: id, sessions: due), of: id, by: actor)
   }
 
   /// Erases what is still due. If it is cut short, approving again finishes it.
@@ -55,12 +61,12 @@ package struct Purges: Sendable {
     let purge = try await existing(id)
     // A directory may spell one person's name in either case.
     guard actor.description.lowercased() != purge.proposal.actor.lowercased() else {
-      throw Refusal(.roleForbidden, "A purge is approved by another person than the one who proposed it.")
+      throw Refusal.approvingOwnPurge
     }
     guard purge.completion == nil else { return purge }
     let approved =
-      purge.approval == nil ? try await record("purge.approved", id: purge.id, by: actor, [:]) : purge
-    var (erased, kept) = ([JSON](), [String]())
+      purge.approval == nil ? try await record(.purgeApproved(id: purge.id), of: purge.id, by: actor) : purge
+    var (erased, kept) = ([ErasedSession](), [String]())
     for start in stride(from: 0, to: purge.sessions.count, by: 50) {
       let ids = purge.sessions.dropFirst(start).prefix(50)
       let reasons = try await withThrowingTaskGroup { group in
@@ -69,17 +75,15 @@ package struct Purges: Sendable {
       }
       for id in ids {
         if let reason = reasons[id] {
-          erased.append(["session": id, "reason": reason])
+          erased.append(ErasedSession(id: id, reason: reason))
         } else {
           kept.append(id)
         }
       }
     }
-    let manifest: JSON = [
-      "proposed_by": purge.proposal.actor, "approved_by": approved.approval?.actor, "erased": erased,
-      "kept": kept,
-    ]
-    return try await record("purge.completed", id: purge.id, by: .system, manifest)
+    let manifest = PurgeManifest(
+      proposedBy: purge.proposal.actor, approvedBy: approved.approval?.actor, erased: erased, kept: kept)
+    return try await record(.purgeCompleted(id: purge.id, manifest), of: purge.id, by: .system)
   }
 
   /// What a purge would erase, as it now stands, for those who approve it. Nil once it has been carried out.
@@ -92,14 +96,14 @@ package struct Purges: Sendable {
   package func manifest(of id: String) async throws -> Receipt {
     let purge = try await existing(id)
     guard let line = purge.completionLine, let entry = purge.completion else {
-      throw Refusal(.stateConflict, "The purge has not been carried out.")
+      throw Refusal.purgeNotDone
     }
     return try await publisher.receipt(for: line, at: entry.index)
   }
 
   package func existing(_ id: String) async throws -> Purge {
     guard id.isIdentifier(), let purge = try await find(id) else {
-      throw Refusal(.notFound, "There is no such purge.")
+      throw Refusal.noSuchPurge
     }
     return purge
   }
@@ -110,23 +114,24 @@ package struct Purges: Sendable {
     let lines = try await store.lines(ofPurge: id)
     guard !lines.isEmpty else { return nil }
     let tree = try await log.inspect().checkpoint.tree
-    var found: [String: (entry: Entry, line: Bytes)] = [:]
+    var found: [EntryType: (entry: Entry, line: Bytes)] = [:]
     for line in lines.reversed() {
       let (entry, _) = try await store.reader.prove(line, in: tree)
-      if entry.data["purge"].string == id { found[entry.type] = (entry, line) }
+      if entry.event.purgeID == id, let type = entry.type { found[type] = (entry, line) }
     }
-    return found["purge.proposed"].map {
-      Purge(
-        id: id, proposal: $0.entry, approval: found["purge.approved"]?.entry,
-        completion: found["purge.completed"]?.entry, completionLine: found["purge.completed"]?.line)
-    }
+    guard let proposal = found[.purgeProposed]?.entry, case .purgeProposed(_, let sessions) = proposal.event
+    else { return nil }
+    return Purge(
+      id: id, proposal: proposal, approval: found[.purgeApproved]?.entry,
+      completion: found[.purgeCompleted]?.entry, completionLine: found[.purgeCompleted]?.line,
+      sessions: sessions)
   }
 
   /// Newest first.
   package func latest(_ count: Int) async throws -> [Purge] {
     var purges: [Purge] = []
     for line in try await store.latestProposals(count) {
-      guard let id = Entry(line: line[...])?.data["purge"].string,
+      guard let id = Entry(line: line[...])?.event.purgeID,
         let purge = try await find(id)
       else {
         throw Tampering("a row of the log is filed as a purge and is not one")
@@ -159,14 +164,16 @@ package struct Purges: Sendable {
   }
 
   /// Each stage is written once. Those who come at the same time, on any appliance, take turns on a lock.
-  private func record(_ type: String, id: String, by actor: Actor, _ details: JSON) async throws -> Purge {
-    let data = JSON.object([JSON.Member("purge", id.json)] + (details.members ?? []))
+  private func record(_ event: AuditEvent, of id: String, by actor: Actor) async throws -> Purge {
+    let draft = EntryDraft(event, actor: actor)
     try await store.locking(id) { store in
       let purge = try await find(id, in: store)
-      guard ![purge?.proposal.type, purge?.approval?.type, purge?.completion?.type].contains(type) else {
+      guard
+        ![purge?.proposal, purge?.approval, purge?.completion].contains(where: { $0?.typeName == draft.type })
+      else {
         return
       }
-      try await log.append(EntryDraft(type: type, actor: actor, data: data))
+      try await log.append(draft)
     }
     guard let purge = try await find(id) else { throw Tampering("purge \(id) has gone from the log") }
     return purge

@@ -42,17 +42,18 @@ package final class Alerts: Sendable {
       return windows[code]!.raised <= Self.perMinute
     }
     guard hasRoom else { return }
-    await write(code, reason: reason, by: actor, session: session, fields: ["request_id": request])
+    await write(SecurityAlert(code: code, reason: reason, requestID: request), by: actor, session: session)
   }
 
   /// Tells the operator why the store failed. Tampering is an alert each time that a caller meets it; a task
   /// that meets it `repeatedly` raises it once an hour.
   package func report(_ error: any Error, repeatedly: Bool = false) async {
     switch error {
-    case let fault as Tampering where fault.session != nil || fault.isOfList:
+    case let fault as Tampering where fault.isIsolated:
       guard !repeatedly || isNews(fault.description) else { return }
       Self.count.add(to: Self.integrity)
-      await write(Self.integrity, reason: fault.description, by: .system, session: fault.session, fields: [:])
+      await write(
+        SecurityAlert(code: Self.integrity, reason: fault.description), by: .system, session: fault.session)
     case is Tampering:
       // Much that fails its checks, such as an old entry or the last check's outcome, stops no write.
       let reason = log.isHaltedByTampering ? "the log failed its checks, and writes were stopped" : "\(error)"
@@ -72,7 +73,7 @@ package final class Alerts: Sendable {
     let topic = "\(error)".filter { !$0.isNumber }
     journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": code], topic: topic)
     if isNews(reason) {
-      await append(Self.entry(code, reason: reason, by: .system, session: nil, fields: [:]))
+      await append(EntryDraft(.securityAlert(SecurityAlert(code: code, reason: reason)), actor: .system))
     }
   }
 
@@ -91,25 +92,19 @@ package final class Alerts: Sendable {
     }
     for (code, window) in ended where window.raised > Self.perMinute {
       let count = window.raised - Self.perMinute
-      await write(
-        code, reason: "\(count) more alerts of this kind", by: .system, session: nil,
-        fields: ["count": count, "summary": true])
+      let summary = SecurityAlert(code: code, reason: "\(count) more alerts of this kind", summarised: count)
+      await write(summary, by: .system, session: nil)
     }
   }
 
-  private func write(_ code: String, reason: String, by actor: Actor, session: String?, fields: JSON) async {
-    var record = fields
-    (record["alert"], record["session"]) = (code.json, session.json)
-    journal.record(code == Self.integrity ? .error : .warning, "security.alert", reason, record)
-    await append(Self.entry(code, reason: reason, by: actor, session: session, fields: fields))
-  }
-
-  private static func entry(_ code: String, reason: String, by actor: Actor, session: String?, fields: JSON)
-    -> EntryDraft
-  {
-    var data = fields
-    (data["code"], data["reason"]) = (code.json, reason.json)
-    return EntryDraft(type: "security.alert", actor: actor, session: session, data: data)
+  private func write(_ alert: SecurityAlert, by actor: Actor, session: String?) async {
+    let fields: JSON = [
+      "request_id": alert.requestID, "count": alert.summarised,
+      "summary": alert.summarised == nil ? nil : true,
+      "alert": alert.code, "session": session,
+    ]
+    journal.record(alert.code == Self.integrity ? .error : .warning, "security.alert", alert.reason, fields)
+    await append(EntryDraft(.securityAlert(alert), actor: actor, session: session))
   }
 
   private func append(_ entry: EntryDraft) async {

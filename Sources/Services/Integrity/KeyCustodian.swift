@@ -51,8 +51,13 @@ package struct KeyCustodian: Sendable {
 
   package func keys(countingSessions: Bool = true) async throws -> [Key] {
     let head = try await log.inspect()
-    let rotations = try await entries.lines(ofType: Entry.rotationType, below: head.size)
-    let retired = rotations.compactMap { Entry(line: $0[...])?.data["old"].string }
+    let rotations = try await entries.lines(ofType: .keyRotated, below: head.size)
+    let retired = rotations.compactMap { line -> String? in
+      switch Entry(line: line[...])?.event {
+      case .signingKeyRotated(let old, _, _), .masterKeyRotated(let old, _): old
+      default: nil
+      }
+    }
     var keys: [Key] = []
     for kind in Keyring.Kind.allCases {
       for id in keyring.ids(kind) {

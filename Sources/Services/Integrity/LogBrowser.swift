@@ -16,7 +16,8 @@ package struct EntryFilter: Sendable {
   package init() {}
 
   fileprivate func admits(_ entry: Entry) -> Bool {
-    let isOfType = type.map { $0.hasSuffix(".") ? entry.type.hasPrefix($0) : entry.type == $0 } ?? true
+    let isOfType =
+      type.map { $0.hasSuffix(".") ? entry.typeName.hasPrefix($0) : entry.typeName == $0 } ?? true
     return isOfType && entry.actor == actor ?? entry.actor && entry.session == session ?? entry.session
   }
 }
@@ -35,9 +36,9 @@ package struct LogBrowser: Sendable {
   /// What one request reads at most, since neither the actor nor most types have an index.
   private static let window = 200_000
   private static let longestTimeline = 300
-  private static let routine = [
-    "case.viewed", "evidence.viewed", "upload.completed", "upload.deleted", "challenge.issued",
-    "session.resumed", "step.recorded",
+  private static let routine: [EntryType] = [
+    .caseViewed, .evidenceViewed, .uploadCompleted, .uploadDeleted, .challengeIssued, .sessionResumed,
+    .stepRecorded,
   ]
 
   private let log: Log

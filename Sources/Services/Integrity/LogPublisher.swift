@@ -33,7 +33,7 @@ package struct LogPublisher: Sendable {
   /// For a session's latest submission; nil if there has been none.
   package func receipt(for stored: StoredSession) async throws -> Receipt? {
     guard stored.session.submittedAt != nil else { return nil }
-    let type = "session.submitted"
+    let type = EntryType.sessionSubmitted
     let line = try await reader.lastLine(ofType: type, inSession: stored.id)
     guard let line, let entry = Entry(line: line[...]), entry.session == stored.id, entry.type == type,
       entry.index <= stored.lastEntry

@@ -59,7 +59,7 @@ package struct Restorer {
       rewrite.changedAnything || !report.behind.isEmpty || !report.lost.isEmpty || !report.lostLists.isEmpty
     guard report.changedAnything else { return report }
     try await log.append(
-      EntryDraft(type: Entry.restoreType, actor: .system, data: Self.data(report, rewrite.abandoned)))
+      EntryDraft(.logRestored(Self.summary(of: report, rewrite.abandoned)), actor: .system))
     if !isDryRun { try await database.commit() }
     return report
   }
@@ -87,11 +87,9 @@ package struct Restorer {
     guard let row else {
       guard history.lastChange != nil || givenUp != nil else { return nil }
       report.lost.append(id)
-      let data: JSON = [
-        "last_change": history.lastChange?.index,
-        "last_status": history.state.status ?? givenUp?.state.status,
-      ]
-      return Write(entry: EntryDraft(type: Entry.lossType, actor: .system, session: id, data: data))
+      let loss = AuditEvent.sessionLost(
+        lastChange: history.lastChange?.index, lastStatus: history.state.status ?? givenUp?.state.status)
+      return Write(entry: EntryDraft(loss, actor: .system, session: id))
     }
     guard let stored = try? StoredSession(row, keys: keys) else {
       report.forged.append(id.isIdentifier() ? id : "?")
@@ -100,8 +98,8 @@ package struct Restorer {
     guard !history.endsIn(stored) || history.firstBreak != nil || givenUp != nil else { return nil }
     report.behind.append(id)
     var session = stored.session
-    var act = session.restore(to: history.state, givenUp: givenUp?.state, at: .now)
-    act.data["row_from_change"] = stored.session.version.json
+    let act = session.restore(to: history.state, givenUp: givenUp?.state, at: .now)
+
     return try stored.write(
       act, resultingIn: session, by: .system, following: history.lastChange?.index, keys: keys)
   }
@@ -120,16 +118,13 @@ package struct Restorer {
   }
 
   /// Each case also has an entry of its own, so the list here can be cut short.
-  private static func data(_ report: Report, _ abandoned: [(head: TreeHead, common: Int)]) -> JSON {
-    func json(_ head: TreeHead, common: Int? = nil) -> JSON {
-      ["size": head.size, "root": head.root.base64, "common": common]
-    }
+  private static func summary(of report: Report, _ abandoned: [(head: TreeHead, common: Int)]) -> LogRestore {
     let cases = report.behind + report.lost
-    return [
-      "database_head": report.databaseHead.map { json($0) }, "restored_head": json(report.restoredHead),
-      "abandoned": abandoned.map { json($0, common: $1) }, "entries_put_back": report.entriesPutBack,
-      "lines_displaced": report.linesDisplaced, "case_count": cases.count, "cases": Array(cases.prefix(1000)),
-      "lists_lost": report.lostLists.isEmpty ? nil : report.lostLists.map(\.version),
-    ]
+    return LogRestore(
+      databaseHead: report.databaseHead, restoredHead: report.restoredHead,
+      abandoned: abandoned.map { AbandonedBranch(head: $0, commonSize: $1) },
+      entriesPutBack: report.entriesPutBack,
+      linesDisplaced: report.linesDisplaced, caseCount: cases.count, cases: Array(cases.prefix(1000)),
+      lostLists: report.lostLists.map(\.version))
   }
 }

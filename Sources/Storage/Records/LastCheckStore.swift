@@ -26,7 +26,7 @@ package struct LastCheckStore: Sendable {
     }
     let outcome: Bytes = try row[0]
     guard try Digest(bytes: row[1] as Bytes) == mac(of: outcome) else {
-      throw Tampering("the outcome of the last check is not the one that the check wrote")
+      throw Tampering("the outcome of the last check is not the one that the check wrote", of: .checkOutcome)
     }
     return try JSON(parsing: outcome)
   }

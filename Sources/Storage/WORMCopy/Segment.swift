@@ -89,7 +89,7 @@ package struct SegmentScan: Sendable {
   }
 
   private func damaged(near index: Int) -> Tampering {
-    Tampering("the sealed file \(segment.path) was altered, at or after entry \(index)")
+    Tampering("the sealed file \(segment.path) was altered, at or after entry \(index)", of: .wormCopy)
   }
 }
 

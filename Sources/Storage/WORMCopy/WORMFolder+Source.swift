@@ -22,8 +22,8 @@ extension WORMFolder: LogSource {
     return subtrees.map { found[$0]! }
   }
 
-  package func lines(ofType type: String, below size: Int) throws -> [Bytes] {
-    try lines(below: size, mentioning: type) { $0.type == type && $0.session == nil }
+  package func lines(ofType type: EntryType, below size: Int) throws -> [Bytes] {
+    try lines(below: size, mentioning: type.rawValue) { $0.type == type && $0.session == nil }
   }
 
   package func lines(ofSession session: String, below size: Int) throws -> [Bytes] {

@@ -34,7 +34,8 @@ package struct WORMFolder: Sendable {
     self.last = last?.end == nil ? nil : last
     if let end, keys.signer(of: end.checkpoint) == nil {
       throw Tampering(
-        "\(path) was sealed under a key that is not in the keys folder; is it another installation's?")
+        "\(path) was sealed under a key that is not in the keys folder; is it another installation's?",
+        of: .wormCopy)
     }
   }
 
@@ -86,14 +87,14 @@ package struct WORMFolder: Sendable {
       try scan.advance()
       guard tree.size == entries.lowerBound, scan.end?.frontier.size ?? 0 >= entries.upperBound else {
         let first = tree.size < entries.lowerBound ? tree.size : scan.end?.frontier.size ?? segment.first
-        throw Tampering("\(path) lacks entry \(first): a sealed file is missing or cut")
+        throw Tampering("\(path) lacks entry \(first): a sealed file is missing or cut", of: .wormCopy)
       }
       guard scan.start == tree else {
-        throw Tampering("the sealed file \(segment.path) does not follow from those before it")
+        throw Tampering("the sealed file \(segment.path) does not follow from those before it", of: .wormCopy)
       }
       for _ in entries { tree.append(Merkle.leaf(try lines.next())) }
     }
-    guard tree == frontier else { throw Tampering("\(path) changed while it was being read") }
+    guard tree == frontier else { throw Tampering("\(path) changed while it was being read", of: .wormCopy) }
   }
 }
 
@@ -142,6 +143,6 @@ package struct WORMLines: Sendable {
     } catch is LineReader.Problem {
       // The file is truncated. Any other error comes from the disk, and is not evidence of tampering.
     }
-    throw Tampering("\(folder) lacks entry \(index): a sealed file is missing or cut")
+    throw Tampering("\(folder) lacks entry \(index): a sealed file is missing or cut", of: .wormCopy)
   }
 }

@@ -55,7 +55,8 @@ import WORMCopy
       throw Failure("a new session was refused")
     }
     let view = EntryDraft(
-      type: "case.viewed", actor: .caller(role: "core"), session: id, data: ["filler": randomBytes(88).hex])
+      .unknown(type: "case.viewed", data: ["filler": randomBytes(88).hex]), actor: .caller(role: "core"),
+      session: id)
     for _ in 1..<entries { try await store.log.append(view) }
   }
 }

@@ -3,7 +3,7 @@ import base64
 
 import pytest
 
-from support import ok, pki, temporary_folder, vector, wait_for
+from support import ok, temporary_folder, vector, wait_for
 from support.cases import load_list
 from support.der import number_bytes, tagged
 from support.passports import HOLDER, Passport, Signer, mrz
@@ -70,55 +70,13 @@ def test_a_genuine_passport_passes_all_three(site):
     assert not any("EXEMPLE" in text.upper() for text in [*site.lines(), site.log_file.read_text()])
 
 
-@pytest.mark.parametrize(
-    "changes, expected",
-    [
-        ({"printed": None}, "not_run not_sent"),
-        ({"printed": PASSPORT.mrz[:-1]}, "fail unreadable"),
-        (
-            {"printed": PASSPORT.mrz.replace("910704", "910705"), "birth_date": "1991-07-05"},
-            "fail check_digit",
-        ),
-        ({"document_number": "21ZX48153"}, "fail identity_mismatch"),
-        ({"birth_date": "1991-04-07"}, "fail identity_mismatch"),
-        ({"family_name": "Martin"}, "fail identity_mismatch"),
-        ({"family_name": "Éloïse", "given_name": "D'Exemple"}, "review identity_doubtful"),
-        ({"nationality": "DZ"}, "review identity_doubtful"),
-        ({"printed": mrz("DEXEMPLE")}, "review identity_doubtful"),
-        ({"document_type": "residence_permit"}, "review identity_doubtful"),
-        ({"printed": mrz(birth="91<<<<")}, "pass consistent"),
-        ({"printed": mrz(birth="<<<<<<")}, "review identity_doubtful"),
-        ({"printed": mrz(state="D<<"), "nationality": "DE"}, "pass consistent"),
-        ({**TUNISIAN, "printed": TUNISIAN_MRZ, "given_name": "Muhammad"}, "review identity_doubtful"),
-        (
-            {**TUNISIAN, "printed": TUNISIAN_MRZ, "given_name": "محمد", "family_name": "بن سعيد"},
-            "pass consistent",
-        ),
-        ({**TUNISIAN, "printed": TUNISIAN_MRZ, "given_name": "ياسين"}, "review identity_doubtful"),
-        ({**CIN, "printed": None}, None),
-    ],
-)
-def test_the_mrz_against_the_declared_identity(site, changes, expected):
-    assert verdict(checks(site, **changes).get("mrz")) == expected
+def test_an_mrz_that_contradicts_the_identity_fails(site):
+    """Tests/Unit/Checks/DocumentCheckTests.swift has the other cases of both checks."""
+    assert verdict(checks(site, birth_date="1991-04-07")["mrz"]) == "fail identity_mismatch"
 
 
-@pytest.mark.parametrize(
-    "changes, expected",
-    [
-        ({**CIN, "printed": None}, "pass valid"),
-        ({**CIN, "printed": None, "document_number": "00000000"}, "fail number_form"),
-        ({**CIN, "printed": None, "nationality": "FR"}, "review foreign_cin"),
-        ({**TUNISIAN, "printed": TUNISIAN_MRZ}, "pass valid"),
-        ({**TUNISIAN, "printed": None}, "not_run expiry_unknown"),
-        ({**TUNISIAN, "printed": None, "document_number": "4815260"}, "fail number_form"),
-        ({"nationality": "TN"}, "pass valid"),
-        ({"printed": mrz(expiry=f"{pki.in_days(-1):%y%m%d}")}, "fail expired"),
-        ({"printed": mrz(expiry=f"{pki.in_days(1):%y%m%d}")}, "pass valid"),
-        ({"chip": Passport(SIGNER, expiry="200218").step}, "fail expired"),
-    ],
-)
-def test_the_number_and_the_expiry(site, changes, expected):
-    assert verdict(checks(site, **changes)["document"]) == expected
+def test_the_expiry_in_the_chip_counts(site):
+    assert verdict(checks(site, chip=Passport(SIGNER, expiry="200218").step)["document"]) == "fail expired"
 
 
 def sending(passport=PASSPORT, **changes):

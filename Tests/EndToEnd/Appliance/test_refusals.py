@@ -131,3 +131,14 @@ def test_a_refusal_has_its_own_id_and_echoes_nothing(customer):
     problems = [refused(customer.put_step("identity", body), 422, field="birth_date") for _ in range(2)]
     assert problems[0]["request_id"] != problems[1]["request_id"]
     assert "Trabelsi" not in json.dumps(problems)
+
+
+def test_a_refusal_is_worded_in_the_callers_language(unmetered):
+    customer = unmetered.customer().begin()
+
+    def answer(language):
+        reply = customer.http.put(f"{customer.path}/steps/horoscope", headers={"Accept-Language": language})
+        return refused(reply, 404, "E_NOT_FOUND")["detail"]
+    assert answer(None) == answer("de") == answer("en-GB,fr;q=0.8") == "There is no such step."
+    assert answer("fr-FR,fr;q=0.9,en;q=0.8") == "Cette étape n’existe pas."
+    assert answer("ar-TN") == "هذه المرحلة غير موجودة."

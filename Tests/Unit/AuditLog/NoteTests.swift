@@ -57,18 +57,19 @@ struct EntryTests {
   @Test func lineIsReadBack() throws {
     let state = Digest.sha256([])
     let draft = EntryDraft(
-      type: "step.recorded", actor: .staff(subject: "a\"b\nc"), session: "ksn_1", previous: 6, state: state,
-      data: ["step": "consent"])
+      .unknown(type: "step.recorded", data: ["step": "consent"]), actor: .staff(subject: "a\"b\nc"),
+      session: "ksn_1", previous: 6, state: state)
     let line = draft.line(index: 7, time: Timestamp.noon.description)
     let entry = try #require(Entry(line: line[...]))
     #expect(!line.contains(.newline))
     #expect(entry.index == 7 && entry.time == .noon && entry.previous == 6 && entry.state == state)
-    #expect(entry.actor == "staff:a\"b\nc" && entry.session == "ksn_1" && entry.data == ["step": "consent"])
+    #expect(
+      entry.actor == "staff:a\"b\nc" && entry.session == "ksn_1" && entry.storedData == ["step": "consent"])
     #expect(Entry.index(of: line[...]) == 7)
   }
 
   @Test func absentFieldsAreLeftOut() {
-    let line = EntryDraft(type: "t", actor: .system, data: [:]).line(index: 0, time: "T")
+    let line = EntryDraft(.unknown(type: "t", data: [:]), actor: .system).line(index: 0, time: "T")
     #expect(line.text == #"{"index":0,"time":"T","type":"t","actor":"system","data":{}}"#)
   }
 

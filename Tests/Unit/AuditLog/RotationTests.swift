@@ -69,7 +69,7 @@ struct KeyChainTests {
 struct ReceiptTests {
   private let log = Succession()
   private let lines = (0..<23).map {
-    EntryDraft(type: "session.submitted", actor: .customer, session: "ksn_\($0)", data: [:])
+    EntryDraft(.unknown(type: "session.submitted", data: [:]), actor: .customer, session: "ksn_\($0)")
       .line(index: $0, time: Timestamp.noon.description)
   }
 

@@ -4,6 +4,7 @@ import Documents
 import JSON
 import Onboarding
 import Screening
+import Wording
 
 extension Assessor {
   static let listedIdentity = Customer.cardIdentity.with([
@@ -20,7 +21,8 @@ extension Assessor {
     let people = lists == .withListed ? [stranger, listed] : [stranger]
     let list = WatchList(name: "national", kind: .sanctions, version: "\(lists)", people: people)
     self.init(
-      policy: policy, trust: try ChipTrust(files: []), screener: Screener(lists == .none ? [] : [list]))
+      policy: policy, trust: try ChipTrust(files: []), screener: Screener(lists == .none ? [] : [list]),
+      wording: { $0.inFrench })
   }
 
   /// Every check, on a session whose identity step holds `identity`.

@@ -16,7 +16,7 @@ struct DocumentPictureTests {
 
   private func mrz(sent: String? = nil, _ front: PictureResult) throws -> String {
     var pictured = try PicturedCase()
-    (pictured.sentMRZ, pictured.pictures.looks[.document]) = (sent, [front, try look()])
+    (pictured.sentMRZ, pictured.pictures.results[.document]) = (sent, [front, try look()])
     return MRZCheck.run(try pictured.submission).verdict
   }
 
@@ -27,7 +27,7 @@ struct DocumentPictureTests {
 
   private func quality(_ sides: PictureResult...) throws -> String {
     var pictured = try PicturedCase()
-    pictured.pictures.looks[.document] = sides
+    pictured.pictures.results[.document] = sides
     return DocumentPictureCheck.run(try pictured.submission).verdict
   }
 

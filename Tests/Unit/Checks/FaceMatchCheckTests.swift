@@ -15,29 +15,29 @@ struct FaceMatchCheckTests {
   ])
   func eitherPortraitCanDecide(distance: Double, expected: String) throws {
     let portrait = try look(face(distance: distance))
-    #expect(try verdict { $0.looks[.document] = [portrait] } == expected)
+    #expect(try verdict { $0.results[.document] = [portrait] } == expected)
     #expect(try verdict { $0.chip = portrait } == expected)
   }
 
   @Test func thePortraitMayBeOnTheBack() throws {
-    #expect(try verdict { $0.looks[.document]?.reverse() } == "pass match")
+    #expect(try verdict { $0.results[.document]?.reverse() } == "pass match")
   }
 
   @Test func onesOwnPhotographAsTheFrontOfAnothersCardIsADoubt() throws {
     let sides = [try look(face()), try look(face(distance: 0.8))]
-    #expect(try verdict { $0.looks[.document] = sides } == "review several_portraits")
+    #expect(try verdict { $0.results[.document] = sides } == "review several_portraits")
   }
 
   @Test func whatMayBeNoFaceFailsNobody() throws {
     let pattern = try look(face(distance: 0.8).with(["confidence": 0.1]))
-    #expect(try verdict { $0.looks[.document] = [pattern, try look()] } == "review doubtful")
-    #expect(try verdict { $0.looks[.document] = [pattern, try look(face())] } == "pass match")
+    #expect(try verdict { $0.results[.document] = [pattern, try look()] } == "review doubtful")
+    #expect(try verdict { $0.results[.document] = [pattern, try look(face())] } == "pass match")
   }
 
   @Test func whatCouldNotBeComparedNeverPasses() throws {
-    #expect(try verdict { $0.looks[.selfie] = [try look()] } == "review no_face")
-    #expect(try verdict { $0.looks[.selfie] = [.failure(.failed)] } == "review analysis_failed")
-    #expect(try verdict { $0.looks[.document] = [try look(), try look()] } == "review no_portrait")
+    #expect(try verdict { $0.results[.selfie] = [try look()] } == "review no_face")
+    #expect(try verdict { $0.results[.selfie] = [.failure(.failed)] } == "review analysis_failed")
+    #expect(try verdict { $0.results[.document] = [try look(), try look()] } == "review no_portrait")
     #expect(try verdict { $0.chip = .failure(.unreadable) } == "review unreadable_picture")
     #expect(try verdict { $0.models = ["mrz": "reader"] } == "not_run no_models")
     #expect(try verdict { $0 = SubmittedPictures(otherwise: .noWorker) } == "not_run not_analysed")
@@ -46,18 +46,18 @@ struct FaceMatchCheckTests {
 
   @Test func aCorruptChipDoesNotHideAMismatch() throws {
     let found = try verdict {
-      ($0.chip, $0.looks[.document]) = (.failure(.unreadable), [try look(face(distance: 0.8))])
+      ($0.chip, $0.results[.document]) = (.failure(.unreadable), [try look(face(distance: 0.8))])
     }
     #expect(found == "fail mismatch")
   }
 
   @Test func aSecondFaceCountsIfItCouldBeTheCustomers() throws {
     let (near, far) = (face(distance: 0.8, eyes: 45), face(distance: 0.8, eyes: 44))
-    #expect(try verdict { $0.looks[.selfie] = [try look(face(), near)] } == "review several_faces")
-    #expect(try verdict { $0.looks[.selfie] = [try look(face(), far)] } == "pass match")
-    #expect(try verdict { $0.looks[.document] = [try look(face(), far)] } == "review several_portraits")
+    #expect(try verdict { $0.results[.selfie] = [try look(face(), near)] } == "review several_faces")
+    #expect(try verdict { $0.results[.selfie] = [try look(face(), far)] } == "pass match")
+    #expect(try verdict { $0.results[.document] = [try look(face(), far)] } == "review several_portraits")
     // Many passports repeat the portrait, smaller.
-    #expect(try verdict { $0.looks[.document] = [try look(face(), face(distance: 0.5))] } == "pass match")
+    #expect(try verdict { $0.results[.document] = [try look(face(), face(distance: 0.5))] } == "pass match")
   }
 
   @Test func anAnswerOutsideTheProtocolIsRefused() {

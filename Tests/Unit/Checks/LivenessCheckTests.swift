@@ -15,7 +15,7 @@ struct LivenessCheckTests {
   }
 
   private func verdict(fourthFrame frame: PictureResult) throws -> String {
-    try verdict { $0.pictures.looks[.liveness]?[3] = frame }
+    try verdict { $0.pictures.results[.liveness]?[3] = frame }
   }
 
   @Test func onlyTheSequenceThatWasAskedForPasses() throws {
@@ -44,8 +44,8 @@ struct LivenessCheckTests {
   @Test func aHeadThatComesBackLateOrTooFarStillPasses() throws {
     for yaws in [(0.24, 0.24), (-0.24, -0.24), (-0.14, 0.14)] {
       let found = try verdict {
-        $0.pictures.looks[.liveness]?[2] = try look(face(yaw: yaws.0))
-        $0.pictures.looks[.liveness]?[4] = try look(face(yaw: yaws.1))
+        $0.pictures.results[.liveness]?[2] = try look(face(yaw: yaws.0))
+        $0.pictures.results[.liveness]?[4] = try look(face(yaw: yaws.1))
       }
       #expect(found == "pass live")
     }
@@ -54,7 +54,7 @@ struct LivenessCheckTests {
   @Test func aTurnedHeadFarFromTheSelfieIsOnlyADoubt() throws {
     let found = try verdict {
       let yaw = $0.asked[1] == .left ? 0.3 : -0.3
-      $0.pictures.looks[.liveness]?[3] = try look(face(distance: 0.7, yaw: yaw))
+      $0.pictures.results[.liveness]?[3] = try look(face(distance: 0.7, yaw: yaw))
     }
     #expect(found == "review face_doubtful")
   }
@@ -64,30 +64,32 @@ struct LivenessCheckTests {
     #expect(try verdict(fourthFrame: look()) == "review no_face")
     #expect(try verdict(fourthFrame: .failure(.failed)) == "review analysis_failed")
     #expect(
-      try verdict { $0.pictures.looks[.liveness]?[0] = try look(face(distance: 0.5)) }
+      try verdict { $0.pictures.results[.liveness]?[0] = try look(face(distance: 0.5)) }
         == "review face_doubtful")
   }
 
   @Test func framesFromBeforeTheChallengeAreAReplay() throws {
     #expect(try verdict(of: PicturedCase(uploadsFramesFirst: true)) == "fail replayed")
-    #expect(try verdict { $0.pictures.sightings = [try PicturedCase().customer.session] } == "fail replayed")
+    #expect(
+      try verdict { $0.pictures.frameCandidates = [try PicturedCase().customer.session] } == "fail replayed")
   }
 
   @Test(arguments: [("00", "fail replayed"), ("03", "fail replayed"), ("07", "pass live")])
   func framesThatWereSavedAgainAreKnownByTheirPrints(take: String, expected: String) throws {
     let found = try verdict {
-      $0.pictures.sightings = [try PicturedCase(padding: 30).checked]
-      let unchanged = $0.pictures.looks[.liveness]![0]
+      $0.pictures.frameCandidates = [try PicturedCase(padding: 30).checked]
+      let unchanged = $0.pictures.results[.liveness]![0]
       try $0.film($0.asked, take: take)
-      $0.pictures.looks[.liveness]?[0] = unchanged
+      $0.pictures.results[.liveness]?[0] = unchanged
     }
     #expect(found == expected)
   }
 
   @Test func aLookUpCountsOnlyIfTheOtherRecordAgrees() throws {
     #expect(
-      try verdict { $0.pictures.sightings = [try PicturedCase(padding: 30).customer.session] } == "pass live")
-    #expect(try verdict { $0.pictures.sightings = [nil] } == "review similar_frames")
+      try verdict { $0.pictures.frameCandidates = [try PicturedCase(padding: 30).customer.session] }
+        == "pass live")
+    #expect(try verdict { $0.pictures.frameCandidates = [nil] } == "review similar_frames")
   }
 
   @Test func drawingManyChallengesIsADoubt() throws {

@@ -43,7 +43,7 @@ struct PicturedCase {
     try customer.submit()
     self.customer = customer
     pictures.models = ["faces": "model"]
-    pictures.looks = [.selfie: [try look(face())], .document: [try look(face(distance: 0.3)), try look()]]
+    pictures.results = [.selfie: [try look(face())], .document: [try look(face(distance: 0.3)), try look()]]
     try film(asked)
   }
 
@@ -54,7 +54,7 @@ struct PicturedCase {
     throws
   {
     let yaws = turns.flatMap { [rest, rest + ($0 == nil ? 0 : $0 == .left ? amount : -amount)] }
-    pictures.looks[.liveness] = try yaws.enumerated().map { position, yaw in
+    pictures.results[.liveness] = try yaws.enumerated().map { position, yaw in
       try look(face(distance: 0.2, yaw: yaw), with: ["hash": String(position).repeated(14) + take])
     }
   }
@@ -71,7 +71,7 @@ struct PicturedCase {
   /// The session as it is stored once its checks have run.
   var checked: Session {
     var session = customer.session
-    _ = session.keepFramePrints(pictures.prints)
+    _ = session.keepFrameHashes(pictures.frameHashes)
     _ = session.completeChecks(Assessment([], risk: Risk([]), basis: [:], at: .noon))
     return session
   }
@@ -79,4 +79,8 @@ struct PicturedCase {
 
 extension Finding? {
   var verdict: String { map { "\($0.result.rawValue) \($0.code)" } ?? "left out" }
+}
+
+extension CheckOutcome? {
+  var verdict: String { map { "\($0.result.rawValue) \($0.cause.rawValue)" } ?? "left out" }
 }

@@ -3,6 +3,7 @@ import JSON
 import Onboarding
 import Screening
 import Testing
+import Wording
 
 struct SanctionsCheckTests {
   private let same = ListedPerson("شكري بن علي الدريدي", born: "1985-03-07")
@@ -21,7 +22,8 @@ struct SanctionsCheckTests {
       pep.map { WatchList(name: "pep", kind: .pep, version: "1", people: $0) },
       sanctions.map { WatchList(name: "cnlct", kind: .sanctions, version: "2", people: $0) },
     ]
-    return SanctionsCheck.run(try Identity(step.with(changes)), against: Screener(lists.compactMap(\.self)))
+    return SanctionsCheck.run(
+      try Identity(step.with(changes)), against: Screener(lists.compactMap(\.self)), wording: { $0.inFrench })
   }
 
   @Test func eachOutcomeHasItsCode() throws {
@@ -90,7 +92,7 @@ struct SanctionsCheckTests {
     let assessment = Assessment([first], risk: Risk([]), basis: ["policy": "p"], at: .noon)
     try customer.apply { session, _ in session.completeChecks(assessment) }
     #expect(first.details["matches"] == second.details["matches"])
-    #expect(customer.session.isSurprised(by: second) && !customer.session.isSurprised(by: first))
+    #expect(customer.session.findsNewMatch(in: second) && !customer.session.findsNewMatch(in: first))
   }
 
   @Test func aFindingStaysSmall() throws {

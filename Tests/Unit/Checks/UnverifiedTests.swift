@@ -10,7 +10,7 @@ struct UnverifiedTests {
   private func clearPictures() throws -> SubmittedPictures {
     var pictures = SubmittedPictures(otherwise: .failed)
     pictures.models = ["faces": "model"]
-    pictures.looks[.document] = [try look(face()), try look()]
+    pictures.results[.document] = [try look(face()), try look()]
     return pictures
   }
 
@@ -135,7 +135,7 @@ struct UnverifiedTests {
     try customer.record(.document, ["front": customer.upload()])
     try customer.submit()
     try customer.check()
-    #expect(try customer.apply { $0.approveAutomatically(at: $1.now) } == nil)
+    #expect(try customer.apply { $0.approveAutomatically(reason: "r", at: $1.now) } == nil)
     try customer.settle(.approve)
     #expect(customer.session.status == .approved && !customer.session.awaitsLostSubmission)
   }

@@ -23,7 +23,7 @@ struct TableTests {
     defer { draft.discard() }
     var table = try EntryTable(in: draft, zone: #require(TimeZone("UTC")), rowsPerFile: 2)
     for index in 0..<6 {
-      let line = EntryDraft(type: "case.viewed", actor: .system, data: [:])
+      let line = EntryDraft(.unknown(type: "case.viewed", data: [:]), actor: .system)
         .line(index: index, time: Timestamp.noon.description)
       try table.add(#require(Entry(line: line[...])))
     }

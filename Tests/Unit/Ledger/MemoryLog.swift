@@ -118,7 +118,7 @@ final class MemoryLog: LogDatabase {
   func verifiedEntries() throws -> [Entry] {
     let content = content
     let entries = try content.lines.map { try #require(Entry(line: $0[...])) }
-    let rotations = entries.compactMap { $0.data["statement"].string.flatMap(Rotation.init) }
+    let rotations = entries.compactMap { $0.storedData["statement"].string.flatMap(Rotation.init) }
     _ = try KeyChain(trusting: Self.signer.verifier, rotations: rotations).signer(of: content.head.checkpoint)
     #expect(content.head.checkpoint.tree == TreeHead(Self.tree(of: content.lines[...])))
     #expect(entries.map(\.index) == Array(entries.indices))
@@ -146,7 +146,8 @@ extension WriterJob {
 
 extension EntryDraft {
   static func numbered(_ number: Int, session: String? = nil, previous: Int? = nil) -> EntryDraft {
-    EntryDraft(type: "test", actor: .system, session: session, previous: previous, data: ["number": number])
+    EntryDraft(
+      .unknown(type: "test", data: ["number": number]), actor: .system, session: session, previous: previous)
   }
 }
 

@@ -47,7 +47,7 @@ struct WriterFaultTests {
         #expect(writer.confirmedSize == database.content.lines.count)
       }
       let entries = try database.verifiedEntries()
-      let numbers = entries.compactMap { $0.data["number"].integer }
+      let numbers = entries.compactMap { $0.storedData["number"].integer }
       #expect(Set(numbers).count == entries.count, "a write was doubled")
       #expect(conflicts.isDisjoint(with: numbers), "a conflict was written")
       for (number, index) in acknowledged {

@@ -40,7 +40,7 @@ struct WriterTests {
     let jobs: [WriterJob] = [.change("a", after: 7, number: 2), .change("b", after: 1, number: 3)]
     #expect(try await writer.indexes(of: jobs) == [nil, 2])
     #expect(try await writer.indexes(of: [.change("b", after: 1, number: 4)]) == [nil])
-    #expect(try database.verifiedEntries().map { $0.data["number"].integer } == [0, 1, 3])
+    #expect(try database.verifiedEntries().map { $0.storedData["number"].integer } == [0, 1, 3])
   }
 
   @Test func aListChangeMustFollowTheVersionInForce() async throws {

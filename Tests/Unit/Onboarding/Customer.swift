@@ -1,7 +1,11 @@
+import AuditLog
 import Basics
 import Crypto
 import JSON
 import Onboarding
+import Testing
+
+@testable import API
 
 /// Takes a session through its rules as the routes would, and keeps what each rule said it did.
 struct Customer {
@@ -50,7 +54,8 @@ struct Customer {
     guard let act = try rule(&changed, self) else { return nil }
     session = changed
     acts.append(act)
-    logged.add(type: act.type, data: act.data + ["change": changed.version])
+    // Through the codec, as a restore reads it.
+    logged.add(try #require(act.entry.event.caseChange))
     return act
   }
 
@@ -107,5 +112,22 @@ struct Customer {
   /// The status with which something is refused; nil if it goes through.
   mutating func status<Value>(of work: (inout Customer) throws -> Value) -> Int? {
     refusal { try work(&self) }?.kind.status
+  }
+}
+
+extension Act {
+  /// The entry that the log would hold, read back.
+  var entry: Entry { Entry(.sessionChanged(change)) }
+  var type: String { entry.typeName }
+  var data: JSON { entry.storedData }
+}
+
+extension Entry {
+  init(_ event: AuditEvent, by actor: Actor = .customer, at index: Int = 9, after previous: Int? = 8) {
+    let isChange = event.caseChange != nil
+    let draft = EntryDraft(
+      event, actor: actor, session: "ksn_1", previous: isChange ? previous : nil,
+      state: isChange ? .sha256([]) : nil)
+    self.init(line: draft.line(index: index, time: Timestamp.noon.description)[...])!
   }
 }

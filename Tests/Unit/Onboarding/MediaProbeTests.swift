@@ -1,6 +1,8 @@
 import Basics
 import Testing
+import Wording
 
+@testable import API
 @testable import Onboarding
 
 struct MediaProbeTests {
@@ -105,7 +107,7 @@ struct MediaProbeTests {
     for (opening, advice) in files {
       var probe = MediaProbe(megapixels: 110)
       let refused = refusal { try probe.add((opening + " ".repeated(1024)).bytes[...]) }
-      #expect(refused?.kind == .unsupportedMedia && refused?.detail.contains(advice) == true)
+      #expect(refused?.kind == .unsupportedMedia && refused?.detail(in: .english).contains(advice) == true)
     }
   }
 

@@ -5,7 +5,7 @@ import Testing
 
 extension Customer {
   static func assessment(_ result: Finding.Result = .pass) -> Assessment {
-    let finding = Finding(.sanctions, result, code: "c", "Raison.", details: ["score": 0.87])
+    let finding = Finding(.sanctions, result, .clear, reason: "Raison.", details: ["score": 0.87])
     return Assessment(
       [finding], risk: Risk([Risk.Factor("product", cause: "FULL", points: 5)]), basis: ["policy": "p"],
       at: .noon)

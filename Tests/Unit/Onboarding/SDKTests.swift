@@ -2,6 +2,7 @@ import Basics
 import JSON
 import Onboarding
 import Testing
+import Wording
 
 struct SDKEventTests {
   private let event: JSON = ["id": "e1", "name": "session.started", "at": "2026-03-15T11:00:00Z"]
@@ -50,7 +51,7 @@ struct SDKEventTests {
 
   @Test func badEventIsNamedByPosition() {
     let bad = [event.with(["at": 1e300]), event.with(["id": ""]), event.with(["payload": "text"])]
-    let fields = bad.map { item in refusal { try read(event, item) }?.problems.first?.field }
+    let fields = bad.map { item in refusal { try read(event, item) }?.problems(in: .english).first?.field }
     #expect(fields == ["events[1].at", "events[1].id", "events[1].payload"])
     #expect(refusal { try read(event, event, event, event) }?.kind == .tooLarge)
   }

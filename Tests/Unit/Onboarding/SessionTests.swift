@@ -2,6 +2,7 @@ import Basics
 import JSON
 import Onboarding
 import Testing
+import Wording
 
 struct SessionTests {
   @Test func wholeOnboardingIsOneActForEachChange() throws {
@@ -42,7 +43,8 @@ struct SessionTests {
   @Test func submissionNamesTheMissingSteps() throws {
     var customer = try Customer("CHIP")
     let refused = refusal { try customer.submit() }
-    #expect(refused?.kind == .stateConflict && refused?.problems.map(\.field) == ["identity", "nfc"])
+    #expect(
+      refused?.kind == .stateConflict && refused?.problems(in: .english).map(\.field) == ["identity", "nfc"])
   }
 
   @Test(arguments: [Session.Status.submitted, .cancelled, .expired])
@@ -86,7 +88,7 @@ struct SessionTests {
   }
 
   @Test func productMustBeOffered() {
-    #expect(refusal { try Customer("OTHER") }?.problems.map(\.field) == ["product_code"])
+    #expect(refusal { try Customer("OTHER") }?.problems(in: .english).map(\.field) == ["product_code"])
   }
 
   @Test func sessionAtItsLimitCanStillBeSubmitted() throws {

@@ -3,6 +3,7 @@ import Crypto
 import JSON
 import Onboarding
 import Testing
+import Wording
 
 struct StepTests {
   @Test func consentVouchesForTheTextShown() throws {
@@ -12,7 +13,9 @@ struct StepTests {
       body.with(["version": "v0"]), body.with(["accepted": false]),
       body.with(["text_sha256": Digest.sha256("I agree".bytes).hex]),
     ]
-    let fields = wrong.map { body in refusal { try customer.record(.consent, body) }?.problems.first?.field }
+    let fields = wrong.map { body in
+      refusal { try customer.record(.consent, body) }?.problems(in: .english).first?.field
+    }
     #expect(fields == ["version", "accepted", "text_sha256"])
     #expect(try customer.record(.consent, body)?.data["text_sha256"].string == hash)
     #expect(try customer.record(.consent, body) == nil)
@@ -38,8 +41,8 @@ struct StepTests {
     var (customer, body) = (try Customer(), Customer.identity)
     body[field] = value.json
     let refused = try #require(refusal { try customer.record(.identity, body) })
-    #expect(refused.kind == .invalid && refused.problems.map(\.field) == [field])
-    #expect(value == " " || !refused.detail.contains(value))
+    #expect(refused.kind == .invalid && refused.problems(in: .english).map(\.field) == [field])
+    #expect(value == " " || !refused.detail(in: .english).contains(value))
   }
 
   @Test func customerIsOfAgeOnTheBirthday() throws {

@@ -10,9 +10,9 @@ import Testing
 struct IndexTests {
   private func change(_ type: String, at index: Int, after previous: Int?, data: JSON = [:]) -> SessionChange
   {
-    let state = type == Entry.lossType ? nil : Digest.sha256("state".bytes)
+    let state = type == "session.lost" ? nil : Digest.sha256("state".bytes)
     let entry = EntryDraft(
-      type: type, actor: .system, session: "s", previous: previous, state: state, data: data)
+      .unknown(type: type, data: data), actor: .system, session: "s", previous: previous, state: state)
     return SessionChange(line: entry.line(index: index, time: "2026-01-01T00:00:00.000Z")[...])!
   }
 
@@ -27,8 +27,9 @@ struct IndexTests {
       for previous in [nil, 41] {
         for state in [nil, Digest.sha256("state".bytes)] {
           let draft = EntryDraft(
-            type: "case.decided", actor: .staff(subject: imitation), session: session, previous: previous,
-            state: state, data: data)
+            .unknown(type: "case.decided", data: data), actor: .staff(subject: imitation), session: session,
+            previous: previous,
+            state: state)
           let line = draft.line(index: 42, time: "2026-01-01T00:00:00.000Z")[...]
           let entry = try #require(Entry(line: line))
           let change = SessionChange(line: line)
@@ -61,7 +62,7 @@ struct IndexTests {
 
   @Test func aLostSessionTakesNoOldRowAndMayBeOpenedAgain() {
     let lost = record(
-      change("session.opened", at: 3, after: nil), change(Entry.lossType, at: 7, after: nil))
+      change("session.opened", at: 3, after: nil), change("session.lost", at: 7, after: nil))
     #expect([nil, 3].map(Expectation(record: lost, indexedSize: 10).verdict) == [.latest, .older])
     #expect(
       IndexRecord(change("session.opened", at: 12, after: nil), after: lost) == IndexRecord(lastEntry: 12))

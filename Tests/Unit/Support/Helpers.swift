@@ -10,7 +10,7 @@ func refusal<Value>(of work: () throws -> Value) -> Refusal? {
     _ = try work()
     return nil
   } catch {
-    return error as? Refusal ?? Refusal(.unavailable, "not a refusal: \(error)")
+    return error as? Refusal ?? .malformedRequest(fault: "not a refusal: \(error)")
   }
 }
 

@@ -6,101 +6,94 @@ import Onboarding
 /// ICAO 9303 passive and active authentication, and the chip's agreement with the rest of the submission.
 package enum ChipCheck {
   /// Nil for a CIN or a Tunisian passport, which have no chip, unless one was read all the same.
-  package static func run(_ submission: Submission, trusting trust: ChipTrust) -> Finding? {
+  package static func run(_ submission: Submission, trusting trust: ChipTrust) -> CheckOutcome? {
     guard let file = submission.chipBytes("sod") else { return unread(submission) }
     guard let sod = try? SecurityObject(file) else {
-      return Finding(.chip, .fail, code: "malformed", "L'objet de sécurité (SOD) de la puce est illisible.")
+      return CheckOutcome(.chip, .fail, .malformed)
     }
     let chip = ChipReading(sod, in: submission, trusting: trust)
     let objections = failures(of: chip) + doubts(about: chip)
-    let verdict = objections.first ?? success(of: chip)
-    var details = chip.json
-    details["objections"] = objections.map { ["code": $0.code, "reason": $0.reason] as JSON }.json
-    return Finding(.chip, verdict.result, code: verdict.code, verdict.reason, details: details)
+    var outcome = (objections.first ?? success(of: chip)).with(details: chip.json)
+    outcome.objections = objections
+    outcome.documentNames = chip.comparison.documentNames
+    return outcome
   }
 
-  private static func unread(_ submission: Submission) -> Finding? {
+  private static func unread(_ submission: Submission) -> CheckOutcome? {
     if submission.identity?.documentType == .cin || submission.hasTunisianPassport { return nil }
-    let (code, cause) =
-      switch submission.content(of: .nfc)["skip"].string {
-      case "no_chip": ("no_chip", "le client indique que son document n'en a pas")
-      case .some: ("unreadable", "le téléphone n'y est pas parvenu")
-      case nil where submission.session.product.steps.contains(.nfc):
-        ("no_nfc", "le téléphone n'a pas de NFC")
-      case nil: ("not_asked", "ce produit ne le demande pas")
+    let cause: Cause =
+      switch submission.chipSkipReason {
+      case .noChip: .noChip
+      case .unreadable: .unreadable
+      case nil: submission.session.product.steps.contains(.nfc) ? .noNFC : .notAsked
       }
-    return Finding(.chip, .notRun, code: code, "La puce n'a pas été lue : \(cause).")
+    return CheckOutcome(.chip, .notRun, cause)
   }
 
   /// The gravest first.
-  private static func failures(of chip: ChipReading) -> [Finding] {
-    var found: [Finding] = []
-    func fail(_ code: String, _ reason: String) { found.append(Finding(.chip, .fail, code: code, reason)) }
-    if chip.sod.signer == nil { fail("bad_signature", "La signature des données de la puce est fausse.") }
-    let altered = chip.groups.filter { !$0.isVouchedFor }.map { "DG\($0.number)" }.joined(separator: ", ")
+  private static func failures(of chip: ChipReading) -> [CheckOutcome] {
+    var found: [CheckOutcome] = []
+    func fail(_ cause: Cause, _ remarks: Remark...) {
+      found.append(CheckOutcome(.chip, .fail, cause, remarks))
+    }
+    if chip.sod.signer == nil { fail(.badSignature) }
+    let altered = chip.groups.filter { !$0.isVouchedFor }.map(\.number)
     if !altered.isEmpty {
-      fail("altered", "Des données de la puce ne sont pas celles que l'émetteur a signées : \(altered).")
+      fail(.altered, .alteredDataGroups(altered))
     }
     if chip.comparison.chip == nil {
-      fail("malformed", "L'identité inscrite dans la puce (DG1) est illisible.")
+      fail(.malformed, .chipIdentityUnreadable)
     }
     if chip.activeAuthentication == .failed {
-      fail("challenge_failed", "La puce n'a pas signé correctement notre défi : c'est une copie ou un rejeu.")
+      fail(.challengeFailed)
     }
     if chip.standing == .revoked {
-      fail("signer_revoked", "L'État émetteur a révoqué le certificat qui a signé la puce.")
+      fail(.signerRevoked)
     }
-    if let fields = chip.comparison.declaredFields(.different).labels {
-      fail("identity_mismatch", "La puce contredit l'identité déclarée : \(fields).")
+    if let fields = chip.comparison.declaredFields(.different).nonEmpty {
+      fail(.identityMismatch, .fieldsDisagree(.chipContradictsIdentity, fields))
     }
-    if let fields = chip.comparison.printedFields(.different).labels {
-      fail("mrz_mismatch", "La puce contredit la bande MRZ imprimée : \(fields).")
+    if let fields = chip.comparison.printedFields(.different).nonEmpty {
+      fail(.mrzMismatch, .fieldsDisagree(.chipContradictsMRZ, fields))
     }
     return found
   }
 
-  private static func doubts(about chip: ChipReading) -> [Finding] {
-    var found: [Finding] = []
-    func doubt(_ code: String, _ reason: String) { found.append(Finding(.chip, .review, code: code, reason)) }
+  private static func doubts(about chip: ChipReading) -> [CheckOutcome] {
+    var found: [CheckOutcome] = []
+    func doubt(_ cause: Cause, _ remarks: Remark...) {
+      found.append(CheckOutcome(.chip, .review, cause, remarks))
+    }
     switch chip.standing {
     case .unknownIssuer:
       doubt(
-        "unknown_issuer",
-        "Aucune autorité (CSCA) chargée par la banque ne reconnaît le signataire de la puce : son origine n'est pas prouvée."
+        .unknownIssuer
       )
     case .otherCountry:
-      doubt("issuer_mismatch", "La puce est signée par l'autorité d'un autre État que celui du document.")
+      doubt(.issuerMismatch)
     case .outOfDate:
       doubt(
-        "signer_expired",
-        "Le certificat du signataire de la puce, ou de son autorité, est hors de sa période de validité.")
+        .signerExpired)
     case .trusted, .revoked, nil: break
     }
-    // Whoever holds only a copy of the data would leave out just this.
+    // Someone with only a copy of the chip's data cannot sign the challenge, and would leave the signature out.
     if chip.activeAuthentication == .missing {
       doubt(
-        "challenge_missing",
-        "Cette puce sait prouver qu'elle n'est pas une copie, mais la preuve n'a pas été transmise.")
+        .challengeMissing)
     }
     if chip.sod.groups.contains(2), !chip.groups.contains(where: { $0.number == 2 }) {
-      doubt("portrait_missing", "Le portrait inscrit dans la puce (DG2) n'a pas été transmis.")
+      doubt(.portraitMissing)
     }
-    if let fields = chip.comparison.declaredFields(.doubtful).labels {
-      doubt("identity_doubtful", "La puce ne confirme pas toute l'identité déclarée. À vérifier : \(fields).")
+    if let fields = chip.comparison.declaredFields(.doubtful).nonEmpty {
+      doubt(.identityDoubtful, .fieldsDisagree(.chipDoubtsIdentity, fields))
     }
-    if let fields = chip.comparison.printedFields(.doubtful).labels {
-      doubt("mrz_doubtful", "La bande MRZ, peut-être mal lue, diffère de la puce. À vérifier : \(fields).")
+    if let fields = chip.comparison.printedFields(.doubtful).nonEmpty {
+      doubt(.mrzDoubtful, .fieldsDisagree(.chipDoubtsMRZ, fields))
     }
     return found
   }
 
-  private static func success(of chip: ChipReading) -> Finding {
-    let signed = "Les données de la puce sont intactes et signées par un émetteur reconnu"
-    return chip.activeAuthentication == .passed
-      ? Finding(.chip, .pass, code: "authentic", "\(signed), et la puce a répondu à notre défi.")
-      : Finding(
-        .chip, .pass, code: "passive_only",
-        "\(signed). Cette puce n'a pas d'authentification active : une copie de ses données n'est pas exclue."
-      )
+  private static func success(of chip: ChipReading) -> CheckOutcome {
+    CheckOutcome(.chip, .pass, chip.activeAuthentication == .passed ? .authentic : .passiveOnly)
   }
 }

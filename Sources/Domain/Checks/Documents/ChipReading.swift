@@ -14,7 +14,7 @@ struct ChipReading: JSONValue {
   }
 
   let sod: SecurityObject
-  /// Those that were sent.
+  /// The data groups that were sent, and whether each has the hash that the issuer signed.
   let groups: [(number: Int, isVouchedFor: Bool)]
   /// Nil if the signature is wrong.
   let standing: ChipTrust.Standing?
@@ -22,18 +22,18 @@ struct ChipReading: JSONValue {
   let comparison: Comparison
 
   init(_ sod: SecurityObject, in submission: Submission, trusting trust: ChipTrust) {
-    let zone = submission.chipMRZ
+    let mrz = submission.chipMRZ
     self.sod = sod
     groups = [1, 2, 15].compactMap { number in
       submission.chipBytes("dg\(number)").map { (number, sod.vouches(for: $0, asGroup: number)) }
     }
-    standing = sod.signer.map { trust.standing(of: $0, state: zone?.issuer, on: submission.day) }
+    standing = sod.signer.map { trust.standing(of: $0, state: mrz?.issuer, on: submission.day) }
     activeAuthentication = Self.authenticate(submission, under: sod)
     comparison = Comparison(
-      identity: submission.identity, printed: submission.printedMRZ, chip: zone, day: submission.day)
+      identity: submission.identity, printed: submission.printedMRZ, chip: mrz, day: submission.day)
   }
 
-  /// The challenge is the one that the session spent, never one that the phone names.
+  /// Verifies active authentication against the challenge that the appliance issued, never a client-reported one.
   private static func authenticate(_ submission: Submission, under sod: SecurityObject)
     -> ActiveAuthentication
   {

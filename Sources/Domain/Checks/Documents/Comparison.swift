@@ -3,7 +3,18 @@ import Documents
 import JSON
 import Onboarding
 
-/// The declared identity against the printed MRZ and the chip's, field by field.
+/// A field that the declared identity, the printed MRZ and the chip can each state.
+package enum DocumentField: String, CaseIterable, Sendable, JSONValue {
+  case documentType = "document_type"
+  case documentNumber = "document_number"
+  case familyName = "family_name"
+  case givenName = "given_name"
+  case birthDate = "birth_date"
+  case nationality, sex, issuer
+  case expiryDate = "expiry_date"
+}
+
+/// Compares the declared identity with the printed MRZ and the chip's, field by field.
 struct Comparison: JSONValue {
   /// From the best to the worst.
   enum Agreement: String, CaseIterable, JSONValue {
@@ -13,41 +24,20 @@ struct Comparison: JSONValue {
     case different
   }
 
-  enum Field: String, CaseIterable, JSONValue {
-    case documentType = "document_type"
-    case documentNumber = "document_number"
-    case familyName = "family_name"
-    case givenName = "given_name"
-    case birthDate = "birth_date"
-    case nationality, sex, issuer
-    case expiryDate = "expiry_date"
-
-    var label: String {
-      switch self {
-      case .documentType: "type de document"
-      case .documentNumber: "numéro du document"
-      case .familyName: "nom"
-      case .givenName: "prénom"
-      case .birthDate: "date de naissance"
-      case .nationality: "nationalité"
-      case .sex: "sexe"
-      case .issuer: "État émetteur"
-      case .expiryDate: "date d'expiration"
-      }
-    }
-  }
+  typealias Field = DocumentField
 
   let identity: Identity?
   let printed: MRZ?
   var chip: MRZ?
   let day: CalendarDate
 
-  /// The fields where the declared identity stands so against the chip, or else against the printed MRZ.
+  /// The fields where the declared identity has this agreement with the chip, or with the printed MRZ if there is
+  /// no chip.
   func declaredFields(_ agreement: Agreement) -> [Field] {
     Field.allCases.filter { declared($0) == agreement }
   }
 
-  /// The fields where the printed MRZ stands so against the chip.
+  /// The fields where the printed MRZ has this agreement with the chip.
   func printedFields(_ agreement: Agreement) -> [Field] { Field.allCases.filter { copied($0) == agreement } }
 
   var json: JSON {
@@ -62,29 +52,24 @@ struct Comparison: JSONValue {
     return rows.json
   }
 
-  /// The names of the printed MRZ and of the chip, read back from a finding that holds a comparison.
-  static func documentNames(in finding: Finding) -> [(given: String, family: String)] {
-    let rows = finding.details["fields"].array ?? []
-    func row(_ field: Field) -> JSON { rows.first { $0["field"].string == field.rawValue } ?? .null }
-    return ["mrz", "chip"].compactMap { source in
-      row(.familyName)[source].string.map { (given: row(.givenName)[source].string ?? "", family: $0) }
-    }
+  var documentNames: [DocumentName] {
+    [printed, chip].compactMap { $0.map { DocumentName(given: $0.name.given, family: $0.name.family) } }
   }
 
   private func declared(_ field: Field) -> Agreement? {
-    guard let identity, let zone = chip ?? printed else { return nil }
+    guard let identity, let mrz = chip ?? printed else { return nil }
     switch field {
-    case .documentType: return Self.type(of: zone, allows: identity.documentType) ? .same : .doubtful
+    case .documentType: return Self.type(of: mrz, allows: identity.documentType) ? .same : .doubtful
     case .documentNumber:
-      return zone.documentNumber.filter { $0 != "<" } == identity.documentNumber ? .same : .different
-    case .familyName: return NameAgreement(identity, zone.name).family
-    case .givenName: return NameAgreement(identity, zone.name).given
+      return mrz.documentNumber.filter { $0 != "<" } == identity.documentNumber ? .same : .different
+    case .familyName: return NameAgreement(identity, mrz.name).family
+    case .givenName: return NameAgreement(identity, mrz.name).given
     case .birthDate:
-      guard zone.birthDate.allows(identity.birthDate) else { return .different }
-      return zone.birthDate.text.hasPrefix("<") ? .doubtful : .same
+      guard mrz.birthDate.allows(identity.birthDate) else { return .different }
+      return mrz.birthDate.text.hasPrefix("<") ? .doubtful : .same
     case .nationality:
       // A person may have two, and a refugee's code stands for none.
-      return Country.alpha2(ofICAO: zone.nationality).map { $0 == identity.nationality ? .same : .doubtful }
+      return Country.alpha2(ofICAO: mrz.nationality).map { $0 == identity.nationality ? .same : .doubtful }
     case .sex, .issuer, .expiryDate: return nil
     }
   }
@@ -97,8 +82,8 @@ struct Comparison: JSONValue {
       ? .different : .doubtful
   }
 
-  private static func type(of zone: MRZ, allows type: DocumentType) -> Bool {
-    !zone.documentCode.hasPrefix("V") && zone.documentCode.hasPrefix("P") == (type == .passport)
+  private static func type(of mrz: MRZ, allows type: DocumentType) -> Bool {
+    !mrz.documentCode.hasPrefix("V") && mrz.documentCode.hasPrefix("P") == (type == .passport)
   }
 
   private static func value(of field: Field, in identity: Identity) -> String? {
@@ -113,22 +98,21 @@ struct Comparison: JSONValue {
     }
   }
 
-  private func value(of field: Field, in zone: MRZ) -> String {
+  private func value(of field: Field, in mrz: MRZ) -> String {
     switch field {
-    case .documentType: zone.documentCode
-    case .documentNumber: zone.documentNumber
-    case .familyName: zone.name.family
-    case .givenName: zone.name.given
-    case .birthDate: zone.birthDate.asBirth(seenOn: day)?.description ?? zone.birthDate.text
-    case .nationality: zone.nationality
-    case .sex: zone.sex
-    case .issuer: zone.issuer
-    case .expiryDate: zone.expiryDate.asExpiry(seenOn: day)?.description ?? zone.expiryDate.text
+    case .documentType: mrz.documentCode
+    case .documentNumber: mrz.documentNumber
+    case .familyName: mrz.name.family
+    case .givenName: mrz.name.given
+    case .birthDate: mrz.birthDate.asBirth(seenOn: day)?.description ?? mrz.birthDate.text
+    case .nationality: mrz.nationality
+    case .sex: mrz.sex
+    case .issuer: mrz.issuer
+    case .expiryDate: mrz.expiryDate.asExpiry(seenOn: day)?.description ?? mrz.expiryDate.text
     }
   }
 }
 
-extension [Comparison.Field] {
-  /// Nil if there is none.
-  var labels: String? { isEmpty ? nil : map(\.label).joined(separator: ", ") }
+extension [DocumentField] {
+  var nonEmpty: Self? { isEmpty ? nil : self }
 }

@@ -4,101 +4,94 @@ import Onboarding
 
 /// The printed MRZ: its check digits, and its agreement with the declared identity.
 package enum MRZCheck {
-  /// Nil for a CIN, which has none.
-  package static func run(_ submission: Submission) -> Finding? {
+  /// Who read the MRZ: the customer's phone, or our own worker from the picture.
+  private enum Source {
+    case phone, picture
+  }
+
+  /// Nil for a CIN, which has no MRZ.
+  package static func run(_ submission: Submission) -> CheckOutcome? {
     let pictures = DocumentPictures(submission)
-    let (sent, read) = (submission.printedText, pictures.mrz)
+    let sent = submission.printedText
+    let read = pictures.mrz
     guard sent != nil || submission.identity?.documentType != .cin else { return nil }
     let first =
-      sent.map { judge(sent: $0, in: submission) } ?? read.map { judge($0, isRead: true, in: submission) }
-      ?? Finding(
-        .mrz, .notRun, code: "not_sent",
-        "La bande MRZ du document n'a pas été transmise\(pictures.wereLookedAt ? ", ni lue sur son image" : "")."
-      )
+      sent.map { judge(sent: $0, in: submission) } ?? read.map { judge($0, from: .picture, in: submission) }
+      ?? CheckOutcome(.mrz, .notRun, .notSent, pictures.wereAnalysed ? [.mrzNeitherSentNorRead] : [])
     let second = objection(from: pictures, in: submission)
     let verdict = second.flatMap { $0.result > first.result ? $0 : nil } ?? first
     var details = first.details
-    if pictures.wereLookedAt {
+    if pictures.wereAnalysed {
       details["source"] = (sent != nil ? "sent" : read.map { _ in "picture" }).json
       details["picture"] = (read == nil ? "unread" : "read").json
     }
-    return Finding(.mrz, verdict.result, code: verdict.code, verdict.reason, details: details)
+    var outcome = verdict.with(details: details)
+    outcome.documentNames = first.documentNames
+    return outcome
   }
 
-  /// What the phone sent is only its word for what the document says.
-  private static func objection(from pictures: DocumentPictures, in submission: Submission) -> Finding? {
-    let subject = "La bande MRZ lue sur l'image"
+  /// The MRZ that the phone sent is client-reported, so it is verified against the one read from the picture.
+  private static func objection(from pictures: DocumentPictures, in submission: Submission) -> CheckOutcome? {
+
     guard let read = pictures.mrz else {
-      let reason = "\(subject) a un chiffre de contrôle faux : le document est peut-être modifié."
-      if pictures.isMisprinted { return Finding(.mrz, .review, code: "picture_check_digit", reason) }
+
+      if pictures.isMisprinted { return CheckOutcome(.mrz, .review, .pictureCheckDigit) }
       if pictures.hadCrash && submission.printedText == nil {
-        return PictureFault.failed.finding(.mrz, about: "l’image du document")
+        return PictureFault.failed.outcome(.mrz, about: .document)
       }
       // With no worker, `document_picture` says that nobody looked. A chip is compared with the MRZ by its own check.
-      guard pictures.wereLookedAt, submission.chipMRZ == nil else { return nil }
-      return Finding(
-        .mrz, .notRun, code: "not_on_picture",
-        "La bande MRZ transmise concorde, mais n'a pas été retrouvée sur l'image : rien ne la lie à cette pièce."
+      guard pictures.wereAnalysed, submission.chipMRZ == nil else { return nil }
+      return CheckOutcome(
+        .mrz, .notRun, .notOnPicture
       )
     }
     let comparison = Comparison(
       identity: nil, printed: submission.printedMRZ, chip: read, day: submission.day)
-    if let fields = comparison.printedFields(.different).labels {
-      return Finding(
-        .mrz, .fail, code: "picture_mismatch", "\(subject) contredit celle qui a été transmise : \(fields).")
+    if let fields = comparison.printedFields(.different).nonEmpty {
+      return CheckOutcome(
+        .mrz, .fail, .pictureMismatch, .fieldsDisagree(.pictureContradictsMRZ, fields))
     }
-    return comparison.printedFields(.doubtful).labels.map {
-      Finding(
-        .mrz, .review, code: "picture_doubtful", "\(subject) diffère de celle transmise. À vérifier : \($0).")
+    return comparison.printedFields(.doubtful).nonEmpty.map {
+      CheckOutcome(
+        .mrz, .review, .pictureDoubtful, .fieldsDisagree(.pictureDoubtsMRZ, $0))
     }
   }
 
-  private static func judge(sent text: String, in submission: Submission) -> Finding {
+  private static func judge(sent text: String, in submission: Submission) -> CheckOutcome {
     do {
-      return judge(try MRZ(text), isRead: false, in: submission)
+      return judge(try MRZ(text), from: .phone, in: submission)
     } catch {
-      let cause =
-        switch error {
-        case .character(let position):
-          "son caractère n° \(position) n'est ni une lettre, ni un chiffre, ni « < »"
-        case .length(let count): "elle compte \(count) caractères au lieu de 72, 88 ou 90"
-        }
-      return Finding(.mrz, .fail, code: "unreadable", "La bande MRZ est illisible : \(cause).")
+      return CheckOutcome(.mrz, .fail, .unreadable, .mrzUnreadable(error))
     }
   }
 
-  private static func judge(_ mrz: MRZ, isRead: Bool, in submission: Submission) -> Finding {
+  private static func judge(_ mrz: MRZ, from source: Source, in submission: Submission) -> CheckOutcome {
     let comparison = Comparison(identity: submission.identity, printed: mrz, day: submission.day)
-    func finding(_ result: Finding.Result, _ code: String, _ reason: String) -> Finding {
-      Finding(
-        .mrz, result, code: code, reason,
+    func outcome(_ result: Finding.Result, _ cause: Cause, _ remarks: Remark...) -> CheckOutcome {
+      var found = CheckOutcome(
+        .mrz, result, cause, remarks,
         details: ["format": mrz.format, "wrong_check_digits": mrz.wrongDigits, "fields": comparison])
+      found.documentNames = comparison.documentNames
+      return found
     }
     guard mrz.isValid else {
-      let labels = mrz.wrongDigits.map(label).joined(separator: ", ")
-      return finding(
-        .fail, "check_digit", "La bande MRZ a été mal lue ou modifiée. Chiffre de contrôle faux : \(labels).")
+      return outcome(.fail, .checkDigit, .wrongCheckDigits(mrz.wrongDigits))
     }
     guard submission.identity != nil else {
-      return finding(
-        .notRun, "no_identity", "Aucune identité n'a été déclarée : la bande MRZ n'a pas été comparée.")
+      return outcome(
+        .notRun, .noIdentity)
     }
     let different = comparison.declaredFields(.different)
     // No check digit covers a name, so our own reading of one proves nothing.
-    let isSure = !isRead || different.contains { MRZ.Guarded(rawValue: $0.rawValue) != nil }
-    if isSure, let fields = different.labels {
-      return finding(.fail, "identity_mismatch", "La bande MRZ contredit l'identité déclarée : \(fields).")
+    let isSure = source == .phone || different.contains { MRZ.Guarded(rawValue: $0.rawValue) != nil }
+    if isSure, let fields = different.nonEmpty {
+      return outcome(.fail, .identityMismatch, .fieldsDisagree(.mrzContradictsIdentity, fields))
     }
-    if let fields = (different + comparison.declaredFields(.doubtful)).labels {
-      return finding(
-        .review, "identity_doubtful",
-        "La bande MRZ ne confirme pas toute l'identité déclarée. À vérifier : \(fields).")
+    if let fields = (different + comparison.declaredFields(.doubtful)).nonEmpty {
+      return outcome(
+        .review, .identityDoubtful, .fieldsDisagree(.mrzDoubtsIdentity, fields))
     }
-    return finding(.pass, "consistent", "La bande MRZ est valide et concorde avec l'identité déclarée.")
+    return outcome(.pass, .consistent)
   }
 
-  private static func label(_ digit: MRZ.Guarded) -> String {
-    Comparison.Field(rawValue: digit.rawValue)?.label
-      ?? (digit == .composite ? "contrôle global" : "données facultatives")
-  }
 }

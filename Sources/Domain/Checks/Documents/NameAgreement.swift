@@ -7,9 +7,11 @@ struct NameAgreement {
   let given: Comparison.Agreement
 
   init(_ identity: Identity, _ name: MRZName) {
-    let (typedFamily, typedGiven) = (identity.familyName, identity.givenName)
+    let typedFamily = identity.familyName
+    let typedGiven = identity.givenName
     if name.isUndivided(given: typedGiven, family: typedFamily) {
-      (family, given) = (.same, .same)
+      family = .same
+      given = .same
       return
     }
     family =

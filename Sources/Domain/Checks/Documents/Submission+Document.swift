@@ -13,17 +13,16 @@ extension Submission {
   /// As sent: only the chip check knows whether it is genuine.
   var chipMRZ: MRZ? { chipBytes("dg1").flatMap(MRZ.init(dataGroup1:)) }
 
+  var chipSkipReason: SkipReason? { content(of: .nfc)["skip"].string.flatMap(SkipReason.init) }
+
   func chipBytes(_ field: String) -> Bytes? {
     content(of: .nfc)[field].string.flatMap { Base64.standard.decode($0.utf8) }
   }
 
-  /// The document's own word comes first, since a Tunisian may show another state's passport.
+  /// The issuer in the MRZ counts before the declared nationality, since a Tunisian may show another state's
+  /// passport.
   var hasTunisianPassport: Bool {
     guard let identity, identity.documentType == .passport else { return false }
     return (chipMRZ ?? printedMRZ).map { $0.issuer == "TUN" } ?? (identity.nationality == "TN")
   }
-}
-
-extension CalendarDate {
-  var dayFirst: String { "\(day.padded(to: 2))/\(month.padded(to: 2))/\(year)" }
 }

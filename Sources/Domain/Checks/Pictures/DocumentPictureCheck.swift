@@ -1,14 +1,14 @@
 import JSON
 import Onboarding
 
-/// Whether an agent could read the pictures of the document.
+/// Checks that the pictures of the document are good enough for an agent to read.
 package enum DocumentPictureCheck {
   /// Nil if the product asks for no document.
-  package static func run(_ submission: Submission) -> Finding? {
-    let sides = submission.pictures.looks(of: .document, in: submission.session)
+  package static func run(_ submission: Submission) -> CheckOutcome? {
+    let sides = submission.pictures.results(of: .document, in: submission.session)
     guard !sides.isEmpty else { return nil }
     if let fault = sides.compactMap(\.fault).first {
-      return fault.finding(.documentPicture, about: "l’image du document")
+      return fault.outcome(.documentPicture, about: .document)
     }
     let flaws = Flaw.ofDocument(sides)
     let all = flaws.flatMap { $0 }
@@ -17,10 +17,12 @@ package enum DocumentPictureCheck {
     ]
     // Glare and darkness are only noted, since a white table or a black one gives them too.
     if all.contains(where: { $0 != .glare && $0 != .dark }) {
-      let reason = "L’image du document est à vérifier : \(all.labels)."
-      return Finding(.documentPicture, .review, code: "poor_picture", reason, details: details)
+
+      return CheckOutcome(
+        .documentPicture, .review, .poorPicture, .poorDocumentPicture(all), details: details)
     }
-    let reason = "L’image du document est nette et assez grande\(all.isEmpty ? "" : " (\(all.labels))")."
-    return Finding(.documentPicture, .pass, code: "clear", reason, details: details)
+
+    return CheckOutcome(
+      .documentPicture, .pass, .clear, .clearDocumentPicture(despite: all), details: details)
   }
 }

@@ -5,15 +5,17 @@ import Onboarding
 struct DocumentPictures {
   private let sides: [PictureResult]
 
-  init(_ submission: Submission) { sides = submission.pictures.looks(of: .document, in: submission.session) }
+  init(_ submission: Submission) {
+    sides = submission.pictures.results(of: .document, in: submission.session)
+  }
 
   /// Its check digits are verified here again, whatever the worker said of them.
-  var mrz: MRZ? { zones.first(where: \.isValid) }
+  var mrz: MRZ? { readings.first(where: \.isValid) }
   /// Plainly printed, and with a wrong check digit.
-  var isMisprinted: Bool { zones.contains { !$0.isValid } }
+  var isMisprinted: Bool { readings.contains { !$0.isValid } }
 
-  private var zones: [MRZ] { sides.compactMap { $0.measures?.mrz }.compactMap { try? MRZ($0) } }
+  private var readings: [MRZ] { sides.compactMap { $0.measures?.mrz }.compactMap { try? MRZ($0) } }
 
-  var wereLookedAt: Bool { sides.contains { $0.fault?.isAbsence != true } }
+  var wereAnalysed: Bool { sides.contains { $0.fault?.isAbsence != true } }
   var hadCrash: Bool { sides.contains { $0.fault == .failed } }
 }

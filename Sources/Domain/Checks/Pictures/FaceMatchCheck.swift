@@ -1,107 +1,111 @@
 import JSON
 import Onboarding
 
-/// The selfie against the document's portrait, and against the chip's.
+/// Where a portrait that is compared with the selfie comes from.
+package enum PortraitSource: String, Sendable, JSONValue {
+  case document, chip
+}
+
+/// How far the selfie's face template is from a portrait's, and what the policy makes of that.
+package struct FaceDistance: Sendable, JSONValue {
+  package let source: PortraitSource
+  package let distance: Double
+  let result: Finding.Result
+
+  package var json: JSON { ["with": source, "distance": distance.shown, "result": result] }
+}
+
+/// Compares the selfie with the document's portrait, and with the chip's.
 package enum FaceMatchCheck {
-  private enum Source: String, JSONValue {
-    case document, chip
-
-    var portrait: String { self == .chip ? "portrait de la puce" : "portrait du document" }
-  }
-
-  private struct Pair: JSONValue {
-    let source: Source
-    let distance: Double
-    let result: Finding.Result
-
-    var label: String { "\(source.portrait) (distance \(distance.inFrench))" }
-    var json: JSON { ["with": source, "distance": distance.shown, "result": result] }
-  }
 
   /// Nil if the product asks for no selfie.
-  package static func run(_ submission: Submission, policy: FacePolicy) -> Finding? {
-    let (session, pictures) = (submission.session, submission.pictures)
-    guard let selfie = pictures.looks(of: .selfie, in: session).first else { return nil }
+  package static func run(_ submission: Submission, policy: FacePolicy) -> CheckOutcome? {
+    let session = submission.session
+    let pictures = submission.pictures
+    guard let selfie = pictures.results(of: .selfie, in: session).first else { return nil }
     if let obstacle = pictures.obstacle(to: .faceMatch) { return obstacle }
-    let sides = pictures.looks(of: .document, in: session)
-    // The side with the portrait, or else one that may have hidden it.
+    let sides = pictures.results(of: .document, in: session)
+    // The side that shows the portrait, or else a side that could not be analysed and so may show it.
     let pictured = sides.first { $0.face?.isSure == true } ?? sides.first { $0.face != nil }
     let printed = pictured ?? sides.first { $0.fault != nil } ?? sides.first
-    let portraits = [(Source.document, printed), (.chip, pictures.chip)].compactMap { source, look in
-      look.map { (source: source, look: $0) }
+    let portraits = [(PortraitSource.document, printed), (.chip, pictures.chip)].compactMap {
+      source, picture in
+      picture.map { (source: source, picture: $0) }
     }
-    let pairs: [Pair] = portraits.compactMap { source, look in
-      guard let portrait = look.face, let distance = selfie.face?.distance(to: portrait) else { return nil }
+    let pairs: [FaceDistance] = portraits.compactMap { source, picture in
+      guard let portrait = picture.face, let distance = selfie.face?.distance(to: portrait) else {
+        return nil
+      }
       let worst: Finding.Result = portrait.isSure && selfie.face?.isSure == true ? .fail : .review
-      return Pair(source: source, distance: distance, result: min(policy.result(at: distance), worst))
+      return FaceDistance(source: source, distance: distance, result: min(policy.result(at: distance), worst))
     }
     let verdict =
       objection(to: selfie) ?? objection(to: pairs, .fail) ?? portraits.lazy.compactMap(objection).first
-      ?? objection(to: pairs, .review) ?? trickery(selfie, sides, in: session, policy: policy)
+      ?? objection(to: pairs, .review) ?? misuse(selfie, sides, in: session, policy: policy)
       ?? success(of: pairs)
     let flaws = Flaw.ofSelfie(selfie)
     let details: JSON = [
       "comparisons": pairs, "pass_up_to": policy.passDistance.shown,
       "review_up_to": policy.reviewDistance.shown, "selfie_flaws": flaws,
     ]
-    let remark = flaws.isEmpty || objection(to: selfie) != nil ? "" : " Photo du selfie : \(flaws.labels)."
-    return Finding(.faceMatch, verdict.result, code: verdict.code, verdict.reason + remark, details: details)
+    var outcome = verdict.with(details: details)
+    if !flaws.isEmpty, objection(to: selfie) == nil { outcome.remarks.append(.selfieFlaws(flaws)) }
+    return outcome
   }
 
-  private static func doubt(_ code: String, _ reason: String) -> Finding {
-    Finding(.faceMatch, .review, code: code, reason)
+  private static func doubt(_ cause: Cause, _ remarks: Remark...) -> CheckOutcome {
+    CheckOutcome(.faceMatch, .review, cause, remarks)
   }
 
-  private static func objection(to selfie: PictureResult) -> Finding? {
-    if let fault = selfie.fault { return fault.finding(.faceMatch, about: "le selfie") }
-    if selfie.face == nil { return doubt("no_face", "Aucun visage n’a été trouvé sur le selfie.") }
+  private static func objection(to selfie: PictureResult) -> CheckOutcome? {
+    if let fault = selfie.fault { return fault.outcome(.faceMatch, about: .selfie) }
+    if selfie.face == nil { return doubt(.noFace) }
     guard selfie.measures?.isCrowded == true else { return nil }
-    return doubt("several_faces", "Le selfie montre plusieurs visages : on ne sait lequel est le client.")
+    return doubt(.severalFaces)
   }
 
-  private static func objection(to portrait: (source: Source, look: PictureResult)) -> Finding? {
-    let name = portrait.source.portrait
-    if let fault = portrait.look.fault { return fault.finding(.faceMatch, about: "le \(name)") }
-    return portrait.look.face == nil ? doubt("no_portrait", "Le \(name) n’a pas été trouvé.") : nil
+  private static func objection(to portrait: (source: PortraitSource, picture: PictureResult))
+    -> CheckOutcome?
+  {
+
+    if let fault = portrait.picture.fault {
+      return fault.outcome(.faceMatch, about: .portrait(portrait.source))
+    }
+    return portrait.picture.face == nil ? doubt(.noPortrait, .portraitNotFound(portrait.source)) : nil
   }
 
-  private static func objection(to pairs: [Pair], _ result: Finding.Result) -> Finding? {
-    let names = pairs.filter { $0.result == result }.map(\.label)
-    guard !names.isEmpty else { return nil }
-    return result == .fail
-      ? Finding(
-        .faceMatch, .fail, code: "mismatch",
-        "Le selfie ne ressemble pas au \(names.joined(separator: ", ni au ")).")
-      : doubt(
-        "doubtful", "La ressemblance du selfie avec le \(names.joined(separator: " et le ")) est incertaine.")
+  private static func objection(to pairs: [FaceDistance], _ result: Finding.Result) -> CheckOutcome? {
+    let found = pairs.filter { $0.result == result }
+    guard !found.isEmpty else { return nil }
+    return CheckOutcome(
+      .faceMatch, result, result == .fail ? .mismatch : .doubtful, .facesCompared(result, found))
   }
 
   /// Two ways to a match that proves nothing: the selfie sent as the document, and one's own photograph laid
   /// beside someone else's card or sent as its other side.
-  private static func trickery(
+  private static func misuse(
     _ selfie: PictureResult, _ sides: [PictureResult], in session: Session, policy: FacePolicy
   )
-    -> Finding?
+    -> CheckOutcome?
   {
     let files = [StepName.selfie, .document].map { step in
       Set(session.namedEvidence.filter { $0.step == step }.map(\.file.sha256.hex))
     }
     if !files[0].isDisjoint(with: files[1]) {
-      return doubt("same_picture", "Le même fichier a été envoyé comme selfie et comme document.")
+      return doubt(.samePicture)
     }
     let faces = sides.flatMap { $0.measures?.faces ?? [] }.filter(\.isSure)
     let others = faces.compactMap { selfie.face?.distance(to: $0) }
     guard others.contains(where: { policy.result(at: $0) == .fail }) else { return nil }
     return doubt(
-      "several_portraits", "L’image du document montre aussi un visage qui n’est pas celui du selfie.")
+      .severalPortraits)
   }
 
-  private static func success(of pairs: [Pair]) -> Finding {
+  private static func success(of pairs: [FaceDistance]) -> CheckOutcome {
     guard !pairs.isEmpty else {
-      return Finding(
-        .faceMatch, .notRun, code: "no_document", "Ce produit ne demande aucun portrait à comparer.")
+      return CheckOutcome(
+        .faceMatch, .notRun, .noDocument)
     }
-    let names = pairs.map(\.label).joined(separator: " et au ")
-    return Finding(.faceMatch, .pass, code: "match", "Le selfie correspond au \(names).")
+    return CheckOutcome(.faceMatch, .pass, .match, .facesCompared(.pass, pairs))
   }
 }

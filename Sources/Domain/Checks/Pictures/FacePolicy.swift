@@ -1,13 +1,14 @@
 import JSON
 import Onboarding
 
-/// Where the bank draws the lines between faces. The distances suit one model only.
+/// The bank's thresholds for face matching and liveness. The distances suit one face model only.
 package struct FacePolicy: Sendable, Equatable, JSONValue {
   package var passDistance = 0.45
   package var reviewDistance = 0.60
   /// The least change of yaw that counts as a turn of the head.
   package var turn = 0.13
-  /// For each submission. Whoever holds one recording could otherwise draw until its sequence comes up.
+  /// The most challenges for each submission. Someone with one recording could otherwise ask until its sequence
+  /// comes up.
   package var challenges = 5
 
   package init() {}

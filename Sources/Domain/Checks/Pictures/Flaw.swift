@@ -40,13 +40,13 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
   }
 
   /// The codes that a customer is given for a step's pictures.
-  package static func warnings(about step: StepName, _ looks: [PictureResult]) -> [String] {
-    let found = step == .selfie ? looks.flatMap(ofSelfie) : ofDocument(looks).flatMap { $0 }
+  package static func warnings(about step: StepName, _ results: [PictureResult]) -> [String] {
+    let found = step == .selfie ? results.flatMap(ofSelfie) : ofDocument(results).flatMap { $0 }
     return allCases.filter(found.contains).map { "W_\(step.rawValue)_\($0.rawValue)".uppercased() }
   }
 
-  static func ofSelfie(_ look: PictureResult) -> [Flaw] {
-    guard let measures = look.measures else { return look.fault == .unreadable ? [.unreadable] : [] }
+  static func ofSelfie(_ picture: PictureResult) -> [Flaw] {
+    guard let measures = picture.measures else { return picture.fault == .unreadable ? [.unreadable] : [] }
     guard let faces = measures.faces else { return [] }
     guard let face = faces.first else {
       return [.noFace] + (measures.exposure.brightness < selfieLimits.brightness ? [.dark] : [])
@@ -68,19 +68,4 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
     }
   }
 
-  var label: String {
-    switch self {
-    case .unreadable: "fichier illisible"
-    case .noFace: "aucun visage"
-    case .severalFaces: "plusieurs visages"
-    case .tooSmall: "prise de trop loin ou trop petite"
-    case .blur: "floue"
-    case .glare: "reflet"
-    case .dark: "trop sombre"
-    }
-  }
-}
-
-extension [Flaw] {
-  var labels: String { Flaw.allCases.filter(contains).map(\.label).joined(separator: ", ") }
 }

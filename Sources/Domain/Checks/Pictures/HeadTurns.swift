@@ -31,7 +31,9 @@ struct HeadTurns {
       if isPaired { return position % 2 == 1 ? poses[position] : nil }
       return hasFacingFrames && position > 0 && poses[position - 1] == poses[position] ? nil : poses[position]
     }
-    (self.poses, self.seen, agreement) = (poses, seen, Self.agreement(of: seen, with: asked))
+    self.poses = poses
+    self.seen = seen
+    agreement = Self.agreement(of: seen, with: asked)
   }
 
   private static func agreement(of seen: [Challenge.Turn], with asked: [Challenge.Turn]) -> Agreement {

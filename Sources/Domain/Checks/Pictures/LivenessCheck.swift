@@ -1,7 +1,7 @@
 import JSON
 import Onboarding
 
-/// The frames follow the server's sequence of head turns, show the selfie's face throughout, and are new.
+/// Checks that the frames follow the challenge's head turns, show the selfie's face throughout, and are new.
 package struct LivenessCheck {
   private let session: Session
   private let step: RecordedStep
@@ -15,18 +15,23 @@ package struct LivenessCheck {
   private let turns: HeadTurns?
 
   /// Nil if the product has no liveness step.
-  package static func run(_ submission: Submission, policy: FacePolicy) -> Finding? {
+  package static func run(_ submission: Submission, policy: FacePolicy) -> CheckOutcome? {
     submission.session.step(.liveness).map {
-      submission.pictures.obstacle(to: .liveness) ?? LivenessCheck($0, of: submission, policy: policy).finding
+      submission.pictures.obstacle(to: .liveness) ?? LivenessCheck($0, of: submission, policy: policy).outcome
     }
   }
 
   private init(_ step: RecordedStep, of submission: Submission, policy: FacePolicy) {
-    let (session, pictures) = (submission.session, submission.pictures)
-    let frames = pictures.looks(of: .liveness, in: session)
-    let reference = pictures.looks(of: .selfie, in: session).first ?? frames[0]
-    (self.session, self.step, self.policy) = (session, step, policy)
-    (self.frames, self.reference, history) = (frames, reference, FrameHistory(step, in: session, pictures))
+    let session = submission.session
+    let pictures = submission.pictures
+    let frames = pictures.results(of: .liveness, in: session)
+    let reference = pictures.results(of: .selfie, in: session).first ?? frames[0]
+    self.session = session
+    self.step = step
+    self.policy = policy
+    self.frames = frames
+    self.reference = reference
+    history = FrameHistory(step, in: session, pictures)
     distances = frames.map { frame in frame.face.flatMap { reference.face?.distance(to: $0) } }
     let yaws = frames.compactMap { $0.face?.yaw }
     turns = reference.face.flatMap { face in
@@ -35,27 +40,26 @@ package struct LivenessCheck {
     }
   }
 
-  private var finding: Finding {
-    let success = "Le visage du selfie a suivi les mouvements demandés, sur des images jamais vues."
-    let verdict = failure ?? gap ?? doubt ?? Finding(.liveness, .pass, code: "live", success)
-    return Finding(.liveness, verdict.result, code: verdict.code, verdict.reason, details: details)
+  private var outcome: CheckOutcome {
+    (failure ?? gap ?? doubt ?? CheckOutcome(.liveness, .pass, .live)).with(details: details)
   }
 
-  private var failure: Finding? {
-    func fail(_ code: String, _ reason: String) -> Finding { Finding(.liveness, .fail, code: code, reason) }
+  private var failure: CheckOutcome? {
+    func fail(_ cause: Cause, _ remarks: Remark...) -> CheckOutcome {
+      CheckOutcome(.liveness, .fail, cause, remarks)
+    }
     if history.isReplay {
-      let place = history.cases.isEmpty ? "dans ce dossier, avant le défi" : "dans un autre dossier"
-      return fail("replayed", "Des images de la séquence avaient déjà été vues \(place).")
+      return fail(.replayed, .framesSeenBefore(in: history.cases.isEmpty ? .thisCase : .anotherCase))
     }
     if !isCrowded, let position = frames.indices.first(where: isPlainlyAnotherFace) {
-      return fail("other_face", "L’image n° \(position + 1) ne montre pas le visage du selfie.")
+      return fail(.otherFace, .otherFace(frame: position + 1))
     }
     switch turns?.agreement {
     case .still:
       return fail(
-        "no_turn", "La tête ne tourne pas, ou trop peu, comme sur une photographie que l’on déplace.")
+        .noTurn)
     case .wrong:
-      return fail("wrong_turns", "Les mouvements de la tête ne sont pas ceux qui ont été demandés.")
+      return fail(.wrongTurns)
     default: return nil
     }
   }
@@ -67,46 +71,46 @@ package struct LivenessCheck {
   }
 
   /// A picture that could not be judged.
-  private var gap: Finding? {
-    let named = [("le selfie", reference)] + frames.enumerated().map { ("l’image n° \($0 + 1)", $1) }
-    for (name, look) in named.dropFirst(session.step(.selfie) == nil ? 1 : 0) {
-      if let fault = look.fault { return fault.finding(.liveness, about: name) }
-      if look.face == nil { return review("no_face", "Aucun visage n’a été trouvé sur \(name).") }
+  private var gap: CheckOutcome? {
+    let named =
+      [(Remark.Picture.selfie, reference)] + frames.enumerated().map { (Remark.Picture.frame($0 + 1), $1) }
+    for (name, picture) in named.dropFirst(session.step(.selfie) == nil ? 1 : 0) {
+      if let fault = picture.fault { return fault.outcome(.liveness, about: name) }
+      if picture.face == nil { return review(.noFace, .noFace(on: name)) }
     }
     return nil
   }
 
-  private var doubt: Finding? {
-    if isCrowded { return review("several_faces", "Plusieurs visages paraissent sur ces images.") }
+  private var doubt: CheckOutcome? {
+    if isCrowded { return review(.severalFaces) }
     if turns?.agreement == .mirrored {
       return review(
-        "mirrored", "Chaque mouvement est à l’inverse de celui demandé : l’image est peut-être en miroir.")
+        .mirrored)
     }
     if turns?.agreement == .partial {
-      return review("turns_doubtful", "Une partie seulement des mouvements demandés a été vue.")
+      return review(.turnsDoubtful)
     }
     // A turned head is further from its selfie, so only the frames that face the camera must be as close.
     let facing = zip(turns?.poses ?? [], distances).compactMap { $0 == nil ? $1 : nil }
     let known = distances.compactMap { $0 }
     let isFar = (facing.max() ?? known.min()).map { policy.result(at: $0) != .pass } ?? false
     if isFar || known.contains(where: { policy.result(at: $0) == .fail }) {
-      return review("face_doubtful", "La ressemblance de la séquence avec le selfie est incertaine.")
+      return review(.faceDoubtful)
     }
-    if history.hasRepeats { return review("repeated_frames", "Un même fichier revient dans la séquence.") }
+    if history.hasRepeats { return review(.repeatedFrames) }
     if history.isSuspect {
-      return review("similar_frames", "Des images de la séquence ressemblent fort à des images déjà vues.")
+      return review(.similarFrames)
     }
     guard session.livenessChallenges > policy.challenges * session.round else { return nil }
     return review(
-      "many_challenges",
-      "Le client a demandé \(session.livenessChallenges) défis, peut-être pour obtenir une séquence enregistrée."
+      .manyChallenges, .manyChallenges(session.livenessChallenges)
     )
   }
 
   private var isCrowded: Bool { ([reference] + frames).contains { $0.measures?.isCrowded == true } }
 
-  private func review(_ code: String, _ reason: String) -> Finding {
-    Finding(.liveness, .review, code: code, reason)
+  private func review(_ cause: Cause, _ remarks: Remark...) -> CheckOutcome {
+    CheckOutcome(.liveness, .review, cause, remarks)
   }
 
   private var details: JSON {

@@ -20,7 +20,7 @@ package struct Measures: Sendable {
   let longestSide: Int
   let exposure: Exposure
   /// A perceptual hash of the whole picture, which a new encoding mostly keeps. It says nothing of the face.
-  let print: String
+  let perceptualHash: String
   /// The largest first. Nil if none was looked for.
   package let faces: [Face]?
   /// Nil unless the reader is sure of every character. Its check digits may still be wrong.
@@ -32,9 +32,9 @@ package struct Measures: Sendable {
     longestSide = try ["width", "height"].map { try answer["source"][$0].asInteger(in: 1...1 << 24) }.max()!
     exposure = try Exposure(answer)
     let hash = try Bytes(hex: answer["hash"].asString())
-    print = try (hash?.count == 8 ? hash?.hex : nil).orInvalid("must be 16 hex digits")
+    perceptualHash = try (hash?.count == 8 ? hash?.hex : nil).orInvalid("must be 16 hex digits")
     faces = answer["faces"].isNull ? nil : try answer["faces"].asList(of: Face.init)
-    guard faces?.first?.hasDescriptor != false else { throw Form.Invalid("must describe the largest face") }
+    guard faces?.first?.hasTemplate != false else { throw Form.Invalid("must describe the largest face") }
     mrz = answer["mrz"]["certain"].bool == true ? answer["mrz"]["lines"].strings.joined(separator: "\n") : nil
   }
 
@@ -45,7 +45,7 @@ package struct Measures: Sendable {
   }
 }
 
-/// Its descriptor is a biometric template. It lasts as long as a check does, and only a distance comes out.
+/// A detected face. Its template is biometric data: it is never stored, and only a distance to another comes out.
 package struct Face: Sendable {
   /// In pixels.
   let eyeDistance: Double
@@ -54,9 +54,9 @@ package struct Face: Sendable {
   let exposure: Measures.Exposure
   /// The detector also reports what may be a pattern on a wall, when it finds nothing better.
   package let isSure: Bool
-  private let descriptor: [Double]?
+  private let template: [Double]?
 
-  fileprivate var hasDescriptor: Bool { descriptor != nil }
+  fileprivate var hasTemplate: Bool { template != nil }
 
   init(_ answer: JSON) throws {
     eyeDistance = try answer["eye_distance"].asNumber(in: 0...1e7)
@@ -64,21 +64,21 @@ package struct Face: Sendable {
     exposure = try Measures.Exposure(answer)
     isSure = try answer["confidence"].isNull || answer["confidence"].asNumber(in: -100...100) >= 0.3
     let numbers = answer["descriptor"]
-    descriptor = numbers.isNull ? nil : try numbers.asList { try $0.asNumber(in: -10...10) }
-    guard descriptor?.count ?? 128 == 128 else { throw Form.Invalid("must be 128 numbers") }
+    template = numbers.isNull ? nil : try numbers.asList { try $0.asNumber(in: -10...10) }
+    guard template?.count ?? 128 == 128 else { throw Form.Invalid("must be 128 numbers") }
   }
 
-  /// Rounded as it is shown, so that the figure and the verdict never disagree. Only the largest faces of a
-  /// picture are described, and the first always is.
+  /// The distance between two face templates, rounded as it is shown so that the figure and the verdict never
+  /// disagree. Nil if either has none: only the largest faces of a picture do, and the first always does.
   package func distance(to other: Face) -> Double? {
-    guard let descriptor, let theirs = other.descriptor else { return nil }
-    return zip(descriptor, theirs).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) }.squareRoot().thousandths
+    guard let template, let theirs = other.template else { return nil }
+    return zip(template, theirs).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) }.squareRoot().thousandths
   }
 }
 
 extension Double {
   var thousandths: Double { (self * 1000).rounded() / 1000 }
   /// As a stored record reads back, where 1.0 becomes 1.
-  var shown: JSON { JSON(number: thousandths) }
-  var inFrench: String { shown.bytes.map { $0 == UInt8(ascii: ".") ? UInt8(ascii: ",") : $0 }.text }
+  package var shown: JSON { JSON(number: thousandths) }
+
 }

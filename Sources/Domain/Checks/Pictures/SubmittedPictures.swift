@@ -15,20 +15,13 @@ package enum PictureFault: String, Error, Sendable {
   /// The worker never had the picture.
   var isAbsence: Bool { self == .noWorker || self == .unavailable }
 
-  /// `picture` names it in French.
-  func finding(_ check: CheckName, about picture: String) -> Finding {
-    let advice = "à examiner par un agent."
-    return switch self {
-    case .noWorker:
-      Finding(check, .notRun, code: "not_analysed", "Ces images ne sont pas analysées : \(advice)")
-    case .unavailable:
-      Finding(
-        check, .notRun, code: "worker_unavailable",
-        "L’analyse des images était indisponible. Elle sera refaite dès que possible.")
-    case .failed:
-      Finding(check, .review, code: Finding.analysisFailed, "L’analyse a échoué sur \(picture) : \(advice)")
-    case .unreadable, .unsupported:
-      Finding(check, .review, code: "unreadable_picture", "Impossible d’ouvrir \(picture) : \(advice)")
+  /// What a check reports when this fault kept it from judging `picture`.
+  func outcome(_ check: CheckName, about picture: Remark.Picture) -> CheckOutcome {
+    switch self {
+    case .noWorker: CheckOutcome(check, .notRun, .notAnalysed)
+    case .unavailable: CheckOutcome(check, .notRun, .workerUnavailable)
+    case .failed: CheckOutcome(check, .review, .analysisFailed, .analysisFailed(on: picture))
+    case .unreadable, .unsupported: CheckOutcome(check, .review, .unreadablePicture, .cannotOpen(picture))
     }
   }
 }
@@ -49,35 +42,34 @@ package struct SubmittedPictures: Sendable {
   /// The names of the worker's models; null unless it answered.
   package var models = JSON.null
   /// In the order of each step's uploads.
-  package var looks: [StepName: [PictureResult]] = [:]
+  package var results: [StepName: [PictureResult]] = [:]
   /// Nil if the chip gave no portrait.
   package var chip: PictureResult?
-  /// Other sessions that a look-up of the liveness frames pointed to. Nil stands for one that could not be read.
-  package var sightings: [Session?] = []
+  /// Other sessions that the blind index gave for the liveness frames. Nil stands for one that could not be read.
+  package var frameCandidates: [Session?] = []
   private let absence: PictureFault
 
-  /// `absence` stands for each picture that has no look.
+  /// `absence` is the fault given for each picture that has no result.
   package init(otherwise absence: PictureFault) { self.absence = absence }
 
-  func looks(of step: StepName, in session: Session) -> [PictureResult] {
-    let known = looks[step] ?? []
+  func results(of step: StepName, in session: Session) -> [PictureResult] {
+    let known = results[step] ?? []
     return (session.step(step)?.uploads ?? []).indices.map {
       $0 < known.count ? known[$0] : .failure(absence)
     }
   }
 
-  /// What the session keeps, so that its frames are known if they come again. Frames with no face are left out:
-  /// all black ones are alike.
-  package var prints: [String] {
-    (looks[.liveness] ?? []).compactMap { $0.face == nil ? nil : $0.measures?.print }
+  /// The perceptual hashes of the liveness frames, which the session keeps to recognise a replay. Frames with no
+  /// face are left out, since all black frames are alike.
+  package var frameHashes: [String] {
+    (results[.liveness] ?? []).compactMap { $0.face == nil ? nil : $0.measures?.perceptualHash }
   }
 
   /// What keeps a check of faces from starting at all.
-  func obstacle(to check: CheckName) -> Finding? {
-    guard !models.isNull else { return absence.finding(check, about: "ces images") }
+  func obstacle(to check: CheckName) -> CheckOutcome? {
+    guard !models.isNull else { return absence.outcome(check, about: .all) }
     guard models["faces"].isNull else { return nil }
-    return Finding(
-      check, .notRun, code: "no_models",
-      "Aucun modèle de comparaison des visages n’est installé : à examiner par un agent.")
+    return CheckOutcome(
+      check, .notRun, .noModels)
   }
 }

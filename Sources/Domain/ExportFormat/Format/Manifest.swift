@@ -49,14 +49,16 @@ package struct Fingerprint: Equatable {
   private let start: Bytes
 
   package init(index: Int, line: ArraySlice<UInt8>) {
-    (self.index, start) = (index, Bytes(Merkle.leaf(line).bytes.prefix(4)))
+    self.index = index
+    start = Bytes(Merkle.leaf(line).bytes.prefix(4))
   }
 
   package init?(_ text: ArraySlice<UInt8>) {
     guard let index = Int(digits: text.dropLast(9).text), let start = Bytes(hex: text.suffix(8).text) else {
       return nil
     }
-    (self.index, self.start) = (index, start)
+    self.index = index
+    self.start = start
   }
 
   package var line: Bytes { "\(index) \(start.hex)\n".bytes }

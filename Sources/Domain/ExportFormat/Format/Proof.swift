@@ -39,7 +39,7 @@ package struct Proof: JSONValue {
     }
   }
 
-  /// The key under which a file gives an entry's `data.digest`.
+  /// A disclosed file, with the key under which its HMAC equals the content digest in an entry.
   package struct Tie: JSONValue {
     package let entry: Int
     package let file: String
@@ -84,7 +84,7 @@ package struct Proof: JSONValue {
 }
 
 extension Proof {
-  /// Reads the form only.
+  /// Parses it. `TreeWalk` verifies it.
   package init(_ text: Bytes) throws {
     func wrong(_ problem: String) -> Failure { .finding("\(ExportFile.proof) \(problem)") }
     let json: JSON
@@ -118,7 +118,8 @@ extension Proof.Gap {
     guard let first = json["first"].integer, let count = json["count"].integer, count > 0,
       let items = json["hashes"].array
     else { return nil }
-    (leaves, hashes) = (first..<first + count, items.compactMap { $0.string.flatMap(Digest.init(base64:)) })
+    leaves = first..<first + count
+    hashes = items.compactMap { $0.string.flatMap(Digest.init(base64:)) }
     guard hashes.count == items.count else { return nil }
   }
 }

@@ -15,8 +15,13 @@ package struct Summary: Sendable, JSONValue, CustomStringConvertible {
   package let signer: VerifierKey
 
   package init(_ proof: Proof, entries: Int, checkpoint: Checkpoint, signer: VerifierKey) {
-    (scope, isPartial, isRecorded, ties) = (proof.scope, proof.isPartial, proof.isRecorded, proof.ties.count)
-    (self.entries, self.checkpoint, self.signer) = (entries, checkpoint, signer)
+    scope = proof.scope
+    isPartial = proof.isPartial
+    isRecorded = proof.isRecorded
+    ties = proof.ties.count
+    self.entries = entries
+    self.checkpoint = checkpoint
+    self.signer = signer
   }
 
   /// The SHA-256 of the verifier key as text, in groups that can be read aloud.

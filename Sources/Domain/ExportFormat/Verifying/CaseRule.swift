@@ -8,12 +8,10 @@ import Files
 struct CaseRule: ScopeRule {
   private let scope: CaseScope
   private let path: (String) -> Path
-  /// Those whose entry has not been met yet.
+  /// The disclosed files whose entry has not been reached yet, by that entry's index.
   private var ties: [Int: [Proof.Tie]]
-  private var lastChange: Int?
+  private var chain = ChangeChain()
   private var changes: Set<Int> = []
-  /// A change that did not follow from the one before it: someone had put an older row back.
-  private var fork: Int?
 
   init(_ scope: CaseScope, _ proof: Proof, path: @escaping (String) -> Path, files: [String]) throws {
     self.scope = scope
@@ -27,8 +25,8 @@ struct CaseRule: ScopeRule {
     }
   }
 
-  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws {
-    guard !isWitness else { return }
+  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, as role: LineRole) throws {
+    guard role == .exported else { return }
     guard let entry = Entry(line: line), entry.session == scope.id else {
       throw Failure.finding("entry \(index) is not of case \(scope.id)")
     }
@@ -36,8 +34,8 @@ struct CaseRule: ScopeRule {
     for tie in ties.removeValue(forKey: index) ?? [] {
       let file = path(tie.file)
       let content =
-        entry.type == "upload.completed" ? try file.sha256().bytes : try file.read(limit: 64 << 20)
-      guard tie.key.mac(content).hex == entry.data["digest"].string else {
+        entry.type == .uploadCompleted ? try file.sha256().bytes : try file.read(limit: 64 << 20)
+      guard tie.key.mac(content).hex == entry.event.caseChange?.contentDigest else {
         throw Failure.finding("\(tie.file) is not what entry \(index) recorded")
       }
     }
@@ -49,28 +47,21 @@ struct CaseRule: ScopeRule {
     if let (index, tie) = ties.min(by: { $0.key < $1.key }) {
       throw Failure.finding("\(tie[0].file) is tied to entry \(index), which is not in the export")
     }
-    guard scope.isForCustomer || lastChange == scope.lastChange else {
+    guard scope.isForCustomer || chain.last == scope.lastChange else {
       throw Failure.finding("the changes of case \(scope.id) should end with entry \(scope.lastChange)")
     }
-    if let fork {
+    if let fork = chain.firstBreak {
       throw Failure.finding("entry \(fork) does not follow from the change of case \(scope.id) before it")
     }
   }
 
   private mutating func follow(_ entry: Entry) throws {
-    // A case whose data was lost in a restore may be opened again, on a new chain.
-    if entry.type == "session.lost" { (lastChange, fork) = (nil, nil) }
+    chain.add(entry)
     guard entry.isChange else { return }
     if let previous = entry.previous, !changes.contains(previous) {
       throw Failure.finding("entry \(previous), a change of case \(scope.id), is left out")
     }
-    if entry.previous != lastChange { fork = fork ?? entry.index }
-    if entry.type == "session.restored" { fork = nil }
-    lastChange = entry.index
+
     changes.insert(entry.index)
   }
-}
-
-extension Entry {
-  package var isChange: Bool { state != nil }
 }

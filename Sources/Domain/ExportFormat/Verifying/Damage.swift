@@ -10,7 +10,9 @@ struct DamagedEntries {
 
   /// Nil if the fingerprints are too short to tell.
   func firstDamage() throws -> String? {
-    var (lines, expected, number) = (try NumberedLines(file), try NumberedLines(fingerprints), 0)
+    var lines = try NumberedLines(file)
+    var expected = try NumberedLines(fingerprints)
+    var number = 0
     while let wanted = try expected.next().flatMap(Fingerprint.init) {
       number += 1
       let line: ArraySlice<UInt8>?
@@ -28,7 +30,9 @@ struct DamagedEntries {
     _ line: ArraySlice<UInt8>, inPlaceOf wanted: Fingerprint, _ lines: NumberedLines,
     _ expected: NumberedLines
   ) -> String {
-    var (lines, expected, foundAt) = (lines, expected, Int?.none)
+    var lines = lines
+    var expected = expected
+    var foundAt = Int?.none
     let place = "line \(lines.number) of \(file.name)"
     while let later = try? lines.next() {
       if foundAt == nil, Self.matches(later, wanted) { foundAt = lines.number }
@@ -45,7 +49,7 @@ struct DamagedEntries {
       : "the entries were re-ordered: entry \(wanted.index) belongs at \(place), and is at line \(foundAt)"
   }
 
-  /// Whatever the line's end: an edit must not hide behind the conversion that its editor made too.
+  /// Ignores line ends and a byte order mark, so that an edit is still found when the editor also converted those.
   private static func matches(_ line: ArraySlice<UInt8>, _ wanted: Fingerprint) -> Bool {
     let start = line.starts(with: LineEnds.byteOrderMark) ? line.dropFirst(3) : line
     let bare = start.last == LineEnds.carriageReturn ? start.dropLast() : start
@@ -60,7 +64,10 @@ package struct NumberedLines: Sendable {
   /// That of the line last read, from 1.
   package private(set) var number = 0
 
-  package init(_ file: Path) throws { (name, lines) = (file.name, try LineReader(file)) }
+  package init(_ file: Path) throws {
+    name = file.name
+    lines = try LineReader(file)
+  }
 
   package mutating func next() throws -> ArraySlice<UInt8>? {
     do {
@@ -81,9 +88,11 @@ package enum LineEnds {
 
   /// Whether the file would have this digest with LF or CRLF at its line ends, with or without a byte order mark.
   static func canRestore(_ path: Path, to digest: Digest) throws -> Bool {
-    var (unix, windows) = (BothMarks(), BothMarks())
+    var unix = BothMarks()
+    var windows = BothMarks()
     let file = try FileReader(path)
-    var (isFirst, held) = (true, Bytes())
+    var isFirst = true
+    var held = Bytes()
     func add(_ block: ArraySlice<UInt8>, endsLine: Bool) {
       let bare = endsLine && block.last == carriageReturn ? block.dropLast() : block
       unix.add(bare + (endsLine ? [.newline] : []))
@@ -92,7 +101,8 @@ package enum LineEnds {
     while let block = try file.nextBlock() {
       var rest = (held + block).dropFirst(isFirst && block.starts(with: byteOrderMark) ? 3 : 0)
       // A carriage return at the end of a block may belong to a line end in the next.
-      (isFirst, held) = (false, rest.last == carriageReturn ? [rest.removeLast()] : [])
+      isFirst = false
+      held = rest.last == carriageReturn ? [rest.removeLast()] : []
       while let end = rest.firstIndex(of: .newline) {
         add(rest[..<end], endsLine: true)
         rest = rest[(end + 1)...]
@@ -104,7 +114,8 @@ package enum LineEnds {
   }
 
   private struct BothMarks {
-    private var (marked, bare) = (SHA256(), SHA256())
+    private var marked = SHA256()
+    private var bare = SHA256()
 
     init() { marked.add(byteOrderMark[...]) }
 

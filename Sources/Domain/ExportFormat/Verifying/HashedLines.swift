@@ -17,7 +17,8 @@ struct HashedLines {
     var rest: Result<NumberedLines?, any Error>
 
     init(from reader: NumberedLines) {
-      var (reader, size) = (reader, 0)
+      var reader = reader
+      var size = 0
       do {
         while size < 1 << 20, lines.count < 8192 {
           guard let line = try reader.next() else {
@@ -45,7 +46,9 @@ struct HashedLines {
   mutating func next() throws -> Line? {
     while position == lines.count {
       guard let batch = try coming.get()?.wait() else { return nil }
-      (lines, position, coming) = (batch.lines, 0, batch.rest.map { $0.map(Self.start) })
+      lines = batch.lines
+      position = 0
+      coming = batch.rest.map { $0.map(Self.start) }
     }
     position += 1
     number += 1

@@ -1,8 +1,9 @@
+import AuditLog
 import Basics
 
 struct WholeLogRule: ScopeRule {
-  func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws {
-    if isWitness { try skip(index..<index + 1) }
+  func meet(_ line: ArraySlice<UInt8>, at index: Int, as role: LineRole) throws {
+    if role == .witness { try skip(index..<index + 1) }
   }
 
   func skip(_ gap: Range<Int>) throws {
@@ -27,11 +28,12 @@ struct PeriodRule: ScopeRule {
   private static let timeField = ",\"time\":\"".bytes
 
   init(_ period: Period, isMarkedPartial: Bool) {
-    (start, end) = (period.start.description.bytes, period.end.description.bytes)
+    start = period.start.description.bytes
+    end = period.end.description.bytes
     self.isMarkedPartial = isMarkedPartial
   }
 
-  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws {
+  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, as role: LineRole) throws {
     let afterIndex = line.drop { $0 != .init(ascii: ",") }
     let time = afterIndex.dropFirst(Self.timeField.count).prefix(start.count)
     guard afterIndex.starts(with: Self.timeField), time.count == start.count, time.last == .init(ascii: "Z")
@@ -40,9 +42,11 @@ struct PeriodRule: ScopeRule {
       throw Failure.finding("the time goes back at entry \(index)")
     }
     let isBefore = time.lexicographicallyPrecedes(start)
-    (latest, hasEnded) = (time, end.lexicographicallyPrecedes(time))
+    latest = time
+    hasEnded = end.lexicographicallyPrecedes(time)
     if isBefore { unexplained = nil }
     try requireNothingHidden()
+    let isWitness = role == .witness
     guard isWitness == (isBefore || hasEnded) else {
       throw Failure.finding(
         "entry \(index) is \(isWitness ? "in the period, but not" : "outside the period, but") in "

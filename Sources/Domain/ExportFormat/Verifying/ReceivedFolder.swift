@@ -5,30 +5,30 @@ import EventLoop
 import Files
 import Glibc
 
-/// An export as it arrived. Anything in it may be something other than its name says.
+/// An export as it was received. Nothing in it is trusted: a file may be a link, a pipe or altered.
 struct ReceivedFolder {
   private let root: Path
 
   init(_ path: Path) throws {
-    // A folder that cannot be read is no finding about the files in it.
+    // A folder that cannot be read is an error of the run, not a sign of tampering.
     _ = try path.children()
     root = path.resolved ?? path
   }
 
   /// A small file with its line ends put right, so that a copy damaged in transit can be told so.
   func text(_ name: String) throws -> Bytes {
-    if let problem = absence(of: name) { throw Failure.finding(problem) }
+    if let problem = obstacle(toReading: name) { throw Failure.finding(problem) }
     guard let text = String(savedFile: try (root / name).read(limit: 64 << 20)) else {
       throw Failure.finding("\(name) is no longer text")
     }
     return text.bytes
   }
 
-  /// Compares the files with the manifest while `walk` goes through the entries. What the walk finds counts only if
-  /// the files are intact, and it starts early only on a proof that is. Such a proof and the signed root leave one
-  /// possible `entries.jsonl`, so that file is hashed again only to say what is wrong with it.
+  /// Verifies the files against the manifest, and runs `walk` over the entries. The two run in parallel when the
+  /// proof is intact, and damage to a file is reported before what the walk found. An intact proof and the signed
+  /// root allow only one `entries.jsonl`, so that large file is hashed again only to describe its damage.
   func compare(with manifest: Manifest, meanwhile walk: () throws -> Int) throws -> Int {
-    guard absence(of: ExportFile.entries) == nil,
+    guard obstacle(toReading: ExportFile.entries) == nil,
       try (root / ExportFile.proof).sha256() == manifest.digests[ExportFile.proof],
       !manifest.names.contains(where: { $0.hasPrefix(ExportFile.caseFolder) })
     else {
@@ -48,13 +48,15 @@ struct ReceivedFolder {
 
   /// Throws one finding for all the files that are missing, changed or unlisted.
   private func compare(with manifest: Manifest, sparing proved: String? = nil) throws {
-    var (problems, converted) = ([String](), [String]())
+    var problems = [String]()
+    var converted = [String]()
     if try text(ExportFile.manifest) != (root / ExportFile.manifest).read(limit: 64 << 20) {
       converted.append(ExportFile.manifest)
     }
     for name in manifest.names {
-      let (file, digest) = (root / name, manifest.digests[name]!)
-      if let problem = absence(of: name) {
+      let file = root / name
+      let digest = manifest.digests[name]!
+      if let problem = obstacle(toReading: name) {
         problems.append(problem)
       } else if name != proved, try file.sha256() != digest {
         if try LineEnds.canRestore(file, to: digest) {
@@ -66,7 +68,7 @@ struct ReceivedFolder {
     }
     problems += Set([ExportFile.entries, ExportFile.checkpoint, ExportFile.proof]).subtracting(manifest.names)
       .sorted().map { "\($0) is not in the manifest" }
-    problems += try strangers(under: "", known: manifest.names + [ExportFile.manifest]).prefix(10)
+    problems += try unlistedFiles(under: "", known: manifest.names + [ExportFile.manifest]).prefix(10)
       .map { "\($0.quoted) was added: it is not in the manifest" }
     if !converted.isEmpty {
       problems.append(
@@ -78,7 +80,7 @@ struct ReceivedFolder {
   }
 
   /// A link could lead out of the folder, and a device or a pipe might never end.
-  private func absence(of name: String) -> String? {
+  private func obstacle(toReading name: String) -> String? {
     let file = root / name
     guard let status = file.status else { return "\(name) is missing" }
     return status.st_mode & S_IFMT == S_IFREG && file.resolved == file ? nil : "\(name) is not a plain file"
@@ -86,25 +88,25 @@ struct ReceivedFolder {
 
   private func place(ofChangeIn name: String, _ manifest: Manifest) throws -> String? {
     let fingerprints = root / ExportFile.fingerprints
-    guard name == ExportFile.entries, absence(of: ExportFile.fingerprints) == nil,
+    guard name == ExportFile.entries, obstacle(toReading: ExportFile.fingerprints) == nil,
       try fingerprints.sha256() == manifest.digests[ExportFile.fingerprints]
     else { return nil }
     return try DamagedEntries(file: root / name, fingerprints: fingerprints).firstDamage()
   }
 
-  private func strangers(under prefix: String, known: [String]) throws -> [String] {
+  private func unlistedFiles(under prefix: String, known: [String]) throws -> [String] {
     try (root / prefix).children().flatMap { child -> [String] in
       let name = prefix + child
       if known.contains(name) { return [] }
       if known.contains(where: { $0.hasPrefix(name + "/") }), (root / name).isFolder {
-        return try strangers(under: name + "/", known: known)
+        return try unlistedFiles(under: name + "/", known: known)
       }
-      return Self.isLitter(child) && !(root / name).isFolder ? [] : [name]
+      return Self.isDesktopFile(child) && !(root / name).isFolder ? [] : [name]
     }
   }
 
   /// What a file manager or an office suite leaves beside the files that it has shown.
-  private static func isLitter(_ name: String) -> Bool {
+  private static func isDesktopFile(_ name: String) -> Bool {
     [".ds_store", "thumbs.db", "desktop.ini", ".directory"].contains(name.lowercased())
       || ["._", "~$", ".~lock."].contains(where: name.hasPrefix)
   }

@@ -3,10 +3,18 @@ import Basics
 import Crypto
 import Files
 
-/// What makes a scope complete. It is shown every leaf of the tree in order, and throws a finding.
+enum LineRole {
+  /// A line of `entries.jsonl`.
+  case exported
+  /// A line outside the scope, which the proof shows only to mark where the scope ends.
+  case witness
+}
+
+/// Checks that an export leaves out nothing in its scope. It is given every leaf of the tree in order, and throws a
+/// finding.
 protocol ScopeRule {
-  /// `isWitness` is false for a line of `entries.jsonl`.
-  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, isWitness: Bool) throws
+
+  mutating func meet(_ line: ArraySlice<UInt8>, at index: Int, as role: LineRole) throws
   mutating func skip(_ gap: Range<Int>) throws
   func finish() throws
 }
@@ -17,7 +25,7 @@ package struct TreeWalk {
   private let kept: TreeHead?
   private var rule: any ScopeRule
   private var tree = Frontier()
-  /// The root that the tree had at the size of `kept`, if the walk has stood there.
+  /// The root that the tree had at the size of `kept`. Nil if that size is not reached yet, or lies inside a gap.
   private var earlierRoot: Digest?
   /// Nil when the tree ends in a gap.
   private var lastLine: ArraySlice<UInt8>?
@@ -47,19 +55,21 @@ package struct TreeWalk {
   }
 
   private mutating func reachRoot(through entries: Path, _ proof: Proof) throws -> Int {
-    var (gaps, witnesses, lines) = (proof.gaps[...], proof.witnesses[...], try HashedLines(entries))
+    var gaps = proof.gaps[...]
+    var witnesses = proof.witnesses[...]
+    var lines = try HashedLines(entries)
     while true {
       if tree.size == kept?.size { earlierRoot = tree.root }
       guard tree.size < signed.size else { break }
       if gaps.first?.leaves.lowerBound == tree.size {
         try cross(gaps.removeFirst())
       } else if let witness = witnesses.first, Entry.index(of: witness[...]) == tree.size {
-        try add(witness[...], leaf: Merkle.leaf(witnesses.removeFirst()[...]), isWitness: true)
+        try add(witness[...], leaf: Merkle.leaf(witnesses.removeFirst()[...]), as: .witness)
       } else if let line = try lines.next() {
         guard Entry.index(of: line.bytes) == tree.size else {
           throw Failure.finding("line \(lines.number) of \(ExportFile.entries) is not entry \(tree.size)")
         }
-        try add(line.bytes, leaf: line.leaf, isWitness: false)
+        try add(line.bytes, leaf: line.leaf, as: .exported)
       } else {
         throw Failure.finding(
           "entry \(tree.size) is missing, after line \(lines.number) of \(ExportFile.entries)")
@@ -74,8 +84,8 @@ package struct TreeWalk {
     return lines.number
   }
 
-  private mutating func add(_ line: ArraySlice<UInt8>, leaf: Digest, isWitness: Bool) throws {
-    try rule.meet(line, at: tree.size, isWitness: isWitness)
+  private mutating func add(_ line: ArraySlice<UInt8>, leaf: Digest, as role: LineRole) throws {
+    try rule.meet(line, at: tree.size, as: role)
     tree.append(leaf)
     lastLine = line
   }
@@ -85,11 +95,12 @@ package struct TreeWalk {
       throw Failure.finding("\(ExportFile.proof) has the wrong number of hashes for \(gap.leaves.named)")
     }
     try rule.skip(gap.leaves)
-    (tree, lastLine) = (grown, nil)
+    tree = grown
+    lastLine = nil
   }
 
   private func requireOwnEntry(naming scope: Scope) throws {
-    guard let entry = lastLine.flatMap(Entry.init), entry.type == Scope.entryType, Scope(entry.data) == scope
+    guard let entry = lastLine.flatMap(Entry.init), entry.event == .exported(scope)
     else { throw Failure.finding("the log's last entry does not record an export of this scope") }
   }
 

@@ -1,3 +1,9 @@
+// The format of an audit export, and its offline verification. It needs no database, only the log's public key.
+//
+// An export is a folder of `ExportFile`s: entries, a checkpoint, a `Proof` that accounts for every entry left out, and
+// a signed `Manifest` of the files. `Verifier` checks the files, then `TreeWalk` rebuilds the signed root while a
+// `ScopeRule` checks that nothing in the export's scope is missing. The result is a `Summary`.
+
 import AuditLog
 import Basics
 import Files

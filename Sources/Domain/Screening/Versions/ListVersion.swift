@@ -16,19 +16,14 @@ package struct ListVersion: Sendable {
   package let importedAt: Timestamp
   package let importedBy: String
 
-  package static let importType = "list.imported"
-  package static let removalType = "list.removed"
-
   package init?(_ entry: Entry) {
-    guard entry.type == Self.importType, let name = entry.data["name"].string,
-      let kind = entry.data["kind"].string.flatMap(WatchList.Kind.init),
-      let version = entry.data["version"].string, let count = entry.data["count"].integer
+    guard case .listImported(let change) = entry.event, let kind = WatchList.Kind(rawValue: change.kind)
     else { return nil }
-    encoding = entry.data["encoding"].string.flatMap(TextEncoding.init(rawValue:))
-    self.name = name
+    name = change.name
     self.kind = kind
-    self.version = version
-    self.count = count
+    version = change.version
+    count = change.count
+    encoding = change.encoding.flatMap(TextEncoding.init(rawValue:))
     self.entry = entry.index
     importedAt = entry.time
     importedBy = entry.actor
@@ -42,10 +37,9 @@ package struct ListVersion: Sendable {
   }
 
   package var damage: Tampering {
-    var fault = Tampering(
-      "the list \(name), as entry \(entry) imported it, is missing or altered; import its file again")
-    fault.isOfList = true
-    return fault
+    Tampering(
+      "the list \(name), as entry \(entry) imported it, is missing or altered; import its file again",
+      of: .list)
   }
 }
 
@@ -76,15 +70,17 @@ package struct ListHistory {
   package var expected: [ListVersion] { kept.values.sorted { $0.entry < $1.entry } }
 
   package mutating func add(_ entry: Entry) {
+    // Every entry of the log comes through here, and few are worth decoding.
+    guard [.listImported, .listRemoved, .auditRestored].contains(entry.type) else { return }
     if let list = ListVersion(entry) {
       edition = entry.index
       inForce[list.name] = list
       kept[list.version] = list
-    } else if entry.type == ListVersion.removalType, let name = entry.data["name"].string {
+    } else if case .listRemoved(let change) = entry.event {
       edition = entry.index
-      inForce[name] = nil
-    } else if entry.type == Entry.restoreType {
-      for version in entry.data["lists_lost"].strings { kept[version] = nil }
+      inForce[change.name] = nil
+    } else if case .logRestored(let restore) = entry.event {
+      for version in restore.lostLists { kept[version] = nil }
     }
   }
 }

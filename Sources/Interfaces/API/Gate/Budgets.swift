@@ -50,7 +50,7 @@ final class Budgets: Sendable {
     func awaitTurn(on loop: EventLoop) async throws {
       guard isCrowded, !hasTurn else { return }
       do { try await budgets.crowdTurns.enter(for: key.name, on: loop, until: .after(.seconds(10))) } catch {
-        throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
+        throw Refusal.tooManyInFlight
       }
       hasTurn = true
     }
@@ -62,7 +62,7 @@ final class Budgets: Sendable {
       if let delay = budgets.delay(for: key, requests: price - paid, within: limits, at: time) {
         // A repeat pays again for what this request has paid so far.
         let repayment = Duration.seconds(paid) / limits.requestsPerSecond
-        throw Refusal(.rateLimited, "Too many large requests.", retryAfter: delay + repayment)
+        throw Refusal.tooManyLargeRequests(wait: delay + repayment)
       }
       paid = price
     }

@@ -36,8 +36,7 @@ final class Gate: Sendable {
     Principal, Budgets.Slot?
   ) {
     guard access.callers.contains(caller) else {
-      throw Refusal(
-        .callerForbidden, "A certificate with the role \(caller.rawValue) may not use this route.")
+      throw Refusal.callerForbidden(role: caller.rawValue)
     }
     try checkTenant(head, from: caller)
     try checkTransport(head)
@@ -46,14 +45,14 @@ final class Gate: Sendable {
     case .gateway where !access.isPublic:
       let applicant = try bearer(of: head, verifiedBy: customers)
       guard session ?? applicant.sessionID == applicant.sessionID else {
-        throw Refusal(.userMismatch, "The token is for another session.")
+        throw Refusal.tokenForOtherSession
       }
       return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject), for: head))
     case .staffGateway where !access.isPublic:
       let member = try bearer(of: head, verifiedBy: staff)
       guard !access.needsRole || !member.roles.isDisjoint(with: access.staffRoles) else {
-        let needed = access.staffRoles.map(\.rawValue).sorted().joined(separator: ", ")
-        throw Refusal(.roleForbidden, "This needs one of these roles: \(needed).")
+
+        throw Refusal.roleMissing(needed: access.staffRoles.map(\.rawValue).sorted())
       }
       return (.staff(member), try slot(from: .init("staff member", member.subject), for: head))
     default: return (.machine(caller), nil)
@@ -63,7 +62,7 @@ final class Gate: Sendable {
   private func checkTenant(_ head: Head, from caller: CallerRole) throws {
     if let tenant = head.headers["x-tenant-id"] {
       guard tenant.isExactly(settings.tenant) else {
-        throw Refusal(.tenantMismatch, "X-Tenant-Id is not this appliance's tenant.")
+        throw Refusal.otherTenant
       }
     } else if head.path.hasPrefix("/kyc/v1/") {
       // Another site can make a signed-in browser send a write, but cannot make it add this header.
@@ -72,7 +71,7 @@ final class Gate: Sendable {
       let isWebHost =
         settings.webHosts.contains(host) || settings.webHosts.contains(String(host.prefix { $0 != ":" }))
       guard isWebHost, !isStaffWrite else {
-        throw Refusal(.tenantMismatch, "The X-Tenant-Id header is missing.")
+        throw Refusal.tenantMissing
       }
     }
   }
@@ -81,20 +80,19 @@ final class Gate: Sendable {
   private func checkTransport(_ head: Head) throws {
     guard let hops = head.headers["x-forwarded-proto"], hops != "https" else { return }
     guard !hops.split(separator: ",").contains(where: { $0.trimmed.lowercased() == "http" }) else {
-      throw Refusal(.insecureTransport, "The request crossed a network in clear; use https.")
+      throw Refusal.insecureTransport
     }
   }
 
   private func checkSDK(_ head: Head) throws {
     guard let header = head.headers["x-vitakyc-sdk"] else { return }
     guard let sdk = SDKRelease(header) else {
-      throw Refusal(.malformed, field: "X-VitaKYC-SDK", "must be <platform>/<version>, such as android/2.0.0")
+      throw Refusal.malformedSDKHeader
     }
     if let minimum = settings.minimumSDK[sdk.platform] ?? settings.minimumSDK["default"],
       sdk.version < minimum
     {
-      throw Refusal(
-        .sdkOutdated, "This version of the SDK is no longer served; update the app to \(minimum) or later.")
+      throw Refusal.sdkOutdated(minimum: minimum)
     }
   }
 
@@ -108,10 +106,9 @@ final class Gate: Sendable {
       return try verifier.verify(token.dropFirst(7).drop { $0 == 0x20 }, at: .now)
     } catch {
       guard case .invalid(let reason) = error else {
-        throw Refusal(
-          .sessionExpired, "The token has expired; ask the bank for a new one for the same session.")
+        throw Refusal.tokenExpired
       }
-      let invalid = Refusal(.authInvalid, "The token is refused: \(reason).")
+      let invalid = Refusal.tokenInvalid(fault: reason)
       do { try spend(from: .init("invalid tokens", "")) } catch {
         throw Flood(invalid: invalid, answer: error)
       }
@@ -122,7 +119,7 @@ final class Gate: Sendable {
   private func slot(from budget: Budgets.Key, for head: Head) throws -> Budgets.Slot {
     try spend(from: budget)
     guard let slot = budgets.slot(for: budget, within: settings.policy.limits) else {
-      throw Refusal(.rateLimited, "Too many requests are in flight.", retryAfter: .seconds(1))
+      throw Refusal.tooManyInFlight
     }
     // A query is unescaped byte by byte, and any of it may be text that is not ASCII.
     try slot.pay(forWeight: JSON.Census.weightOfNonASCIIByte * head.querySize, within: settings.policy.limits)
@@ -131,7 +128,7 @@ final class Gate: Sendable {
 
   private func spend(from budget: Budgets.Key) throws(Refusal) {
     if let delay = budgets.delay(for: budget, within: settings.policy.limits) {
-      throw Refusal(.rateLimited, "Too many requests.", retryAfter: delay)
+      throw Refusal.tooManyRequests(wait: delay)
     }
   }
 }

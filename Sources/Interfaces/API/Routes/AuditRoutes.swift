@@ -57,6 +57,6 @@ enum AuditRoutes {
 
 extension Entry {
   fileprivate var view: JSON {
-    ["index": index, "time": time, "type": type, "actor": actor, "session": session, "data": data]
+    ["index": index, "time": time, "type": typeName, "actor": actor, "session": session, "data": storedData]
   }
 }

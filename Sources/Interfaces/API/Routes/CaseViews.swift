@@ -1,6 +1,7 @@
 import Basics
 import JSON
 import Onboarding
+import Wording
 
 /// What staff and the core system are shown.
 extension Session {
@@ -36,9 +37,24 @@ extension Session {
       "device": JSON.withNulls(["platform": device.platform, "os_version": device.osVersion]),
       "steps": product.steps.map { ["name": $0, "state": state(of: $0), "can_redo": canRedo($0)] as JSON },
       "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns,
-      "linked": twins.compactMap(link),
+      "causes": causes, "linked": twins.compactMap(link),
     ])
     return summary + details + journey
+  }
+
+  /// What each cause in the case means, in every language, by `check.code`. It stands apart from the findings, which
+  /// are shown exactly as they are stored.
+  private var causes: JSON {
+    let found = assessments.flatMap(\.findings).flatMap { finding in finding.causes.map { (finding.name, $0) }
+    }
+    var meanings: JSON = [:]
+    for (check, cause) in found + flags.compactMap({ flag in flag.cause.map { (flag.name, $0) } }) {
+      let sentence = cause.sentence(for: check)
+      meanings["\(check.rawValue).\(cause.rawValue)"] = [
+        "fr": sentence.fr, "ar": sentence.ar, "en": sentence.en,
+      ]
+    }
+    return meanings
   }
 
   private func link(to other: Session) -> JSON? {

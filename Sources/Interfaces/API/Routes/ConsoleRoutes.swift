@@ -30,7 +30,7 @@ enum ConsoleRoutes {
   private static func file(_ name: String, _ call: Call) throws -> Response {
     let files = call.api.settings.console.files
     guard let file = files[name] else {
-      throw files.isEmpty ? WebRoutes.notBuilt : Refusal(.notFound, "There is no such file.")
+      throw files.isEmpty ? WebRoutes.notBuilt : Refusal.noSuchFile
     }
     return file.response(to: call.head)
   }

@@ -2,6 +2,7 @@ import Casework
 import HTTP
 import JSON
 import Onboarding
+import Wording
 
 /// One person decides, and another confirms.
 enum DecisionRoutes {

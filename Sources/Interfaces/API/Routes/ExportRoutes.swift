@@ -1,3 +1,4 @@
+import AuditLog
 import Basics
 import ExportFormat
 import Exports
@@ -17,13 +18,12 @@ enum ExportRoutes {
 
   private static func export(_ call: Call) async throws -> Response {
     guard let zone = call.api.settings.timeZone else {
-      throw Refusal.unavailable("The appliance has no time zone database; install tzdata.")
+      throw Refusal.noTimeZones
     }
     let subject = try await subject(of: call, in: zone)
     // Each one that a slow reader holds up stays on the disk.
     guard Download.waiting < 2, !isExporting.exchange(true, ordering: .acquiring) else {
-      throw Refusal(
-        .unavailable, "Another export is being made or sent; try again shortly.", retryAfter: .seconds(2))
+      throw Refusal.exportBusy
     }
     defer { isExporting.store(false, ordering: .releasing) }
     do {
@@ -40,7 +40,7 @@ enum ExportRoutes {
       await call.api.alerts.raise(
         Alerts.integrity, reason: "an export found that the database does not hold what was signed",
         by: call.actor, session: nil, request: nil)
-      throw Refusal(.stateConflict, "The export is refused: \(failure).")
+      throw Refusal.exportRefused(fault: "\(failure)")
     }
   }
 
@@ -58,18 +58,15 @@ enum ExportRoutes {
       let count = try await call.useCases.exports.entryCount(
         from: period?.start, before: period.map { $0.end + .milliseconds(1) })
       guard count <= mostEntries else {
-        throw Refusal(
-          .tooLarge,
-          "That is \(count) entries, and a download holds \(mostEntries); choose fewer days, or use vitakyc audit export."
-        )
+        throw Refusal.exportTooLarge(entries: count, limit: mostEntries)
       }
       return .log(period)
     }
     if case .staff(let member) = call.principal, !member.roles.contains(.compliance) {
-      throw Refusal(.roleForbidden, "A case's export holds personal data, and needs the compliance role.")
+      throw Refusal.caseExportNeedsCompliance
     }
     guard try await call.useCases.exports.session(id) != nil else {
-      throw Refusal(.notFound, field: "case", "is unknown")
+      throw Refusal.exportOfUnknownCase
     }
     return .caseFile(id, forCustomer: isForCustomer)
   }

@@ -28,9 +28,10 @@ enum FeedRoutes {
   }
 
   private static func item(_ entry: Entry) -> JSON {
-    .withNulls([
-      "index": entry.index, "time": entry.time, "type": entry.type, "case": entry.session,
-      "status": entry.data["status"], "product_code": entry.data["product_code"],
+    let stated = entry.event.caseChange?.statedStatus
+    return .withNulls([
+      "index": entry.index, "time": entry.time, "type": entry.typeName, "case": entry.session,
+      "status": stated?.status, "product_code": stated?.productCode,
     ])
   }
 }

@@ -28,7 +28,7 @@ enum HealthRoutes {
       return .json(["status": "ready"])
     } catch {
       await call.api.alerts.report(error)
-      throw Refusal.unavailable("Nothing can be written to the database: \(error)")
+      throw Refusal.databaseReadOnly(fault: "\(error)")
     }
   }
 }

@@ -32,19 +32,18 @@ enum ListRoutes {
   private static func put(_ call: Call) async throws -> Response {
     let name = call.parameters[0]
     var options = try call.listOptions()
-    guard ListImport.isName(name) else { throw Refusal(.invalid, field: "name", ListImport.nameRule) }
+    guard ListImport.isName(name) else { throw Refusal.malformedListName }
     let kind = call.head.query("kind").map(WatchList.Kind.init)
-    if case .some(nil) = kind { throw Refusal(.invalid, field: "kind", "must be sanctions or pep") }
-    let language = call.head.query("locale").flatMap(Language.init(tag:)) ?? .english
+    if case .some(nil) = kind { throw Refusal.unknownListKind }
+    let language = call.language
     let isDryRun = try call.flag("dry_run")
     let allowsShrinking = try call.flag("allow_shrinking")
     let expected = try call.expectedList()
     guard call.head.headers["content-type"]?.lowercased().hasPrefix("multipart/") != true else {
-      throw Refusal(.unsupportedMedia, "Send the file itself as the body, not a form.")
+      throw Refusal.listSentAsForm
     }
     guard !isImporting.exchange(true, ordering: .acquiring) else {
-      throw Refusal(
-        .unavailable, "Another list is being imported; try again shortly.", retryAfter: .seconds(2))
+      throw Refusal.listImportBusy
     }
     defer { isImporting.store(false, ordering: .releasing) }
     do {
@@ -61,13 +60,16 @@ enum ListRoutes {
       reply["reading"] = file.reading(in: language)
       return .json(reply)
     } catch ListImport.Refusal.tooManyLists {
-      throw Refusal(.stateConflict, Sentence.fileRefused(ListImport.Refusal.tooManyLists.sentence)[language])
+      throw Refusal.listRefused(
+        .stateConflict, detail: Sentence.fileRefused(ListImport.Refusal.tooManyLists.sentence)[language],
+        problems: [])
     } catch ListImport.Refusal.superseded {
-      throw Refusal(.preconditionFailed, "The list in force is not the one expected; preview the file again.")
+      throw Refusal.listSuperseded
     } catch let refusal as ListImport.Refusal {
       let reason = (language == .english ? "is needed, as " : "") + refusal.sentence[language]
       let problem = Form.Problem(field: "allow_shrinking", reason: reason)
-      throw Refusal(.stateConflict, Sentence.fileRefused(refusal.sentence)[language], problems: [problem])
+      throw Refusal.listRefused(
+        .stateConflict, detail: Sentence.fileRefused(refusal.sentence)[language], problems: [problem])
     }
   }
 
@@ -94,25 +96,30 @@ enum ListRoutes {
           Form.Problem(field: "encoding", reason: ListOptions.Invalid.encoding.sentence[language]))
       }
       let detail = Sentence.fileRefused(first.fault.sentence, at: first.place?.sentence)
-      throw Refusal(kind, detail[language], problems: problems)
+      throw Refusal.listRefused(kind, detail: detail[language], problems: problems)
     }
   }
 
   private static func remove(_ call: Call) async throws -> Response {
     guard let list = try await call.useCases.lists.remove(call.parameters[0], by: call.actor)
     else {
-      throw Refusal(.notFound, "No list of that name is in force.")
+      throw Refusal.noSuchList
     }
     return .json(list.json)
   }
 }
 
 extension Call {
+  fileprivate var language: Language {
+    head.query("locale").flatMap(Language.init(tag:))
+      ?? Language(acceptLanguage: head.headers["accept-language"])
+  }
+
   fileprivate func flag(_ name: String) throws -> Bool {
     switch head.query(name) {
     case nil, "false", "0": false
     case "", "true", "1": true
-    default: throw Refusal(.invalid, field: name, "must be true or false")
+    default: throw Refusal.notABoolean(field: name)
     }
   }
 
@@ -123,16 +130,17 @@ extension Call {
     case (nil, "*"): return .noList
     case (let tag?, nil):
       guard tag.count >= 2, tag.hasPrefix("\""), tag.hasSuffix("\"") else {
-        throw Refusal(.malformed, field: "If-Match", "must be a list's version in double quotes")
+        throw Refusal.malformedIfMatch
       }
       return .version(String(tag.dropFirst().dropLast()))
-    default: throw Refusal(.malformed, field: "If-None-Match", "must be *, with no If-Match")
+    default: throw Refusal.malformedIfNoneMatch
     }
   }
 
   fileprivate func listOptions() throws -> ListOptions {
     do { return try ListOptions(reading: head.query) } catch {
-      throw Refusal(.invalid, field: error.rawValue, error.sentence.en)
+      let problem = Form.Problem(field: error.rawValue, reason: error.sentence[language])
+      throw Refusal.listRefused(.invalid, detail: "\(problem.field) \(problem.reason).", problems: [problem])
     }
   }
 }

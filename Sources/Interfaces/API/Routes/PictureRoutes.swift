@@ -36,11 +36,11 @@ enum PictureRoutes {
 
   private static func refusal(for fault: PictureFault, page: Int) -> Refusal {
     switch fault {
-    case .noWorker, .unavailable: .unavailable("The picture worker is down or busy; try again shortly.")
-    case .unreadable where page > 1: Refusal(.notFound, "The PDF has no such page, or it cannot be drawn.")
-    case .unreadable: Refusal(.unreadablePicture, "The file is corrupt, or has too many pixels.")
-    case .unsupported: Refusal(.unreadablePicture, "The picture worker cannot draw this type of file.")
-    case .failed: Refusal(.unreadablePicture, "The picture worker failed on this file.")
+    case .noWorker, .unavailable: .pictureWorkerUnavailable
+    case .unreadable where page > 1: Refusal.noSuchPage
+    case .unreadable: Refusal.pictureCorrupt
+    case .unsupported: Refusal.pictureUnsupported
+    case .failed: Refusal.pictureFailed
     }
   }
 }

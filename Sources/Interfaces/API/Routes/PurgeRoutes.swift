@@ -54,8 +54,8 @@ extension Purge {
     .withNulls([
       "id": id, "status": completion != nil ? "completed" : approval != nil ? "approved" : "proposed",
       "sessions": sessions, "proposed_by": proposal.actor, "proposed_at": proposal.time,
-      "approved_by": approval?.actor, "approved_at": approval?.time, "erased": completion?.data["erased"],
-      "kept": completion?.data["kept"],
+      "approved_by": approval?.actor, "approved_at": approval?.time, "erased": manifest?.erased,
+      "kept": manifest?.kept,
     ])
   }
 }

@@ -67,7 +67,7 @@ enum SessionRoutes {
 
   private static func stepName(_ call: Call) throws -> StepName {
     guard let name = StepName(rawValue: call.parameters[1]) else {
-      throw Refusal(.notFound, "There is no such step.")
+      throw Refusal.noSuchStep
     }
     return name
   }

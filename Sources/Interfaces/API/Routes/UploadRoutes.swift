@@ -55,7 +55,7 @@ enum UploadRoutes {
     let checksum = try UploadChecksum(call.head.headers["upload-checksum"])
     guard call.head.headers["content-type"]?.lowercased().hasPrefix("application/offset+octet-stream") == true
     else {
-      throw Refusal(.unsupportedMedia, field: "Content-Type", "must be application/offset+octet-stream")
+      throw Refusal.wrongUploadContentType
     }
     let body = UploadBody(length: call.head.contentLength, checksum: checksum) {
       try await call.body.next(pausingAt: $0)
@@ -71,7 +71,7 @@ enum UploadRoutes {
   private static func uploads(_ call: Call) async throws -> SessionUploads {
     let uploads = try await call.useCases.uploads(of: call.applicant)
     guard call.head.headers["tus-resumable"] == version else {
-      throw Refusal(.wrongProtocolVersion, field: "Tus-Resumable", "must be \(version)")
+      throw Refusal.wrongTusVersion(expected: version)
     }
     return uploads
   }
@@ -79,7 +79,7 @@ enum UploadRoutes {
   private static func count(_ header: String, _ call: Call) throws -> Int {
     guard let text = call.head.headers[header.lowercased()], !text.isEmpty, text.utf8.allSatisfy(\.isDigit)
     else {
-      throw Refusal(.malformed, field: header, "must be a number of bytes")
+      throw Refusal.notAByteCount(field: header)
     }
     return Int(text) ?? .max
   }

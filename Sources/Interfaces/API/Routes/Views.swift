@@ -1,6 +1,7 @@
 import Basics
 import JSON
 import Onboarding
+import Wording
 
 /// What a customer is shown. It never holds a check, a risk or a member of staff.
 extension Session {

@@ -12,8 +12,7 @@ enum WebRoutes {
     }
   }
 
-  static let notBuilt = Refusal(
-    .notFound, "This program was built without its web pages; install esbuild and build it again.")
+  static let notBuilt = Refusal.webPagesNotBuilt
 
   private static func start(_ call: Call) throws -> Response {
     guard let page = call.api.settings.web.start else { throw notBuilt }
@@ -23,7 +22,7 @@ enum WebRoutes {
   private static func file(_ call: Call) throws -> Response {
     let (site, name) = (call.api.settings.web, call.parameters[0])
     guard let file = site.files[name] else {
-      throw site.start == nil ? notBuilt : Refusal(.notFound, "There is no such file.")
+      throw site.start == nil ? notBuilt : Refusal.noSuchFile
     }
     var response = file.response(to: call.head)
     // A browser checks a script's integrity across origins only if it may read the script.

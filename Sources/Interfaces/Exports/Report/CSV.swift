@@ -3,6 +3,7 @@ import Basics
 import ExportFormat
 import Files
 import JSON
+import Wording
 
 /// Tables as a French Excel opens them on a double click.
 enum CSV {
@@ -84,8 +85,8 @@ struct EntryTable {
     try file.write(
       CSV.row([
         .value("\(entry.index)"), .value(French.date(clock.date)), .value(clock.time),
-        .text(French.event(entry.type)), .text(French.actor(entry.actor)), .text(entry.caseID ?? ""),
-        .text(entry.status.map(French.status) ?? ""), .text(entry.type), .text(entry.time.description),
+        .text(French.event(entry.typeName)), .text(French.actor(entry.actor)), .text(entry.caseID ?? ""),
+        .text(entry.status.map(French.status) ?? ""), .text(entry.typeName), .text(entry.time.description),
         .text(French.details(of: entry)),
       ]))
     rows += 1
@@ -105,7 +106,9 @@ struct EntryTable {
 }
 
 extension Entry {
-  var status: String? { data["status"].string }
+  var status: String? { event.caseChange?.statedStatus?.status.rawValue }
   /// The export of a case names it in its data.
-  var caseID: String? { session ?? data["case"].string }
+  var caseID: String? {
+    if session == nil, case .exported(.caseFile(let file)) = event { file.id } else { session }
+  }
 }

@@ -2,6 +2,7 @@ import AuditLog
 import Basics
 import ExportFormat
 import PDF
+import Wording
 
 extension Report {
   private typealias Column = Typesetter.Column
@@ -15,7 +16,7 @@ extension Report {
       ],
       tally.firstEntries.map { entry in
         let detail = French.step(of: entry) ?? entry.status.map { French.status($0).lowercased() }
-        let event = French.event(entry.type) + (detail.map { " (\($0))" } ?? "")
+        let event = French.event(entry.typeName) + (detail.map { " (\($0))" } ?? "")
         return ["\(entry.index)", moment(entry.time, separator: " "), event, French.actor(entry.actor)]
       })
     addRest(after: tally.firstEntries.count, of: summary.entries, to: page)
@@ -58,13 +59,13 @@ extension Report {
         Column(title: "Alerte", share: 0.31), Column(title: "Dossier", share: 0.29),
         Column(title: "Nombre", share: 0.11, isNumber: true),
       ],
-      tally.firstAlerts.map { entry in
+      tally.firstAlerts.map { entry, alert in
         [
-          "\(entry.index)", moment(entry.time, separator: " "), French.alert(entry.alertCode),
-          entry.session ?? "–", French.number(entry.alertCount),
+          "\(entry.index)", moment(entry.time, separator: " "), French.alert(alert.code),
+          entry.session ?? "–", French.number(alert.count),
         ]
       })
-    addRest(after: tally.firstAlerts.count, of: tally.byType[Tally.alertType] ?? 0, to: page)
+    addRest(after: tally.firstAlerts.count, of: tally.byType[EntryType.securityAlert.rawValue] ?? 0, to: page)
   }
 
   private func addTable(

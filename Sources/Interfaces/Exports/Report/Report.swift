@@ -2,6 +2,7 @@ import AuditLog
 import Basics
 import ExportFormat
 import PDF
+import Wording
 
 /// The report in French, to read and print. It proves nothing by itself, and says how to get the proof.
 struct Report {

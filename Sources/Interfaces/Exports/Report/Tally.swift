@@ -8,33 +8,29 @@ struct Tally {
   /// The number of times that a case reached each status.
   private(set) var byStatus: [String: Int] = [:]
   private(set) var alertsByCode: [String: Int] = [:]
-  private(set) var firstAlerts: [Entry] = []
+  private(set) var firstAlerts: [(entry: Entry, alert: SecurityAlert)] = []
   private(set) var firstEntries: [Entry] = []
   private(set) var last: Entry?
   private(set) var lastStatus: String?
 
-  static let alertType = "security.alert"
-
   mutating func add(_ entry: Entry) {
-    byType[entry.type, default: 0] += 1
-    // These only repeat the status, for the feed.
-    if let status = entry.status,
-      !["sanctions.hit", "checks.worsened", "session.reopening_ended"].contains(entry.type)
-    {
+    byType[entry.typeName, default: 0] += 1
+    switch entry.event {
+    case .sessionChanged(let change):
+      guard let status = change.transition?.status.rawValue else { break }
       byStatus[status, default: 0] += 1
       lastStatus = status
-    }
-    if entry.type == Self.alertType {
-      alertsByCode[entry.alertCode, default: 0] += entry.alertCount
-      if firstAlerts.count < 40 { firstAlerts.append(entry) }
+    case .securityAlert(let alert):
+      alertsByCode[alert.code, default: 0] += alert.count
+      if firstAlerts.count < 40 { firstAlerts.append((entry, alert)) }
+    default: break
     }
     if firstEntries.count < 500 { firstEntries.append(entry) }
     last = entry
   }
 }
 
-extension Entry {
-  var alertCode: String { data["code"].string ?? "?" }
+extension SecurityAlert {
   /// A summary stands for the alerts that had no entry of their own.
-  var alertCount: Int { data["count"].integer ?? 1 }
+  var count: Int { summarised ?? 1 }
 }

@@ -8,13 +8,6 @@ import Records
 extension Exporter {
   private static let attempts = 5
 
-  /// What a customer's copy may hold. A type is left out until it is listed here; `session.resumed` is, since
-  /// it carries what was noticed about the device.
-  private static let customerTypes: Set = [
-    "session.opened", "session.submitted", "session.cancelled", "step.recorded", "upload.completed",
-    "upload.deleted", "challenge.issued",
-  ]
-
   /// Never from the sealed copies: reading personal data must leave an entry.
   package func export(case id: String, forCustomer: Bool) async throws -> Summary {
     guard id.isIdentifier(), var stored = try await source.session(id) else {
@@ -47,14 +40,14 @@ extension Exporter {
       guard let entry = Entry(line: line[...]), (0..<view.size).contains(entry.index) else {
         throw Failure.finding("a line of case \(scope.id) is not an entry")
       }
-      return (line: line, entry: entry)
+      return (line: line, entry: entry, digest: entry.event.caseChange?.contentDigest)
     }
     guard all.last(where: \.entry.isChange)?.entry.index == stored.lastEntry else {
       throw Failure.finding("the row of case \(scope.id) is not the one that its last change left")
     }
-    let shown = all.filter { !scope.isForCustomer || Self.isCustomers($0.entry) }
+    let shown = all.filter { !scope.isForCustomer || $0.entry.isVisibleToCustomer }
     let files = try EntryFiles(in: draft)
-    for (line, entry) in shown { try files.add(line, at: entry.index) }
+    for (line, entry, _) in shown { try files.add(line, at: entry.index) }
     try files.finish()
 
     var proof = Proof(scope: .caseFile(scope), isRecorded: true, rotations: view.rotations)
@@ -62,11 +55,11 @@ extension Exporter {
       of: stored, forCustomer: scope.isForCustomer)
     {
       let digest = disclosure.key.mac(disclosure.content).hex
-      guard let entry = all.last(where: { $0.entry.data["digest"].string == digest })?.entry
+      guard let entry = all.last(where: { $0.digest == digest })?.entry
       else {
         throw Failure.finding("change \(disclosure.change) of case \(scope.id) has no entry")
       }
-      guard !scope.isForCustomer || Self.isCustomers(entry) else { continue }
+      guard !scope.isForCustomer || entry.isVisibleToCustomer else { continue }
       let file = try await write(disclosure, of: stored)
       proof.ties.append(Proof.Tie(entry: entry.index, file: file, key: disclosure.key))
     }
@@ -78,14 +71,7 @@ extension Exporter {
 
   /// A customer who saw the case's true last change move could guess at a hit or a hold.
   private func lastOwnChange(of id: String) async throws -> Int {
-    try await source.entries(ofSession: id).last(where: Self.isCustomers)?.index ?? 0
-  }
-
-  private static func isCustomers(_ entry: Entry) -> Bool {
-    // The first release wrote the clock into a cancellation, and a clock that was stopped tells of a hold.
-    let clock = entry.data["retention"]
-    return entry.actor == Actor.customer.description && customerTypes.contains(entry.type)
-      && clock["held_since"].isNull && clock["stopped_ms"].isNull
+    try await source.entries(ofSession: id).last(where: \.isVisibleToCustomer)?.index ?? 0
   }
 
   /// Gives the file's name.

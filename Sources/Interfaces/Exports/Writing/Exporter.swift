@@ -56,7 +56,7 @@ package struct Exporter {
   }
 
   func record(_ scope: Scope) async throws -> LogView {
-    let entry = EntryDraft(type: Scope.entryType, actor: requester ?? .system, data: scope.json)
+    let entry = EntryDraft(.exported(scope), actor: requester ?? .system)
     return try await source.record(entry, isServing: requester != nil)
   }
 

@@ -46,7 +46,7 @@ extension LogView {
   }
 
   private func sizesOfEarlierExports() async throws -> [Int] {
-    try await source.lines(ofType: Scope.entryType, below: size - 1).suffix(Self.rememberedExports)
+    try await source.lines(ofType: .auditExported, below: size - 1).suffix(Self.rememberedExports)
       .compactMap { Entry.index(of: $0[...]) }.map { $0 + 1 }
   }
 

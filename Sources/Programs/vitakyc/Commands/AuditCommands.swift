@@ -99,10 +99,10 @@ extension Verifier {
   fileprivate func outcome(ofReceipt file: Path) throws -> (JSON, String) {
     let (entry, checkpoint) = try verify(receipt: file)
     let json: JSON = [
-      "index": entry.index, "time": entry.time, "type": entry.type, "session": entry.session,
+      "index": entry.index, "time": entry.time, "type": entry.typeName, "session": entry.session,
       "origin": checkpoint.origin, "tree_size": checkpoint.tree.size,
     ]
-    let act = entry.type + (entry.session.map { " of \($0)" } ?? "")
+    let act = entry.typeName + (entry.session.map { " of \($0)" } ?? "")
     return (json, "\(act) at \(entry.time) is entry \(entry.index) of \(checkpoint.origin).")
   }
 }

@@ -7,6 +7,7 @@ import PictureWorker
 import Systemd
 import TLS
 import Tokens
+import Wording
 
 /// The configuration with every file that it names, read and checked. Making one changes nothing, so a reload
 /// that fails leaves the daemon as it was.
@@ -44,7 +45,8 @@ struct LoadedConfiguration: Sendable {
     context = try configuration.tlsContext()
     checks = CheckSettings(
       policy: configuration.checks, trust: try configuration.chipTrust(),
-      pictureWorker: configuration.pictures.map { PictureWorker($0, journal: journal) })
+      pictureWorker: configuration.pictures.map { PictureWorker($0, journal: journal) },
+      wording: { $0.inFrench })
     self.configuration = configuration
     self.watchers = watchers
   }

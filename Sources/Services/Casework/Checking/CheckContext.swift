@@ -15,8 +15,12 @@ package struct CheckSettings: Sendable {
   package let policy: CheckPolicy
   package let trust: ChipTrust
   package let pictureWorker: PictureWorker?
+  let wording: RemarkWording
 
-  package init(policy: CheckPolicy, trust: ChipTrust, pictureWorker: PictureWorker?) {
+  package init(
+    policy: CheckPolicy, trust: ChipTrust, pictureWorker: PictureWorker?, wording: @escaping RemarkWording
+  ) {
+    self.wording = wording
     (self.policy, self.trust, self.pictureWorker) = (policy, trust, pictureWorker)
   }
 }
@@ -57,7 +61,10 @@ final class CheckContext: Sendable {
   /// `edition` is that of the lists.
   func current() async throws -> (edition: Int, assessor: Assessor) {
     let ((edition, screener), settings) = (try await lists.submit(true), settings.withLock { $0 })
-    return (edition, Assessor(policy: settings.policy, trust: settings.trust, screener: screener))
+    return (
+      edition,
+      Assessor(policy: settings.policy, trust: settings.trust, screener: screener, wording: settings.wording)
+    )
   }
 
   /// An entry names a policy by its version, so the log must hold that policy first.
@@ -74,10 +81,10 @@ final class CheckContext: Sendable {
   }
 
   private static func record(_ policy: CheckPolicy, in log: Log, entries: LogReader) async throws {
-    let type = "policy.adopted"
-    let last = try await entries.lines(ofType: type, below: .max).last
-    guard last.flatMap({ Entry(line: $0[...]) })?.data["policy"].string != policy.version else { return }
+
+    let last = try await entries.lines(ofType: .policyAdopted, below: .max).last
+    if case .policyAdopted(policy.version, _) = last.flatMap({ Entry(line: $0[...]) })?.event { return }
     try await log.append(
-      EntryDraft(type: type, actor: .system, data: ["policy": policy.version, "content": policy.json]))
+      EntryDraft(.policyAdopted(version: policy.version, content: policy.json), actor: .system))
   }
 }

@@ -42,7 +42,7 @@ extension Checker {
       act = session.round == stored.session.round ? rule(&session) : nil
       return act
     }
-    let isHit = act?.type == "sanctions.hit"
+    let isHit = act?.isSanctionsHit == true
     if isHit { CheckMetrics.laterHits.add() }
     return (result, isHit)
   }

@@ -109,7 +109,7 @@ package final class Checker: Sendable {
     CheckMetrics.note(assessment, of: checked.session)
     guard assessor.policy.approvesAutomatically(checked.session) else { return }
     try await sessions.change(checked, by: .system) {
-      assessor.policy.approvesAutomatically($0) ? $0.approveAutomatically(at: .now) : nil
+      assessor.approveAutomatically(&$0, at: .now)
     }
   }
 
@@ -129,14 +129,15 @@ package final class Checker: Sendable {
     }
 
     let measured = try await sessions.change(stored, by: .system) { session in
-      session.step(.liveness)?.version == liveness.version ? session.keepFramePrints(pictures.prints) : nil
+      session.step(.liveness)?.version == liveness.version
+        ? session.keepFrameHashes(pictures.frameHashes) : nil
     }
     let files = liveness.uploads.compactMap(stored.session.evidence)
     let marks =
-      files.map { IndexTerm(.picture, $0.sha256.hex) } + pictures.prints.map { IndexTerm(.frame, $0) }
+      files.map { IndexTerm(.picture, $0.sha256.hex) } + pictures.frameHashes.map { IndexTerm(.frame, $0) }
     let others = try await sessions.allOthers(than: stored, markedWith: marks, reporting: alerts.reportOnce)
     await alerts.genuine(others)
-    submission.pictures.sightings = others.map { try? $0.get().session }
+    submission.pictures.frameCandidates = others.map { try? $0.get().session }
     return (measured, submission)
   }
 

@@ -106,10 +106,9 @@ package struct Rescreener: Sendable {
   }
 
   private func logEnd(of progress: RescreeningProgress, by assessor: Assessor) async throws {
-    let data: JSON = [
-      "lists": assessor.listVersions, "screened": progress.screened, "hits": progress.hits,
-      "unreadable": progress.unreadable,
-    ]
-    try await log.append(EntryDraft(type: "rescreening.completed", actor: .system, data: data))
+    let outcome = Rescreening(
+      lists: assessor.listVersions, screened: progress.screened, hits: progress.hits,
+      unreadable: progress.unreadable)
+    try await log.append(EntryDraft(.rescreeningCompleted(outcome), actor: .system))
   }
 }

@@ -40,18 +40,18 @@ extension SessionPictures {
     var pictures = SubmittedPictures(otherwise: .failed)
     pictures.models = status.models
     let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
-    pictures.looks[.document] = try await measure(
+    pictures.results[.document] = try await measure(
       sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, by: scheduler)
     guard status.faceModel != nil else { return pictures }
     if let selfie = files(of: .selfie).first {
-      pictures.looks[.selfie] = [try await measure(source(of: selfie), as: .selfie, by: scheduler)]
+      pictures.results[.selfie] = [try await measure(source(of: selfie), as: .selfie, by: scheduler)]
       if let portrait = submission.chipPortrait {
         pictures.chip = try await measure(PictureSource(portrait), as: .portrait, by: scheduler)
       }
     }
     for frame in files(of: .liveness) {
       let look = try await measure(source(of: frame), as: .frame, by: scheduler)
-      pictures.looks[.liveness, default: []].append(look)
+      pictures.results[.liveness, default: []].append(look)
       // Thirty frames that each wear the worker out would cost thirty times as much, for the same result.
       guard look.wasJudged else { break }
     }

@@ -12,7 +12,7 @@ package struct SessionUploads {
   package let policy: Policy
   package let loop: EventLoop
 
-  private static let unknown = Refusal(.notFound, "The session has no such upload.")
+  private static let unknown = Refusal.noSuchUpload
 
   /// Throws unless the session exists and is the applicant's.
   package init(of applicant: Applicant, stores: Stores, meter: UploadMeter, policy: Policy) async throws {
@@ -30,9 +30,9 @@ package struct SessionUploads {
   /// Gives the new upload's id.
   package func create(length: Int, key: IdempotencyKey?) async throws -> String {
     guard length <= policy.limits.uploadBytes else {
-      throw Refusal(.tooLarge, "An upload is at most \(policy.limits.uploadBytes) bytes.")
+      throw Refusal.uploadTooLarge(limit: policy.limits.uploadBytes)
     }
-    guard length > 0 else { throw Refusal(.malformed, field: "Upload-Length", "must not be zero") }
+    guard length > 0 else { throw Refusal.emptyUpload }
     return try await uploads.create(length: length, in: stored, limits: policy.limits, once: key)
   }
 
@@ -49,7 +49,7 @@ package struct SessionUploads {
     }
     try stored.session.requireConsentedDraft()
     guard offset == writer.upload.received else {
-      throw Refusal(.stateConflict, field: "Upload-Offset", "must be \(writer.upload.received), as HEAD says")
+      throw Refusal.wrongUploadOffset(expected: writer.upload.received)
     }
     try await receive(body, into: writer)
     return writer.upload
@@ -64,7 +64,7 @@ package struct SessionUploads {
         try $0.removeEvidence(id: upload.id, policy: policy)
       }
     } else if try await !uploads.discard(upload) {
-      throw Refusal(.stateConflict, "The upload is still being written; stop that request first.")
+      throw Refusal.uploadBeingWritten
     }
   }
 

@@ -22,7 +22,7 @@ package final class UploadMeter: Sendable {
     if let delay = uploadBytes.take(
       cost(count), leaving: cost(ahead), from: session, capacity: hour * 2, at: time)
     {
-      throw Refusal(.rateLimited, "The session has uploaded too many bytes lately.", retryAfter: delay)
+      throw Refusal.tooManyBytesLately(wait: delay)
     }
   }
 }

@@ -15,7 +15,7 @@ package struct UploadChecksum {
     guard words.count == 2, let algorithm = Checksum.Algorithm(rawValue: words[0].lowercased()),
       let expected = Base64.decodeAnySpelling(String(words[1]))
     else {
-      throw Refusal(.malformed, field: "Upload-Checksum", "must be sha1 or sha256, a space, and base64")
+      throw Refusal.malformedChecksum
     }
     (hash, self.expected) = (Checksum(algorithm), expected)
   }
@@ -45,7 +45,7 @@ extension SessionUploads {
   package func receive(_ body: UploadBody, into writer: UploadWriter) async throws {
     let checksum = body.checksum
     let room = writer.upload.length - writer.position
-    let tooLong = Refusal(.tooLarge, "The body goes past Upload-Length; \(room) bytes were left.")
+    let tooLong = Refusal.uploadOverrun(room: room)
     guard body.length ?? 0 <= room else { throw tooLong }
     let limits = policy.limits
     try meter.payForUpload(of: 0, ahead: body.length ?? room, in: stored.id, within: limits)
@@ -92,8 +92,7 @@ extension SessionUploads {
     }
     if let checksum, checksum.hash.finish() != checksum.expected {
       try await writer.dropStaged()
-      throw Refusal(
-        .checksumMismatch, field: "Upload-Checksum", "does not match the body, so none of it was kept")
+      throw Refusal.checksumMismatch
     }
     try await flush(staged: false)
     if writer.upload.isWhole { try await complete(writer.upload, after: inspection) }
@@ -136,7 +135,7 @@ extension SessionUploads {
   /// Another request may have recorded and then deleted it since we began.
   private func requirePresence(of upload: Upload) async throws {
     guard try await uploads.find(upload.id, in: stored.id) != nil else {
-      throw Refusal(.notFound, "The upload was deleted.")
+      throw Refusal.uploadDeleted
     }
   }
 

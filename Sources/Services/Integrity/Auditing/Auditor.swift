@@ -75,7 +75,7 @@ package struct Auditor {
 
   private static func verifiedFolder(_ wormFolder: Path, keys: Keyring) throws -> WORMFolder {
     guard try wormFolder.isFolderOrThrows() else {
-      throw Tampering("the sealed folder \(wormFolder) is missing")
+      throw Tampering("the sealed folder \(wormFolder) is missing", of: .wormCopy)
     }
     let folder = try WORMFolder(wormFolder, keys: keys)
     try folder.verify()
@@ -124,7 +124,7 @@ package struct Auditor {
     let line = row.line
     if let sealed, !sealed.elementsEqual(line) { return "entry \(index) differs from its sealed copy" }
     guard let entry = tally.add(line) else { return "the row of entry \(index) does not hold that entry" }
-    guard row.type == entry.type, row.session == entry.session else {
+    guard row.type == entry.typeName, row.session == entry.session else {
       return "entry \(index) is filed under another type or session than its own"
     }
     return nil

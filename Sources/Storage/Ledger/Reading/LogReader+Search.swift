@@ -25,19 +25,19 @@ extension LogReader {
   }
 
   /// Up to `limit` of a session's lines, of which the oldest of the `routine` types are left out first.
-  package func lines(ofSession id: String, sparing routine: [String], limit: Int) async throws
+  package func lines(ofSession id: String, sparing routine: [EntryType], limit: Int) async throws
     -> (lines: [Bytes], omitted: Int)
   {
     let rows = try await pool.run(
       """
       SELECT line, count(*) OVER () FROM vitakyc.audit_entries WHERE session = \(id)
-      ORDER BY type = ANY(\(array: routine)), index DESC LIMIT \(limit)
+      ORDER BY type = ANY(\(array: routine.map(\.rawValue))), index DESC LIMIT \(limit)
       """)
     return (try rows.map { try $0[0] }, (try rows.first?[1] ?? 0) - rows.count)
   }
 
-  package func lastLine(ofType type: String, inSession id: String) async throws -> Bytes? {
-    try await lines(where: "session = \(id) AND type = \(type)").last
+  package func lastLine(ofType type: EntryType, inSession id: String) async throws -> Bytes? {
+    try await lines(where: "session = \(id) AND type = \(type.rawValue)").last
   }
 
   /// A row of the log, with its index columns.

@@ -21,8 +21,8 @@ package struct LogReader: LogSource {
   package static let lastIndex: SQL = "(SELECT coalesce(max(index), -1) FROM vitakyc.audit_entries)"
   package static let leaf: SQL = "sha256(decode('00', 'hex') || convert_to(line, 'UTF8'))"
 
-  package func lines(ofType type: String, below size: Int) async throws -> [Bytes] {
-    try await lines(where: "type = \(type) AND session IS NULL AND index < \(size)")
+  package func lines(ofType type: EntryType, below size: Int) async throws -> [Bytes] {
+    try await lines(where: "type = \(type.rawValue) AND session IS NULL AND index < \(size)")
   }
 
   package func lines(ofSession session: String, below size: Int) async throws -> [Bytes] {

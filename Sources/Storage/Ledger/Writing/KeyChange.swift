@@ -17,15 +17,14 @@ package enum KeyChange: Sendable {
   }
 
   func entry(after head: LogHead) -> EntryDraft {
-    let data: JSON =
+    let event: AuditEvent =
       switch self {
       case .signing(let new):
-        [
-          "kind": Keyring.Kind.signing.rawValue, "old": head.key.id.hex, "new": new.verifier.id.hex,
-          "statement": Rotation(from: head.signer, to: new, lastSize: head.size).description,
-        ]
-      case .master(let id): ["kind": Keyring.Kind.master.rawValue, "old": head.masterKey, "new": id]
+        .signingKeyRotated(
+          old: head.key.id.hex, new: new.verifier.id.hex,
+          statement: Rotation(from: head.signer, to: new, lastSize: head.size).description)
+      case .master(let id): .masterKeyRotated(old: head.masterKey, new: id)
       }
-    return EntryDraft(type: Entry.rotationType, actor: .system, data: data)
+    return EntryDraft(event, actor: .system)
   }
 }

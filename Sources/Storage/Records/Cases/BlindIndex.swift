@@ -19,8 +19,8 @@ extension Sessions {
   /// Other cases that may share something with this one. Each way of finding them has its own limit, and puts
   /// the riskiest cases first, so that nobody can bury one under newer applications.
   package func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
-    let digests = stored.session.personalMarks.map(keys.digest)
-    let holder = stored.session.holder?.marks ?? []
+    let digests = stored.session.personalTerms.map(keys.digest)
+    let holder = stored.session.holder?.indexTerms ?? []
     let birth = holder.first { $0.kind == .birth }.map(keys.digest)
     let words = holder.filter { $0.kind == .name }.map(keys.digest)
     let riskiestFirst: SQL = """
@@ -85,8 +85,9 @@ extension Sessions {
 
   /// A mark that was deleted would hide the case from a search.
   package func requireMarks(of stored: StoredSession) async throws {
-    let names = stored.session.submittedAt == nil ? [] : stored.session.holder?.marks ?? []
-    guard case let digests = Set(names.union(stored.session.marks).map(keys.digest)), !digests.isEmpty else {
+    let names = stored.session.submittedAt == nil ? [] : stored.session.holder?.indexTerms ?? []
+    guard case let digests = Set(names.union(stored.session.indexTerms).map(keys.digest)), !digests.isEmpty
+    else {
       return
     }
     let rows = try await pool.run(

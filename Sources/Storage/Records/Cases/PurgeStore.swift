@@ -16,9 +16,10 @@ package struct PurgeStore: Sendable {
 
   /// In the log's order, and unverified.
   package func lines(ofPurge id: String) async throws -> [Bytes] {
-    try await reader.lines(
+    let types: [EntryType] = [.purgeProposed, .purgeApproved, .purgeCompleted]
+    return try await reader.lines(
       where: """
-        session IS NULL AND type IN ('purge.proposed', 'purge.approved', 'purge.completed')
+        session IS NULL AND type = ANY(\(array: types.map(\.rawValue)))
         AND strpos(left(line, 1024), \("\"purge\":\"\(id)\"" as String)) > 0
         """)
   }
@@ -27,7 +28,7 @@ package struct PurgeStore: Sendable {
   package func latestProposals(_ count: Int) async throws -> [Bytes] {
     try await pool.run(
       """
-      SELECT line FROM vitakyc.audit_entries WHERE session IS NULL AND type = 'purge.proposed'
+      SELECT line FROM vitakyc.audit_entries WHERE session IS NULL AND type = \(EntryType.purgeProposed.rawValue)
       ORDER BY index DESC LIMIT \(count)
       """
     ).map { try $0[0] }

@@ -19,17 +19,17 @@ extension FunnelCounter {
       SELECT line, (
         SELECT line FROM (
           SELECT index, type, line FROM vitakyc.audit_entries WHERE session = answer.session OFFSET 0) AS own
-        WHERE index < answer.index AND type = 'session.submitted' ORDER BY index DESC LIMIT 1)
+        WHERE index < answer.index AND type = \(EntryType.sessionSubmitted.rawValue) ORDER BY index DESC LIMIT 1)
       FROM vitakyc.audit_entries AS answer
       WHERE index >= \(entries.lowerBound) AND index < \(entries.upperBound)
-        AND type IN ('case.decided', 'case.confirmed')
+        AND type IN (\(EntryType.caseDecided.rawValue), \(EntryType.caseConfirmed.rawValue))
       """)
     var changes: [Cohort: Counts] = [:]
     for row in rows {
       let (line, earlier): (Bytes, Bytes?) = try (row[0], row[1])
       let submission = earlier.flatMap { Entry(line: $0[...]) }
-      guard let answer = Entry(line: line[...]), let product = answer.data["product_code"].string,
-        let status = answer.data["status"].string.flatMap(Session.Status.init),
+      guard let answer = Entry(line: line[...]), let reached = answer.event.caseChange?.transition,
+        let product = reached.productCode, case let status = reached.status,
         let counts = Answers.counts(for: status, after: submission.map { answer.time - $0.time })
       else { continue }
       let cohort = Cohort(day: Day(of: answer.time, in: zone), origin: Origin(product: product))

@@ -18,17 +18,19 @@ struct IndexRecord: Sendable, Equatable {
 
 extension IndexRecord {
   init(_ change: SessionChange, after earlier: IndexRecord?) {
-    self.init(lastEntry: change.index, state: earlier?.state == .broken ? .broken : .sound)
+    self.init(lastEntry: change.index)
     holdEntry = earlier?.holdEntry
     if let isHeld = change.isHeld { holdEntry = isHeld ? holdEntry ?? change.index : nil }
-    if change.type == Entry.lossType {
-      state = .lost
-      holdEntry = nil
-    } else if change.type == "session.restored" {
-      state = .sound
-    } else if change.previous != (earlier?.state == .lost ? nil : earlier?.lastEntry) {
-      state = .broken
-    }
+    var chain = earlier?.chain ?? ChangeChain()
+    chain.add(change.type, at: change.index, following: change.previous)
+    state = chain.last == nil ? .lost : chain.firstBreak == nil ? .sound : .broken
+    if state == .lost { holdEntry = nil }
+  }
+
+  /// The index keeps only whether the chain is broken, not where.
+  private var chain: ChangeChain {
+    state == .lost
+      ? ChangeChain() : ChangeChain(last: lastEntry, firstBreak: state == .broken ? lastEntry : nil)
   }
 }
 

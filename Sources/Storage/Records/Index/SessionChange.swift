@@ -4,7 +4,8 @@ import Basics
 /// What the index needs from an entry that changes a session, or declares it lost.
 struct SessionChange: Sendable, Equatable {
   let index: Int
-  let type: String
+  /// Nil for a type that this release does not know.
+  let type: EntryType?
   let session: String
   let previous: Int?
   /// Nil if the entry says nothing of the legal hold.
@@ -25,20 +26,20 @@ struct SessionChange: Sendable, Equatable {
       fields.position(of: field).map { fields[($0 + field.count)...].prefix { $0 != UInt8(ascii: end) } }
     }
     guard let index = Entry.index(of: line), let session = value(of: Self.sessionField, upTo: "\""),
-      let type = value(of: Self.typeField, upTo: "\"")?.text,
-      fields.position(of: Self.stateField) != nil || type == Entry.lossType
+      let name = value(of: Self.typeField, upTo: "\"")?.text, case let type = EntryType(rawValue: name),
+      fields.position(of: Self.stateField) != nil || type == .sessionLost
     else { return nil }
     self.index = index
     self.type = type
     self.session = session.text
     previous = value(of: Self.previousField, upTo: ",")?.decimalValue
     isHeld =
-      ["hold.placed", "hold.released", "session.restored"].contains(type) ? line.holds(Self.holdField) : nil
+      [.holdPlaced, .holdReleased, .sessionRestored].contains(type) ? line.holds(Self.holdField) : nil
   }
 
   /// False only for what a draft does, since a session is found by its digests from its submission on.
   var mayChangeDigests: Bool {
-    !["session.opened", "session.resumed", "challenge.issued", "step.recorded", "upload.completed"].contains(
+    ![.sessionOpened, .sessionResumed, .challengeIssued, .stepRecorded, .uploadCompleted].contains(
       type)
   }
 }

@@ -46,7 +46,7 @@ extension Sessions {
   /// `twins`, with those that the database left out.
   package func allTwins(of stored: StoredSession, reporting report: FaultReport) async throws -> [Examined] {
     let owner = shortOwner(of: stored)
-    let shared = stored.session.personalMarks.map { Search(digest: shortDigest(of: $0), exceptOwner: owner) }
+    let shared = stored.session.personalTerms.map { Search(digest: shortDigest(of: $0), exceptOwner: owner) }
     let own = ([owner] + holderDigests(of: stored.session)).map { Search(digest: $0) }
     return try await completing(twins(of: stored), by: shared + own, for: stored, reporting: report)
   }
@@ -93,7 +93,7 @@ extension Sessions {
       return CaseDigests(isErased: session.status == .erased)
     }
     let owner = shortOwner(of: stored)
-    let marks = (session.marks + session.pictureMarks).filter { $0.kind != .device }
+    let marks = (session.indexTerms + session.pictureTerms).filter { $0.kind != .device }
     let risk = [Risk.Level.high, .prohibited].firstIndex { $0 == session.assessment?.risk.level } ?? -1
     return CaseDigests(
       digests: Set(marks.map(shortDigest) + holderDigests(of: session) + [owner]).sorted(), owner: owner,
@@ -102,7 +102,7 @@ extension Sessions {
 
   /// The date of birth with each word of the name, since either alone is too common to find a person by.
   private func holderDigests(of session: Session) -> [Int] {
-    let marks = session.holder?.marks ?? []
+    let marks = session.holder?.indexTerms ?? []
     guard let birth = marks.first(where: { $0.kind == .birth }) else { return [] }
     return marks.filter { $0.kind == .name }.map {
       shortDigest(of: IndexTerm(.birth, "\(birth.value) \($0.value)"))

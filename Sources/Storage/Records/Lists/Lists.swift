@@ -44,7 +44,7 @@ package struct Lists: Sendable {
     while index >= 0 {
       let entry = try await reader.provedEntry(index, under: head)
       if let version = ListVersion(entry) { versions.append(version) }
-      index = entry.data["previous_edition"].integer ?? -1
+      index = entry.event.listChange?.previousChange ?? -1
     }
     return versions
   }
@@ -74,7 +74,7 @@ extension LogReader {
     guard head.listEdition >= 0 else { return ListsInForce() }
     let last = try await provedEntry(head.listEdition, under: head)
     var entries = [last]
-    for index in (last.data["others"].members ?? []).compactMap(\.value.integer) {
+    for index in (last.event.listChange?.others ?? [:]).values.sorted() {
       entries.append(try await provedEntry(index, under: head))
     }
     return ListsInForce(

@@ -81,15 +81,15 @@ package struct LogRewrite {
   private mutating func putBack(_ lines: [Bytes], from start: Int) async throws {
     let entries = lines.map { tally.add($0) }
     for entry in entries
-    where entry?.type == Entry.rotationType && entry?.data["kind"].string == Keyring.Kind.master.rawValue {
-      masterKey = entry?.data["new"].string
+    where entry?.type == .keyRotated {
+      if case .masterKeyRotated(_, let new) = entry?.event { masterKey = new }
     }
     let subtrees = exchange(&tally.subtrees, with: [])
     let counts = try await reader.pool.run(
       """
       WITH sealed AS (
         SELECT \(start) + position - 1 AS index, line, type, session FROM unnest(
-          \(array: lines.map(\.text)), \(array: entries.map { $0?.type }), \(array: entries.map { $0?.session }))
+          \(array: lines.map(\.text)), \(array: entries.map { $0?.typeName }), \(array: entries.map { $0?.session }))
           WITH ORDINALITY AS sealed (line, type, session, position)),
       wrong AS (
         SELECT sealed.*, found.line AS found FROM sealed LEFT JOIN vitakyc.audit_entries AS found USING (index)

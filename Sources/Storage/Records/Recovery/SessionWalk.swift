@@ -12,19 +12,22 @@ package struct SessionHistory {
   package init() {
   }
   package private(set) var lastChange: Entry?
-  /// The first change that did not follow from the one before it: someone had put an older row back.
-  package private(set) var firstBreak: Int?
+  private var chain = ChangeChain()
   package private(set) var state = LoggedState()
 
+  /// The first change that did not follow from the one before it: someone had put an older row back.
+  package var firstBreak: Int? { chain.firstBreak }
   package var version: Int { state.version }
 
   package mutating func add(_ entry: Entry) {
-    if entry.type == Entry.lossType { self = SessionHistory() }
-    guard entry.state != nil else { return }
-    if entry.previous != lastChange?.index { firstBreak = firstBreak ?? entry.index }
-    if entry.type == "session.restored" { firstBreak = nil }
-    lastChange = entry
-    state.add(type: entry.type, data: entry.data, isFromOlderRow: firstBreak != nil)
+    chain.add(entry)
+    switch entry.event {
+    case .sessionLost: self = SessionHistory()
+    case .sessionChanged(let change):
+      lastChange = entry
+      state.add(change, isFromOlderRow: chain.firstBreak != nil)
+    default: break
+    }
   }
 
   /// Whether the session is exactly what its last change left.

@@ -40,7 +40,7 @@ package struct Events: Sendable {
       noted AS (INSERT INTO vitakyc.uncounted (session) SELECT session FROM granted WHERE EXISTS (SELECT FROM fresh))
       """
     guard let answer = try await pool.change(parts, in: stored, answer: answer, once: once) else {
-      throw Refusal(.tooLarge, "A session takes at most \(limit) events.")
+      throw Refusal.tooManyEventsInSession(limit: limit)
     }
     return answer
   }

@@ -30,7 +30,7 @@ package struct IdempotencyKey: Sendable {
       throw Tampering("a kept answer of session \(stored.id) was altered", session: stored.id)
     }
     guard Digest(bytes: kept.prefix(Digest.size)) == request else {
-      throw Refusal(.invalid, field: "Idempotency-Key", "was already used with another request")
+      throw Refusal.idempotencyKeyReused
     }
     return try JSON(parsing: kept.dropFirst(Digest.size))
   }

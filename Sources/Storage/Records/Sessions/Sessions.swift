@@ -39,7 +39,7 @@ package struct Sessions: Sendable {
   /// For an id that a caller gave.
   package func existing(_ id: String) async throws -> StoredSession {
     guard id.isIdentifier(), let stored = try await find(id) else {
-      throw Refusal(.notFound, "There is no such session.")
+      throw Refusal.noSuchSession
     }
     return stored
   }
@@ -47,7 +47,7 @@ package struct Sessions: Sendable {
   /// A case is a session that has been submitted.
   package func existingCase(_ id: String) async throws -> StoredSession {
     guard id.isIdentifier(), let stored = try await find(id), stored.session.submittedAt != nil else {
-      throw Refusal(.notFound, "There is no such case.")
+      throw Refusal.noSuchCase
     }
     return stored
   }

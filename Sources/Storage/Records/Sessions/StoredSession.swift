@@ -46,19 +46,18 @@ package final class StoredSession: Sendable {
     let record = changed.record.bytes
     row.describe(changed, sealed: key.encrypt(record, at: .record))
 
-    var data = act.data
-    data["change"] = changed.version.json
-    data["digest"] = act.attested.map { key.digestKey(version: changed.version).mac($0).hex }.json
+    var change = act.change
+    change.contentDigest = act.attested.map { key.digestKey(version: changed.version).mac($0).hex }
     let state = key.stateDigest(of: record, version: changed.version)
     let entry = EntryDraft(
-      type: act.type, actor: actor, session: id, previous: previous, state: state, data: data)
+      .sessionChanged(change), actor: actor, session: id, previous: previous, state: state)
 
     var write = Write(entry: entry, session: row, followsTransaction: recalledFrom)
-    if case let marks = changed.marks, !marks.isEmpty {
-      write.marks = Set(marks).subtracting(session.marks).map(keys.digest)
+    if case let marks = changed.indexTerms, !marks.isEmpty {
+      write.marks = Set(marks).subtracting(session.indexTerms).map(keys.digest)
     }
     if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
-      write.marks += changed.holder?.marks.map(keys.digest) ?? []
+      write.marks += changed.holder?.indexTerms.map(keys.digest) ?? []
     }
     if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
     switch act.effect {

@@ -33,7 +33,7 @@ package final class UploadWriter {
       RETURNING \(staged ? "set_config('synchronous_commit', 'off', true)" : "position" as SQL)
       """)
     guard !written.isEmpty else {
-      throw Refusal(.stateConflict, "This request no longer holds the upload; ask HEAD for the offset.")
+      throw Refusal.uploadTakenOver
     }
     position = end
     if !staged { upload.received = end }

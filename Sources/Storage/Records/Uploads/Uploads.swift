@@ -47,8 +47,8 @@ package struct Uploads: Sendable {
       """
     guard let id = try await pool.change(parts, in: stored, answer: id.json, once: once)?.string
     else {
-      let room = "\(limits.sessionBytes) bytes in \(limits.sessionUploads) uploads"
-      throw Refusal(.tooLarge, "A session takes at most \(room); delete those that no step names.")
+
+      throw Refusal.sessionFull(bytes: limits.sessionBytes, uploads: limits.sessionUploads)
     }
     return id
   }

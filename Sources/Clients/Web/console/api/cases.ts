@@ -131,6 +131,8 @@ export interface Case extends Summary {
   earlier_identities: Identity[];
   evidence: Evidence[];
   checks: Check[];
+  /** What each `check.code` of this case means, by language. */
+  causes: Record<string, Record<string, string>>;
   earlier_checks: { checked_at: string; checks: Check[] }[];
   risk: Risk | null;
   decisions: Decision[];

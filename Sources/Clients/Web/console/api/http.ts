@@ -1,6 +1,7 @@
 import { type Filters, withQuery } from "../app/router";
 import { end, renew, token } from "../app/session";
 import { settings } from "../app/settings";
+import { locale } from "../app/texts";
 import { screenSignal } from "../app/lifetime";
 import { Refusal } from "./refusal";
 
@@ -31,6 +32,8 @@ async function sendOnce(
 ): Promise<Response> {
   const { body, key } = options;
   const headers = new Headers({ ...options.headers, "X-Tenant-Id": settings.tenant_id });
+  // The browser would ask for its own language, which may not be the one chosen here.
+  headers.set("Accept-Language", locale);
   if (token()) headers.set("Authorization", `Bearer ${token()}`);
   if (key) headers.set("Idempotency-Key", key);
   if (body)

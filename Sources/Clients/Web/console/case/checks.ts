@@ -2,14 +2,13 @@ import { type Child, h } from "../../ui/dom";
 import { type Case, type Check, type Flag, type Result, type Risk } from "../api/cases";
 import { moment } from "../app/format";
 import { locale, t, term } from "../app/texts";
-import ar from "../locales/findings.ar.json";
-import en from "../locales/findings.en.json";
+
 import { type Glyph, glyph } from "../widgets/glyphs";
 import { card, facts, riskTag, type Tone } from "../widgets/parts";
 import { empty } from "../widgets/states";
 import { checkName } from "./flags";
 
-const findings: Record<string, Record<string, string>> = { ar, en };
+type Causes = Case["causes"];
 
 /** The gravest first. */
 const looks: Record<Result, [Tone, Glyph]> = {
@@ -20,14 +19,14 @@ const looks: Record<Result, [Tone, Glyph]> = {
 };
 
 /** The appliance words a finding in French. Another language gets its code's sentence, above the particulars. */
-function reason({ name, result }: Check, { code, reason }: Pick<Check, "code" | "reason">): Child {
-  const sentence = findings[locale]?.[`${name}.${code}`] ?? findings[locale]?.[code];
+function reason({ name, result }: Check, { code, reason }: Pick<Check, "code" | "reason">, causes: Causes): Child {
+  const sentence = locale === "fr" ? undefined : causes[`${name}.${code}`]?.[locale];
   const unbroken = reason.replace(/ (?=[:;»])/g, "\u00a0").replace(/« /g, "«\u00a0");
   const original = h("p", { class: sentence && "original", lang: "fr", dir: "ltr" }, unbroken);
   return sentence ? [h("p", {}, sentence), (result === "fail" || result === "review") && original] : original;
 }
 
-function checkList(checks: Check[], flags: Flag[] = []): HTMLElement {
+function checkList(checks: Check[], causes: Causes, flags: Flag[] = []): HTMLElement {
   const isFlagged = (check: Check) => flags.some(({ name }) => name === check.name);
   const rank = (check: Check) => 2 * Object.keys(looks).indexOf(check.result) - Number(isFlagged(check));
   const items = [...checks]
@@ -41,7 +40,7 @@ function checkList(checks: Check[], flags: Flag[] = []): HTMLElement {
         h("strong", {}, checkName(check)),
         h("span", `is-${tone}`, term("result", check.result)),
       );
-      const causes = check.details?.objections?.length ? check.details.objections : [check];
+      const objections = check.details?.objections?.length ? check.details.objections : [check];
       return h(
         "li",
         {},
@@ -50,7 +49,7 @@ function checkList(checks: Check[], flags: Flag[] = []): HTMLElement {
           "div",
           {},
           title,
-          causes.map((cause) => reason(check, cause)),
+          objections.map((objection) => reason(check, objection, causes)),
         ),
       );
     });
@@ -66,13 +65,13 @@ function score({ score, factors }: Risk): Child {
 }
 
 /** A flag with no check behind it is one that the case lacks, as after a restore. */
-function missingChecks({ checks, flags }: Case): Check[] {
+function missingChecks({ checks, flags, causes }: Case): Check[] {
   const missing = flags.filter((flag) => !checks.some(({ name }) => name === flag.name));
-  return missing.map((flag) => ({ ...flag, reason: "Ce contrôle n’a pas été fait sur ce dossier." }));
+  return missing.map((flag) => ({ ...flag, reason: causes[`${flag.name}.${flag.code}`]?.fr ?? flag.code }));
 }
 
 export function checksCard(file: Case): Child {
-  const { flags, risk, earlier_checks, status } = file;
+  const { flags, risk, earlier_checks, status, causes } = file;
   const checks = [...file.checks, ...missingChecks(file)];
   if (checks.length === 0)
     return status === "submitted" && card(t("case.checks"), empty("clock", t("case.checking")));
@@ -81,12 +80,12 @@ export function checksCard(file: Case): Child {
       "details",
       {},
       h("summary", {}, t("case.earlier_checks", { time: moment(checked_at) })),
-      checkList(checks),
+      checkList(checks, causes),
     ),
   );
   return card(
     t("case.checks"),
-    [checkList(checks, flags), risk && score(risk), earlier],
+    [checkList(checks, causes, flags), risk && score(risk), earlier],
     risk && riskTag(risk.level),
   );
 }

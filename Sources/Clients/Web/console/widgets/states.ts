@@ -24,7 +24,7 @@ export function explanation(error: unknown): Child {
     .map(({ field, reason }) => h("li", {}, field === "body" ? reason : `${field}: ${reason}`));
   return [
     h("p", "strong", t(hasText(key) ? key : "error.other")),
-    h("div", { class: "small", dir: "ltr" }, refusal.message, causes.length > 0 && h("ul", {}, causes)),
+    h("div", { class: "small", dir: "auto" }, refusal.message, causes.length > 0 && h("ul", {}, causes)),
     refusal.requestId && h("p", "small", t("error.request"), " ", code(refusal.requestId)),
   ];
 }

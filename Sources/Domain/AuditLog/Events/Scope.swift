@@ -1,4 +1,3 @@
-import AuditLog
 import Basics
 import JSON
 
@@ -7,8 +6,6 @@ package enum Scope: Sendable, Equatable, JSONValue {
   case log
   case period(Period)
   case caseFile(CaseScope)
-
-  package static let entryType = "audit.exported"
 
   package init?(_ json: JSON) {
     switch json["kind"].string {
@@ -66,7 +63,9 @@ package struct Period: Sendable, Equatable {
 
   package init(from: CalendarDate, to: CalendarDate, in zone: TimeZone) throws {
     guard from <= to else { throw Failure("the period ends on \(to), before it starts on \(from)") }
-    (self.from, self.to, self.zone) = (from, to, zone.description)
+    self.from = from
+    self.to = to
+    self.zone = zone.description
     (start, end) = zone.span(of: from...to)
     guard isWellFormed else { throw Failure("the period from \(from) to \(to) is out of the log's range") }
   }
@@ -77,7 +76,11 @@ package struct Period: Sendable, Equatable {
       let start = json["start"].string.flatMap(Timestamp.init),
       let end = json["end"].string.flatMap(Timestamp.init)
     else { return nil }
-    (self.from, self.to, self.zone, self.start, self.end) = (from, to, zone, start, end)
+    self.from = from
+    self.to = to
+    self.zone = zone
+    self.start = start
+    self.end = end
     guard isWellFormed else { return nil }
   }
 

@@ -1,31 +1,42 @@
 import AuditLog
 import Basics
-import ExportFormat
 import JSON
+import Onboarding
 
-/// The log's words in French. A code that is not known here is shown as it is.
-enum French {
-  static func event(_ type: String) -> String { events[type] ?? type }
-  static func status(_ code: String) -> String { statuses[code] ?? code }
-  static func alert(_ code: String) -> String { alerts[code] ?? code }
+/// The words of an export's report and tables, which are in French for the central bank's inspector.
+/// A code that is not known here is shown as it is.
+package enum French {
+  package static func event(_ type: String) -> String { EntryType(rawValue: type)?.inFrench ?? type }
+  package static func status(_ code: String) -> String { Session.Status(rawValue: code)?.sentence.fr ?? code }
+  package static func alert(_ code: String) -> String { alerts[code] ?? code }
 
-  static func actor(_ name: String) -> String {
+  package static func actor(_ name: String) -> String {
     actors[name] ?? (name.hasPrefix("staff:") ? "Personnel : \(name.dropFirst(6))" : name)
   }
 
-  static func step(of entry: Entry) -> String? { entry.data["step"].string.map { values["step"]?[$0] ?? $0 } }
+  package static func step(of entry: Entry) -> String? {
+    let step: StepName? =
+      switch entry.event {
+      case .sessionChanged(let change):
+        if case .stepRecorded(let recording) = change.event { recording.step } else { nil }
+      case .evidenceViewed(let view): view.step
+      default: nil
+      }
+    return step.map { values["step"]?[$0.rawValue] ?? $0.rawValue }
+  }
 
-  static func date(_ date: CalendarDate) -> String {
+  package static func date(_ date: CalendarDate) -> String {
     "\(date.day.padded(to: 2))/\(date.month.padded(to: 2))/\(date.year)"
   }
 
-  static func number(_ number: Int) -> String {
+  package static func number(_ number: Int) -> String {
     number < 1000 ? "\(number)" : "\(self.number(number / 1000))\u{A0}\((number % 1000).padded(to: 3))"
   }
 
   /// An entry's data, without what has its own column or means nothing to a reader.
-  static func details(of entry: Entry) -> String {
-    (entry.data.members ?? []).filter { !unshown.contains($0.name) && $0.value != .array([]) }.map { member in
+  package static func details(of entry: Entry) -> String {
+    (entry.storedData.members ?? []).filter { !unshown.contains($0.name) && $0.value != .array([]) }.map {
+      member in
       "\(fields[member.name] ?? member.name) : \(value(of: member))"
     }.joined(separator: ", ")
   }
@@ -55,49 +66,13 @@ enum French {
     "pass": "réussi", "review": "à examiner", "fail": "en échec", "not_run": "non effectué",
   ]
 
-  static func plain(_ value: JSON) -> String {
+  package static func plain(_ value: JSON) -> String {
     value.string ?? value.bool.map { $0 ? "oui" : "non" } ?? value.array?.map(plain).joined(separator: " ")
       ?? value.bytes.text
   }
 
   private static let unshown: Set = [
     "status", "change", "digest", "text_sha256", "case", "start", "end", "retention", "statement",
-  ]
-
-  private static let events = [
-    "session.opened": "Ouverture de la demande", "session.resumed": "Reprise de la demande",
-    "session.submitted": "Dépôt de la demande", "session.cancelled": "Annulation de la demande",
-    "session.expired": "Expiration de la demande", "session.erased": "Effacement des données",
-    "session.restored": "Dossier rétabli après restauration",
-    "session.lost": "Dossier perdu à la restauration",
-    "step.recorded": "Étape enregistrée", "upload.completed": "Pièce reçue",
-    "upload.deleted": "Pièce retirée",
-    "challenge.issued": "Défi à usage unique émis", "case.viewed": "Consultation du dossier",
-    "evidence.viewed": "Consultation d’une pièce", "case.decided": "Décision",
-    "case.confirmed": "Décision confirmée", "case.confirmation_refused": "Décision non confirmée",
-    "cases.searched": "Recherche de dossiers", "checks.completed": "Contrôles effectués",
-    "checks.updated": "Contrôles refaits après le dépôt",
-    "checks.worsened": "Nouvelle alerte d’un contrôle refait",
-    "frames.measured": "Images de la preuve de vie mesurées", "case.acknowledged": "Alerte prise en compte",
-    "session.reopened": "Dossier rouvert pour redonner un dépôt perdu",
-    "session.reopening_ended": "Dossier refermé sans nouveau dépôt",
-    "session.corrected": "Dossier mis en accord avec les règles actuelles",
-    "relationship.resumed": "Fin de la relation rétractée",
-    "sanctions.hit": "Correspondance avec une nouvelle liste",
-    "rescreening.completed": "Nouveau filtrage des clients", "policy.adopted": "Politique de risque adoptée",
-    "consent.withdrawn": "Retrait du consentement", "relationship.ended": "Fin de la relation d’affaires",
-    "list.imported": "Liste chargée", "list.removed": "Liste retirée",
-    "hold.placed": "Gel de l’effacement", "hold.released": "Levée du gel de l’effacement",
-    "purge.proposed": "Purge proposée", "purge.approved": "Purge approuvée",
-    "purge.completed": "Purge exécutée",
-    "key.rotated": "Changement de clé", "audit.exported": "Export du journal",
-    "audit.restored": "Restauration du journal", "security.alert": "Alerte de sécurité",
-  ]
-
-  private static let statuses = [
-    "in_progress": "En cours", "submitted": "Déposé", "in_review": "En examen",
-    "needs_resubmission": "À compléter", "approved": "Accepté", "rejected": "Refusé", "cancelled": "Annulé",
-    "expired": "Expiré", "erased": "Effacé",
   ]
 
   private static let alerts = [
@@ -137,7 +112,7 @@ enum French {
     ],
   ]
 
-  static let identityFields = [
+  package static let identityFields = [
     "given_name": "Prénom", "family_name": "Nom", "birth_date": "Date de naissance",
     "nationality": "Nationalité", "document_type": "Type de pièce", "document_number": "Numéro de la pièce",
     "phone": "Téléphone", "email": "Adresse électronique", "address": "Adresse",
@@ -146,7 +121,7 @@ enum French {
     "family_name_ar": "Nom en arabe",
   ]
 
-  static let documents = [
+  package static let documents = [
     "cin": "Carte d’identité nationale", "passport": "Passeport", "residence_permit": "Carte de séjour",
   ]
 }

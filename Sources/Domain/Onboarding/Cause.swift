@@ -1,0 +1,97 @@
+import JSON
+
+/// Why a check gave its result. The raw value is a finding's `code`, which is stored and which programs act on.
+/// Several checks may share one.
+package enum Cause: String, CaseIterable, Sendable, JSONValue {
+  case altered
+  case analysisFailed = "analysis_failed"
+  case attestation
+  case authentic
+  case awaitsScreening = "awaits_screening"
+  case badSignature = "bad_signature"
+  case challengeFailed = "challenge_failed"
+  case challengeMissing = "challenge_missing"
+  case checkDigit = "check_digit"
+  case clear
+  case consistent
+  case deviceAttempts = "device_attempts"
+  case deviceRisk = "device_risk"
+  case doubtful
+  case earlierHit = "earlier_hit"
+  case earlierRejection = "earlier_rejection"
+  case expired
+  case expiryUnknown = "expiry_unknown"
+  case faceDoubtful = "face_doubtful"
+  case foreignCIN = "foreign_cin"
+  case hit
+  case identityDoubtful = "identity_doubtful"
+  case identityMismatch = "identity_mismatch"
+  case ipRisk = "ip_risk"
+  case issuerMismatch = "issuer_mismatch"
+  case live
+  case longName = "long_name"
+  case malformed
+  case manyChallenges = "many_challenges"
+  case match
+  case mirrored
+  case mismatch
+  case mixedScripts = "mixed_scripts"
+  case mrzDoubtful = "mrz_doubtful"
+  case mrzMismatch = "mrz_mismatch"
+  case noChip = "no_chip"
+  case noDocument = "no_document"
+  case noFace = "no_face"
+  case noIdentity = "no_identity"
+  case noList = "no_list"
+  case noModels = "no_models"
+  case noName = "no_name"
+  case noNFC = "no_nfc"
+  case noPortrait = "no_portrait"
+  case noTurn = "no_turn"
+  case noVerdict = "no_verdict"
+  case notAnalysed = "not_analysed"
+  case notAsked = "not_asked"
+  case notChecked = "not_checked"
+  case notOnPicture = "not_on_picture"
+  case notRead = "not_read"
+  case notSent = "not_sent"
+  case numberForm = "number_form"
+  case otherFace = "other_face"
+  case otherIdentity = "other_identity"
+  case passiveOnly = "passive_only"
+  case pep
+  case pepDeclared = "pep_declared"
+  case pictureCheckDigit = "picture_check_digit"
+  case pictureDoubtful = "picture_doubtful"
+  case pictureMismatch = "picture_mismatch"
+  case poorPicture = "poor_picture"
+  case portraitMissing = "portrait_missing"
+  case possibleHit = "possible_hit"
+  case repeatedFrames = "repeated_frames"
+  case replayed
+  case rooted
+  case sameDocument = "same_document"
+  case samePerson = "same_person"
+  case samePhone = "same_phone"
+  case samePicture = "same_picture"
+  case severalFaces = "several_faces"
+  case severalPortraits = "several_portraits"
+  case sideMissing = "side_missing"
+  case signerExpired = "signer_expired"
+  case signerRevoked = "signer_revoked"
+  case similarFrames = "similar_frames"
+  case submissionLost = "submission_lost"
+  case trusted
+  case turnsDoubtful = "turns_doubtful"
+  case underAge = "under_age"
+  case unique
+  case unknownIssuer = "unknown_issuer"
+  case unreadable
+  case unreadableName = "unreadable_name"
+  case unreadablePicture = "unreadable_picture"
+  case userAttempts = "user_attempts"
+  case usual
+  case valid
+  case workerUnavailable = "worker_unavailable"
+  case wrongTurns = "wrong_turns"
+}

@@ -1,0 +1,52 @@
+import AuditLog
+
+extension EntryType {
+  /// Its title in a report.
+  var inFrench: String {
+    switch self {
+    case .stepRecorded: "Étape enregistrée"
+    case .uploadCompleted: "Pièce reçue"
+    case .uploadDeleted: "Pièce retirée"
+    case .challengeIssued: "Défi à usage unique émis"
+    case .sessionOpened: "Ouverture de la demande"
+    case .sessionResumed: "Reprise de la demande"
+    case .sessionSubmitted: "Dépôt de la demande"
+    case .sessionCancelled: "Annulation de la demande"
+    case .sessionExpired: "Expiration de la demande"
+    case .framesMeasured: "Images de la preuve de vie mesurées"
+    case .checksCompleted: "Contrôles effectués"
+    case .checksUpdated: "Contrôles refaits après le dépôt"
+    case .checksWorsened: "Nouvelle alerte d’un contrôle refait"
+    case .sanctionsHit: "Correspondance avec une nouvelle liste"
+    case .caseAcknowledged: "Alerte prise en compte"
+    case .caseDecided: "Décision"
+    case .caseConfirmed: "Décision confirmée"
+    case .confirmationRefused: "Décision non confirmée"
+    case .consentWithdrawn: "Retrait du consentement"
+    case .relationshipEnded: "Fin de la relation d’affaires"
+    case .relationshipResumed: "Fin de la relation rétractée"
+    case .holdPlaced: "Gel de l’effacement"
+    case .holdReleased: "Levée du gel de l’effacement"
+    case .sessionErased: "Effacement des données"
+    case .sessionRestored: "Dossier rétabli après restauration"
+    case .sessionCorrected: "Dossier mis en accord avec les règles actuelles"
+    case .sessionReopened: "Dossier rouvert pour redonner un dépôt perdu"
+    case .reopeningEnded: "Dossier refermé sans nouveau dépôt"
+    case .sessionLost: "Dossier perdu à la restauration"
+    case .caseViewed: "Consultation du dossier"
+    case .evidenceViewed: "Consultation d’une pièce"
+    case .casesSearched: "Recherche de dossiers"
+    case .listImported: "Liste chargée"
+    case .listRemoved: "Liste retirée"
+    case .rescreeningCompleted: "Nouveau filtrage des clients"
+    case .policyAdopted: "Politique de risque adoptée"
+    case .purgeProposed: "Purge proposée"
+    case .purgeApproved: "Purge approuvée"
+    case .purgeCompleted: "Purge exécutée"
+    case .keyRotated: "Changement de clé"
+    case .auditExported: "Export du journal"
+    case .auditRestored: "Restauration du journal"
+    case .securityAlert: "Alerte de sécurité"
+    }
+  }
+}
