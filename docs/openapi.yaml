@@ -1741,6 +1741,16 @@ components:
               name: {$ref: "#/components/schemas/StepName"}
               index: {type: integer, minimum: 0}
               state: {enum: [pending, completed, skipped]}
+              resets:
+                description: The steps that must be done again if this one is replaced.
+                type: object
+                required: [steps]
+                properties:
+                  steps: {type: array, items: {$ref: "#/components/schemas/StepName"}}
+                  when_changed:
+                    description: If given, only a change of one of these fields resets them.
+                    type: array
+                    items: {type: string}
         consent:
           description: The text to show, in the session's locale.
           type: object
