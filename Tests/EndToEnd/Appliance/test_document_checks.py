@@ -190,6 +190,8 @@ def test_the_names_on_the_document_are_screened_at_once_and_later(site):
     assert found(chip=Passport(SIGNER, name="FICTIVI<<SALMA").step)["code"] == "no_list"
     load_list(site, ["Wahmi Zarbouti;1991-07-04", "Salma Fictivi;1991-07-04"])
     wait_for(lambda: len(site.entries("sanctions.hit")) == 2, "the rescreening")
-    assert verdict(found()) == "pass clear"
+    assert verdict(found(printed=None, **TUNISIAN)) == "pass clear"
+    # The same holder as the two cases with a hit, now with a document that hides it.
+    assert verdict(found()) == "review earlier_hit"
     assert verdict(found(printed=mrz("ZARBOUTI<<WAHMI"))) == "fail hit"
     assert verdict(found(chip=Passport(SIGNER, name="FICTIVI<<SALMA").step)) == "fail hit"
