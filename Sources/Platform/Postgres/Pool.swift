@@ -48,14 +48,14 @@ package final class Pool: Sendable {
   }
 
   /// Runs `opening`, then `work`, in one transaction. The server aborts it if this process is silent for
-  /// `patience`, so a frozen process cannot hold locks for long. `opening` is sent with the first statement
+  /// `idleTimeout`, so a frozen process cannot hold locks for long. `opening` is sent with the first statement
   /// of `work`. A pool of one connection is already in its own transaction.
-  package func transaction<Value>(opening: SQL, patience: Duration, _ work: (Pool) async throws -> Value)
+  package func transaction<Value>(opening: SQL, idleTimeout: Duration, _ work: (Pool) async throws -> Value)
     async throws -> Value
   {
     guard case .connector = source else { return try await work(self) }
     return try await withConnection { connection in
-      let limit = String(patience.milliseconds)
+      let limit = String(idleTimeout.milliseconds)
       connection.queued = [
         "BEGIN", "SELECT set_config('idle_in_transaction_session_timeout', \(limit), true)", opening,
       ]

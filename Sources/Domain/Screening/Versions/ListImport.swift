@@ -81,8 +81,6 @@ package struct ListImport: Sendable {
     }
   }
 
-  package static let nameRule = "must be 1 to 32 small letters, digits, \"_\" or \"-\""
-
   /// The name is written to the audit log, so it is kept to plain characters.
   package static func isName(_ name: String) -> Bool {
     name.isIdentifier(limit: 32) && name == name.lowercased()

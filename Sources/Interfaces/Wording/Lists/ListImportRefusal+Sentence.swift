@@ -26,3 +26,11 @@ extension ListImportRefusal {
     }
   }
 }
+
+extension ListImport {
+  /// What `isName` asks for.
+  package static let nameRule = Sentence(
+    fr: "doit compter de 1 à 32 minuscules, chiffres, « _ » ou « - »",
+    ar: "يجب أن يتكوّن من 1 إلى 32 من الحروف اللاتينية الصغيرة أو الأرقام أو «_» أو «-»",
+    en: "must be 1 to 32 small letters, digits, \"_\" or \"-\"")
+}

@@ -475,12 +475,7 @@ extension Refusal {
           ar: "القائمة السارية ليست المنتظرة؛ أعد معاينة الملف.",
           en: "The list in force is not the one expected; preview the file again."))
     case .malformedListName:
-      .field(
-        "name",
-        Sentence(
-          fr: "doit compter de 1 à 32 minuscules, chiffres, « _ » ou « - »",
-          ar: "يجب أن يتكون من 1 إلى 32 من الحروف اللاتينية الصغيرة أو الأرقام أو _ أو -",
-          en: ListImport.nameRule))
+      .field("name", ListImport.nameRule)
     case .unknownListKind:
       .field(
         "kind",

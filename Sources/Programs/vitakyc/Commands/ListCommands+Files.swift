@@ -39,7 +39,7 @@ extension Invocation {
 
   func listName(for file: ListFile) throws -> String {
     if let name = self["name"] ?? file.usualName {
-      guard ListImport.isName(name) else { throw Failure("--name \(ListImport.nameRule)") }
+      guard ListImport.isName(name) else { throw Failure("--name \(ListImport.nameRule.en)") }
       return name
     }
     guard !listNameFromPath.isEmpty else {

@@ -51,7 +51,7 @@ struct PostgresLog: LogDatabase {
   /// The lock is sent with the read of the head, and the batch with COMMIT, so it is held for one round trip.
   func withHeadLocked(_ work: (Self) async throws -> Void) async throws {
     let lock: SQL = "SELECT FROM vitakyc.audit_head WHERE only_row FOR UPDATE"
-    try await pool.transaction(opening: lock, patience: .seconds(1)) { locked in
+    try await pool.transaction(opening: lock, idleTimeout: .seconds(1)) { locked in
       try await work(PostgresLog(pool: locked, keys: keys))
     }
   }

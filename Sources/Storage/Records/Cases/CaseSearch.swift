@@ -40,7 +40,7 @@ extension Sessions {
       SELECT set_config('enable_nestloop', 'off', true), set_config('enable_hashjoin', 'off', true),
         set_config('enable_sort', 'off', true)
       """
-    let rows = try await pool.transaction(opening: onlyMerging, patience: .seconds(1)) {
+    let rows = try await pool.transaction(opening: onlyMerging, idleTimeout: .seconds(1)) {
       try await $0.run(
         last: "\(ranges[0]) \(SQL.each(others)) ORDER BY opened_at DESC, session DESC LIMIT \(limit)")
     }

@@ -51,7 +51,7 @@ package struct PurgeStore: Sendable {
   /// connection that holds the lock.
   package func locking(_ id: String, _ work: (PurgeStore) async throws -> Void) async throws {
     let lock: SQL = "SELECT pg_advisory_xact_lock(hashtext(\(id)))"
-    try await pool.transaction(opening: lock, patience: .seconds(30)) {
+    try await pool.transaction(opening: lock, idleTimeout: .seconds(30)) {
       try await work(PurgeStore(pool: $0, sessions: sessions))
     }
   }

@@ -37,7 +37,8 @@ package struct FunnelCounter: Sendable {
   /// True if it left work undone. Otherwise what comes meanwhile waits, to be counted together.
   private func takeTurn(sessions: Bool) async throws -> Bool {
     // A turn that a crash loses is lost whole, and taken again.
-    try await pool.transaction(opening: "SET LOCAL synchronous_commit = off", patience: .seconds(2)) { pool in
+    try await pool.transaction(opening: "SET LOCAL synchronous_commit = off", idleTimeout: .seconds(2)) {
+      pool in
       let lock = try await pool.run(
         """
         SELECT next_entry, \(LogReader.lastIndex) + 1, now() FROM vitakyc.counting WHERE only_row
