@@ -47,6 +47,8 @@ def test_a_case_shows_each_check_that_applies_and_what_its_risk_is_made_of(site)
     assert (entry["actor"], entry["data"]["checks"]) == ("system", results)
     assert entry["data"]["policy"] == policy["data"]["policy"] == case["checked_against"]["policy"]
     assert policy["index"] < entry["index"]
+    assert case["causes"].keys() == {f"{check['name']}.{check['code']}" for check in case["checks"]}
+    assert case["causes"]["sanctions.no_list"]["en"] == "No sanctions list is loaded."
     assert not {"checks", "risk"} & customer.session().keys()
 
 

@@ -32,7 +32,11 @@ def test_every_session_reads_as_it_did(site):
     for name, before in site.facts["sessions"].items():
         customer = site.customers[name]
         shown = {**before["session"], "status": "in_review"} if name == "submitted" else before["session"]
-        assert customer.session() == shown, name
+        session = customer.session()
+        # The first release did not say which steps a change resets.
+        for step in session["steps"]:
+            step.pop("resets", None)
+        assert session == shown, name
         assert retention(site, customer)["held_since"] == before["retention"]["held_since"], name
 
 
