@@ -74,10 +74,12 @@ extension Session {
     (earlierSteps + heldSteps).reduce(round) { $1.name == name ? max($0, $1.slot + 1) : $0 }
   }
 
-  /// Pictures and chip data belong to one document, and a liveness sequence to one selfie.
   private func stepsOutdated(by input: StepInput) -> [StepName] {
-    if let document, let declared = input.document, declared != document { return [.document, .nfc] }
-    return input.name == .selfie && latestStep(.selfie) != nil ? [.liveness] : []
+    guard let reset = input.name.reset else { return [] }
+    // The fields that count for an identity are those of `document`, which holds them normalised.
+    let isChanged =
+      reset.fields.isEmpty ? latestStep(input.name) != nil : document != nil && input.document != document
+    return isChanged ? reset.steps : []
   }
 
   /// The stored consent includes the exact text that was shown, since the bank may change that text later.

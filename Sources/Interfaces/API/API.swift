@@ -1,3 +1,5 @@
+// The HTTP API. `API` takes each request, `Router` finds its `Route`, and `Gate` decides who is calling. A route's
+// handler parses the request, calls one of the `UseCases` and renders the result; it holds no rule and no SQL.
 import AuditLog
 import Basics
 import Casework
@@ -32,7 +34,7 @@ package final class API: Service {
       self.checker = checker
     }
 
-    /// Ends the long polls, which would otherwise hold a stop up.
+    /// Ends the long polls, which would otherwise delay the daemon's stop.
     package func stop() { isStopping.store(true, ordering: .relaxed) }
   }
 
@@ -71,7 +73,7 @@ package final class API: Service {
       APIMetrics.callerExpiry.set(Double(certificate.expiry.seconds), for: role.rawValue)
       return role
     }
-    // The bank's CA also signs for people, so a common name stays out of the journal.
+    // The bank's CA also issues certificates to people, so a common name must stay out of the journal.
     let hosts = certificate.hostNames.joined(separator: ", ")
     let which = hosts.isEmpty ? "with only a common name, ending on \(certificate.expiry)" : "for \(hosts)"
     let message = "a certificate \(which) is under no role in callers, or under several"
@@ -97,7 +99,8 @@ package final class API: Service {
     let method =
       (isTus && head.method == "POST" ? head.headers["x-http-method-override"]?.uppercased() : nil)
       ?? head.method
-    let (start, candidates) = (ContinuousClock.now, Router.routes(at: head.path))
+    let start = ContinuousClock.now
+    let candidates = Router.routes(at: head.path)
     let match = candidates.first { $0.route.method == method }
     var session: String?
     var response: Response
@@ -135,7 +138,7 @@ package final class API: Service {
     return response
   }
 
-  /// For a request that no route takes. It meets the same first checks as one that a route does.
+  /// The refusal for a request that matches no route. It goes through the same first checks as any other.
   private func refusal(of head: Head, from caller: CallerRole, amongst others: [Route]) throws -> Refusal {
     let callers = others.isEmpty ? [caller] : Set(others.flatMap(\.access.callers))
     _ = try gate.admit(head, from: caller, to: Access(callers: callers, isPublic: true), session: nil)

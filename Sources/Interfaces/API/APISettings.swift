@@ -15,7 +15,7 @@ package struct APISettings: Sendable {
   package var theme: JSON = [:]
   package var web = WebSite()
   package var console = ConsoleSite()
-  /// The bank's. Nil where the system has no time zone database.
+  /// The bank's time zone. Nil where the system has no time zone database.
   package var timeZone: TimeZone?
   package var policy = Policy()
 

@@ -72,7 +72,7 @@ struct Bank {
       "config": "\(layout.configuration)", "pid_file": "\(layout.pidFile)",
       "log_file": "\(layout.applianceLog)",
       "database_admin_url": adminURL,
-      "audit_key": auditKey, "worm_dir": "\(layout.sealed)",
+      "audit_key": auditKey, "worm_dir": "\(layout.wormFolder)",
     ]
   }
 }

@@ -11,7 +11,7 @@ struct Layout {
   var configuration: Path { root / "vitakyc.json5" }
   var pidFile: Path { root / "vitakyc.pid" }
   var keys: Path { root / "keys" }
-  var sealed: Path { root / "sealed" }
+  var wormFolder: Path { root / "sealed" }
   var consent: Path { root / "consent" }
   var logo: Path { root / "logo.svg" }
   var pki: Path { root / "pki" }
@@ -30,7 +30,8 @@ struct Layout {
 
   private var reserved: [Path] {
     [
-      manifest, configuration, pidFile, keys, sealed, consent, pki, issuer, passwords, postgres, nginx, logs,
+      manifest, configuration, pidFile, keys, wormFolder, consent, pki, issuer, passwords, postgres, nginx,
+      logs,
       tour, logo,
     ]
   }

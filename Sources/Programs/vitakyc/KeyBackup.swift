@@ -67,13 +67,13 @@ struct KeyBackup: Sendable {
 extension Configuration {
   /// Returns the backup's path; nil if backups are not configured.
   func backUpKeys() throws -> Path? {
-    try blaming("key_backup") { try keyBackup?.write(of: store.keysFolder) }
+    try blaming("key_backup") { try keyBackup?.write(of: storage.keysFolder) }
   }
 
   /// What to tell the operator about keeping the keys safe.
   func custodyAdvice(after backup: Path?) -> String {
     backup.map { "Take \($0) off this machine: without these keys, nothing stored can be read." }
-      ?? "key_backup is not configured, so copy \(store.keysFolder) to a safe place now: without these keys, "
+      ?? "key_backup is not configured, so copy \(storage.keysFolder) to a safe place now: without these keys, "
       + "nothing stored can be read."
   }
 }

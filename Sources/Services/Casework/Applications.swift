@@ -9,12 +9,12 @@ import JSON
 import Onboarding
 import Records
 
-/// What a customer does with her session, uploads apart.
-///
-/// A request's body is given as a closure. It is called once the session is known not to be another customer's, and
-/// before a missing session is refused, which is the order of refusals that the API promises.
+/// What a customer does with their session, except uploads. A request's body is given as a closure. It is
+/// called once the session is known not to be another customer's, and before a missing session is refused,
+/// which is the order of refusals that the API promises.
 package struct Applications: Sendable {
-  /// Words the reply to a `POST`. That is stored with the change, and given again for the same idempotency key.
+  /// Renders the reply to a `POST`, which is stored with the change and given again for the same idempotency
+  /// key.
   package typealias Reply = (Session) -> JSON
 
   private let sessions: Sessions
@@ -47,7 +47,7 @@ package struct Applications: Sendable {
   {
     var existing = try await sessions.own(applicant)
     let request = try await body()
-    // An opening that loses to another leaves a session to resume, or one more to count against the day's limit.
+    // After a conflict, there is either a session to resume or one more against the day's limit, so this ends.
     for _ in 0...min(policy.limits.sessionsPerDay, 100) {
       if let existing {
         let resumed = try await sessions.change(reopened(existing), by: .customer) {
@@ -71,7 +71,7 @@ package struct Applications: Sendable {
     let input = try await body()
     let stored = try await reopened(found.existing())
     let worker = input.name == .document || input.name == .selfie ? checker.pictureWorker : nil
-    // Kept for when the rule runs again, since the files that they are about cannot change.
+    // Kept in case the rule runs again, since the pictures cannot change.
     var warnings: [String]?
     return try await sessions.change(stored, by: .customer) { session in
       try session.requireOpen(to: input.name)
@@ -80,7 +80,7 @@ package struct Applications: Sendable {
           throw Refusal.uploadUnfinished(field: upload.field)
         }
       }
-      // A repeat, or a step that will be refused, costs the worker nothing.
+      // Try the step first, so that a repeat or a refused step costs the worker nothing.
       if let worker, warnings == nil, case var trial = session,
         try trial.record(input, policy: policy, at: .now) != nil
       {
@@ -108,7 +108,7 @@ package struct Applications: Sendable {
     let found = try await sessions.ownToChange(applicant)
     let (kind, key) = try await body()
     let challenge = Challenge.random(kind, expiresAt: .now + policy.challengeLifetime)
-    return try await sessions.change(found.existing(), by: .customer, once: key) {
+    return try await sessions.change(found.existing(), by: .customer, idempotencyKey: key) {
       try $0.issue(challenge, policy: policy, at: .now)
     } answer: { _ in
       reply(challenge)
@@ -151,7 +151,7 @@ package struct Applications: Sendable {
     let app = applicant.riskContext["app_version"].string.flatMap { Version($0) }
     return try await events.add(
       batch.events, to: found.existing(), from: batch.sdk, in: app, limit: policy.limits.eventsPerSession,
-      answer: batch.reply, once: batch.key)
+      answer: batch.reply, idempotencyKey: batch.key)
   }
 
   package func receipt(for applicant: Applicant) async throws -> Receipt {
@@ -167,7 +167,8 @@ package struct Applications: Sendable {
   ) async throws -> JSON {
     let found = try await sessions.ownToChange(applicant)
     let key = try await body()
-    return try await sessions.change(found.existing(), by: .customer, once: key, rule, answer: reply)
+    return try await sessions.change(
+      found.existing(), by: .customer, idempotencyKey: key, rule, answer: reply)
   }
 
   /// An approved account whose submission a restore has lost becomes a draft again when its customer comes back.

@@ -25,8 +25,8 @@ package struct Cases: Sendable {
     package let identities: [JSON]
     /// As the app sent it.
     package let mrz: String?
-    /// Cases that may share something with this one.
-    package let twins: [Session]
+    /// Cases that may be duplicates of this one.
+    package let possibleDuplicates: [Session]
     package let presence: [Presence]
   }
 
@@ -80,21 +80,23 @@ package struct Cases: Sendable {
       of: stored.session.supersededSteps.filter { $0.name == .identity }, in: stored)
     let current = try await sessions.content(of: .identity, in: stored)
     let document = try await sessions.content(of: .document, in: stored, orEarlier: true)
-    // A twin that is forged raises its alert when it is itself read.
-    let twins = try await sessions.twins(of: stored).compactMap { try? $0.get().session }
+    // A forged row among them is skipped here, and raises its alert when it is itself read.
+    let possibleDuplicates = try await sessions.possibleDuplicates(of: stored).compactMap {
+      try? $0.get().session
+    }
     let presence = try await presence(on: stored)
     try await audit(.caseViewed(version: stored.session.version), of: stored, by: reader)
     return CaseFile(
       session: stored.session, identities: earlier + [current].compactMap { $0 },
       mrz: document?["mrz"].string,
-      twins: twins, presence: presence)
+      possibleDuplicates: possibleDuplicates, presence: presence)
   }
 
   /// A file as it was uploaded.
   package func evidence(_ upload: String, of id: String, by reader: Actor) async throws -> EvidenceStream {
     let stored = try await sessions.existingCase(id)
     let file = try Self.file(upload, of: stored.session)
-    // Read through once first, so that a file that was tampered with gets a refusal and not a cut reply.
+    // Verify the whole file first, so that one that was tampered with gets a refusal and not a truncated reply.
     try await uploads.read(file, in: stored) { _ in }
     try await audit(.evidenceViewed(EvidenceView(upload: file.id)), of: stored, by: reader)
     return EvidenceStream(file: file) { send in
@@ -131,7 +133,7 @@ package struct Cases: Sendable {
     try await browser.timeline(of: sessions.existingCase(id).id)
   }
 
-  /// Tells colleagues that this person has the case open, and gives all who do.
+  /// Records that this person has the case open, and returns all who do.
   package func enter(_ id: String, as subject: String) async throws -> [Presence] {
     let stored = try await sessions.existingCase(id)
     try await sessions.announce(subject, on: stored)

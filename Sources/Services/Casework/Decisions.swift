@@ -5,7 +5,7 @@ import Records
 
 /// Deciding a case under four eyes: one person decides, and another confirms.
 package struct Decisions: Sendable {
-  /// Who acts on which case, and on what they had read.
+  /// Who acts on which case, and which version of it they had read.
   package struct Request {
     package let id: String
     package let actor: Actor
@@ -55,7 +55,7 @@ package struct Decisions: Sendable {
     async throws -> JSON
   {
     let stored = try await checker.screenIfStale(sessions.existingCase(request.id))
-    return try await sessions.change(stored, by: request.actor, once: request.key) { session in
+    return try await sessions.change(stored, by: request.actor, idempotencyKey: request.key) { session in
       try await sessions.requireLatest(session)
       try session.requireStranger(logins: request.customerLogins)
       return try rule(&session)

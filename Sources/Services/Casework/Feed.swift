@@ -7,19 +7,24 @@ import Ledger
 import Onboarding
 import Records
 
-/// A place in the log, with enough of the root there to tell one branch from another.
+/// A position in the log, with a prefix of the tree's root there, which detects a log that a restore has
+/// changed.
 package struct FeedCursor: Sendable, Equatable, CustomStringConvertible {
   package let size: Int
   private let root: String
 
-  package init(_ tree: Frontier) { (size, root) = (tree.size, tree.root.bytes.prefix(12).hex) }
+  package init(_ tree: Frontier) {
+    size = tree.size
+    root = tree.root.bytes.prefix(12).hex
+  }
 
   package init?(_ text: String) {
     let parts = text.split(separator: ".")
     guard parts.count == 2, parts[0].count <= 18, let size = Int(digits: parts[0]),
       let root = Bytes(hex: String(parts[1])), root.count == 12
     else { return nil }
-    (self.size, self.root) = (size, root.hex)
+    self.size = size
+    self.root = root.hex
   }
 
   package static let start = FeedCursor(Frontier())
@@ -27,8 +32,8 @@ package struct FeedCursor: Sendable, Equatable, CustomStringConvertible {
   package var description: String { "\(size).\(root)" }
 }
 
-/// What the core system follows. It goes through every entry and holds them against the signed head, since an
-/// index would let whoever runs the database leave one out.
+/// The changes of status that the core system follows. It reads every entry and verifies them against the
+/// signed head, since an index would let whoever runs the database leave one out.
 package struct Feed: Sendable {
   package struct Page: Sendable {
     package var entries: [Entry] = []
@@ -91,7 +96,8 @@ package struct Feed: Sendable {
     guard try await source.does(head, extend: tree) else {
       throw Tampering("an entry from \(cursor.size) to \(tree.size - 1) is not what was signed")
     }
-    (page.next, page.hasMore) = (FeedCursor(tree), tree.size < head.size)
+    page.next = FeedCursor(tree)
+    page.hasMore = tree.size < head.size
     return page
   }
 

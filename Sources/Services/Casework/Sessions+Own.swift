@@ -10,7 +10,7 @@ extension Sessions {
     return stored
   }
 
-  /// The same without a read where that can be spared. The result is good only for `change`.
+  /// The same, from the cache where possible. Use the result only for `change`.
   func ownToChange(_ applicant: Applicant) async throws -> StoredSession? {
     if let known = recall(applicant.sessionID), known.session.isOwned(by: applicant) { return known }
     return try await own(applicant)
@@ -18,7 +18,7 @@ extension Sessions {
 }
 
 extension StoredSession? {
-  /// Asked late, because a bad body is refused before a missing session is.
+  /// A separate step, because a bad body is refused before a missing session is.
   package func existing() throws -> StoredSession {
     guard let self else { throw Refusal.noSuchSession }
     return self

@@ -27,7 +27,8 @@ package struct Sweeper: Sendable {
     try await leftovers.removeOldReplies()
   }
 
-  /// Finding an overdue draft expires it. Pages follow on, so a forged row never holds up the others.
+  /// Reading an overdue draft expires it. Each page starts after the last, so a forged row never holds up the
+  /// others.
   private func expireDrafts() async throws {
     var last: Leftovers.OverdueDraft?
     while !Task.isCancelled {

@@ -22,7 +22,8 @@ package struct ExportSource: Sendable {
     entries = stores.entries
   }
 
-  /// Gives the log with this entry as its last. Only the daemon `isServing`.
+  /// Appends the export's entry, and returns the log with that entry as its last. `isServing` is true in the
+  /// daemon.
   package func record(_ entry: EntryDraft, isServing: Bool) async throws -> LogView {
     try await isServing ? publisher.publishWhileServing(entry) : publisher.publish(entry)
   }

@@ -7,7 +7,7 @@ import Records
 import Screening
 import Tables
 
-/// Loading and removing sanctions and PEP lists. Each change is made from the lists that were in force, and is weighed
+/// Loading and removing sanctions and PEP lists. Each change is made from the lists in force, and is assessed
 /// again if another change came first.
 package struct ListChanges: Sendable {
   private let lists: Lists
@@ -30,16 +30,16 @@ package struct ListChanges: Sendable {
     precondition(ListImport.isName(list.name))
     let content = try await offLoop { ListContent(list.people, keys: contents.keys) }
     while true {
-      let edition = try await lists.current()
-      let outcome = try await assess(list, version: content.version, after: edition)
+      let inForce = try await lists.current()
+      let outcome = try await assess(list, version: content.version, after: inForce)
       guard !list.isDryRun else { return outcome }
       guard outcome.changesAnything else {
-        try await log.confirm(through: edition.index)
+        try await log.confirm(through: inForce.index)
         try await contents.noteOffer(of: content.version)
         return outcome
       }
       try await contents.put(content, masterKey: log.masterKey())
-      let write = edition.write(
+      let write = inForce.write(
         AuditEvent.listImported, name: list.name, kind: outcome.kind, version: content.version,
         count: list.people.count, encoding: outcome.encoding, by: actor)
       if case .committed = try await log.commit(write) { return outcome }
@@ -49,21 +49,21 @@ package struct ListChanges: Sendable {
   /// Takes a list out of force, and keeps its content. Nil if none has that name.
   package func remove(_ name: String, by actor: Actor) async throws -> ListVersion? {
     while true {
-      let edition = try await lists.current()
-      guard let list = edition[name] else { return nil }
-      let write = edition.write(
+      let inForce = try await lists.current()
+      guard let list = inForce[name] else { return nil }
+      let write = inForce.write(
         AuditEvent.listRemoved, name: name, kind: list.kind, version: list.version, count: list.count,
         by: actor)
       if case .committed = try await log.commit(write) { return list }
     }
   }
 
-  private func assess(_ list: ListImport, version: String, after edition: ListsInForce) async throws
+  private func assess(_ list: ListImport, version: String, after inForce: ListsInForce) async throws
     -> ListImport.Outcome
   {
-    let old = edition[list.name]
+    let old = inForce[list.name]
     guard list.expected.isMet(by: old) else { throw ListImport.Refusal.superseded }
-    guard old != nil || edition.lists.count < WatchList.mostInForce else {
+    guard old != nil || inForce.lists.count < WatchList.mostInForce else {
       throw ListImport.Refusal.tooManyLists
     }
     let stored =

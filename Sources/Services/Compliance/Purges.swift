@@ -17,7 +17,7 @@ package struct Purge: Sendable {
   package let completion: Entry?
   fileprivate let completionLine: Bytes?
 
-  /// Those that were proposed.
+  /// The sessions that were proposed.
   package let sessions: [String]
 
   /// Nil until it has been carried out.
@@ -27,7 +27,7 @@ package struct Purge: Sendable {
 }
 
 package struct Purges: Sendable {
-  /// What one person can be asked to look over, and one entry to hold.
+  /// The most sessions in one purge: what one person can review, and one entry can hold.
   private static let largest = 1000
 
   private let store: PurgeStore
@@ -46,9 +46,10 @@ package struct Purges: Sendable {
     self.policy = policy
   }
 
-  /// Proposes all that is due, oldest first. The id follows from the idempotency key, so a repeat finds it.
-  package func propose(by actor: Actor, once: IdempotencyKey?) async throws -> Purge {
-    let seed = once.map { store.seed(for: $0) } ?? randomBytes(12)
+  /// Proposes all that is due, oldest first. The purge's id is derived from the idempotency key, so a repeat
+  /// finds it.
+  package func propose(by actor: Actor, idempotencyKey: IdempotencyKey?) async throws -> Purge {
+    let seed = idempotencyKey.map { store.seed(for: $0) } ?? randomBytes(12)
     let id = "prg_" + seed.prefix(12).hex
     if let earlier = try await find(id) { return earlier }
     let due = try await dueSessions()
@@ -66,7 +67,8 @@ package struct Purges: Sendable {
     guard purge.completion == nil else { return purge }
     let approved =
       purge.approval == nil ? try await record(.purgeApproved(id: purge.id), of: purge.id, by: actor) : purge
-    var (erased, kept) = ([ErasedSession](), [String]())
+    var erased = [ErasedSession]()
+    var kept = [String]()
     for start in stride(from: 0, to: purge.sessions.count, by: 50) {
       let ids = purge.sessions.dropFirst(start).prefix(50)
       let reasons = try await withThrowingTaskGroup { group in
@@ -141,7 +143,7 @@ package struct Purges: Sendable {
     return purges
   }
 
-  /// The columns only point the way; each session's own record must agree.
+  /// The columns only find candidates; each session's own verified record must agree.
   private func dueSessions() async throws -> [String] {
     let now = Timestamp.now
     var due: [String] = []
@@ -163,7 +165,7 @@ package struct Purges: Sendable {
     return retention.purge == purge ? retention.reason : nil
   }
 
-  /// Each stage is written once. Those who come at the same time, on any appliance, take turns on a lock.
+  /// Logs a stage of the purge, once. Concurrent callers, on any appliance, wait on a lock.
   private func record(_ event: AuditEvent, of id: String, by actor: Actor) async throws -> Purge {
     let draft = EntryDraft(event, actor: actor)
     try await store.locking(id) { store in

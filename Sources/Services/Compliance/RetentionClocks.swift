@@ -9,7 +9,8 @@ import Records
 
 /// The core system's reports, which start a retention clock, and the legal holds that stop one.
 package struct RetentionClocks: Sendable {
-  /// Words the reply to a `POST`. That is stored with the change, and given again for the same idempotency key.
+  /// Renders the reply to a `POST`, which is stored with the change and given again for the same idempotency
+  /// key.
   package typealias Reply = (Session) -> JSON
 
   private let sessions: Sessions
@@ -27,7 +28,7 @@ package struct RetentionClocks: Sendable {
   ) async throws -> JSON {
     let stored = try await sessions.existingCase(id)
     return try await sessions.change(
-      stored, by: actor, once: key, { try $0.endRelationship(on: date, at: .now) }, answer: reply)
+      stored, by: actor, idempotencyKey: key, { try $0.endRelationship(on: date, at: .now) }, answer: reply)
   }
 
   package func retractRelationshipEnd(of id: String, by actor: Actor) async throws -> Session {
@@ -41,7 +42,7 @@ package struct RetentionClocks: Sendable {
     -> JSON
   {
     try await sessions.change(
-      sessions.existing(id), by: actor, once: key, { $0.withdrawConsent(at: .now) }, answer: reply)
+      sessions.existing(id), by: actor, idempotencyKey: key, { $0.withdrawConsent(at: .now) }, answer: reply)
   }
 
   package func placeHold(on id: String, by actor: Actor) async throws -> Session {

@@ -15,7 +15,7 @@ package struct Dashboard: Sendable {
     labels: Regression.labelNames)
 
   package let store: FunnelStore
-  /// The bank's; nil for UTC.
+  /// The bank's time zone; nil for UTC.
   package let zone: TimeZone?
 
   package init(store: FunnelStore, zone: TimeZone?) {
@@ -23,16 +23,19 @@ package struct Dashboard: Sendable {
     self.zone = zone
   }
 
-  /// The daemon's chore.
+  /// The daemon's background job.
   package func countNewEvents() async throws { try await store.counter(in: zone).catchUp() }
 
   package func funnel(_ filter: FunnelFilter) async throws -> JSON {
     var period = FunnelFilter()
-    (period.from, period.to, period.product) = (filter.from, filter.to, filter.product)
+    period.from = filter.from
+    period.to = filter.to
+    period.product = filter.product
     let journeys = try await store.journeys(filter)
     let answered = try await store.answers(period)
     return try await offLoop {
-      var (funnel, answers) = (Funnel(), Answers())
+      var funnel = Funnel()
+      var answers = Answers()
       try journeys.forEach { funnel.add($0, packed: $1) }
       try answered.forEach { answers.add($0.day, packed: $1) }
       return funnel.json + [

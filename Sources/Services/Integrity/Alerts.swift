@@ -1,3 +1,5 @@
+// What keeps the audit log trustworthy. `Auditor` runs `audit check`, `Restorer` runs `audit restore`, `KeyCustodian`
+// rotates keys, `LogPublisher` and `LogBrowser` give out proofs and entries, and `Alerts` tells the operator.
 import AuditLog
 import Basics
 import EventLoop
@@ -29,9 +31,12 @@ package final class Alerts: Sendable {
   private let unwritten = Mutex<[EntryDraft]>([])
   private let reported = Mutex(BoundedCache<String, Deadline>(capacity: 4096))
 
-  package init(log: Log, journal: Journal) { (self.log, self.journal) = (log, journal) }
+  package init(log: Log, journal: Journal) {
+    self.log = log
+    self.journal = journal
+  }
 
-  /// For what anyone on the internet can cause. Past ten of one code in a minute, alerts are only counted.
+  /// For alerts that anyone on the internet can cause. Past ten of one code in a minute, they are only counted.
   /// `reason` must be our own wording, never text from the request.
   package func raise(_ code: String, reason: String, by actor: Actor, session: String?, request: String?)
     async
@@ -45,8 +50,8 @@ package final class Alerts: Sendable {
     await write(SecurityAlert(code: code, reason: reason, requestID: request), by: actor, session: session)
   }
 
-  /// Tells the operator why the store failed. Tampering is an alert each time that a caller meets it; a task
-  /// that meets it `repeatedly` raises it once an hour.
+  /// Tells the operator why storage failed. Tampering is an alert each time that a caller meets it, but only
+  /// once an hour for a background job that meets it `repeatedly`.
   package func report(_ error: any Error, repeatedly: Bool = false) async {
     switch error {
     case let fault as Tampering where fault.isIsolated:
@@ -55,7 +60,7 @@ package final class Alerts: Sendable {
       await write(
         SecurityAlert(code: Self.integrity, reason: fault.description), by: .system, session: fault.session)
     case is Tampering:
-      // Much that fails its checks, such as an old entry or the last check's outcome, stops no write.
+      // Not all tampering halts the log: an altered old entry, for one, stops no write.
       let reason = log.isHaltedByTampering ? "the log failed its checks, and writes were stopped" : "\(error)"
       await reportStop(Self.integrity, error, logging: reason)
     case is ArchiveFault:
@@ -66,10 +71,10 @@ package final class Alerts: Sendable {
     }
   }
 
-  /// A fault that lasts, and may keep its entry from being written until it is mended.
+  /// Reports a lasting fault, which may keep its own entry from being written until it is repaired.
   private func reportStop(_ code: String, _ error: any Error, logging reason: String) async {
     Self.count.add(to: code)
-    // Each attempt on a full disk names a file with a new number.
+    // Ignore digits when comparing, since each attempt on a full disk names a file with a new number.
     let topic = "\(error)".filter { !$0.isNumber }
     journal.recordSparingly(.error, "security.alert", "\(error)", ["alert": code], topic: topic)
     if isNews(reason) {
@@ -122,7 +127,7 @@ package final class Alerts: Sendable {
 }
 
 extension Alerts {
-  /// For a fault that a chore meets again at each turn.
+  /// For a fault that a background job meets at each run.
   package func reportOnce(_ fault: Tampering) async { await report(fault, repeatedly: true) }
 
   /// Reports the rows that are forged, and gives the others.

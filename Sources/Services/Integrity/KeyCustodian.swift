@@ -40,9 +40,10 @@ package struct KeyCustodian: Sendable {
     publisher = LogPublisher(storage, reader: stores.entries)
   }
 
-  /// What a running appliance does every few seconds.
+  /// Records which keys this appliance holds. A running appliance does so every few seconds.
   package func announce(as appliance: String) async throws {
-    // An appliance that fell silent over an unreadable file would count as stopped, and be left without the key.
+    // Announce even if a key file is unreadable. A silent appliance would count as stopped, and the rotation
+    // would go on without it.
     let reloaded = try await offLoop { Result { try keyring.reload() } }
     let held = Keyring.Kind.allCases.flatMap(keyring.ids)
     try await registry.announce(appliance, holding: held)
@@ -73,7 +74,8 @@ package struct KeyCustodian: Sendable {
     return keys
   }
 
-  /// Makes a new key, or takes up the one that is waiting, and puts it to use. Gives its id.
+  /// Makes a new key, or resumes with one that an interrupted rotation left, and puts it to use. Returns its
+  /// id.
   package func rotate(_ kind: Keyring.Kind, on loop: EventLoop, beforeUse backUp: () throws -> Void)
     async throws -> String
   {
@@ -96,15 +98,16 @@ package struct KeyCustodian: Sendable {
     }
     if kind == .master {
       try await rewrapSessions()
-      // Again for the rows that were being written, and those opened before every appliance had read the head.
+      // Rewrap once more, for rows that were locked, and sessions opened before every appliance had seen the
+      // new key.
       await loop.sleep(for: .seconds(1))
       try await rewrapSessions()
     }
     return id
   }
 
-  /// Wraps every list's and session's key by the master key in use; the data itself stays as it is. Any appliance takes
-  /// up what another left undone. Gives the number of sessions moved.
+  /// Wraps every list's and session's key with the master key in use; the data itself is not touched. Any
+  /// appliance can finish what another left undone. Returns the number of sessions rewrapped.
   @discardableResult
   package func rewrapSessions() async throws -> Int {
     let current = try await log.inspect().masterKey

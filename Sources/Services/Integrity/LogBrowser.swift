@@ -22,8 +22,8 @@ package struct EntryFilter: Sendable {
   }
 }
 
-/// The log for people to read. Each entry that it gives is proved against the signed head. That none is left out
-/// is for an export or `audit check` to show.
+/// The log for people to read. Each entry that it gives is proved against the signed head. Only an export or
+/// `audit check` shows that none was left out.
 package struct LogBrowser: Sendable {
   package struct Page: Sendable {
     /// Newest first.
@@ -79,7 +79,8 @@ package struct LogBrowser: Sendable {
   /// The first entry at or after `start`; the log's size if there is none.
   private func firstIndex(from start: Timestamp?, in tree: TreeHead) async throws -> Int? {
     guard let start else { return nil }
-    var (low, high) = (0, tree.size)
+    var low = 0
+    var high = tree.size
     while low < high {
       let middle = (low + high) / 2
       if try await time(at: middle) >= start { high = middle } else { low = middle + 1 }

@@ -6,8 +6,8 @@ import Ledger
 import Records
 import WORMCopy
 
-/// Gives out checkpoints, receipts and views of the log. It shows only what is in the WORM copy, and waits for that,
-/// so nothing that has left the appliance as proof can be lost with the database.
+/// Gives out checkpoints, receipts and views of the log. It shows only what is in the WORM copy, and waits for
+/// that, so no proof that has left the appliance can be lost with the database.
 package struct LogPublisher: Sendable {
   private let log: Log
   private let archiver: Archiver

@@ -6,7 +6,7 @@ import JSON
 import Ledger
 import Records
 
-/// How the log stands: whether it takes writes, its size, and what the last `audit check` found.
+/// The log's state: whether it takes writes, its size, and what the last `audit check` found.
 package struct LogStatus: Sendable {
   package struct Standing: Sendable {
     package let entries: Int
@@ -49,7 +49,7 @@ package struct LogStatus: Sendable {
   package func keep(_ report: CheckReport) async throws {
     var outcome = report.json(findings: 20)
     outcome["at"] = Timestamp.now.json
-    // The folder is the daemon's to create, and may not be this user's to write.
+    // A failure is ignored: the daemon creates the folder, and this user may not be allowed to write there.
     try? ownCheckFile?.replace(with: outcome.bytes)
     try await lastCheck.save(outcome.bytes)
   }

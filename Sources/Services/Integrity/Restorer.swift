@@ -10,8 +10,9 @@ import Onboarding
 import Records
 import Screening
 
-/// `audit restore`: after the database came back from a backup, puts the sealed entries back and makes the
-/// sessions agree with them. It runs as the schema's owner, in one transaction, so no appliance sees it half done.
+/// `audit restore`: after the database came back from a backup, puts back the entries from the WORM copies and
+/// makes the sessions agree with them. It runs as the schema's owner, in one transaction, so no appliance sees
+/// it half done.
 package struct Restorer {
   package struct Report: Sendable {
     /// Nil if the database had no valid head.
@@ -27,8 +28,8 @@ package struct Restorer {
     package var forged: [String] = []
     /// Versions of lists that the log names and the database no longer holds.
     package var lostLists: [ListVersion] = []
-    /// What is wrong with sealed files whose entries were found elsewhere.
-    package var sealedDamage: [String] = []
+    /// What is wrong with WORM files whose entries were found elsewhere.
+    package var wormDamage: [String] = []
     package var changedAnything = false
   }
 
@@ -37,7 +38,7 @@ package struct Restorer {
 
   package init(_ database: RestoreTransaction) { self.database = database }
 
-  /// `folders` are the sealed folders of every appliance. A dry run does all the work and commits none of it.
+  /// `folders` are the WORM folders of every appliance. A dry run does all the work and commits none of it.
   package func restore(from folders: [Path], isDryRun: Bool) async throws -> Report {
     let workFolder = try Path.newTemporaryFolder()
     defer { try? workFolder.remove() }
@@ -47,8 +48,9 @@ package struct Restorer {
 
     var report = Report(
       databaseHead: rewrite.databaseHead?.checkpoint.tree, restoredHead: TreeHead(rewrite.tally.tree))
-    (report.entriesPutBack, report.linesDisplaced) = (rewrite.entriesPutBack, rewrite.linesDisplaced)
-    report.sealedDamage = branches.damage
+    report.entriesPutBack = rewrite.entriesPutBack
+    report.linesDisplaced = rewrite.linesDisplaced
+    report.wormDamage = branches.damage
     let log = database.makeLog()
     try await reconcileSessions(after: rewrite, log: log, report: &report)
     let contents = database.lists
@@ -65,7 +67,8 @@ package struct Restorer {
   }
 
   private func reconcileSessions(after rewrite: LogRewrite, log: Log, report: inout Report) async throws {
-    var (pending, givenUp) = ([Write](), rewrite.givenUp)
+    var pending = [Write]()
+    var givenUp = rewrite.givenUp
     func visit(_ id: String, _ history: SessionHistory, _ row: SessionRow?) async throws {
       let lost = givenUp.removeValue(forKey: id)
       if let write = try repair(id, history, row, givenUp: lost, report: &report) { pending.append(write) }
@@ -104,7 +107,7 @@ package struct Restorer {
       act, resultingIn: session, by: .system, following: history.lastChange?.index, keys: keys)
   }
 
-  /// Together, so that they share one statement.
+  /// The writes are submitted together, so that they share one statement.
   private static func commit(_ writes: [Write], to log: Log) async throws {
     try await withThrowingDiscardingTaskGroup { group in
       for write in writes {

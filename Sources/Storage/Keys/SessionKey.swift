@@ -36,8 +36,8 @@ package struct SessionKey: Sendable {
   package func encrypt(_ content: Bytes, at place: Place) -> Bytes {
     cipher.encrypt(content, at: name(of: place))
   }
-  package func decrypt(_ sealed: Bytes, at place: Place) -> Bytes? {
-    cipher.decrypt(sealed, at: name(of: place))
+  package func decrypt(_ ciphertext: Bytes, at place: Place) -> Bytes? {
+    cipher.decrypt(ciphertext, at: name(of: place))
   }
 
   /// The key of one entry's `data.digest`. Disclosing it reveals nothing about any other entry.

@@ -14,7 +14,7 @@ package final class LogHead: Sendable {
   package let masterKey: String
   /// The index of the last entry that changed the lists, or -1. It is in the authenticated head so that the
   /// database cannot hide a new list.
-  package let listEdition: Int
+  package let lastListChange: Int
   package let signer: NoteSigner
 
   package static let columns: SQL = "checkpoint, peaks, last_time, master_key, mac, list_edition"
@@ -24,13 +24,13 @@ package final class LogHead: Sendable {
   package var key: VerifierKey { signer.verifier }
 
   package init(
-    _ frontier: Frontier, lastTime: Timestamp, masterKey: String, listEdition: Int, signer: NoteSigner
+    _ frontier: Frontier, lastTime: Timestamp, masterKey: String, lastListChange: Int, signer: NoteSigner
   ) {
     self.frontier = frontier
     self.lastTime = lastTime
     self.masterKey = masterKey
     self.signer = signer
-    self.listEdition = listEdition
+    self.lastListChange = lastListChange
     checkpoint = Checkpoint(TreeHead(frontier), signedBy: signer)
   }
 
@@ -40,7 +40,7 @@ package final class LogHead: Sendable {
     let peaks: Bytes = try row[1]
     lastTime = try row[2]
     masterKey = try row[3]
-    listEdition = try row[5]
+    lastListChange = try row[5]
     let same = known.flatMap { $0.checkpoint.description.isExactly(text) ? $0 : nil }
     guard let checkpoint = same?.checkpoint ?? Checkpoint(text.bytes),
       let signer = same.flatMap({ keys.signer($0.key.id.hex) }) ?? keys.signer(of: checkpoint)
@@ -62,13 +62,13 @@ package final class LogHead: Sendable {
   package func values(_ keys: Keyring) -> SQL {
     """
     \(checkpoint.description), \(frontier.peaks.flatMap(\.bytes)), \(lastTime), \(masterKey), \(mac(keys).bytes),
-    \(listEdition)
+    \(lastListChange)
     """
   }
 
   private func mac(_ keys: Keyring) -> Digest {
     keys.integrity.mac(
       Framed("log head").adding(checkpoint.description).adding(lastTime.milliseconds).adding(masterKey)
-        .adding(listEdition))
+        .adding(lastListChange))
   }
 }

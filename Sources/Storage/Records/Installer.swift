@@ -7,15 +7,16 @@ import Ledger
 import Postgres
 import Schema
 
-/// `init` and `migrate`. Each is one script in one transaction, which the schema's owner runs: either we do, or
-/// the DBA does by hand.
+/// `init` and `migrate`. Each is one script in one transaction, run as the schema's owner, by this program or
+/// by the DBA.
 package struct Installer {
   private let settings: StorageSettings
   private let role: String
 
   package init(_ settings: StorageSettings) throws {
     guard let role = settings.database.user else { throw Failure("database.url must name the daemon's role") }
-    (self.settings, self.role) = (settings, role)
+    self.settings = settings
+    self.role = role
   }
 
   /// Sets an empty database up and locks it to the tenant. False if that was done before.
@@ -25,7 +26,7 @@ package struct Installer {
       try await Admission.requireTenant(settings.tenant, on: connection)
       return false
     }
-    // On their own first, so that no key is made for a database that will be refused.
+    // Check the preconditions alone first, so that no key is made for a database that will be refused.
     try await connection.run(script: preconditions)
     try await connection.run(script: migrations(after: 0) + firstRows() + "COMMIT;")
     return true
@@ -39,7 +40,7 @@ package struct Installer {
     return (version, max(version, Migrations.latest))
   }
 
-  /// Makes the keys, since the script holds the log's first signed head. It holds no secret.
+  /// Creates the keys too, since the script holds the log's first signed head. The script holds no secret.
   package func initialScript() throws -> String {
     "BEGIN;\n\(preconditions)\(migrations(after: 0))\(try firstRows())COMMIT;"
   }
@@ -72,7 +73,7 @@ package struct Installer {
     return try await Admission.schemaVersion(on: connection)
   }
 
-  /// In SQL, so that they hold for a DBA too.
+  /// The preconditions are in SQL, so that they also apply when the DBA runs the script.
   private var preconditions: String {
     // A migration that has to wait for a table gives up, rather than make the running appliances queue behind it.
     let script: SQL = """
@@ -98,7 +99,7 @@ package struct Installer {
 
   private func migrations(after version: Int) -> String {
     let tablespace = settings.evidenceTablespace.map { "TABLESPACE \(SQL.quoted(name: $0))" } ?? ""
-    // The ledger's row comes first, so that a script that is run twice fails before it does anything.
+    // Each step is recorded before it runs, so that a script that is run twice fails before it does anything.
     let steps = Migrations.all(evidenceTablespace: tablespace).enumerated().dropFirst(version).map {
       position, step in
       "INSERT INTO vitakyc.migrations (version, readable_from) VALUES (\(position + 1), \(step.readableFrom));\n\(step.script)\n"
@@ -109,7 +110,7 @@ package struct Installer {
 
   private func firstRows() throws -> String {
     try Keyring.createMissing(in: settings.keysFolder, tenant: settings.tenant)
-    try settings.sealing.folder.createFolder()
+    try settings.archive.folder.createFolder()
     let (head, keys) = try firstHead()
     let rows: SQL = """
       INSERT INTO vitakyc.tenant (id) VALUES (\(settings.tenant));
@@ -122,16 +123,16 @@ package struct Installer {
   private func firstHead() throws -> (head: LogHead, keys: Keyring) {
     let keys = try Keyring(folder: settings.keysFolder, tenant: settings.tenant)
     guard Keyring.Kind.allCases.allSatisfy({ keys.ids($0).count == 1 }),
-      try settings.sealing.folder.children().allSatisfy({ $0 == "lost+found" })
+      try settings.archive.folder.children().allSatisfy({ $0 == "lost+found" })
     else {
       throw Failure(
-        "\(settings.keysFolder) or \(settings.sealing.folder) has a history, so a new database cannot start from them; "
+        "\(settings.keysFolder) or \(settings.archive.folder) has a history, so a new database cannot start from them; "
           + "restore the database, or give a new installation folders of its own")
     }
     let signer = keys.signer(keys.ids(.signing)[0])!
     return (
       LogHead(
-        Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.ids(.master)[0], listEdition: -1,
+        Frontier(), lastTime: Timestamp(seconds: 0), masterKey: keys.ids(.master)[0], lastListChange: -1,
         signer: signer),
       keys
     )

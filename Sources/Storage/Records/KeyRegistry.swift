@@ -28,7 +28,7 @@ package struct KeyRegistry: Sendable {
     try await pool.run("SELECT count(*) FROM vitakyc.sessions WHERE master_key = \(master)").only()[0]
   }
 
-  /// Gives the number of sessions whose key is now wrapped by `current`. Their data stays as it is.
+  /// Rewraps the sessions' keys, and returns how many. The sessions' data is not touched.
   package func rewrapSessions(from old: String, to current: String) async throws -> Int {
     let master = try keys.master(current)
     var moved = 0
@@ -42,12 +42,12 @@ package struct KeyRegistry: Sendable {
       ).map { try ($0[0], $0[1]) }
       guard let end = rows.last?.id else { break }
       last = end
-      // A key that does not open is left for `audit check` to name.
+      // A key that does not decrypt is skipped, and `audit check` reports it.
       let oldMaster = try self.keys.master(old)
       let keys = rows.map {
         SessionKey(session: $0.id, wrapped: $0.wrapped, by: oldMaster)?.wrapped(by: master)
       }
-      // Skipping rows that the writer holds keeps the two from ever waiting on each other in a circle.
+      // Skip the rows that the log's writer has locked, to avoid a deadlock with it.
       moved += try await pool.run(
         """
         WITH free AS (

@@ -5,8 +5,8 @@ import JSON
 import Keys
 import Postgres
 
-/// The outcome of the latest `audit check` by any appliance. It is kept beside the log, since a check must work when
-/// the log is stopped. Its MAC keeps the DBA from writing one.
+/// The outcome of the latest `audit check` by any appliance. It is not in the log, since a check must work when
+/// the log is halted. Its MAC keeps the DBA from forging one.
 package struct LastCheckStore: Sendable {
   package let pool: Pool
   package let keys: Keyring

@@ -15,8 +15,8 @@ package struct StorageSettings: Sendable {
   package let tenant: String
   package let database: DatabaseAddress
   package let keysFolder: Path
-  package let sealing: ArchiveSettings
-  /// Shared out between the pools, each of which has a least size.
+  package let archive: ArchiveSettings
+  /// Shared out between the pools, each of which has a minimum size.
   package var connections = 16
   package var timeout = Duration.seconds(3)
   package var evidenceTablespace: String?
@@ -27,8 +27,11 @@ package struct StorageSettings: Sendable {
   /// Only the daemon writes that index. A command works on a copy.
   package var isDaemon = false
 
-  package init(tenant: String, database: DatabaseAddress, keysFolder: Path, sealing: ArchiveSettings) {
-    (self.tenant, self.database, self.keysFolder, self.sealing) = (tenant, database, keysFolder, sealing)
+  package init(tenant: String, database: DatabaseAddress, keysFolder: Path, archive: ArchiveSettings) {
+    self.tenant = tenant
+    self.database = database
+    self.keysFolder = keysFolder
+    self.archive = archive
   }
 }
 
@@ -71,12 +74,12 @@ package final class Storage: Sendable {
   package let openedRows: OpenedRows
   package let lists: Lists
   package let wormFolder: Path
-  /// For customers alone, by loop, so that no search or chore holds them up. Each has pools that its own loop
-  /// watches, so no request leaves its thread.
+  /// For customers alone, one for each loop, so that no search or background job holds them up. Each has pools
+  /// that its own loop watches, so no request leaves its thread.
   package let customerStores: [Stores]
   /// For staff and the core system, by loop. They share two pools.
   package let staffStores: [Stores]
-  /// For chores and commands, on the first loop and the same two pools.
+  /// For background jobs and commands, on the first loop and the staff's two pools.
   package let backgroundStores: Stores
   private let connector: Connector
 
@@ -88,7 +91,7 @@ package final class Storage: Sendable {
     }
     let first = loops[0]
     let last = loops[loops.count - 1]
-    let backlog = ArchiveBacklog(longestLag: settings.sealing.longestLag)
+    let backlog = ArchiveBacklog(longestLag: settings.archive.longestLag)
     let log = Log(pool: Pool(connector, size: 1, on: last), keys: keys, backlog: backlog, on: last)
     let opened = OpenedRows(keys: keys)
     let reader = LogReader(pool: Pool(connector, size: 1, on: first))
@@ -112,8 +115,8 @@ package final class Storage: Sendable {
     }
 
     lists = Lists(log: log, reader: backgroundStores.entries, keys: keys)
-    archiver = Archiver(files: WORMFiles(settings.sealing, keys: keys), log: log, reader: reader, on: first)
-    wormFolder = settings.sealing.folder
+    archiver = Archiver(files: WORMFiles(settings.archive, keys: keys), log: log, reader: reader, on: first)
+    wormFolder = settings.archive.folder
     openedRows = opened
     self.index = index
     self.keys = keys
@@ -121,7 +124,7 @@ package final class Storage: Sendable {
     self.connector = connector
   }
 
-  /// Takes up a new address or password for the connections to come, once it is found to work.
+  /// Uses a new address or password for future connections, once it is found to work.
   package func reconnect(with settings: StorageSettings, on loop: EventLoop) async throws {
     do { try await connector.use(settings.database, on: loop) } catch {
       throw Failure("the new database.url or password does not work: \(error)")

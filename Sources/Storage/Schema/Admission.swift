@@ -63,7 +63,8 @@ package enum Admission {
     let row = try await connection.run(
       "SELECT coalesce(max(version), 0), coalesce(max(readable_from), 0) FROM vitakyc.migrations"
     ).only()
-    let (version, readableFrom): (Int, Int) = try (row[0], row[1])
+    let version: Int = try row[0]
+    let readableFrom: Int = try row[1]
     guard readableFrom <= Migrations.latest else {
       throw Failure(
         "the schema is at version \(version), too new for this program (\(Migrations.latest)); upgrade it")

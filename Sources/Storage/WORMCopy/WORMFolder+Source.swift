@@ -12,7 +12,9 @@ extension WORMFolder: LogSource {
 
   package func hashes(of subtrees: [Subtree]) throws -> [Digest] {
     let wanted = Set(subtrees)
-    var (tree, lines, found) = (Frontier(), WORMLines(self), [Subtree: Digest]())
+    var tree = Frontier()
+    var lines = WORMLines(self)
+    var found = [Subtree: Digest]()
     func note(_ subtree: Subtree, _ hash: Digest) { if wanted.contains(subtree) { found[subtree] = hash } }
     for index in 0..<(subtrees.map(\.leaves.upperBound).max() ?? 0) {
       let leaf = Merkle.leaf(try lines.next())
@@ -35,7 +37,8 @@ extension WORMFolder: LogSource {
     -> [Bytes]
   {
     let quoted = "\"\(word)\"".bytes
-    var (lines, found) = (WORMLines(self), [Bytes]())
+    var lines = WORMLines(self)
+    var found = [Bytes]()
     for _ in 0..<size {
       let line = try lines.next()
       if line.holds(quoted), Entry(line: line).map(matches) == true { found.append(Bytes(line)) }

@@ -25,12 +25,12 @@ import WORMCopy
     else { throw Failure("usage: Fill TENANT DATABASE_URL KEYS_FOLDER SEALED_FOLDER SESSIONS ENTRIES_EACH") }
     var settings = StorageSettings(
       tenant: words[0], database: database, keysFolder: Path(words[2]),
-      sealing: ArchiveSettings(folder: Path(words[3])))
+      archive: ArchiveSettings(folder: Path(words[3])))
     settings.timeout = .seconds(120)
     let loop = EventLoop()
     let store = try Storage(settings, loops: [loop])
     try await store.archiver.step()
-    let sealing = loop.every(.milliseconds(200)) { try? await store.archiver.step() }
+    let archive = loop.every(.milliseconds(200)) { try? await store.archiver.step() }
     try await withThrowingDiscardingTaskGroup { group in
       for first in 0..<atOnce {
         group.addTask(executorPreference: loop) {
@@ -40,7 +40,7 @@ import WORMCopy
         }
       }
     }
-    sealing.cancel()
+    archive.cancel()
     try await LogPublisher(store, reader: store.backgroundStores.entries).archiveAll()
   }
 

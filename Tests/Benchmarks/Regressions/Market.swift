@@ -33,9 +33,13 @@ struct Market {
 
   func release(seed: Int) -> Outcome {
     srand48(seed)
-    var (detector, outcome, earlier, own) = (Detector(), Outcome(), Counts(), Counts())
+    var detector = Detector()
+    var outcome = Outcome()
+    var earlier = Counts()
+    var own = Counts()
     for number in 0..<4 * Self.days {
-      let (day, version) = (Day(number: number), "4.\(number / Self.days).0")
+      let day = Day(number: number)
+      let version = "4.\(number / Self.days).0"
       let isOnTrial = number >= 3 * Self.days
       let products = products(isOnTrial: isOnTrial)
       let parts = isOnTrial ? looksADay : 1
@@ -77,7 +81,8 @@ struct Market {
   }
 
   private func walk(_ sessions: Int, through legs: [Leg]) -> Counts {
-    var (counts, left) = (Counts(), sessions)
+    var counts = Counts()
+    var left = sessions
     for leg in legs {
       let failed = draw(left, leg.loss)
       let stopped = draw(left - failed, Self.lossBetweenSteps)
@@ -91,7 +96,8 @@ struct Market {
 
   /// How many of these sessions meet a chance, by skipping from one that does to the next.
   private func draw(_ sessions: Int, _ chance: Double) -> Int {
-    var (count, position) = (-1, 0.0)
+    var count = -1
+    var position = 0.0
     while position <= Double(sessions) {
       count += 1
       position += floor(log(1 - drand48()) / log1p(-chance)) + 1
@@ -102,8 +108,10 @@ struct Market {
   /// For comparison: the usual one-sided test of two proportions at 5 %, made at each step and each look.
   private static func failsPlainTest(_ own: Counts, against earlier: Counts) -> Bool {
     full.contains { step, _ in
-      let (tried, failed) = (Slot.step(step, .tried), Slot.step(step, .failed))
-      let (count, before) = (Double(own[tried]), Double(earlier[tried]))
+      let tried = Slot.step(step, .tried)
+      let failed = Slot.step(step, .failed)
+      let count = Double(own[tried])
+      let before = Double(earlier[tried])
       let rate = Double(own[failed] + earlier[failed]) / (count + before)
       let gap = Double(own[failed]) / count - Double(earlier[failed]) / before
       return count >= 30 && gap > 1.645 * sqrt(rate * (1 - rate) * (1 / count + 1 / before))

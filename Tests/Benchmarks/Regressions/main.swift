@@ -6,7 +6,8 @@ import Glibc
 import Onboarding
 
 let arguments = CommandLine.arguments.dropFirst().compactMap { Int($0) }
-let (releases, looks) = (arguments.first ?? 1000, arguments.dropFirst().first ?? 24)
+let releases = arguments.first ?? 1000
+let looks = arguments.dropFirst().first ?? 24
 
 func percent(_ count: Int, of total: Int) -> String { "\(Double(1000 * count / total) / 10) %" }
 

@@ -37,7 +37,8 @@ print(
 )
 let trial = RecallTrial(half, count: 5000, seed: seed)
 for withBirthDates in [true, false] {
-  let (misses, count) = (trial.misses(withBirthDates: withBirthDates), trial.cases.count)
+  let misses = trial.misses(withBirthDates: withBirthDates)
+  let count = trial.cases.count
   print(
     "Recall", withBirthDates ? "with birth dates:" : "by names alone:",
     percent(count - misses.count, of: count))
@@ -54,13 +55,18 @@ let mixes = [(150, 0, 0), (150, 850, 0), (1000, 0, 0), (1000, 19_000, 80_000), (
 for (tunisian, otherArab, foreign) in mixes {
   // A short list is drawn ten times, since a single Mohamed Trabelsi on it moves the rate.
   let draws: UInt64 = tunisian + otherArab > 1000 ? 1 : 10
-  var (count, whole, strong, alone, namesakes) = (0, 0, 0, 0, 0)
+  var count = 0
+  var whole = 0
+  var strong = 0
+  var alone = 0
+  var namesakes = 0
   print("\(tunisian) Tunisian, \(otherArab) other Arab and \(foreign) other entries")
   for draw in 0..<draws {
     let start = try residentBytes()
     var population = Population(
       stock, tunisian: tunisian, otherArab: otherArab, foreign: foreign, seed: seed + draw)
-    let (list, before) = (population.list, try residentBytes())
+    let list = population.list
+    let before = try residentBytes()
     let (screener, buildTime) = timed { Screener([list]) }
     let indexSize = try residentBytes() - before
     let customers = population.customers(1000)

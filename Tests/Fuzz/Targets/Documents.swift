@@ -24,7 +24,8 @@ func fuzzChip(_ input: Bytes) {
 func fuzzCSCA(_ input: Bytes) { _ = try? ChipTrust(files: [(name: "input", bytes: input)]) }
 
 private func examine(_ mrz: MRZ, typed: String) {
-  let (name, today) = (mrz.name, CalendarDate(inUTC: now))
+  let name = mrz.name
+  let today = CalendarDate(inUTC: now)
   _ = (mrz.json, mrz.birthDate.allows(today), mrz.birthDate.asBirth(seenOn: today))
   _ = (mrz.expiryDate.asExpiry(seenOn: today), Country.alpha2(ofICAO: mrz.nationality))
   _ = (name.hasFamilyName(typed), name.hasGivenNames(typed), name.isUndivided(given: typed, family: typed))

@@ -20,7 +20,8 @@ func fuzzSegment(_ input: Bytes) {
       }
       return scan.end?.checkpoint.description ?? "empty"
     }
-    let (whole, grown) = (try reading(in: [input.count]), try reading(in: [input.count / 2, input.count]))
+    let whole = try reading(in: [input.count])
+    let grown = try reading(in: [input.count / 2, input.count])
     precondition(whole == grown, "read whole: \(whole); read as it grew: \(grown)")
   }
 }

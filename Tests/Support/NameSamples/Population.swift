@@ -16,7 +16,8 @@ package struct Population {
 
   /// `foreign` people have names of invented syllables, which give the index a world list's many words.
   package init(_ stock: NameStock, tunisian: Int, otherArab: Int = 0, foreign: Int = 0, seed: UInt64) {
-    (self.stock, random) = (stock, Seeded(seed))
+    self.stock = stock
+    random = Seeded(seed)
     for _ in 0..<tunisian { addTunisian() }
     for _ in 0..<otherArab { addOtherArab() }
     for _ in 0..<foreign {
@@ -50,7 +51,8 @@ package struct Population {
 
   /// As on the national list: a chain of fathers, a whole birth date and a masked CIN.
   private mutating func addTunisian() {
-    let (isWoman, isArabic) = (random.chance(10), random.chance(30))
+    let isWoman = random.chance(10)
+    let isArabic = random.chance(30)
     let (given, family) = tunisianName(isWoman: isWoman)
     listedNames.insert((given + [family]).map(\.arabic))
     func spell(_ name: SampleName) -> String { isArabic ? name.arabic : random.pick(name.french) }

@@ -19,7 +19,8 @@ package struct RecallTrial {
   private var random: Seeded
 
   package init(_ stock: NameStock, count: Int, seed: UInt64) {
-    (self.stock, random) = (stock, Seeded(seed))
+    self.stock = stock
+    random = Seeded(seed)
     for number in 0..<count {
       let variation = Variation.allCases[number % Variation.allCases.count]
       let (names, given, family) = names(variation)
@@ -44,7 +45,8 @@ package struct RecallTrial {
   }
 
   private mutating func names(_ variation: Variation) -> (listed: [String], given: String, family: String) {
-    let (men, families) = (stock.men + stock.easternMen, stock.families + stock.easternFamilies)
+    let men = stock.men + stock.easternMen
+    let families = stock.families + stock.easternFamilies
     let isWoman = variation == .married || (![.joined, .secondName].contains(variation) && random.chance(25))
     let isArabic = variation == .script || (variation != .spelling && random.chance(30))
     func spell(_ names: [SampleName]) -> (listed: String, typed: String) {
@@ -54,10 +56,14 @@ package struct RecallTrial {
       let others = latin.filter { $0 != listed }
       return (listed, others.isEmpty ? listed : random.pick(others))
     }
-    let (given, family) = (spell(isWoman ? stock.women : men), spell(families))
-    let (father, grandfather, husband) = (spell(men), spell(men), spell(families))
+    let given = spell(isWoman ? stock.women : men)
+    let family = spell(families)
+    let father = spell(men)
+    let grandfather = spell(men)
+    let husband = spell(families)
     let (ben, bent, wife) = isArabic ? ("بن", "بنت", "حرم") : ("Ben", "Bent", "épouse")
-    var (listed, typed) = ([[given.listed, family.listed]], (given: given.typed, family: family.typed))
+    var listed = [[given.listed, family.listed]]
+    var typed = (given: given.typed, family: family.typed)
     switch variation {
     case .spelling, .script: break
     case .chain:
@@ -81,9 +87,8 @@ package struct RecallTrial {
   /// A letter other than the first is dropped, added, replaced, or swapped with the one before.
   private mutating func slip(_ word: String) -> String {
     var letters = Array(word)
-    let (place, letter) = (
-      random.number(in: 1..<letters.count), random.pick(Array("abcdefghijklmnopqrstuvwxyz"))
-    )
+    let place = random.number(in: 1..<letters.count)
+    let letter = random.pick(Array("abcdefghijklmnopqrstuvwxyz"))
     switch random.number(in: 0..<4) {
     case 0: letters.remove(at: place)
     case 1: letters.insert(letter, at: place)

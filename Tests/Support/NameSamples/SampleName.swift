@@ -36,11 +36,14 @@ package struct NameStock: Sendable {
 
   /// Split by name, so that no spelling of a held-out name is in the tuning half.
   package var halves: (tuning: NameStock, heldOut: NameStock) {
-    var (random, tuning, heldOut) = (Seeded(1), self, self)
+    var random = Seeded(1)
+    var tuning = self
+    var heldOut = self
     for group in [\NameStock.men, \.women, \.families, \.easternMen, \.easternFamilies] {
       let names = self[keyPath: group]
       let kept = Array(names.filter { !$0.isStarred }.shuffled(using: &random).prefix(names.count / 2))
-      (heldOut[keyPath: group], tuning[keyPath: group]) = (kept, names.filter { !kept.contains($0) })
+      heldOut[keyPath: group] = kept
+      tuning[keyPath: group] = names.filter { !kept.contains($0) }
     }
     return (tuning, heldOut)
   }

@@ -50,7 +50,8 @@ struct MerkleTests {
   /// The proof with a hash changed, dropped or added.
   private func forgeries(of proof: [Digest], _ random: inout Seeded) -> [[Digest]] {
     proof.indices.flatMap { position in
-      var (changed, shorter) = (proof, proof)
+      var changed = proof
+      var shorter = proof
       changed[position] = Digest(bytes: random.altering(proof[position].bytes))!
       shorter.remove(at: position)
       return [changed, shorter]
@@ -99,7 +100,8 @@ struct MerkleTests {
   @Test func onlyTheTrueInclusionProofVerifies() {
     var random = Seeded(3)
     for (index, size) in positions {
-      let (head, proof) = (Naive.head(leaves[..<size]), Naive.path(to: index, leaves[..<size]))
+      let head = Naive.head(leaves[..<size])
+      let proof = Naive.path(to: index, leaves[..<size])
       func verifies(_ proof: [Digest], at position: Int) -> Bool {
         Proofs.verifyInclusion(of: leaves[index], at: position, in: head, proof: proof)
       }
@@ -113,7 +115,8 @@ struct MerkleTests {
   @Test func onlyTheTrueConsistencyProofVerifies() {
     var random = Seeded(4)
     for (index, size) in positions {
-      let (old, new) = (Naive.head(leaves[...index]), Naive.head(leaves[..<size]))
+      let old = Naive.head(leaves[...index])
+      let new = Naive.head(leaves[..<size])
       let proof = Naive.subproof(from: old.size, leaves[..<size])
       #expect(Proofs.consistencyRanges(from: old.size, to: size).map { Naive.root(leaves[$0]) } == proof)
       #expect(Proofs.verifyConsistency(of: old, with: new, proof: proof))
@@ -122,14 +125,16 @@ struct MerkleTests {
 
       var rewritten = leaves
       rewritten[random.number(in: 0..<old.size)] = Merkle.emptyRoot
-      let (branch, itsProof) = (rewritten[..<size], Naive.subproof(from: old.size, rewritten[..<size]))
+      let branch = rewritten[..<size]
+      let itsProof = Naive.subproof(from: old.size, rewritten[..<size])
       #expect(!Proofs.verifyConsistency(of: old, with: Naive.head(branch), proof: itsProof))
       #expect(!Proofs.verifyConsistency(of: old, with: Naive.head(branch), proof: proof))
     }
   }
 
   @Test(arguments: [Int.min, -1, 1 << 62, .max]) func absurdSizesAreRefused(size: Int) {
-    let (head, one) = (TreeHead(size: size, root: leaves[0]), Naive.head(leaves[..<1]))
+    let head = TreeHead(size: size, root: leaves[0])
+    let one = Naive.head(leaves[..<1])
     #expect(!Proofs.verifyInclusion(of: leaves[0], at: 0, in: head, proof: []))
     #expect(!Proofs.verifyConsistency(of: one, with: head, proof: []))
     #expect(!Proofs.verifyConsistency(of: head, with: one, proof: []))

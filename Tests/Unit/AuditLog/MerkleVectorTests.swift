@@ -34,7 +34,8 @@ import Testing
     #expect(cases.count == 98)
     for item in cases {
       // The vectors write an index of -1 as an unsigned number.
-      let (index, size) = (item["leafIdx"].integer ?? -1, try item["treeSize"].asInteger(in: 0...1000))
+      let index = item["leafIdx"].integer ?? -1
+      let size = try item["treeSize"].asInteger(in: 0...1000)
       let verifies = try hashes([item["leafHash"], item["root"]] + (item["proof"].array ?? [])).map {
         Proofs.verifyInclusion(
           of: $0[0], at: index, in: TreeHead(size: size, root: $0[1]), proof: Array($0[2...]))
@@ -63,7 +64,8 @@ import Testing
   }
 
   @Test func noteOfTheSpecification() throws {
-    let (bytes, written) = (try Vectors.bytes("merkle/c2sp-example.note"), "merkle/c2sp-example.vkey")
+    let bytes = try Vectors.bytes("merkle/c2sp-example.note")
+    let written = "merkle/c2sp-example.vkey"
     let key = try #require(VerifierKey(try Vectors.text(written)))
     let note = try #require(SignedNote(bytes))
     #expect(note.isSigned(by: key))

@@ -35,7 +35,8 @@ struct EncodingTests {
 
   @Test func fileIsReadHoweverItWasSaved() {
     let text = "é 😀 أ\r\nb\rc\n"
-    let (big, marked) = (text.utf16.flatMap(Self.halves), ("\u{FEFF}" + text).utf16.flatMap(Self.halves))
+    let big = text.utf16.flatMap(Self.halves)
+    let marked = ("\u{FEFF}" + text).utf16.flatMap(Self.halves)
     let swapped = [text, "\u{FEFF}" + text].map { $0.utf16.map(\.byteSwapped).flatMap(Self.halves) }
     for file in [text.bytes, ("\u{FEFF}" + text).bytes, big, marked] + swapped {
       #expect(String(savedFile: file)?.bytes == "é 😀 أ\nb\nc\n".bytes)

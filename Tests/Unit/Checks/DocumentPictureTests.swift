@@ -16,7 +16,8 @@ struct DocumentPictureTests {
 
   private func mrz(sent: String? = nil, _ front: PictureResult) throws -> String {
     var pictured = try PicturedCase()
-    (pictured.sentMRZ, pictured.pictures.results[.document]) = (sent, [front, try look()])
+    pictured.sentMRZ = sent
+    pictured.pictures.results[.document] = [front, try look()]
     return MRZCheck.run(try pictured.submission).verdict
   }
 

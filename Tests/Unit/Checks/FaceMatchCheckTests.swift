@@ -46,13 +46,15 @@ struct FaceMatchCheckTests {
 
   @Test func aCorruptChipDoesNotHideAMismatch() throws {
     let found = try verdict {
-      ($0.chip, $0.results[.document]) = (.failure(.unreadable), [try look(face(distance: 0.8))])
+      $0.chip = .failure(.unreadable)
+      $0.results[.document] = [try look(face(distance: 0.8))]
     }
     #expect(found == "fail mismatch")
   }
 
   @Test func aSecondFaceCountsIfItCouldBeTheCustomers() throws {
-    let (near, far) = (face(distance: 0.8, eyes: 45), face(distance: 0.8, eyes: 44))
+    let near = face(distance: 0.8, eyes: 45)
+    let far = face(distance: 0.8, eyes: 44)
     #expect(try verdict { $0.results[.selfie] = [try look(face(), near)] } == "review several_faces")
     #expect(try verdict { $0.results[.selfie] = [try look(face(), far)] } == "pass match")
     #expect(try verdict { $0.results[.document] = [try look(face(), far)] } == "review several_portraits")

@@ -85,7 +85,8 @@ struct SanctionsCheckTests {
     func screening(_ count: Int) throws -> Finding {
       try run(sanctions: (0..<count).map { ListedPerson("Chokri Dridi", document: "Z\($0)") })
     }
-    let (first, second) = (try screening(51), try screening(52))
+    let first = try screening(51)
+    let second = try screening(52)
     var customer = try Customer()
     try customer.recordEveryStep()
     try customer.submit()

@@ -11,7 +11,8 @@ struct ChipTests {
     let file = try Vectors.bytes("emrtd/\(name)/EF_SOD.bin")
     let groups = try [1, 2].map { ($0, try Vectors.bytes("emrtd/\(name)/DG\($0).bin")) }
     let original = try SecurityObject(file)
-    var (random, refused) = (Seeded(7), 0)
+    var random = Seeded(7)
+    var refused = 0
     for place in file.indices {
       var altered = file
       altered[place] ^= 1 << UInt8(random.number(in: 0..<8))
@@ -40,7 +41,8 @@ struct ChipTests {
     for start in starts {
       for count in [0, 1, 5, 300] {
         let junk = start + random.bytes(count)
-        let (sod, trust) = (try? SecurityObject(junk), try? ChipTrust(files: [(name: "junk", bytes: junk)]))
+        let sod = try? SecurityObject(junk)
+        let trust = try? ChipTrust(files: [(name: "junk", bytes: junk)])
         #expect(
           sod == nil && trust == nil && MRZ(dataGroup1: junk) == nil && ChipKey(dataGroup15: junk) == nil)
       }

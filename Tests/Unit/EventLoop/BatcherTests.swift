@@ -10,7 +10,8 @@ let sharedLoop = EventLoop()
   /// Holds the first batch up until it is released, so that the test decides what waits behind it.
   private final class Worker: Sendable {
     let batches = Mutex<[[Int]]>([])
-    let (started, released) = (Watch(on: sharedLoop), Watch(on: sharedLoop))
+    let started = Watch(on: sharedLoop)
+    let released = Watch(on: sharedLoop)
 
     func double(_ inputs: [Int]) async throws -> [Int] {
       let isFirst = batches.withLock { batches in

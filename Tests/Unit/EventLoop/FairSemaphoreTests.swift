@@ -10,7 +10,8 @@ import Testing
   }
 
   @Test func noMoreWorkAtOnceThanThereArePlaces() async throws {
-    let (turnstile, crowd) = (FairSemaphore(places: 3), Crowd())
+    let turnstile = FairSemaphore(places: 3)
+    let crowd = Crowd()
     let runs = (0..<20).map { _ in
       Task(executorPreference: sharedLoop) {
         try await turnstile.pass(on: sharedLoop, until: .never) {

@@ -10,7 +10,8 @@ import Testing
     await withDiscardingTaskGroup { group in
       for milliseconds in [60, -5, 20, 0, 21, 40] {
         group.addTask {
-          let (watch, deadline) = (Watch(on: sharedLoop), Deadline.after(.milliseconds(milliseconds)))
+          let watch = Watch(on: sharedLoop)
+          let deadline = Deadline.after(.milliseconds(milliseconds))
           await #expect(throws: TimedOut.self) { try await watch.wait(for: .readable, until: deadline) }
           #expect(deadline.hasPassed)
         }
@@ -32,7 +33,8 @@ import Testing
   }
 
   @Test func noNotificationBetweenThreadsIsLost() async {
-    let (ping, pong) = (watch, Watch(on: sharedLoop))
+    let ping = watch
+    let pong = Watch(on: sharedLoop)
     sharedLoop.spawn {
       for _ in 0..<2000 where await (try? ping.wait(for: .readable, until: .after(.seconds(30)))) != nil {
         pong.notify()

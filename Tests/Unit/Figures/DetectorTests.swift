@@ -16,7 +16,8 @@ struct DetectorTests {
     ) {
       for lost in lost {
         var counts = Counts()
-        (counts[.step(.selfie, .tried)], counts[.step(.selfie, progress)]) = (sessions, lost)
+        counts[.step(.selfie, .tried)] = sessions
+        counts[.step(.selfie, progress)] = lost
         day += 1
         let origin = Origin(product: product, platform: platform, sdkVersion: version)
         detector.add(Cohort(day: Day(number: day), origin: origin), packed: counts.packed)
@@ -59,7 +60,8 @@ struct DetectorTests {
   }
 
   @Test func daysThatAlwaysVariedAskForMoreEvidence() {
-    var (steady, varied) = (Traffic(), Traffic())
+    var steady = Traffic()
+    var varied = Traffic()
     steady.play("1.0.0", lost: 60, 60, 60, 60)
     varied.play("1.0.0", lost: 20, 100, 30, 90)
     steady.play("2.0.0", lost: 120)
@@ -78,7 +80,8 @@ struct DetectorTests {
 
   /// The figure is from maximising each likelihood by search.
   @Test func theEvidenceIsTheAverageLikelihoodRatio() {
-    var (own, earlier) = (Losses(), Losses())
+    var own = Losses()
+    var earlier = Losses()
     own.add(sessions: 200, lost: 30, on: Day(number: 1))
     earlier.add(sessions: 1000, lost: 60, on: Day(number: 0))
     #expect(abs(Comparison(["P": own], with: [["P": earlier]]).evidence - 200.55) < 0.01)

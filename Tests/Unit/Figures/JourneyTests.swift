@@ -31,7 +31,8 @@ struct JourneyTests {
       event("step.completed", .consent, at: 1), event("step.started", .selfie, at: 1),
       event("step.completed", .selfie, at: 2), event("step.completed", .selfie, at: 9),
     ]
-    var (expected, random) = (try journey(events), Seeded(1))
+    var expected = try journey(events)
+    var random = Seeded(1)
     #expect(expected.cohort.day.json == "2026-03-15".json)
     for _ in 0..<30 {
       let shuffled = try journey(events.shuffled(using: &random))
@@ -85,7 +86,8 @@ struct CountsTests {
   }
 
   @Test func noStoredBytesBreakASum() {
-    var (random, sums) = (Seeded(2), Sums())
+    var random = Seeded(2)
+    var sums = Sums()
     for _ in 0..<2000 { sums.add(random.bytes(40).map { $0 | (random.next() & 1 == 0 ? 0x80 : 0) }) }
     #expect((0..<Slot.count).allSatisfy { sums[Slot(number: $0)] >= 0 })
   }

@@ -14,7 +14,8 @@ final class FileTests {
   deinit { try? folder.remove() }
 
   private func lines(from offset: Int = 0, limit: Int = 1 << 20) throws -> [Bytes] {
-    var (reader, lines) = (try LineReader(file, from: offset, limit: limit), [Bytes]())
+    var reader = try LineReader(file, from: offset, limit: limit)
+    var lines = [Bytes]()
     while let line = try reader.next() { lines.append(Bytes(line)) }
     return lines
   }
@@ -40,7 +41,8 @@ final class FileTests {
   }
 
   @Test func removalDoesNotFollowLinks() throws {
-    let (kept, doomed) = (folder / "kept", folder / "doomed")
+    let kept = folder / "kept"
+    let doomed = folder / "doomed"
     try (kept / "inner").createFolder()
     try (doomed / "a/b").createFolder()
     #expect(symlink("\(kept)", "\(doomed / "link")") == 0)

@@ -7,14 +7,17 @@ struct ParserTests {
   /// Each whole message as one line.
   private func messages(in pieces: [ArraySlice<UInt8>]) throws -> [String] {
     let parser = Parser()
-    var (messages, opening, body) = ([String](), "", Bytes())
+    var messages = [String]()
+    var opening = ""
+    var body = Bytes()
     for piece in pieces.map(Bytes.init) {
       var unread = piece.indices
       while let event = try parser.feed(piece, &unread) {
         switch event {
         case .head(let head):
           let fields = head.headers.fields.map { "\($0.name)=\($0.value)" }.joined(separator: ";")
-          (opening, body) = ("\(head.method) \(head.path) ?\(head.rawQuery) [\(fields)]", [])
+          opening = "\(head.method) \(head.path) ?\(head.rawQuery) [\(fields)]"
+          body = []
         case .body(let range): body += piece[range]
         case .end: messages.append("\(opening) \(body.text)")
         }

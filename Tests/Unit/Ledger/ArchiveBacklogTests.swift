@@ -6,8 +6,9 @@ import Testing
 
 struct ArchiveBacklogTests {
   @Test func timeWithoutTheDatabaseIsNotHeldAgainstTheFolder() throws {
-    let (backlog, start) = (ArchiveBacklog(longestLag: .seconds(60)), Deadline.now)
-    backlog.sealed(upTo: 1)
+    let backlog = ArchiveBacklog(longestLag: .seconds(60))
+    let start = Deadline.now
+    backlog.didArchive(upTo: 1)
     backlog.notice(size: 2, at: start)
     for second in [50, 300] { backlog.pause(at: start + .seconds(second)) }
     try backlog.requireWithinLag(at: start + .seconds(600))

@@ -50,7 +50,8 @@ final class MemoryLog: LogDatabase {
 
   init() {
     let empty = LogHead(
-      Frontier(), lastTime: Timestamp(seconds: 0), masterKey: "first", listEdition: -1, signer: Self.signer)
+      Frontier(), lastTime: Timestamp(seconds: 0), masterKey: "first", lastListChange: -1, signer: Self.signer
+    )
     state = Mutex(State(content: Content(head: empty)))
   }
 
@@ -140,7 +141,7 @@ extension WriterJob {
   }
 
   static func listChange(from version: Int, number: Int) -> WriterJob {
-    .write(Write(entry: .numbered(number), followsEdition: version))
+    .write(Write(entry: .numbered(number), followsListChange: version))
   }
 }
 

@@ -49,7 +49,7 @@ struct WriterTests {
     #expect(try await writer.indexes(of: twins) == [0, 1, nil])
     #expect(try await writer.indexes(of: [.listChange(from: -1, number: 3)]) == [nil])
     #expect(try await writer.indexes(of: [.listChange(from: 1, number: 4)]) == [2])
-    #expect(database.content.head.listEdition == 2)
+    #expect(database.content.head.lastListChange == 2)
   }
 
   @Test func anApplianceThatMeetsAnotherTakesTheLockFromThenOn() async throws {

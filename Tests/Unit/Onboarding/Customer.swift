@@ -43,7 +43,8 @@ struct Customer {
     applicant = Applicant(
       subject: login, sessionID: id, productCode: product, riskContext: ["score": 0.5])
     let opened = try Session.open(for: applicant, SessionRequest(Form(greeting)), policy: policy, at: now)
-    (session, acts) = (opened.0, [opened.1])
+    session = opened.0
+    acts = [opened.1]
     if consenting { try record(.consent, ["version": "v1", "accepted": true]) }
   }
 

@@ -12,7 +12,10 @@ struct MediaProbeTests {
     let (width, height): (Int, Int)
 
     init(_ name: String, _ type: MediaType, _ width: Int, _ height: Int) {
-      (self.name, self.type, self.width, self.height) = (name, type, width, height)
+      self.name = name
+      self.type = type
+      self.width = width
+      self.height = height
     }
   }
 

@@ -79,8 +79,10 @@ struct ReviewTests {
 
   /// Whatever is tried in whatever order, two people stand behind an ending, and nothing submitted is dropped.
   @Test(arguments: 0..<40) func anyOrderOfActsKeepsTheRules(seed: Int) throws {
-    var (random, customer) = (Seeded(UInt64(seed)), try Customer.inReview())
-    var (submitted, ending) = (Set<String>(), Session.Status?.none)
+    var random = Seeded(UInt64(seed))
+    var customer = try Customer.inReview()
+    var submitted = Set<String>()
+    var ending = Session.Status?.none
     for _ in 0..<40 {
       if customer.session.status == .inReview {
         submitted.formUnion(customer.session.steps.flatMap(\.uploads))

@@ -8,7 +8,8 @@ import Wording
 struct StepTests {
   @Test func consentVouchesForTheTextShown() throws {
     var customer = try Customer(greeting: ["locale": "ar"], consenting: false)
-    let (body, hash): (JSON, _) = (["version": "v1", "accepted": true], Digest.sha256("أوافق".bytes).hex)
+    let body: JSON = ["version": "v1", "accepted": true]
+    let hash = Digest.sha256("أوافق".bytes).hex
     let wrong = [
       body.with(["version": "v0"]), body.with(["accepted": false]),
       body.with(["text_sha256": Digest.sha256("I agree".bytes).hex]),
@@ -38,7 +39,8 @@ struct StepTests {
     ("famly_name", "Amel"),
   ])
   func badIdentityFieldIsNamedAndNotQuoted(field: String, value: String) throws {
-    var (customer, body) = (try Customer(), Customer.identity)
+    var customer = try Customer()
+    var body = Customer.identity
     body[field] = value.json
     let refused = try #require(refusal { try customer.record(.identity, body) })
     #expect(refused.kind == .invalid && refused.problems(in: .english).map(\.field) == [field])
@@ -77,10 +79,11 @@ struct StepTests {
 
   @Test func challengeServesOnceForItsOwnStepAndTime() throws {
     var customer = try Customer()
-    let (frame, other) = (try customer.upload(), try customer.upload())
-    let (first, late, chip) = (
-      try customer.challenge(), try customer.challenge(), try customer.challenge(.nfc)
-    )
+    let frame = try customer.upload()
+    let other = try customer.upload()
+    let first = try customer.challenge()
+    let late = try customer.challenge()
+    let chip = try customer.challenge(.nfc)
     func answer(_ challenge: String, with frame: String) -> Int? {
       customer.status { try $0.record(.liveness, ["challenge": challenge, "frames": [frame]]) }
     }
@@ -94,7 +97,8 @@ struct StepTests {
   }
 
   @Test func stepNeedsItsProductAndTheRightUploads() throws {
-    var (customer, basic) = (try Customer(), try Customer("BASIC"))
+    var customer = try Customer()
+    var basic = try Customer("BASIC")
     let pdf = try customer.upload(.pdf)
     let statuses = [
       basic.status { try $0.record(.nfc, Customer.chip) },
@@ -111,7 +115,8 @@ struct StepTests {
 
   @Test func uploadThatAStepNamesCannotBeRemoved() throws {
     var customer = try Customer()
-    let (named, spare) = (try customer.upload(), try customer.upload())
+    let named = try customer.upload()
+    let spare = try customer.upload()
     try customer.record(.selfie, ["image": named])
     let statuses = [named, spare].map { id in
       customer.status { try $0.apply { try $0.removeEvidence(id: id, policy: $1.policy) } }

@@ -7,7 +7,8 @@ extension ListedPerson {
   /// Its births, with a whole year as its number.
   var birthText: String {
     births.map { span in
-      let (first, last) = (span.lowerBound, span.upperBound)
+      let first = span.lowerBound
+      let last = span.upperBound
       guard first != last else { return "\(first)" }
       guard (first.month, last.month) == (1, 12) else { return "\(first)..\(last)" }
       return first.year == last.year ? "\(first.year)" : "\(first.year)..\(last.year)"

@@ -41,7 +41,9 @@ struct NameTests {
         (0..<random.number(in: 0..<20)).map { _ in "aeouhstk".unicodeScalars.randomElement(using: &random)! })
     }
     for _ in 0..<1000 {
-      let (first, second, limit) = (word(), word(), random.number(in: 0..<60))
+      let first = word()
+      let second = word()
+      let limit = random.number(in: 0..<60)
       let whole = first.distance(to: second, limit: 99)
       #expect(whole == second.distance(to: first, limit: 99))
       #expect(first.distance(to: second, limit: limit) == whole.flatMap { $0 <= limit ? $0 : nil })

@@ -13,7 +13,8 @@ extension ListedPerson {
             "\(born)-12-31")!
         ]
       } ?? []
-    (documents, weakAliases) = (document.map { [$0] } ?? [], weakAlias.map { [$0] } ?? [])
+    documents = document.map { [$0] } ?? []
+    weakAliases = weakAlias.map { [$0] } ?? []
   }
 }
 
@@ -112,7 +113,8 @@ struct ScreenerTests {
   @Test func aFingerprintFollowsThePersonNotTheRow() {
     var person = ListedPerson("Chokri Dridi", born: "1985")
     let first = hit("Chokri", "Dridi", on: person)?.fingerprint
-    (person.reference, person.remarks) = ("2", "moved")
+    person.reference = "2"
+    person.remarks = "moved"
     #expect(first != nil && hit("Shukri", "Dridi", on: person)?.fingerprint == first)
     #expect(hit("Chokri", "Dridi", on: ListedPerson("Chokri Dridi", born: "1986"))?.fingerprint != first)
   }

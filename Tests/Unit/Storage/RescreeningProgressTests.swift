@@ -7,7 +7,7 @@ struct RescreeningProgressTests {
 
   /// The progress as the next page finds it, under these lists.
   private func reloaded(_ progress: RescreeningProgress, lists: Int) -> RescreeningProgress {
-    RescreeningProgress(progress.sealed(keys), for: lists, keys: keys)
+    RescreeningProgress(progress.encrypted(keys), for: lists, keys: keys)
   }
 
   @Test func aFirstPassEndsAtTheLastCase() {
@@ -37,7 +37,7 @@ struct RescreeningProgressTests {
     var progress = RescreeningProgress(nil, for: 1, keys: keys)
     progress.advance(to: nil)
     var random = Seeded(3)
-    #expect(!RescreeningProgress(random.altering(progress.sealed(keys)), for: 1, keys: keys).isDone)
+    #expect(!RescreeningProgress(random.altering(progress.encrypted(keys)), for: 1, keys: keys).isDone)
   }
 
   @Test(arguments: [(200, true), (201, false)])

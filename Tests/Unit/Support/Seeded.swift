@@ -25,7 +25,8 @@ struct Seeded: RandomNumberGenerator {
 
   /// The bytes cut up as a network might deliver them.
   mutating func pieces(of bytes: Bytes, atMost limit: Int) -> [ArraySlice<UInt8>] {
-    var (pieces, rest) = ([ArraySlice<UInt8>](), bytes[...])
+    var pieces = [ArraySlice<UInt8>]()
+    var rest = bytes[...]
     while !rest.isEmpty {
       let count = number(in: 1..<limit + 1)
       pieces.append(rest.prefix(count))

@@ -5,7 +5,8 @@ import Tokens
 
 /// A bank's identity provider.
 struct Issuer {
-  static let (bank, stranger) = (Issuer(), Issuer())
+  static let bank = Issuer()
+  static let stranger = Issuer()
   static let policy = TokenPolicy(
     issuer: "https://idp.example", audience: "vitakyc:TN-BANQUEX", algorithms: [.rs256],
     longestLifetime: .minutes(30))

@@ -60,13 +60,15 @@ struct TokenTests {
   }
 
   @Test func rememberedTokenStillExpires() throws {
-    let (verifier, token) = (verifier(try Issuer.bank.keys), Issuer.bank.token())
+    let verifier = verifier(try Issuer.bank.keys)
+    let token = Issuer.bank.token()
     let verdicts = try [0, 660, 661].map { try verdict(on: token, by: verifier, after: $0) }
     #expect(verdicts == ["accepted", "accepted", "expired"])
   }
 
   @Test func rememberedTokenGoesWithItsKey() throws {
-    let (verifier, token) = (verifier(try Issuer.bank.keys), Issuer.bank.token())
+    let verifier = verifier(try Issuer.bank.keys)
+    let token = Issuer.bank.token()
     #expect(try verifier.verify(token[...], at: .noon) == "user-1")
     verifier.use(try Issuer.stranger.keys)
     #expect(try verdict(on: token, by: verifier) == "its signature is wrong")
@@ -102,7 +104,8 @@ struct TokenTests {
     let policy = TokenPolicy(
       issuer: Issuer.policy.issuer, audience: Issuer.policy.audience, algorithms: [.rs256, .ps256],
       longestLifetime: .minutes(30))
-    let (verifier, header) = (verifier(try Issuer.bank.keys, policy: policy), ["alg": "PS256"] as JSON)
+    let verifier = verifier(try Issuer.bank.keys, policy: policy)
+    let header = ["alg": "PS256"] as JSON
     #expect(
       try verdict(on: Issuer.bank.token(header: header, scheme: .rsaPSSSHA256), by: verifier) == "accepted")
     #expect(try verdict(on: Issuer.bank.token(header: header), by: verifier) == "its signature is wrong")

@@ -60,7 +60,7 @@ package struct ListsInForce: Sendable {
 
 /// What a pass over the log, in order, says of the lists.
 package struct ListHistory {
-  package private(set) var edition = -1
+  package private(set) var lastChange = -1
   package private(set) var inForce: [String: ListVersion] = [:]
   private var kept: [String: ListVersion] = [:]
 
@@ -73,11 +73,11 @@ package struct ListHistory {
     // Every entry of the log comes through here, and few are worth decoding.
     guard [.listImported, .listRemoved, .auditRestored].contains(entry.type) else { return }
     if let list = ListVersion(entry) {
-      edition = entry.index
+      lastChange = entry.index
       inForce[list.name] = list
       kept[list.version] = list
     } else if case .listRemoved(let change) = entry.event {
-      edition = entry.index
+      lastChange = entry.index
       inForce[change.name] = nil
     } else if case .logRestored(let restore) = entry.event {
       for version in restore.lostLists { kept[version] = nil }

@@ -3,21 +3,23 @@ import EventLoop
 import Onboarding
 import Synchronization
 
-/// What each customer and member of staff may still ask: requests, and the work of their bodies. It is shared by all
-/// loops and outlives a reload.
+/// Rate limits for each customer and member of staff: on requests, and on the work that their bodies cause. It
+/// is shared by all loops and outlives a reload.
 final class Budgets: Sendable {
-  /// Whose budget. It is looked up five times a request, so it is hashed once.
+  /// Identifies a budget. It is looked up five times a request, so its hash is computed once.
   struct Key: Hashable {
     private let code: Int
     private let scope: String
     private let subject: String
 
-    /// `scope` is a session's id, or words that cannot be one.
+    /// `scope` is a session's id, or a label that cannot be mistaken for one.
     init(_ scope: String, _ subject: String) {
       var hasher = Hasher()
       hasher.combine(scope)
       hasher.combine(subject)
-      (code, self.scope, self.subject) = (hasher.finalize(), scope, subject)
+      code = hasher.finalize()
+      self.scope = scope
+      self.subject = subject
     }
 
     fileprivate var name: String { "\(scope)/\(subject)" }
@@ -29,12 +31,13 @@ final class Budgets: Sendable {
   final class Slot {
     /// The weight of a body that costs as much as one more request.
     private static let weightOfRequest = 16 << 10
-    /// More than an app or a console has in flight in ordinary use.
+    /// Past this many in flight, a caller's requests wait their turn. An app or a console has fewer in ordinary
+    /// use.
     private static let crowd = 4
 
     private let budgets: Budgets
     private let key: Key
-    /// In requests. The gate has taken the first.
+    /// What this request has cost so far, counted in requests. The gate has charged the first.
     private var paid = 1
     private let isCrowded: Bool
     private var hasTurn = false
@@ -45,8 +48,9 @@ final class Budgets: Sendable {
       isCrowded = inFlight > Self.crowd
     }
 
-    /// Requests that came in a crowd are worked on one at a time, so that a burst never fills a loop. Call it once
-    /// the body is read, so that a slow sender holds up nothing. The turn lasts as long as the slot.
+    /// A caller with many requests in flight has them served one at a time, so that a burst never fills a loop.
+    /// Call this once the body is read, so that a slow sender holds up nothing. The turn lasts as long as the
+    /// slot.
     func awaitTurn(on loop: EventLoop) async throws {
       guard isCrowded, !hasTurn else { return }
       do { try await budgets.crowdTurns.enter(for: key.name, on: loop, until: .after(.seconds(10))) } catch {
@@ -55,12 +59,13 @@ final class Budgets: Sendable {
       hasTurn = true
     }
 
-    /// Raises the request's price to that of a body of this weight. No body costs a whole burst, so each can pass.
+    /// Charges the request for a body of this weight. No body costs a whole burst, so any body can pass in the
+    /// end.
     func pay(forWeight weight: Int, within limits: Limits, at time: Deadline = .now) throws(Refusal) {
       let price = min(1 + weight / Self.weightOfRequest, limits.requestBurst * 3 / 4)
       guard price > paid else { return }
       if let delay = budgets.delay(for: key, requests: price - paid, within: limits, at: time) {
-        // A repeat pays again for what this request has paid so far.
+        // A retry will be charged again for what this request has paid so far, so the wait allows for that.
         let repayment = Duration.seconds(paid) / limits.requestsPerSecond
         throw Refusal.tooManyLargeRequests(wait: delay + repayment)
       }
@@ -87,8 +92,8 @@ final class Budgets: Sendable {
     return requests.take(cost * count, from: key, capacity: cost * limits.requestBurst, at: time)
   }
 
-  /// Nil with a burst's worth already in flight. Without this, slow bodies sent under one token could take up
-  /// every connection.
+  /// Nil if a whole burst of requests is already in flight. Without this limit, slow bodies sent under one
+  /// token could take up every connection.
   func slot(for key: Key, within limits: Limits) -> Slot? {
     let count: Int? = inFlight.withLock { counts in
       let count = (counts[key] ?? 0) + 1

@@ -7,7 +7,7 @@ import Tokens
 
 /// Decides who a request is from, or refuses it. The checks run in their documented order.
 final class Gate: Sendable {
-  /// A bad token among too many. It is answered 429, and still counted as an alert.
+  /// One bad token too many. It is answered 429, and still counted as an alert.
   struct Flood: Error {
     let invalid: Refusal
     let answer: Refusal
@@ -22,7 +22,10 @@ final class Gate: Sendable {
     _ settings: APISettings, customers: TokenVerifier<Applicant>, staff: TokenVerifier<StaffMember>?,
     budgets: Budgets
   ) {
-    (self.settings, self.customers, self.staff, self.budgets) = (settings, customers, staff, budgets)
+    self.settings = settings
+    self.customers = customers
+    self.staff = staff
+    self.budgets = budgets
   }
 
   /// Nil if no name is listed, and if the names have several roles: a public gateway must never be a staff one.
@@ -121,7 +124,7 @@ final class Gate: Sendable {
     guard let slot = budgets.slot(for: budget, within: settings.policy.limits) else {
       throw Refusal.tooManyInFlight
     }
-    // A query is unescaped byte by byte, and any of it may be text that is not ASCII.
+    // Charge for the query at the worst rate, since any of it may be escaped text that is not ASCII.
     try slot.pay(forWeight: JSON.Census.weightOfNonASCIIByte * head.querySize, within: settings.policy.limits)
     return slot
   }

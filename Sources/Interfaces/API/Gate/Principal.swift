@@ -28,7 +28,7 @@ package struct StaffMember: Sendable {
 enum Principal {
   case customer(Applicant)
   case staff(StaffMember)
-  /// A caller on its own authority.
+  /// A machine that calls for itself, with no person's token.
   case machine(CallerRole)
 
   var actor: Actor {
@@ -46,7 +46,7 @@ struct Access: Sendable {
   /// Any one of these will do.
   var staffRoles: Set<StaffRole> = []
   var needsRole = true
-  /// The gateways speak for people, so what they forward needs a token unless it is public.
+  /// The gateways forward people's requests, which need a token unless the route is public.
   var isPublic = false
 
   static let customer = Access(callers: [.gateway])
@@ -79,7 +79,7 @@ extension TokenVerifier<Applicant> {
       guard let session = try? claims.all["kyc_session_id"].asIdentifier() else {
         throw .invalid("its kyc_session_id is not 1 to 64 letters, digits, \"_\" or \"-\"")
       }
-      // The context is kept with the session, which every request reads.
+      // The context is stored in the session's record, which every request reads, so its size is bounded.
       let context = claims.all["risk_context"]
       guard context.bytes.count <= 4096 else { throw .invalid("its risk_context is over 4096 bytes") }
       return Applicant(

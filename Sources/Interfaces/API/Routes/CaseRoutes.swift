@@ -42,7 +42,7 @@ enum CaseRoutes {
 
   private enum Order: String, CaseIterable { case oldest, newest }
 
-  /// What is sought is in a body, since proxies log addresses.
+  /// The query is in the body, since proxies log URLs.
   private static func search(_ call: Call) async throws -> Response {
     let form = try await call.form()
     let typed = form.optional("q", CaseQuery.init(typed:))
@@ -56,7 +56,7 @@ enum CaseRoutes {
     return .json(view(of: page, withNames: typed != nil))
   }
 
-  /// Ends the reading of a form.
+  /// Reads the cursor and the limit, then throws if any field of the form was invalid.
   private static func place(in form: Form) throws -> (CaseCursor?, limit: Int) {
     let cursor = form.optional("cursor") { try CaseCursor($0.asString()).orInvalid("must be a next_cursor") }
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) }
@@ -77,7 +77,8 @@ enum CaseRoutes {
 
   private static func read(_ call: Call) async throws -> Response {
     let file = try await call.useCases.cases.read(call.id, by: call.actor)
-    let view = file.session.caseView(identities: file.identities, mrz: file.mrz, twins: file.twins)
+    let view = file.session.caseView(
+      identities: file.identities, mrz: file.mrz, possibleDuplicates: file.possibleDuplicates)
     return .json(view + ["working": file.presence])
   }
 

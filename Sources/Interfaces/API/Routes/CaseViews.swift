@@ -19,8 +19,8 @@ extension Session {
     ])
   }
 
-  /// `identities` are all that the customer has declared, oldest first. `twins` may share something with it.
-  func caseView(identities: [JSON], mrz: String?, twins: [Session]) -> JSON {
+  /// `identities` are all that the customer has declared, oldest first. `possibleDuplicates` may share something with it.
+  func caseView(identities: [JSON], mrz: String?, possibleDuplicates: [Session]) -> JSON {
     let files =
       namedEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: false) }
       + supersededEvidence.map { view(of: $0.file, in: $0.step, isSuperseded: true) }
@@ -37,7 +37,7 @@ extension Session {
       "device": JSON.withNulls(["platform": device.platform, "os_version": device.osVersion]),
       "steps": product.steps.map { ["name": $0, "state": state(of: $0), "can_redo": canRedo($0)] as JSON },
       "mrz": mrz, "liveness_actions": latestStep(.liveness)?.challenge?.turns,
-      "causes": causes, "linked": twins.compactMap(link),
+      "causes": causes, "linked": possibleDuplicates.compactMap(link),
     ])
     return summary + details + journey
   }
@@ -80,7 +80,8 @@ extension Decision {
 
   fileprivate var view: JSON {
     var view = content
-    (view["by"], view["at"]) = (decider.json, time.json)
+    view["by"] = decider.json
+    view["at"] = time.json
     if hasLapsed { view["lapsed"] = true.json }
     view["confirmation"] =
       confirmation.map {

@@ -3,7 +3,7 @@ import HTTP
 import JSON
 import Onboarding
 
-/// The staff console's files, which are the same for everybody, and what it asks about the person who uses it.
+/// The staff console's files, which are the same for everybody, and its questions about the signed-in person.
 enum ConsoleRoutes {
   static var all: [Route] {
     let presence = "\(CaseRoutes.base)/{id}/presence"

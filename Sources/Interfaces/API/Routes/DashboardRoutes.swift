@@ -35,7 +35,8 @@ enum DashboardRoutes {
       try Version(value.asString()).orInvalid("must be a version, such as 2.1.0").description
     }
     var filter = FunnelFilter()
-    (filter.from, filter.to) = (form.optional("from", day), form.optional("to", day))
+    filter.from = form.optional("from", day)
+    filter.to = form.optional("to", day)
     if let from = filter.from, let to = filter.to, to < from { form.refuse("to", "must not be before from") }
     filter.product = form.optional("product_code") { try $0.asIdentifier() }
     filter.platform = form.optional("platform") { value in

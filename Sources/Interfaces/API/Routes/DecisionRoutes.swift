@@ -16,7 +16,8 @@ enum DecisionRoutes {
   }
 
   private static func reasons(_ call: Call) -> Response {
-    let (policy, reasons) = (call.policy, call.policy.customerReasons)
+    let policy = call.policy
+    let reasons = call.policy.customerReasons
     let items: [JSON] = reasons.codes.map { code in
       let texts = policy.locales.map {
         JSON.Member($0, reasons.text(of: code, in: $0, policy.defaultLocale).json)

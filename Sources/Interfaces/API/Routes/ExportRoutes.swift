@@ -10,7 +10,7 @@ import Synchronization
 
 /// What `audit export` writes, as a download.
 enum ExportRoutes {
-  /// It must be ready before a proxy gives up, and fit in a browser's memory.
+  /// An export must be ready before a proxy gives up, and fit in a browser's memory.
   private static let mostEntries = 500_000
   private static let isExporting = Atomic(false)
 
@@ -21,7 +21,7 @@ enum ExportRoutes {
       throw Refusal.noTimeZones
     }
     let subject = try await subject(of: call, in: zone)
-    // Each one that a slow reader holds up stays on the disk.
+    // Limit the downloads in progress, since each stays on the disk for as long as a slow reader takes.
     guard Download.waiting < 2, !isExporting.exchange(true, ordering: .acquiring) else {
       throw Refusal.exportBusy
     }

@@ -11,7 +11,7 @@ import Wording
 /// The sanctions and PEP lists, for the compliance team.
 enum ListRoutes {
   private static let base = "/kyc/v1/lists"
-  /// A file can take a core for seconds, and hundreds of megabytes, so a process takes one at a time.
+  /// A file can take a core for seconds, and hundreds of megabytes, so a process imports one at a time.
   private static let isImporting = Atomic(false)
   private static let importParameters = [
     "kind", "locale", "dry_run", "allow_shrinking", "columns", "headings", "dates", "sheet", "encoding",

@@ -2,7 +2,7 @@ import Basics
 import HTTP
 import Onboarding
 
-/// What lets others hold the bank to its log: a customer's receipt, and the checkpoint to keep elsewhere.
+/// Proofs that others can keep: a customer's receipt, and the latest checkpoint.
 enum ProofRoutes {
   static var all: [Route] {
     [

@@ -27,7 +27,8 @@ enum PurgeRoutes {
   private static func propose(_ call: Call) async throws -> Response {
     // A field that seemed to narrow the purge and was ignored would erase too much.
     try await call.form().check(refusingUnknownFields: true)
-    let purge = try await call.useCases.purges.propose(by: call.actor, once: call.idempotencyKey([:]))
+    let purge = try await call.useCases.purges.propose(
+      by: call.actor, idempotencyKey: call.idempotencyKey([:]))
     return .json(try await detailedView(of: purge, call), status: 201)
   }
 

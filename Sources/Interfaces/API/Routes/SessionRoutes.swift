@@ -23,7 +23,8 @@ enum SessionRoutes {
   }
 
   private static func configuration(_ call: Call) -> Response {
-    let (settings, policy) = (call.api.settings, call.policy)
+    let settings = call.api.settings
+    let policy = call.policy
     let platforms = Set(SDKEvent.platforms + settings.minimumSDK.keys).sorted()
     let minimums = platforms.map {
       JSON.Member($0, ((settings.minimumSDK[$0] ?? settings.minimumSDK["default"])?.description).json)

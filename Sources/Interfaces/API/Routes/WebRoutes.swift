@@ -20,7 +20,8 @@ enum WebRoutes {
   }
 
   private static func file(_ call: Call) throws -> Response {
-    let (site, name) = (call.api.settings.web, call.parameters[0])
+    let site = call.api.settings.web
+    let name = call.parameters[0]
     guard let file = site.files[name] else {
       throw site.start == nil ? notBuilt : Refusal.noSuchFile
     }

@@ -20,8 +20,10 @@ package struct ConsoleSite: Sendable {
   /// `settings.web` must be ready.
   package init(built: [String: Bytes], _ options: Options, for settings: APISettings) {
     guard let page = built["console/index.html"] else { return }
-    let (values, icon) = (settings.pageValues, settings.web.files["icon"])
-    let (name, home) = (values["name"] ?? "", "\(settings.publicPrefix)/console/")
+    let values = settings.pageValues
+    let icon = settings.web.files["icon"]
+    let name = values["name"] ?? ""
+    let home = "\(settings.publicPrefix)/console/"
     let manifest: JSON = [
       "name": "\(name) · KYC", "short_name": "KYC", "lang": values["locale"], "display": "standalone",
       "id": home, "start_url": home, "scope": home, "theme_color": values["color"],
@@ -39,6 +41,7 @@ package struct ConsoleSite: Sendable {
     files["index.html"] = StaticFile(page, named: "index.html", filling: values).calling(options.tokenOrigin)
     files["manifest.webmanifest"] = StaticFile(manifest.bytes, named: "manifest.webmanifest")
     files["settings.json"] = StaticFile(told.bytes, named: "settings.json")
-    (files["logo"], files["icon"]) = (settings.web.files["logo"], icon)
+    files["logo"] = settings.web.files["logo"]
+    files["icon"] = icon
   }
 }

@@ -17,7 +17,9 @@ package struct StaticFile: Sendable {
   ]
 
   package init(_ content: Bytes, mediaType: String, gzipped: Bytes? = nil) {
-    (self.content, self.mediaType, self.gzipped) = (content, mediaType, gzipped)
+    self.content = content
+    self.mediaType = mediaType
+    self.gzipped = gzipped
     version = String(Digest.sha256(content).hex.prefix(16))
     policy = Self.policy(for: mediaType.hasPrefix("text/html") ? content.text : "")
   }
@@ -27,7 +29,7 @@ package struct StaticFile: Sendable {
     self.init(content, mediaType: mediaType ?? "text/plain; charset=utf-8", gzipped: gzipped)
   }
 
-  /// The built files under `folder`, each with its compressed twin.
+  /// The built files under `folder`, each with its compressed copy.
   static func all(in folder: String, of built: [String: Bytes]) -> [String: StaticFile] {
     var files: [String: StaticFile] = [:]
     for (path, content) in built where path.hasPrefix("\(folder)/") && !path.hasSuffix(".gz") {

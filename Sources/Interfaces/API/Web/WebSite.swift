@@ -28,7 +28,8 @@ package struct WebSite: Sendable {
     view["languages"] = branding.languages.keys.sorted().json
     guard let page = built["start.html"], let icon = built["icon.svg"] else { return }
 
-    let (values, prefix) = (settings.pageValues, settings.publicPrefix)
+    let values = settings.pageValues
+    let prefix = settings.publicPrefix
     let homeIcon = branding.icon ?? StaticFile(icon, named: "icon.svg", filling: values)
     let manifest: JSON = [
       "name": values["name"], "short_name": values["name"], "lang": values["locale"], "display": "standalone",

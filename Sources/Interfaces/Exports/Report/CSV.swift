@@ -72,7 +72,9 @@ struct EntryTable {
 
   /// Excel stops at 1,048,576 rows.
   init(in draft: any ExportFiles, zone: TimeZone, rowsPerFile: Int = 1_000_000) throws {
-    (self.draft, self.zone, self.rowsPerFile) = (draft, zone, rowsPerFile)
+    self.draft = draft
+    self.zone = zone
+    self.rowsPerFile = rowsPerFile
     file = try Self.start(part: 1, in: draft, zone: zone)
   }
 

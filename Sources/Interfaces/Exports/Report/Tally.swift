@@ -31,6 +31,6 @@ struct Tally {
 }
 
 extension SecurityAlert {
-  /// A summary stands for the alerts that had no entry of their own.
+  /// A summary entry counts for the alerts that had no entry of their own.
   var count: Int { summarised ?? 1 }
 }

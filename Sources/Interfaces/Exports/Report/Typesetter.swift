@@ -2,13 +2,13 @@ import Basics
 import ExportFormat
 import PDF
 
-/// Sets headings, paragraphs and tables down the page, and turns it when it is full.
+/// Lays out headings, paragraphs and tables, and starts a new page when one is full.
 final class Typesetter {
   typealias Style = PDFDocument.Style
 
   struct Column {
     let title: String
-    /// Its part of the page's width; a table's add up to 1.
+    /// Its fraction of the page's width. Those of a table's columns add up to 1.
     let share: Float
     var isNumber = false
     var style = Style.cell
@@ -95,7 +95,8 @@ final class Typesetter {
     if let background { shade(height: height, colour: background) }
     var left = Self.margin
     for (lines, column) in zip(lines, columns) {
-      let (width, style) = (column.share * Self.width, column.style)
+      let width = column.share * Self.width
+      let style = column.style
       for (number, line) in lines.enumerated() {
         let x = column.isNumber ? left + width - inset - document.width(of: line, in: style) : left + inset
         let baseline = top + padding + columns[0].style.size + Float(number) * style.leading
@@ -137,7 +138,8 @@ final class Typesetter {
 
   /// Breaks at a space, or inside a word that is wider than the line.
   private func wrapped(_ text: Substring, in style: Style, width: Float) -> [String] {
-    var (lines, line) = ([String](), "")
+    var lines = [String]()
+    var line = ""
     for character in text {
       if character != " ", document.width(of: line + [character], in: style) > width {
         let space = line.lastIndex(of: " ")
@@ -151,7 +153,11 @@ final class Typesetter {
 }
 
 enum Palette {
-  static let (accent, muted, rule, shade, warning) = (0x1B3A5C, 0x555C66, 0xC5CBD3, 0xEDF1F5, 0xFCEBC8)
+  static let accent = 0x1B3A5C
+  static let muted = 0x555C66
+  static let rule = 0xC5CBD3
+  static let shade = 0xEDF1F5
+  static let warning = 0xFCEBC8
 }
 
 extension PDFDocument.Style {

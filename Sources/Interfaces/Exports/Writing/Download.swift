@@ -7,7 +7,7 @@ import Files
 import Glibc
 import Synchronization
 
-/// An export that the daemon makes for a person. It rests in unnamed files for as long as this lives.
+/// An export that the daemon makes for a person. It is kept in unnamed files for as long as this object lives.
 package final class Download: Sendable {
   package enum Subject: Sendable {
     case log(Period?)
@@ -28,7 +28,7 @@ package final class Download: Sendable {
   /// How many are ready and not yet sent.
   package static var waiting: Int { live.load(ordering: .relaxed) }
 
-  /// Of the one folder in the archive.
+  /// The name of the one folder in the archive.
   package let name: String
   private let archive: ZippedFolder
 
@@ -52,7 +52,7 @@ package final class Download: Sendable {
       var exporter = Exporter(source, into: files, zone: zone, since: nil) { _ in }
       exporter.requester = actor
       switch subject {
-      case .log(let period): _ = try await exporter.export(period, fromSealedCopies: false)
+      case .log(let period): _ = try await exporter.export(period, fromWORMCopy: false)
       case .caseFile(let id, let forCustomer):
         _ = try await exporter.export(case: id, forCustomer: forCustomer)
       }

@@ -17,7 +17,8 @@ package final class Draft: ExportFiles {
     guard try !destination.exists || destination.children().isEmpty else {
       throw Failure("\(destination) is not empty, and an export never overwrites; choose another folder")
     }
-    (self.destination, self.isPrivate) = (destination.resolved ?? destination, isPrivate)
+    self.destination = destination.resolved ?? destination
+    self.isPrivate = isPrivate
     folder = self.destination.temporarySibling
     try folder.createFolder(mode: isPrivate ? 0o700 : 0o750)
   }

@@ -8,7 +8,7 @@ import Records
 extension Exporter {
   private static let attempts = 5
 
-  /// Never from the sealed copies: reading personal data must leave an entry.
+  /// A case is never exported from the WORM copy alone, since reading personal data must leave an entry.
   package func export(case id: String, forCustomer: Bool) async throws -> Summary {
     guard id.isIdentifier(), var stored = try await source.session(id) else {
       throw Failure.finding("the database has no case \(id.quoted)")
@@ -24,7 +24,7 @@ extension Exporter {
       do {
         return try await advising(fromDatabase: true) { try await write(stored, as: scope, from: view) }
       } catch let failure as Failure where failure.kind == .finding {
-        // A case that changed meanwhile looks just like one that was tampered with.
+        // A case that changed meanwhile looks just like one that was tampered with, so check which it was.
         guard let current = try await source.session(id), current.lastEntry > stored.lastEntry
         else { throw failure }
         stored = current
@@ -69,7 +69,7 @@ extension Exporter {
     return try finish(proof, of: view)
   }
 
-  /// A customer who saw the case's true last change move could guess at a hit or a hold.
+  /// The last change that the customer may see. The true last change could let them guess at a hit or a hold.
   private func lastOwnChange(of id: String) async throws -> Int {
     try await source.entries(ofSession: id).last(where: \.isVisibleToCustomer)?.index ?? 0
   }

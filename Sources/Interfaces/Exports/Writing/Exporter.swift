@@ -1,3 +1,5 @@
+// Writes exports for inspectors and customers. `Exporter` copies entries and their proof into a `Draft` or a
+// `Download`, verifies the copy, and adds a `Report` in French. The format and its verifier are in ExportFormat.
 import AuditLog
 import Basics
 import Compliance
@@ -10,9 +12,9 @@ package struct Exporter {
   let source: ExportSource
   let draft: any ExportFiles
   let zone: TimeZone
-  /// A checkpoint that the export must be able to be held against.
+  /// An earlier checkpoint that the reader has kept. The export must prove that it extends it.
   let kept: Checkpoint?
-  /// Hears of progress and warnings.
+  /// Receives messages of progress and warnings.
   let tell: (String) -> Void
   /// Who asked the daemon for it; nil for a command.
   var requester: Actor?
@@ -21,15 +23,19 @@ package struct Exporter {
     _ source: ExportSource, into draft: any ExportFiles, zone: TimeZone, since kept: Checkpoint?,
     tell: @escaping (String) -> Void
   ) {
-    (self.source, self.draft, self.zone, self.kept, self.tell) = (source, draft, zone, kept, tell)
+    self.source = source
+    self.draft = draft
+    self.zone = zone
+    self.kept = kept
+    self.tell = tell
   }
 
   /// A period, or without one the whole log.
-  package func export(_ period: Period?, fromSealedCopies: Bool) async throws -> Summary {
+  package func export(_ period: Period?, fromWORMCopy: Bool) async throws -> Summary {
     let scope = period.map(Scope.period) ?? .log
     var recorded: LogView?
     do {
-      if !fromSealedCopies { recorded = try await record(scope) }
+      if !fromWORMCopy { recorded = try await record(scope) }
     } catch let fault as Tampering where requester == nil {
       tell("warning: \(fault)\nwarning: exporting the sealed copies instead; this is not recorded in the log")
     }
@@ -68,7 +74,8 @@ package struct Exporter {
     try draft.add(ExportFile.checkpoint, view.checkpoint.description.bytes)
     try draft.add(ExportFile.proof, proof.json.pretty.bytes)
 
-    var (table, tally) = (try EntryTable(in: draft, zone: zone), Tally())
+    var table = try EntryTable(in: draft, zone: zone)
+    var tally = Tally()
     var lines = try NumberedLines(draft.path(of: ExportFile.entries))
     var progress = Progress("listed", total: count, tell: tell)
     while let line = try lines.next() {
@@ -111,7 +118,8 @@ struct EntryFiles {
   private let fingerprints: FileWriter
 
   init(in draft: any ExportFiles) throws {
-    (entries, fingerprints) = (try draft.open(ExportFile.entries), try draft.open(ExportFile.fingerprints))
+    entries = try draft.open(ExportFile.entries)
+    fingerprints = try draft.open(ExportFile.fingerprints)
   }
 
   func add(_ line: Bytes, at index: Int) throws {

@@ -2,7 +2,8 @@ import AuditLog
 import Basics
 import ExportFormat
 
-/// Finding a scope in the log, and what proves it. Whatever is read here is verified before it is signed.
+/// Finds an export's scope in the log, and builds its proof. Whatever is read here is verified before it is
+/// signed.
 extension LogView {
   /// A reader may have kept the checkpoint of any of this many earlier exports.
   private static let rememberedExports = 1000
@@ -11,7 +12,8 @@ extension LogView {
 
   /// The first entry later than `time`; the log's size if there is none.
   func firstIndex(after time: Timestamp, from start: Int) async throws -> Int {
-    var (low, high) = (start, size)
+    var low = start
+    var high = size
     while low < high {
       let middle = (low + high) / 2
       guard let entry = try await Entry(line: line(at: middle)[...]) else {
@@ -22,8 +24,8 @@ extension LogView {
     return low
   }
 
-  /// Accounts for every leaf outside `included`. A gap is cut wherever the reader may hold an older checkpoint,
-  /// since a verifier knows the tree's root only where a gap ends.
+  /// Gives the hashes that stand for every leaf outside `included`. A gap is split wherever the reader may hold
+  /// an older checkpoint, since a verifier knows the tree's root only where a gap ends.
   func surround(_ included: [Range<Int>], witnesses wanted: [Int], _ kept: Checkpoint?, in proof: inout Proof)
     async throws
   {

@@ -1,7 +1,7 @@
 import Basics
 import ExportFormat
 
-/// Tells of a long task every two seconds, and of every task's end.
+/// Reports a long task's progress every two seconds, and every task's end.
 struct Progress {
   private let verb: String
   private let total: Int
@@ -10,7 +10,9 @@ struct Progress {
   private var lastTold = ContinuousClock.now
 
   init(_ verb: String, total: Int, tell: @escaping (String) -> Void) {
-    (self.verb, self.total, self.tell) = (verb, total, tell)
+    self.verb = verb
+    self.total = total
+    self.tell = tell
   }
 
   mutating func advance() {

@@ -29,8 +29,9 @@ extension Command {
     try invocation.requireOneScope()
     let configuration = try invocation.configuration()
     let zone = try configuration.timeZone()
-    let (period, kept) = (try invocation.period(in: zone), try invocation.keptCheckpoint())
-    let store = try configuration.openStorage(forCommandOn: invocation.loop)
+    let period = try invocation.period(in: zone)
+    let kept = try invocation.keptCheckpoint()
+    let storage = try configuration.openStorage(forCommandOn: invocation.loop)
 
     let stops = signals(SIGINT, SIGTERM)
     let draft = try Draft(for: invocation.path("out"), isPrivate: invocation.has("case"))
@@ -42,14 +43,14 @@ extension Command {
         _exit(2)
       }
     }
-    let exporter = Exporter(ExportSource(store), into: draft, zone: zone, since: kept) {
+    let exporter = Exporter(ExportSource(storage), into: draft, zone: zone, since: kept) {
       printError($0 + "\n")
     }
     let summary =
       if let id = invocation["case"] {
         try await exporter.export(case: id, forCustomer: invocation.has("for-customer"))
       } else {
-        try await exporter.export(period, fromSealedCopies: invocation.has("sealed"))
+        try await exporter.export(period, fromWORMCopy: invocation.has("sealed"))
       }
     var json = summary.json
     json["folder"] = draft.destination.description.json
@@ -68,7 +69,8 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let (verifier, path) = (Verifier(trusting: try invocation.verifierKey()), Path(invocation.operands[0]))
+    let verifier = Verifier(trusting: try invocation.verifierKey())
+    let path = Path(invocation.operands[0])
     guard path.exists else { throw Failure("\(path) does not exist") }
     guard path.isFolder || !invocation.has("since") else {
       throw Failure("--since is for an export's folder, and \(path) is a file")

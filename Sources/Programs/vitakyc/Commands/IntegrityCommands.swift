@@ -18,11 +18,11 @@ extension Command {
       .json,
     ]
   ) { invocation in
-    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
+    let storage = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     let evidence: EvidenceScope =
       invocation.has("rotate-evidence") ? .rotation : invocation.has("skip-evidence") ? .none : .all
-    let report = try await Auditor.check(store, reading: evidence)
-    do { try await LogStatus(store, stores: store.backgroundStores).keep(report) } catch {
+    let report = try await Auditor.check(storage, reading: evidence)
+    do { try await LogStatus(storage, stores: storage.backgroundStores).keep(report) } catch {
       printError("warning: the console will not show this check, as it could not be saved: \(error)\n")
     }
     invocation.report(report.json(), or: report.text)
@@ -42,14 +42,14 @@ extension Command {
     let others = invocation["also"]?.split(separator: ",").map { Path(String($0)) } ?? []
     let restorer = Restorer(
       try await RestoreTransaction(
-        configuration.store, owner: configuration.ownerAddress(), on: invocation.loop))
+        configuration.storage, owner: configuration.ownerAddress(), on: invocation.loop))
     let isDryRun = invocation.has("dry-run")
     let report = try await restorer.restore(
-      from: [configuration.store.sealing.folder] + others, isDryRun: isDryRun)
+      from: [configuration.storage.archive.folder] + others, isDryRun: isDryRun)
     if report.changedAnything, !isDryRun {
       do {
         try await configuration.openStorage(forCommandOn: invocation.loop).publisher.archiveAll()
-      } catch let fault as Tampering where !report.sealedDamage.isEmpty {
+      } catch let fault as Tampering where !report.wormDamage.isEmpty {
         printError("warning: \(fault); move it away and keep it, or the appliance will write nothing\n")
       }
     }
@@ -69,7 +69,7 @@ extension Command {
 extension CheckReport {
   fileprivate var text: String {
     let sizes: [Part: String] = [
-      .sealedCopies: "\(sealedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",
+      .wormCopy: "\(archivedEntries) entries", .log: "\(entries) entries", .cases: "\(sessions) sessions",
       .evidence: "\(files) files, \(filesRead) read back", .lists: "\(listVersions) versions",
     ]
     let rows = Part.allCases.map { part in
@@ -91,7 +91,7 @@ extension Restorer.Report {
       "restored_size": restoredHead.size,
       "entries_put_back": entriesPutBack, "lines_displaced": linesDisplaced, "cases_behind": behind,
       "cases_lost": lost, "cases_forged": forged, "lists_lost": lostLists.map(\.name),
-    ]) + (sealedDamage.isEmpty ? [:] : ["sealed_damage": sealedDamage])
+    ]) + (wormDamage.isEmpty ? [:] : ["sealed_damage": wormDamage])
   }
 
   fileprivate func text(isDryRun: Bool) -> String {
@@ -108,7 +108,7 @@ extension Restorer.Report {
       if !changedAnything { "There was nothing to restore." } else if isDryRun {
         "This was a dry run; nothing was changed."
       } else { "The log is restored. Run \"vitakyc audit check\"." }
-    let damage = sealedDamage.map { "warning: \($0); its entries were found elsewhere, and verified\n" }
+    let damage = wormDamage.map { "warning: \($0); its entries were found elsewhere, and verified\n" }
     return facts + damage.joined() + outcome
   }
 }

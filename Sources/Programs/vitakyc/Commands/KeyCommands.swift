@@ -33,8 +33,8 @@ extension Command {
       throw Failure("say which key: signing or master")
     }
     let configuration = try invocation.configuration()
-    let store = try configuration.openStorage(forCommandOn: invocation.loop)
-    let custodian = store.custodian
+    let storage = try configuration.openStorage(forCommandOn: invocation.loop)
+    let custodian = storage.custodian
     var backup: Path?
     let id = try await custodian.rotate(kind, on: invocation.loop) { backup = try configuration.backUpKeys() }
     let aftermath =
@@ -44,7 +44,7 @@ extension Command {
     invocation.report(
       ["kind": kind.rawValue, "id": id, "key_backup": backup?.description],
       or: """
-        The \(kind.rawValue) key is now \(store.keys.folder / kind.fileName(id: id)).
+        The \(kind.rawValue) key is now \(storage.keys.folder / kind.fileName(id: id)).
         \(configuration.custodyAdvice(after: backup))
         \(aftermath)
         """)

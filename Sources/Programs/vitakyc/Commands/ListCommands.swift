@@ -22,8 +22,8 @@ extension Command {
   ) { invocation in
     let kind = invocation["kind"].map(WatchList.Kind.init)
     if case .some(nil) = kind { throw Failure("--kind must be sanctions or pep") }
-    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
-    let file = try await invocation.listFile(remembered: store.lists.encodings())
+    let storage = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
+    let file = try await invocation.listFile(remembered: storage.lists.encodings())
     var list = ListImport(name: try invocation.listName(for: file), people: file.people)
     list.encoding = file.statedEncoding
     list.kind = kind ?? nil
@@ -31,7 +31,9 @@ extension Command {
     list.isDryRun = invocation.has("dry-run")
     let outcome: ListImport.Outcome
     do {
-      outcome = try await store.changingLists(isDryRun: list.isDryRun) { try await $0.put(list, by: .system) }
+      outcome = try await storage.changingLists(isDryRun: list.isDryRun) {
+        try await $0.put(list, by: .system)
+      }
     } catch let refusal as ListImport.Refusal {
       let advice =
         if case .tooManyLists = refusal { "" } else {
@@ -41,7 +43,7 @@ extension Command {
     }
     var json = outcome.json(isDryRun: list.isDryRun)
     json["reading"] = file.reading(in: .english)
-    let others = try await store.lists.current().lists.map(\.name).filter { $0 != list.name }
+    let others = try await storage.lists.current().lists.map(\.name).filter { $0 != list.name }
     let beside = others.isEmpty ? "" : "\nAlso in force: \(others.joined(separator: ", "))."
     invocation.report(json, or: file.account + "\n" + outcome.account(isDryRun: list.isDryRun) + beside)
   }
@@ -88,9 +90,9 @@ extension Command {
     name: "lists remove", summary: "Take a list out of force. Its versions are kept.", operands: ["NAME"],
     options: [.config, .json]
   ) { invocation in
-    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
+    let storage = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
     guard
-      let list = try await store.changingLists({ try await $0.remove(invocation.operands[0], by: .system) })
+      let list = try await storage.changingLists({ try await $0.remove(invocation.operands[0], by: .system) })
     else {
       throw Failure.finding("no list of that name is in force; see \"vitakyc lists show\"")
     }

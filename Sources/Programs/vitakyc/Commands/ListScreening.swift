@@ -15,15 +15,15 @@ extension Command {
     ]
   ) { invocation in
     let subject = try invocation.subject()
-    let store = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
-    let (edition, lists) = try await store.checkedLists().inForce()
+    let storage = try invocation.configuration().openStorage(forCommandOn: invocation.loop)
+    let (listChange, lists) = try await storage.checkedLists().inForce()
     guard !lists.isEmpty else { throw Failure("no list is in force; run \"vitakyc lists import\"") }
     let hits = Screener(lists).hits(for: subject)
     let shown = hits.prefix(20)
     let names = lists.map(\.name)
     let rows = shown.map { ("\($0.list) \($0.person.reference)", $0.summary) }
     invocation.report(
-      ["edition": edition, "lists": names, "count": hits.count, "hits": shown.map(\.details)],
+      ["edition": listChange, "lists": names, "count": hits.count, "hits": shown.map(\.details)],
       or: table(rows) + "Hits in \(names.joined(separator: ", ")): \(hits.count).")
     if !hits.isEmpty { throw Reported() }
   }

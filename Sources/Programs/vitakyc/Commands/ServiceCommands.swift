@@ -17,7 +17,7 @@ extension Command {
     let journal = Journal()
     defer { journal.flush() }
     do {
-      try await Storage.admit(configuration.store, on: invocation.loop)
+      try await Storage.admit(configuration.storage, on: invocation.loop)
     } catch let error as DatabaseError {
       journal.record(.warning, "store.unavailable", "starting without the database: \(error)")
     }
@@ -29,7 +29,7 @@ extension Command {
     options: [.config, sql, .json]
   ) { invocation in
     let configuration = try invocation.configuration()
-    let installer = try Installer(configuration.store)
+    let installer = try Installer(configuration.storage)
     let tenant = configuration.api.tenant
     _ = try configuration.blaming("key_backup.certificate") { try configuration.keyBackup?.recipient() }
     let keyNote = "Exports are verified with this public key:"
@@ -58,7 +58,7 @@ extension Command {
     name: "migrate", summary: "Bring the schema up to this version.", options: [.config, sql, .json]
   ) { invocation in
     let configuration = try invocation.configuration()
-    let installer = try Installer(configuration.store)
+    let installer = try Installer(configuration.storage)
     guard !invocation.has("sql") else {
       let script = try await installer.migrationScript(on: invocation.loop)
       return invocation.report(["sql": script], or: script)

@@ -23,7 +23,7 @@ struct Configuration: Sendable {
   let pictures: PictureWorker.Settings?
   let customerTokens: TokenSettings
   let staffTokens: StaffTokenSettings?
-  let store: StorageSettings
+  let storage: StorageSettings
   let owner: DatabaseAccount?
   let server: ServerLimits
   let stopGrace: Duration
@@ -57,13 +57,13 @@ struct Configuration: Sendable {
     stopGrace = limits.seconds("stop_seconds") ?? .seconds(20)
     let database = root["database"]
     let audit = root["audit"]
-    var store = StorageSettings(
+    var storage = StorageSettings(
       root, database: database, audit: audit, tenant: tenant, readsPassword: readsPassword)
     let chosenZone = audit.form.optional("time_zone") {
       try TimeZone($0.asString()).orInvalid(
         "must name a zone in /usr/share/zoneinfo, such as \"Africa/Tunis\"")
     }
-    store?.timeZone = chosenZone ?? TimeZone("Africa/Tunis")
+    storage?.timeZone = chosenZone ?? TimeZone("Africa/Tunis")
     owner = DatabaseAccount(
       database, url: "owner_url", passwordFile: "owner_password_file", isRequired: false)
     keyBackup = KeyBackup(root["key_backup"])
@@ -75,18 +75,18 @@ struct Configuration: Sendable {
     ].compactMap { try? root.path($0) }
 
     let problems = root.form.unknownFields + root.form.problems
-    guard problems.isEmpty, let listen, let tls, let customerTokens, let store else {
+    guard problems.isEmpty, let listen, let tls, let customerTokens, let storage else {
       throw Failure(problems, in: file)
     }
     self.listen = listen
     self.tls = tls
     self.customerTokens = customerTokens
-    self.store = store
+    self.storage = storage
   }
 
   /// Only an export cannot do without the time zone database.
   func timeZone() throws -> TimeZone {
-    guard let zone = store.timeZone else {
+    guard let zone = storage.timeZone else {
       throw Failure("\(file): audit.time_zone: the default, Africa/Tunis, is not installed; install tzdata")
     }
     return zone

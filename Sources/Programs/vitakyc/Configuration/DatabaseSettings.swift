@@ -36,7 +36,7 @@ extension StorageSettings {
   init?(_ root: Section, database: Section, audit: Section, tenant: String, readsPassword: Bool) {
     let account = DatabaseAccount(database, url: "url", passwordFile: "password_file", isRequired: true)
     let keys = root.form.required("keys_dir", root.path)
-    let sealing = ArchiveSettings(audit)
+    let archive = ArchiveSettings(audit)
     let connections = database.count("connections", in: 4...1000)
     let timeout = database.seconds("timeout_seconds")
     let tablespace = database.form.optional("evidence_tablespace") { try $0.asString() }
@@ -46,8 +46,8 @@ extension StorageSettings {
       database.form.refuse("password_file", "is unusable: \(error)")
     }
 
-    guard let address, let keys, let sealing else { return nil }
-    self.init(tenant: tenant, database: address, keysFolder: keys, sealing: sealing)
+    guard let address, let keys, let archive else { return nil }
+    self.init(tenant: tenant, database: address, keysFolder: keys, archive: archive)
     self.connections = connections ?? self.connections
     self.timeout = timeout ?? self.timeout
     evidenceTablespace = tablespace
@@ -71,20 +71,20 @@ extension Configuration {
   /// The default is not under the WORM folder, which is write-once, nor under /etc, which the packaged units
   /// cannot write.
   var indexFolder: Path {
-    store.indexFolder
+    storage.indexFolder
       ?? (file.parent == Path("/etc/vitakyc") ? Path("/var/lib/vitakyc/index") : Path("\(file).index"))
   }
 
   func openStorage(on loops: [EventLoop]) throws -> Storage {
-    var settings = store
+    var settings = storage
     settings.isDaemon = true
     return try openStorage(settings, on: loops)
   }
 
   /// Opens the storage with a long timeout: a command reads far more in one statement than a request does.
   func openStorage(forCommandOn loop: EventLoop) throws -> Storage {
-    var patient = store
-    patient.timeout = max(store.timeout, .seconds(30))
+    var patient = storage
+    patient.timeout = max(storage.timeout, .seconds(30))
     return try openStorage(patient, on: [loop])
   }
 

@@ -19,34 +19,34 @@ import Systemd
 final class Daemon: Sendable {
   let journal: Journal
   let loops: [EventLoop]
-  let store: Storage
+  let storage: Storage
   let alerts: Alerts
   let checker: Checker
   let server: Server<API>
   private let shared: API.Shared
   private let current: Mutex<LoadedConfiguration>
 
-  var edition: LoadedConfiguration { current.withLock { $0 } }
+  var loaded: LoadedConfiguration { current.withLock { $0 } }
 
   init(_ configuration: Configuration, on first: EventLoop, journal: Journal) throws {
-    let edition = try LoadedConfiguration(configuration, journal: journal)
+    let loaded = try LoadedConfiguration(configuration, journal: journal)
     self.journal = journal
     // The first use of a zone changes the environment, which must not happen while other threads read it.
-    _ = configuration.store.timeZone?.wallClock(at: .now)
+    _ = configuration.storage.timeZone?.wallClock(at: .now)
     loops = [first] + (1..<EventLoop.availableCores).map { _ in EventLoop() }
-    store = try configuration.openStorage(on: loops)
-    alerts = Alerts(log: store.log, journal: journal)
+    storage = try configuration.openStorage(on: loops)
+    alerts = Alerts(log: storage.log, journal: journal)
     checker = Checker(
-      edition.checks, log: store.log, lists: store.lists, stores: store.backgroundStores, alerts: alerts)
-    shared = API.Shared(storage: store, alerts: alerts, journal: journal, checker: checker)
-    server = Server(Self.setup(edition, shared), on: loops)
-    current = Mutex(edition)
+      loaded.checks, log: storage.log, lists: storage.lists, stores: storage.backgroundStores, alerts: alerts)
+    shared = API.Shared(storage: storage, alerts: alerts, journal: journal, checker: checker)
+    server = Server(Self.setup(loaded, shared), on: loops)
+    current = Mutex(loaded)
   }
 
-  private static func setup(_ edition: LoadedConfiguration, _ shared: API.Shared) -> ServerSetup<API> {
+  private static func setup(_ loaded: LoadedConfiguration, _ shared: API.Shared) -> ServerSetup<API> {
     let services = API.forEachLoop(
-      edition.configuration.api, customers: edition.customers, staff: edition.staff, shared)
-    return ServerSetup(context: edition.context, limits: edition.configuration.server, services: services)
+      loaded.configuration.api, customers: loaded.customers, staff: loaded.staff, shared)
+    return ServerSetup(context: loaded.context, limits: loaded.configuration.server, services: services)
   }
 
   /// `orders` are the signals that ask it to stop or to reload.
@@ -56,47 +56,47 @@ final class Daemon: Sendable {
       APIMetrics.all + LedgerMetrics.all + CheckMetrics.all + [
         Alerts.count, FunnelCounter.lag, Dashboard.regressionGauge,
       ] + PictureMetrics.all + Vitals.all)
-    let (chores, addresses) = try await listen()
-    let running = chores.start()
+    let (backgroundJobs, addresses) = try await listen()
+    let running = backgroundJobs.start()
     let facts: JSON = [
-      "version": programVersion, "tenant_id": edition.configuration.api.tenant, "loops": loops.count,
+      "version": programVersion, "tenant_id": loaded.configuration.api.tenant, "loops": loops.count,
     ]
     journal.record(.info, "started", "listening on \(addresses)", facts)
-    ServiceManager.ready(status: chores.vitals.status)
+    ServiceManager.ready(status: backgroundJobs.vitals.status)
 
     for await order in orders {
       guard order == SIGHUP else { break }
       ServiceManager.reloading()
       let refusal = await reload()
-      chores.vitals.noteReload(refusal: refusal)
-      ServiceManager.ready(status: chores.vitals.status)
+      backgroundJobs.vitals.noteReload(refusal: refusal)
+      ServiceManager.ready(status: backgroundJobs.vitals.status)
       await answerReload(refusal: refusal)
     }
 
     ServiceManager.stopping()
-    chores.vitals.noteStop()
+    backgroundJobs.vitals.noteStop()
     shared.stop()
     journal.record(.info, "stopping", "finishing the requests in flight")
-    let cut = await server.stop(grace: edition.configuration.stopGrace)
-    for chore in running { chore.cancel() }
-    await chores.finish()
+    let cut = await server.stop(grace: loaded.configuration.stopGrace)
+    for job in running { job.cancel() }
+    await backgroundJobs.finish()
     journal.record(.info, "stopped", "stopped", ["connections_cut": cut])
   }
 
   /// Only the server keeps the sockets, so they close as soon as it stops accepting.
-  private func listen() async throws -> (Chores, addresses: String) {
+  private func listen() async throws -> (BackgroundJobs, addresses: String) {
     let listeners = try listeners()
-    let chores = Chores(self, port: listeners[0].localPort)
-    await chores.prepare()
+    let backgroundJobs = BackgroundJobs(self, port: listeners[0].localPort)
+    await backgroundJobs.prepare()
     for listener in listeners { try server.start(on: listener) }
-    return (chores, listeners.map(\.localAddress).joined(separator: ", "))
+    return (backgroundJobs, listeners.map(\.localAddress).joined(separator: ", "))
   }
 
   /// Returns why the reload was refused; nil if it was applied.
   private func reload() async -> String? {
     do {
-      let next = try await offLoop { try self.edition.reread(journal: self.journal) }
-      try await store.reconnect(with: next.configuration.store, on: loops[0])
+      let next = try await offLoop { try self.loaded.reread(journal: self.journal) }
+      try await storage.reconnect(with: next.configuration.storage, on: loops[0])
       current.withLock { $0 = next }
       checker.use(next.checks)
       await server.use(Self.setup(next, shared))
@@ -121,7 +121,7 @@ final class Daemon: Sendable {
   /// Sockets from systemd stay open across a restart, so no connection is refused meanwhile.
   private func listeners() throws -> [Socket] {
     let inherited = try ServiceManager.takeListeners()
-    let configuration = edition.configuration
+    let configuration = loaded.configuration
     guard inherited.isEmpty else { return inherited.map(Socket.inherited) }
     return [try configuration.blaming("listen") { try Socket.listening(on: configuration.listen) }]
   }

@@ -60,9 +60,9 @@ struct LoadedConfiguration: Sendable {
       throw Failure(
         "\(next.file): a change to \(changed.joined(separator: ", ")) needs a restart, not a reload")
     }
-    let edition = try LoadedConfiguration(next, journal: journal)
+    let loaded = try LoadedConfiguration(next, journal: journal)
     // A certificate outside its dates must never replace one that works.
-    if let old = context.identity?.certificate, let new = edition.context.identity?.certificate,
+    if let old = context.identity?.certificate, let new = loaded.context.identity?.certificate,
       new.expiry < .now || .now < new.start,
       !new.isSame(as: old)
     {
@@ -70,18 +70,18 @@ struct LoadedConfiguration: Sendable {
         "\(next.file): tls.certificate: \(next.tls.certificate) has expired or is not valid yet: it runs from \(new.start) to \(new.expiry)"
       )
     }
-    return edition
+    return loaded
   }
 }
 
 extension Configuration {
   fileprivate var fixedAtStart: KeyValuePairs<String, String> {
     [
-      "tenant_id": store.tenant, "listen": "\(listen)", "keys_dir": "\(store.keysFolder)",
-      "audit": "\(store.sealing)", "database.connections": "\(store.connections)",
-      "audit.time_zone": store.timeZone?.description ?? "",
+      "tenant_id": storage.tenant, "listen": "\(listen)", "keys_dir": "\(storage.keysFolder)",
+      "audit": "\(storage.archive)", "database.connections": "\(storage.connections)",
+      "audit.time_zone": storage.timeZone?.description ?? "",
       "audit.index_dir": "\(indexFolder)",
-      "database.timeout_seconds": "\(store.timeout)",
+      "database.timeout_seconds": "\(storage.timeout)",
     ]
   }
 }

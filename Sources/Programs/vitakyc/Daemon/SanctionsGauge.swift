@@ -6,17 +6,17 @@ actor SanctionsGauge {
   static let meter = Meter(
     gauge: "vitakyc_sanctions_listed", "People on the sanctions lists in force. At 0, nobody is screened.")
 
-  private let store: Storage
+  private let storage: Storage
   /// The entry that had last changed the lists when they were counted.
   private var counted: Int?
 
-  init(_ store: Storage) { self.store = store }
+  init(_ storage: Storage) { self.storage = storage }
 
   func measure() async throws {
-    guard try await store.log.recentHead().listEdition != counted else { return }
-    let edition = try await store.lists.current()
-    let sanctions = edition.lists.filter { $0.kind == .sanctions }
+    guard try await storage.log.recentHead().lastListChange != counted else { return }
+    let inForce = try await storage.lists.current()
+    let sanctions = inForce.lists.filter { $0.kind == .sanctions }
     Self.meter.set(Double(sanctions.map(\.count).reduce(0, +)))
-    counted = edition.index
+    counted = inForce.index
   }
 }

@@ -20,11 +20,11 @@ final class Vitals: Sendable {
   private static let reloaded = Meter(gauge: "vitakyc_last_reload_ok", "0 if the last reload was refused.")
   private static let connections = Meter(gauge: "vitakyc_connections", "Open connections.")
   private static let logSize = Meter(gauge: "vitakyc_log_entries", "Entries in the audit log.")
-  private static let sealedSize = Meter(
+  private static let archivedSize = Meter(
     gauge: "vitakyc_sealed_entries", "Entries in this appliance's sealed folder.")
   private static let archiveLag = Meter(
     gauge: "vitakyc_sealing_lag_seconds", "How long entries have waited to be sealed.")
-  private static let sealedRoom = Meter(
+  private static let wormFreeSpace = Meter(
     gauge: "vitakyc_sealed_free_bytes", "Free space under the sealed folder.")
   private static let memory = Meter(gauge: "process_resident_memory_bytes", "Resident memory.")
   private static let expiry = Meter(
@@ -36,7 +36,7 @@ final class Vitals: Sendable {
 
   static var all: [any Instrument] {
     [
-      build, ready, reloaded, connections, logSize, sealedSize, archiveLag, sealedRoom, memory, expiry,
+      build, ready, reloaded, connections, logSize, archivedSize, archiveLag, wormFreeSpace, memory, expiry,
       keySets, SanctionsGauge.meter,
     ]
   }
@@ -47,7 +47,7 @@ final class Vitals: Sendable {
 
   init(_ daemon: Daemon) {
     self.daemon = daemon
-    sanctions = SanctionsGauge(daemon.store)
+    sanctions = SanctionsGauge(daemon.storage)
     Self.build.set(1, for: programVersion)
     noteReload(refusal: nil)
   }
@@ -55,7 +55,7 @@ final class Vitals: Sendable {
   var status: String {
     let (fault, refusal) = state.withLock { ($0.fault, $0.reloadRefusal) }
     let serving =
-      fault.map { "Refusing writes: \($0)" } ?? "Serving \(daemon.edition.configuration.api.tenant)"
+      fault.map { "Refusing writes: \($0)" } ?? "Serving \(daemon.loaded.configuration.api.tenant)"
     return serving + (refusal.map { "; the last reload was refused: \($0)" } ?? "")
   }
 
@@ -68,17 +68,17 @@ final class Vitals: Sendable {
   func noteStop() { state.withLock { $0.isStopping = true } }
 
   func measure() async {
-    let store = daemon.store
+    let storage = daemon.storage
     measureExpiry()
     Self.connections.set(Double(daemon.server.connectionCount))
-    Self.sealedSize.set(Double(store.archiver.checkpoint?.tree.size ?? 0))
-    Self.archiveLag.set(store.log.archiveLag / .seconds(1))
+    Self.archivedSize.set(Double(storage.archiver.checkpoint?.tree.size ?? 0))
+    Self.archiveLag.set(storage.log.archiveLag / .seconds(1))
 
     var fault: String?
     do {
-      Self.logSize.set(Double(try await store.log.recentHead().size))
-      try store.log.requireRunning()
-      try await store.index.requireCurrent()
+      Self.logSize.set(Double(try await storage.log.recentHead().size))
+      try storage.log.requireRunning()
+      try await storage.index.requireCurrent()
     } catch {
       fault = "\(error)"
     }
@@ -96,9 +96,9 @@ final class Vitals: Sendable {
   /// Measured apart from the other gauges, so that a hung mount cannot freeze those at their last healthy
   /// values.
   func measureResources() async {
-    let folder = daemon.edition.configuration.store.sealing.folder
+    let folder = daemon.loaded.configuration.storage.archive.folder
     _ = try? await offLoop {
-      Self.sealedRoom.set(folder.space.map { Double($0.free) })
+      Self.wormFreeSpace.set(folder.space.map { Double($0.free) })
       let pages = try Path("/proc/self/statm").read().text.split(separator: " ").dropFirst().first.flatMap {
         Int($0)
       }
@@ -107,7 +107,7 @@ final class Vitals: Sendable {
   }
 
   private func measureExpiry() {
-    let context = daemon.edition.context
+    let context = daemon.loaded.context
     let ends = [
       "certificate": context.identity?.certificate.expiry,
       "client_ca": context.trust.authorities.map(\.expiry).min(),

@@ -7,7 +7,7 @@ import Records
 extension Doctor {
   mutating func examineFiles() async -> Keyring? {
     let configuration = configuration
-    let settings = configuration.store
+    let settings = configuration.storage
     var keys: Keyring?
     await check(
       "keys", fix: "run \"vitakyc init\" for a new installation; otherwise restore the keys from the backup"
@@ -28,7 +28,7 @@ extension Doctor {
       try Self.modes(configuration)
     }
 
-    let folder = settings.sealing.folder
+    let folder = settings.archive.folder
     await check("sealed_folder", fix: "") {
       guard folder.isFolder else {
         return .fail("\(folder) is missing", fix: "mount it, or create it for the daemon's user")
@@ -52,14 +52,14 @@ extension Doctor {
     await check("disk", given: folder.space, from: "sealed_folder", fix: "") { free, total in
       let detail = "\(free >> 20) MiB of \(total >> 20) are free under the sealed folder"
       let fix = "grow its file system; never delete a sealed file"
-      return free < settings.sealing.segmentBytes
+      return free < settings.archive.segmentBytes
         ? .fail(detail, fix: fix) : free < min(total / 10, 10 << 30) ? .warn(detail, fix: fix) : .pass(detail)
     }
     return keys
   }
 
   private static func modes(_ configuration: Configuration) throws -> Diagnosis {
-    let keys = configuration.store.keysFolder
+    let keys = configuration.storage.keysFolder
     let secrets = (keys.exists ? try keys.children().map { keys / $0 } : []) + configuration.secretFiles
     let trusted =
       [configuration.file, configuration.tls.clientCA, keys] + configuration.allTokens.map(\.keySetFile)

@@ -36,7 +36,7 @@ struct Doctor {
       return .pass("every file that the configuration names loads as it does at a start")
     }
     let keys = await examineFiles()
-    let settings = configuration.store
+    let settings = configuration.storage
     var server: ServerExamination?
     await check("database", fix: "check database.url, its password file, pg_hba.conf and the firewall") {
       server = try await ServerExamination(settings, on: loop)

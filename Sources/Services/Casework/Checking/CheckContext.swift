@@ -21,14 +21,16 @@ package struct CheckSettings: Sendable {
     policy: CheckPolicy, trust: ChipTrust, pictureWorker: PictureWorker?, wording: @escaping RemarkWording
   ) {
     self.wording = wording
-    (self.policy, self.trust, self.pictureWorker) = (policy, trust, pictureWorker)
+    self.policy = policy
+    self.trust = trust
+    self.pictureWorker = pictureWorker
   }
 }
 
-/// The policy and the lists in force. The database is asked each time, so no case is held against a list that
-/// another appliance has replaced; those who ask together share one look, and one building of the index.
+/// The policy and the lists in force. The database is asked each time, so no case is screened against a list
+/// that another appliance has replaced. Concurrent callers share one query, and one build of the name index.
 final class CheckContext: Sendable {
-  private typealias Indexed = (edition: Int, screener: Screener)
+  private typealias Indexed = (listChange: Int, screener: Screener)
 
   private final class Cache<Value: Sendable>: Sendable {
     let value = Mutex<Value?>(nil)
@@ -40,7 +42,8 @@ final class CheckContext: Sendable {
 
   init(_ settings: CheckSettings, log: Log, lists listStore: Lists, entries: LogReader, on loop: EventLoop) {
     self.settings = Mutex(settings)
-    let (indexed, adopted) = (Cache<Indexed>(), Cache<CheckPolicy>())
+    let indexed = Cache<Indexed>()
+    let adopted = Cache<CheckPolicy>()
     lists = Batcher(on: loop, batchSize: 4096, capacity: 4096) { askers in
       let current = try await Self.index(listStore, unless: indexed)
       return askers.map { _ in current }
@@ -58,11 +61,12 @@ final class CheckContext: Sendable {
 
   func use(_ new: CheckSettings) { settings.withLock { $0 = new } }
 
-  /// `edition` is that of the lists.
-  func current() async throws -> (edition: Int, assessor: Assessor) {
-    let ((edition, screener), settings) = (try await lists.submit(true), settings.withLock { $0 })
+  /// `listChange` is the index of the entry that last changed the lists.
+  func current() async throws -> (listChange: Int, assessor: Assessor) {
+    let (listChange, screener) = try await lists.submit(true)
+    let settings = settings.withLock { $0 }
     return (
-      edition,
+      listChange,
       Assessor(policy: settings.policy, trust: settings.trust, screener: screener, wording: settings.wording)
     )
   }
@@ -71,11 +75,11 @@ final class CheckContext: Sendable {
   func adopt(_ policy: CheckPolicy) async throws { _ = try await adoptions.submit(policy) }
 
   private static func index(_ lists: Lists, unless cache: Cache<Indexed>) async throws -> Indexed {
-    let edition = try await lists.edition()
-    if let known = cache.value.withLock({ $0 }), known.edition == edition { return known }
+    let listChange = try await lists.lastChange()
+    if let known = cache.value.withLock({ $0 }), known.listChange == listChange { return known }
     cache.value.withLock { $0 = nil }
     let inForce = try await lists.inForce()
-    let built = (inForce.edition, try await offLoop { Screener(inForce.lists) })
+    let built = (inForce.lastChange, try await offLoop { Screener(inForce.lists) })
     cache.value.withLock { $0 = built }
     return built
   }

@@ -6,9 +6,9 @@ import JSON
 import Onboarding
 import Records
 
-/// Holding a case that has been checked against lists that came later.
+/// Screening a checked case again, against lists that came later.
 extension Checker {
-  /// A pass over every case can take long, and a decision must not be made on yesterday's lists meanwhile.
+  /// A rescreening pass can take long, and a decision must not be made on yesterday's lists meanwhile.
   package func screenIfStale(_ stored: StoredSession) async throws -> StoredSession {
     guard stored.session.status == .inReview, let step = stored.session.step(.identity),
       case let assessor = try await context.current().assessor,
@@ -29,7 +29,7 @@ extension Checker {
     }
   }
 
-  /// Applies a rule about later checks, unless the case was submitted again since they were made.
+  /// Applies the result of later checks, unless the case was submitted again since they were made.
   @discardableResult
   package func revise(_ stored: StoredSession, by assessor: Assessor, _ rule: (inout Session) -> Act?)
     async throws

@@ -9,23 +9,25 @@ import PictureWorker
 import Records
 import Synchronization
 
-/// Runs the checks on what has been submitted. The work is found from the sessions' status, and its result is
-/// guarded like any other change, so any appliance can pick up what a dead one left, and only one result counts.
+/// Runs the checks on submitted sessions. The work is found from the sessions' status, and its result is
+/// guarded like any other change, so any appliance can pick up what a dead one left, and only one result
+/// counts.
 package final class Checker: Sendable {
   private typealias Run = Task<Void, any Error>
 
-  /// Enough to share commits, and few enough to leave customers their connections.
-  private static let atOnce = 16
-  private static let pageSize = 4 * atOnce
+  /// How many cases are checked at once: enough to share commits, and few enough to leave connections for
+  /// others.
+  private static let concurrency = 16
+  private static let pageSize = 4 * concurrency
 
   package let alerts: Alerts
   let context: CheckContext
   package let sessions: Sessions
   package let loop: EventLoop
   private let uploads: Uploads
-  private let room = FairSemaphore(places: atOnce)
-  /// By case, so that none is checked twice at once here.
-  private let inHand = Mutex<[String: Run]>([:])
+  private let room = FairSemaphore(places: concurrency)
+  /// The runs under way, by case, so that this process checks none twice at once.
+  private let running = Mutex<[String: Run]>([:])
 
   package var pictureWorker: PictureWorker? { context.pictureWorker }
 
@@ -39,17 +41,19 @@ package final class Checker: Sendable {
 
   package func use(_ settings: CheckSettings) { context.use(settings) }
 
-  /// Spares a submission the wait for the next sweep.
+  /// Starts a submission's checks now, without waiting for the next sweep.
   package func announce(_ id: String) {
-    guard inHand.withLock({ $0.count }) < 1024, case (let run, isNew: true) = begin(id) else { return }
+    guard running.withLock({ $0.count }) < 1024, case (let run, isNew: true) = begin(id) else { return }
     loop.spawn { await self.report(run) }
   }
 
-  /// Checks all that waits, whoever took it in.
+  /// Checks every submission that waits, whichever appliance received it.
   package func sweep() async throws {
-    var (filter, cursor) = (CaseFilter(), CaseCursor?.none)
-    // What is younger is most likely in hand, here or on another appliance, where pictures take seconds.
-    (filter.status, filter.submittedBefore) = (.submitted, .now - .milliseconds(250))
+    var filter = CaseFilter()
+    var cursor = CaseCursor?.none
+    // A younger submission is most likely being checked, here or on another appliance.
+    filter.status = .submitted
+    filter.submittedBefore = .now - .milliseconds(250)
     let latest = Timestamp.now - .seconds(pictureWorker == nil ? 0 : 10)
     repeat {
       let page = try await sessions.cases(filter, after: cursor, limit: Self.pageSize)
@@ -61,24 +65,24 @@ package final class Checker: Sendable {
       let runs = waiting.filter { $0.session.submittedAt ?? latest <= latest }.map { begin($0.id, as: $0) }
       for (run, isNew) in runs where isNew { await report(run) }
       cursor = page.next
-    } while cursor != nil && !Task.isCancelled && inHand.withLock({ $0.count }) < Self.pageSize
+    } while cursor != nil && !Task.isCancelled && running.withLock({ $0.count }) < Self.pageSize
   }
 
-  /// Returns once the case is checked, be it by a run that had already begun.
+  /// Returns once the case is checked, joining a run that has already begun.
   func awaitChecks(of stored: StoredSession) async throws { try await begin(stored.id, as: stored).run.value }
 
   private func begin(_ id: String, as known: StoredSession? = nil) -> (run: Run, isNew: Bool) {
-    inHand.withLock { inHand in
-      if let run = inHand[id] { return (run, false) }
+    running.withLock { running in
+      if let run = running[id] { return (run, false) }
       let run = Task(executorPreference: loop) {
-        defer { self.inHand.withLock { $0[id] = nil } }
+        defer { self.running.withLock { $0[id] = nil } }
         try await self.room.pass(on: self.loop, until: .never) {
           if let stored = known == nil ? try await self.sessions.read(id) : known {
             try await self.check(stored)
           }
         }
       }
-      inHand[id] = run
+      running[id] = run
       return (run, true)
     }
   }
@@ -93,12 +97,13 @@ package final class Checker: Sendable {
       if let current = try await sessions.read(stored.id) { try await check(current) }
       return
     }
-    // After the session was read: a list that comes later will find this case when it screens them all.
+    // Read the lists after the session: a list that comes later will find this case in its rescreening pass.
     let assessor = try await context.current().assessor
     try await context.adopt(assessor.policy)
     guard let (measured, submission) = try await gather(stored, withPictures: true) else { return }
-    let twins = try await sessions.allTwins(of: measured, reporting: alerts.reportOnce)
-    let assessment = try await assess(submission, of: measured, among: twins, by: assessor)
+    let possibleDuplicates = try await sessions.allPossibleDuplicates(
+      of: measured, reporting: alerts.reportOnce)
+    let assessment = try await assess(submission, of: measured, among: possibleDuplicates, by: assessor)
     var isOurs = false
     let checked = try await sessions.change(measured, by: .system) { session in
       let act = session.round == stored.session.round ? session.completeChecks(assessment) : nil
@@ -113,7 +118,7 @@ package final class Checker: Sendable {
     }
   }
 
-  /// Gives the session again, since measuring its frames changes it. Nil if it no longer needs these checks.
+  /// Also returns the session, since measuring its frames changes it. Nil if it no longer needs these checks.
   func gather(_ stored: StoredSession, withPictures: Bool) async throws -> (StoredSession, Submission)? {
     let steps = [.identity, .document, .nfc].compactMap(stored.session.step)
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
@@ -133,9 +138,9 @@ package final class Checker: Sendable {
         ? session.keepFrameHashes(pictures.frameHashes) : nil
     }
     let files = liveness.uploads.compactMap(stored.session.evidence)
-    let marks =
+    let terms =
       files.map { IndexTerm(.picture, $0.sha256.hex) } + pictures.frameHashes.map { IndexTerm(.frame, $0) }
-    let others = try await sessions.allOthers(than: stored, markedWith: marks, reporting: alerts.reportOnce)
+    let others = try await sessions.allOthers(than: stored, sharing: terms, reporting: alerts.reportOnce)
     await alerts.genuine(others)
     submission.pictures.frameCandidates = others.map { try? $0.get().session }
     return (measured, submission)
@@ -146,8 +151,10 @@ package final class Checker: Sendable {
     by assessor: Assessor
   ) async throws -> Assessment {
     await alerts.genuine(found)
-    let twins = found.map { try? $0.get().session }
+    let possibleDuplicates = found.map { try? $0.get().session }
     let attempts = try await sessions.attempts(before: stored, within: assessor.policy.velocity.window)
-    return try await offLoop { assessor.assess(submission, among: twins, attempts: attempts, at: .now) }
+    return try await offLoop {
+      assessor.assess(submission, among: possibleDuplicates, attempts: attempts, at: .now)
+    }
   }
 }

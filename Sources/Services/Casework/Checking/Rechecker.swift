@@ -7,10 +7,10 @@ import Onboarding
 import PictureWorker
 import Records
 
-/// Makes again the checks that could not run, once what they need is there. It takes one case at a time, so new
-/// submissions keep most of the picture worker.
+/// Runs again the checks that could not run, once what they need is available. It takes one case at a time, so
+/// new submissions keep most of the picture worker.
 package struct Rechecker: Sendable {
-  /// A picture that wears the worker out is not given to it for ever.
+  /// A picture that keeps failing in the worker is given up after this many attempts.
   private static let mostFailures = 3
 
   private let checker: Checker
@@ -25,7 +25,7 @@ package struct Rechecker: Sendable {
     queue = stores.rechecks
   }
 
-  /// Each kind of wait has its turn, so a long backlog of one holds up no other.
+  /// Takes each kind of need in turn, so a long backlog of one holds up no other.
   package func catchUp() async throws {
     while !Task.isCancelled {
       try log.requireRunning()
@@ -76,12 +76,13 @@ package struct Rechecker: Sendable {
     let assessor = try await checker.context.current().assessor
     guard let (measured, submission) = try await checker.gather(stored, withPictures: session.needsPictures)
     else { return session }
-    // Of two twins the later one is flagged, now as at the submission.
-    let earlierTwins = try await sessions.allTwins(of: measured, reporting: checker.alerts.reportOnce).filter
-    {
+    // Of two duplicates only the later is flagged, as at submission.
+    let earlierDuplicates = try await sessions.allPossibleDuplicates(
+      of: measured, reporting: checker.alerts.reportOnce
+    ).filter {
       (try? $0.get().session.submittedAt) ?? session.openedAt <= session.submittedAt ?? session.openedAt
     }
-    let run = try await checker.assess(submission, of: measured, among: earlierTwins, by: assessor)
+    let run = try await checker.assess(submission, of: measured, among: earlierDuplicates, by: assessor)
     return try await checker.revise(measured, by: assessor) {
       assessor.revise(&$0, as: submission.identity, with: run)
     }.result.session
@@ -97,7 +98,7 @@ package struct Rechecker: Sendable {
 }
 
 extension Session {
-  /// A settled case whose pictures were all judged does not cost the worker's time again.
+  /// False for a decided case whose pictures were all analysed, which need not go to the worker again.
   fileprivate var needsPictures: Bool {
     if status == .approved, hasLostSubmission { return false }
     return status == .inReview || assessment?.findings.contains { $0.awaits != nil } ?? true

@@ -7,7 +7,7 @@ import Ledger
 import Onboarding
 import Records
 
-/// Holds every customer, and every case in review, against the lists each time they change.
+/// Screens every customer, and every case in review, each time the lists change.
 package struct Rescreener: Sendable {
   private static let pageSize = 200
 
@@ -31,12 +31,12 @@ package struct Rescreener: Sendable {
 
   /// False if nothing is left, or another appliance has the page.
   private func screenNextPage() async throws -> Bool {
-    // Read before the lists, so that it is never from later ones than ours.
+    // Read the progress before the lists, so that it is never from later lists than ours.
     let saved = try await store.saved()
-    let (edition, assessor) = try await checker.context.current()
-    var progress = store.progress(saved, for: edition)
-    CheckMetrics.rescreening.set(edition < 0 || progress.isDone ? 0 : 1)
-    guard edition >= 0 else { return false }
+    let (listChange, assessor) = try await checker.context.current()
+    var progress = store.progress(saved, for: listChange)
+    CheckMetrics.rescreening.set(listChange < 0 || progress.isDone ? 0 : 1)
+    guard listChange >= 0 else { return false }
     guard !progress.isDone || !progress.owed.isEmpty else { return false }
     // Before the claim, so that an appliance which cannot do the work leaves it to one that can.
     try log.requireRunning()
@@ -64,7 +64,7 @@ package struct Rescreener: Sendable {
     if progress.isDone { try await logEnd(of: progress, by: assessor) }
   }
 
-  /// Every row is opened, whatever its status says, so that a forged, older or missing one cannot slip by.
+  /// Every row is verified, whatever its status says, so that a forged, older or missing one cannot slip by.
   private func screen(_ ids: [String], by assessor: Assessor, _ progress: inout RescreeningProgress)
     async throws
   {
@@ -85,12 +85,14 @@ package struct Rescreener: Sendable {
   }
 
   /// Whether there was a hit; nil if the session is not one to screen.
-  private func screen(_ found: StoredSession, _ sealed: Bytes?, by assessor: Assessor) async throws -> Bool? {
+  private func screen(_ found: StoredSession, _ ciphertext: Bytes?, by assessor: Assessor) async throws
+    -> Bool?
+  {
     var stored = found
     guard stored.session.status == .submitted || stored.session.isScreenedAgain,
       let step = stored.session.step(.identity)
     else { return nil }
-    var content = stored.decrypt(sealed, as: step)
+    var content = stored.decrypt(ciphertext, as: step)
     // The session may have moved on between the two queries.
     if content == nil { content = try await sessions.rawContents(of: [step], in: stored).first }
     guard let content else { throw stored.altered(.identity) }

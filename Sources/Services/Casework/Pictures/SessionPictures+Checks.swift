@@ -9,7 +9,7 @@ import Records
 
 /// The pictures of a submission, for its checks.
 extension SessionPictures {
-  /// Nil if another appliance has checked the case while it waited its turn.
+  /// Nil if another appliance has checked the case while it waited for the worker.
   func examine(_ submission: Submission, sessions: Sessions, alerts: Alerts) async throws
     -> SubmittedPictures?
   {
@@ -25,7 +25,7 @@ extension SessionPictures {
       do {
         return try await measureAll(of: submission, status, by: turns.run)
       } catch let fault as Tampering {
-        // Another try would meet the same damage, and no agent would ever see the case.
+        // Raise an alert and go on: a retry would meet the same damage, and no agent would ever see the case.
         await alerts.report(fault)
         var unseen = SubmittedPictures(otherwise: .failed)
         unseen.models = status.models
@@ -52,7 +52,7 @@ extension SessionPictures {
     for frame in files(of: .liveness) {
       let look = try await measure(source(of: frame), as: .frame, by: scheduler)
       pictures.results[.liveness, default: []].append(look)
-      // Thirty frames that each wear the worker out would cost thirty times as much, for the same result.
+      // Stop at the first frame that the worker fails on: the others would cost as much, for the same result.
       guard look.wasJudged else { break }
     }
     return pictures

@@ -28,8 +28,8 @@ package struct SessionPictures {
     self.loop = loop
   }
 
-  /// What the customer should know of a step's pictures while they can still take them again. Whatever goes wrong
-  /// here costs only the advice: the checks meet the same pictures later.
+  /// Warnings about a step's pictures, while the customer can still take them again. A failure here loses only
+  /// the warnings: the checks analyse the same pictures later.
   package func warnings(about input: StepInput, in session: Session) async -> [String] {
     let files = input.uploads.compactMap { session.evidence($0.id) }
     let looks = try? await unlessUnavailable {
@@ -44,7 +44,7 @@ package struct SessionPictures {
     return Flaw.warnings(about: input.name, looks ?? [])
   }
 
-  /// Throws a `PictureFault` if there is none to be had.
+  /// The picture as a JPEG for staff. Throws a `PictureFault` if the worker gives none.
   package func rendition(of picture: PictureSource, side: Int, page: Int) async throws
     -> PictureWorker.Rendition
   {
@@ -68,7 +68,8 @@ package struct SessionPictures {
     }
   }
 
-  /// The back is searched only for what the front did not have, but for `everyFace`: it may be another person's.
+  /// The back is searched only for what the front did not have. `everyFace` searches it for a face all the
+  /// same, since it may be another person's.
   func measure(sides: [Evidence], readingMRZ: Bool, everyFace: Bool = false, by scheduler: Scheduler)
     async throws -> [PictureResult]
   {
@@ -84,7 +85,7 @@ package struct SessionPictures {
     return looks
   }
 
-  /// For people, who cannot wait for a worker that is stalled or has no place for them.
+  /// For work that a person waits for: it gives up at once if the worker is stalled or has no free slot.
   private func unlessUnavailable<Value>(_ work: () async throws -> Value) async throws -> Value {
     guard !worker.isStalled else { throw PictureFault.unavailable }
     do { return try await work() } catch is TimedOut { throw PictureFault.unavailable }

@@ -33,7 +33,7 @@ package struct SessionUploads {
       throw Refusal.uploadTooLarge(limit: policy.limits.uploadBytes)
     }
     guard length > 0 else { throw Refusal.emptyUpload }
-    return try await uploads.create(length: length, in: stored, limits: policy.limits, once: key)
+    return try await uploads.create(length: length, in: stored, limits: policy.limits, idempotencyKey: key)
   }
 
   package func progress(of id: String) async throws -> Upload {
@@ -59,7 +59,8 @@ package struct SessionUploads {
     let upload = try await existing(id)
     try stored.session.requireDraft()
     if upload.isWhole {
-      // Through the log, so that a request still recording this upload cannot bring it back without its bytes.
+      // Delete it through the log, so that a request that is still recording this upload cannot bring it back
+      // without its bytes.
       try await sessions.change(complete(upload), by: .customer) {
         try $0.removeEvidence(id: upload.id, policy: policy)
       }

@@ -19,9 +19,8 @@ struct UploadInspection: Sendable {
   }
 }
 
-/// How far this process has inspected each unfinished upload, so that one sent in many requests is not read back
-/// from the database, and a reading that is cut goes on where it stopped. Acknowledged bytes never change, and
-/// nothing else is kept here.
+/// A cache of how far this process has inspected each unfinished upload, so that one sent in many requests is
+/// not read back from the database. It holds only acknowledged bytes, which never change.
 final class UploadInspections: Sendable {
   private let kept = Mutex(BoundedCache<String, UploadInspection>(capacity: 4096))
 
@@ -31,7 +30,7 @@ final class UploadInspections: Sendable {
   }
 
   func keep(_ inspection: UploadInspection, of upload: Upload) {
-    // Until then the probe holds the file's first bytes, and they are quick to read again.
+    // Until it has read the headers, the probe holds the file's first bytes, which are quick to read again.
     guard inspection.probe.hasReadHeaders, inspection.position <= upload.received else { return }
     kept.withLock { $0.insert(inspection, for: upload.id) }
   }

@@ -4,16 +4,16 @@ import Onboarding
 
 /// What this process knows of the uploads under way. It is shared by all loops and outlives a reload.
 package final class UploadMeter: Sendable {
-  /// A session writes one piece of an upload at a time, so many uploads at once weigh no more than one.
+  /// A session writes one piece of an upload at a time, so many uploads at once cost no more than one.
   package let turns = FairSemaphore(places: .max)
   let inspections = UploadInspections()
   private let uploadBytes = TokenBuckets<String>()
 
   package init() {}
 
-  /// Counts bytes as they are written, whatever becomes of them: deleting an upload gives its room back, but not
-  /// the work. A session may write `session_bytes` twice over, and then once more each hour. `ahead` are bytes that
-  /// are still to come, and must fit too.
+  /// Counts bytes as they are written, even if they are later deleted, since the work was done. A session may
+  /// write twice `session_bytes`, and then as much again each hour. `ahead` are bytes that are still to come,
+  /// and must fit too.
   package func payForUpload(
     of count: Int, ahead: Int = 0, in session: String, within limits: Limits, at time: Deadline = .now
   ) throws(Refusal) {

@@ -17,7 +17,8 @@ package struct UploadChecksum {
     else {
       throw Refusal.malformedChecksum
     }
-    (hash, self.expected) = (Checksum(algorithm), expected)
+    hash = Checksum(algorithm)
+    self.expected = expected
   }
 }
 
@@ -50,7 +51,8 @@ extension SessionUploads {
     let limits = policy.limits
     try meter.payForUpload(of: 0, ahead: body.length ?? room, in: stored.id, within: limits)
     var inspection = inspections.latest(of: writer.upload, within: limits)
-    var (pending, flushAt) = (Bytes(), Deadline.never)
+    var pending = Bytes()
+    var flushAt = Deadline.never
     func flush(staged: Bool) async throws {
       guard !pending.isEmpty else { return }
       try meter.payForUpload(of: pending.count, in: stored.id, within: limits)
@@ -82,9 +84,11 @@ extension SessionUploads {
 
     while let piece = try await next() {
       guard writer.position + pending.count + piece.count <= writer.upload.length else { throw tooLong }
-      // Before the piece is added, so that the last write, which settles the staged ones, is never empty.
+      // Flush before adding the piece, so that the last write, which acknowledges the staged ones, is never
+      // empty.
       if pending.count + piece.count > UploadWriter.chunkSize { try await flush(staged: true) }
-      // A phone can die without closing. Its bytes are saved soon, so that its retry's HEAD already counts them.
+      // A phone can vanish without closing the connection. Save its bytes soon, so that its retry's HEAD counts
+      // them.
       if flushAt == .never, checksum == nil { flushAt = .after(.milliseconds(250)) }
       pending += piece
       checksum?.hash.add(piece)
@@ -139,7 +143,7 @@ extension SessionUploads {
     }
   }
 
-  /// A file of the wrong type or size can never be finished, so it gives its room back.
+  /// A file of the wrong type or size can never be finished, so it is discarded, which frees its quota.
   private func discardingIfRefused<Value>(_ upload: Upload, _ inspect: () async throws -> Value) async throws
     -> Value
   {

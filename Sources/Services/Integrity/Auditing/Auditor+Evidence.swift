@@ -5,7 +5,7 @@ import Onboarding
 import Records
 
 extension Auditor {
-  /// Finds that each of a session's files is there, and reads back those that `isRead` chooses.
+  /// Checks that each of a session's files is there, and reads back those that `isRead` chooses.
   mutating func checkEvidence(of stored: StoredSession, reading isRead: (String) -> Bool) async throws {
     let uploads = uploads
     let sessions = sessions

@@ -4,7 +4,7 @@ extension Auditor {
   /// Reads back every version that was ever in force.
   mutating func checkLists(_ history: ListHistory) async throws {
     let expected = history.expected
-    // A restore excuses a version that it found lost, but not while that version is in force.
+    // A version that a restore recorded as lost is no finding, unless it is in force.
     let lost = history.inForce.values.filter { list in !expected.contains { $0.version == list.version } }
     for list in expected + lost {
       report.listVersions += 1

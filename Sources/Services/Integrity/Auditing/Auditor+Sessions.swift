@@ -50,7 +50,8 @@ extension Auditor {
     try await checkContent(of: stored, logSize: logSize)
   }
 
-  /// The next check will go through its chain; this one holds it against its own entry.
+  /// A session that changed during the check is verified against its own last entry. The next check verifies
+  /// its chain.
   private func wasChangedDuringCheck(_ stored: StoredSession) async throws -> Bool {
     try keys.reload()
     do {
@@ -65,7 +66,7 @@ extension Auditor {
   private mutating func checkContent(of stored: StoredSession, logSize: Int) async throws {
     let sessions = sessions
     _ = try await report.noting(.cases) { try await sessions.disclosures(of: stored) }
-    _ = try await report.noting(.cases) { try await sessions.requireMarks(of: stored) }
+    _ = try await report.noting(.cases) { try await sessions.requireBlindIndexes(of: stored) }
     let rotation = EvidenceRotation(logSize: logSize, at: startedAt, key: keys.integrity)
     try await checkEvidence(of: stored) { [evidence] in
       evidence == .all || (evidence == .rotation && rotation.includes($0))

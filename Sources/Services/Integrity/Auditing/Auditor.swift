@@ -8,13 +8,13 @@ import Ledger
 import Records
 import WORMCopy
 
-/// `audit check`: holds the database's log against the signed head and the sealed copies, then every session
-/// against the log. It writes nothing there, so it works when the log has been stopped, and beside live traffic.
+/// `audit check`: verifies the database's log against the signed head and the WORM copy, then every session
+/// against the log. It writes nothing to the log, so it works when that is halted, and beside live traffic.
 package struct Auditor {
   package let keys: Keyring
   package let wormFolder: Path
   package let reader: LogReader
-  /// Without the index, since this check is what would find the index wrong.
+  /// These sessions are read without the index, so that the check does not depend on it.
   package let sessions: Sessions
   package let uploads: Uploads
   package let lists: ListStore
@@ -36,40 +36,41 @@ package struct Auditor {
     return auditor.report
   }
 
-  /// Gives the tally if the database's log is sound enough to hold sessions against.
+  /// Returns the tally if the database's log is sound enough to verify sessions against.
   private mutating func checkLog(on loop: EventLoop) async throws -> LogTally? {
     let keys = keys
     let reader = reader
     let wormFolder = wormFolder
-    // The folder first: what it holds was committed before the head is read.
-    var sealed = try await report.noting(.sealedCopies) { try Self.verifiedFolder(wormFolder, keys: keys) }
+    // Read the WORM copy first, so that all it holds was committed before the head is read.
+    var archived = try await report.noting(.wormCopy) { try Self.verifiedFolder(wormFolder, keys: keys) }
     try keys.reload()
     let read = try await report.noting(.log) { try await reader.head(keys: keys) }
     let head = read?.head
-    if let folder = sealed, let head {
+    if let folder = archived, let head {
       if try await isAbandoned(folder, under: head) {
-        sealed = nil
+        archived = nil
       } else if folder.frontier.size > head.size {
         let sizes = "it has \(head.size) entries, and \(folder.frontier.size) were sealed"
         report.add(.log, "the log was rolled back: \(sizes)", entry: head.size)
       }
     }
-    guard let size = head?.size ?? sealed?.frontier.size else { return nil }
-    (report.entries, report.sealedEntries) = (size, sealed?.frontier.size ?? 0)
+    guard let size = head?.size ?? archived?.frontier.size else { return nil }
+    report.entries = size
+    report.archivedEntries = archived?.frontier.size ?? 0
 
-    let tally = try await tallyEntries(below: size, against: sealed)
+    let tally = try await tallyEntries(below: size, against: archived)
     if let read, read.lastIndex >= size {
       report.add(
         .log, "entry \(read.lastIndex) lies beyond the signed head, so the appliance did not write it",
         entry: read.lastIndex)
     }
     if let tally, let head, tally.tree != head.frontier {
-      let range = "from \(min(report.sealedEntries, size)) to \(size - 1)"
+      let range = "from \(min(report.archivedEntries, size)) to \(size - 1)"
       report.add(.log, "the entries do not give the signed root: one \(range) was changed")
       return nil
     }
     report.finish(.log)
-    if let sealed { try await requireSealing(of: size, after: sealed, on: loop) }
+    if let archived { try await requireArchiving(of: size, after: archived, on: loop) }
     return tally
   }
 
@@ -82,32 +83,35 @@ package struct Auditor {
     return folder
   }
 
-  /// A folder whose branch a restore gave up takes the log up again when its appliance starts.
+  /// A folder that ends on entries that a restore abandoned is no finding: it catches up when its appliance
+  /// starts.
   private func isAbandoned(_ folder: WORMFolder, under head: LogHead) async throws -> Bool {
     do { return try await reader.fork(from: folder.frontier, in: head.frontier) != nil } catch is Tampering {
       return false
     }
   }
 
-  /// Nil at the first entry at fault: all that follows from it would only repeat the finding.
-  private mutating func tallyEntries(below size: Int, against sealed: WORMFolder?) async throws -> LogTally? {
-    var (tally, copies) = (LogTally(), sealed.map { WORMLines($0) })
-    let sealedSize = sealed?.frontier.size ?? 0
+  /// Stops, and returns nil, at the first entry at fault, since all that follows would only repeat the finding.
+  private mutating func tallyEntries(below size: Int, against archived: WORMFolder?) async throws -> LogTally?
+  {
+    var tally = LogTally()
+    var copies = archived.map { WORMLines($0) }
+    let archivedSize = archived?.frontier.size ?? 0
     while tally.tree.size < size {
       let start = tally.tree.size
-      // From far below zero at first, to meet a row put before the log's start.
+      // The first page starts far below zero, to find a row inserted before the log's start.
       let rows = try await reader.filedLines(from: start == 0 ? Int.min : start, below: size)
       for position in 0..<max(1, rows.count) {
         let index = start + position
-        let copy = index < sealedSize ? try copies?.next() : nil
+        let copy = index < archivedSize ? try copies?.next() : nil
         if let fault = try Self.fault(
-          in: rows.dropFirst(position).first, at: index, sealed: copy, tally: &tally)
+          in: rows.dropFirst(position).first, at: index, archived: copy, tally: &tally)
         {
           report.add(.log, fault, entry: index)
           return nil
         }
       }
-      guard try await checkSubtrees(exchange(&tally.subtrees, with: []), sealedSize: sealedSize) else {
+      guard try await checkSubtrees(exchange(&tally.subtrees, with: []), archivedSize: archivedSize) else {
         return nil
       }
     }
@@ -115,14 +119,14 @@ package struct Auditor {
   }
 
   private static func fault(
-    in row: LogReader.FiledLine?, at index: Int, sealed: ArraySlice<UInt8>?, tally: inout LogTally
+    in row: LogReader.FiledLine?, at index: Int, archived: ArraySlice<UInt8>?, tally: inout LogTally
   )
     throws -> String?
   {
     guard let row, row.index <= index else { return "entry \(index) is missing" }
     guard row.index == index else { return "a row was put before entry \(index)" }
     let line = row.line
-    if let sealed, !sealed.elementsEqual(line) { return "entry \(index) differs from its sealed copy" }
+    if let archived, !archived.elementsEqual(line) { return "entry \(index) differs from its sealed copy" }
     guard let entry = tally.add(line) else { return "the row of entry \(index) does not hold that entry" }
     guard row.type == entry.typeName, row.session == entry.session else {
       return "entry \(index) is filed under another type or session than its own"
@@ -130,8 +134,9 @@ package struct Auditor {
     return nil
   }
 
-  /// Where no sealed copy says which entry was changed, the stored hashes narrow it down to sixteen.
-  private mutating func checkSubtrees(_ expected: [(id: Subtree, hash: Digest)], sealedSize: Int) async throws
+  /// Where no WORM copy says which entry was changed, the stored hashes narrow it down to sixteen.
+  private mutating func checkSubtrees(_ expected: [(id: Subtree, hash: Digest)], archivedSize: Int)
+    async throws
     -> Bool
   {
     let reader = reader
@@ -140,17 +145,19 @@ package struct Auditor {
     guard let leaves = zip(expected, stored).first(where: { $0.hash != $1 })?.0.id.leaves else { return true }
     let range = "\(leaves.lowerBound) to \(leaves.upperBound - 1)"
     let fault =
-      leaves.upperBound <= sealedSize
+      leaves.upperBound <= archivedSize
       ? "the stored hash over entries \(range)" : "an entry from \(range), or their stored hash,"
     report.add(.log, "\(fault) was changed", entry: leaves.lowerBound)
     return false
   }
 
-  /// A running appliance is never more than a moment behind, and one that stopped cleanly is not behind at all.
-  private mutating func requireSealing(of size: Int, after first: WORMFolder, on loop: EventLoop)
+  /// Checks that the WORM copy keeps up. A running appliance is only a moment behind, and one that stopped
+  /// cleanly not at all.
+  private mutating func requireArchiving(of size: Int, after first: WORMFolder, on loop: EventLoop)
     async throws
   {
-    var (folder, deadline) = (first, Deadline.after(.seconds(3)))
+    var folder = first
+    var deadline = Deadline.after(.seconds(3))
     while folder.frontier.size < size, !deadline.hasPassed {
       await loop.sleep(for: .milliseconds(100))
       try keys.reload()
@@ -160,8 +167,8 @@ package struct Auditor {
     }
     if case let first = folder.frontier.size, first < size {
       let advice = "its files were cut or removed, or its appliance is not running"
-      report.add(.sealedCopies, "\(folder.path) lacks the entries from \(first) on: \(advice)", entry: first)
+      report.add(.wormCopy, "\(folder.path) lacks the entries from \(first) on: \(advice)", entry: first)
     }
-    report.finish(.sealedCopies)
+    report.finish(.wormCopy)
   }
 }

@@ -5,7 +5,7 @@ import JSON
 /// What `audit check` found.
 package struct CheckReport: Sendable {
   package enum Part: String, CaseIterable, Sendable {
-    case sealedCopies = "sealed_copies"
+    case wormCopy = "sealed_copies"
     case log, cases, evidence, lists
   }
 
@@ -21,10 +21,10 @@ package struct CheckReport: Sendable {
     package let session: String?
   }
 
-  /// The first hundred.
+  /// The first hundred findings.
   package private(set) var findings: [Finding] = []
   package private(set) var findingCount = 0
-  package internal(set) var (entries, sealedEntries, sessions, files, listVersions) = (0, 0, 0, 0, 0)
+  package internal(set) var (entries, archivedEntries, sessions, files, listVersions) = (0, 0, 0, 0, 0)
   /// Of `files`, those that were read back and not only found.
   package internal(set) var filesRead = 0
   private var results: [Part: Result] = [:]
@@ -34,13 +34,14 @@ package struct CheckReport: Sendable {
   package mutating func finish(_ part: Part) { results[part] = results[part] ?? .pass }
 
   package mutating func add(_ part: Part, _ description: String, entry: Int? = nil, session: String? = nil) {
-    (results[part], findingCount) = (.fail, findingCount + 1)
+    results[part] = .fail
+    findingCount = findingCount + 1
     if findings.count < 100 {
       findings.append(Finding(part: part, description: description, entry: entry, session: session))
     }
   }
 
-  /// Runs a step whose finding must not end the check.
+  /// Runs one step of the check. A fault that it throws becomes a finding, and the check goes on.
   mutating func noting<Value>(_ part: Part, _ step: () async throws -> Value) async throws -> Value? {
     do {
       return try await step()
@@ -59,7 +60,7 @@ extension CheckReport {
     return [
       "valid": findingCount == 0,
       "checks": JSON.object(Part.allCases.map { JSON.Member($0.rawValue, result(of: $0).json) }),
-      "entries": entries, "sealed_entries": sealedEntries, "sessions": sessions, "files": files,
+      "entries": entries, "sealed_entries": archivedEntries, "sessions": sessions, "files": files,
       "files_read": filesRead,
       "list_versions": listVersions, "finding_count": findingCount, "findings": findings,
     ]

@@ -9,14 +9,14 @@ package enum EvidenceScope: Sendable {
   case none
 }
 
-/// Gives each file a day, so that checks run daily read every one within 32 days. It keeps no state, which the DBA
-/// could put back, and it is keyed, so the DBA cannot tell which files come next.
+/// Gives each file a day, so that daily checks read every one within 32 days. It keeps no state that the DBA
+/// could roll back, and it is keyed, so the DBA cannot tell which files come next.
 struct EvidenceRotation {
   static let longestCycle = 32
   /// About two thousand cases.
   private static let entriesPerDay = 50_000
 
-  /// A power of two, so a file's day in the longest cycle stays one of its days as the cycle grows.
+  /// In days. It is a power of two, so a file's days in a longer cycle are among its days in a shorter one.
   let cycle: Int
   private let day: Int
   private let key: SecretKey

@@ -8,7 +8,7 @@ import WORMCopy
 package final class ArchiveBacklog: Sendable {
   private struct State {
     /// Nil until the folder has been read.
-    var sealedSize: Int?
+    var archivedSize: Int?
     var committedSize = 0
     /// When archiving last made progress; nil while nothing waits.
     var waitingSince: Deadline?
@@ -46,7 +46,7 @@ package final class ArchiveBacklog: Sendable {
       let lag = state.lag(at: now)
       state.committedSize = size
       state.pausedSince = nil
-      if size > state.sealedSize ?? 0 || state.waitingSince != nil {
+      if size > state.archivedSize ?? 0 || state.waitingSince != nil {
         state.waitingSince = now + (.zero - lag)
       }
     }
@@ -70,10 +70,10 @@ package final class ArchiveBacklog: Sendable {
     }
   }
 
-  package func sealed(upTo size: Int) {
+  package func didArchive(upTo size: Int) {
     state.withLock { state in
-      guard state.sealedSize != size else { return }
-      state.sealedSize = size
+      guard state.archivedSize != size else { return }
+      state.archivedSize = size
       state.waitingSince = size < state.committedSize ? .now : nil
       state.batches.removeAll { $0.head.size <= size }
       state.lineCount = state.batches.reduce(0) { $0 + $1.lines.count }
@@ -84,8 +84,8 @@ package final class ArchiveBacklog: Sendable {
 
   func requireWithinLag(at now: Deadline = .now) throws {
     guard let longestLag else { return }
-    let (sealedSize, lag) = state.withLock { ($0.sealedSize, $0.lag(at: now)) }
-    guard sealedSize != nil else {
+    let (archivedSize, lag) = state.withLock { ($0.archivedSize, $0.lag(at: now)) }
+    guard archivedSize != nil else {
       throw ArchiveFault(
         "the sealed folder has not been read, so a rollback could not be noticed; nothing is written")
     }

@@ -18,29 +18,29 @@ final class ArchiveCopier: Sendable {
   }
 
   var checkpoint: Checkpoint? { position.withLock { $0.end?.checkpoint } }
-  var sealed: Frontier { position.withLock { $0.end?.frontier ?? Frontier() } }
+  var archived: Frontier { position.withLock { $0.end?.frontier ?? Frontier() } }
 
   func readFolder() async throws {
     guard let found = try await files.look() else { return }
     let before = position.withLock { exchange(&$0, with: found) }
-    log.require(extending: sealed)
-    log.backlog.sealed(upTo: sealed.size)
+    log.require(extending: archived)
+    log.backlog.didArchive(upTo: archived.size)
     // The next step copies them again, but an unmounted disk or a removed file must raise an alert.
-    if before.mayWrite, let size = before.end?.frontier.size, sealed.size < size {
-      throw ArchiveFault("the sealed folder had \(size) entries and now ends at \(sealed.size)")
+    if before.mayWrite, let size = before.end?.frontier.size, archived.size < size {
+      throw ArchiveFault("the sealed folder had \(size) entries and now ends at \(archived.size)")
     }
   }
 
   func takeStep() async throws {
     try await readFolder()
     // Our own lines go first, since they can be archived even if the database is away.
-    try await sealOwnLines()
+    try await archiveOwnLines()
     let head = try await log.inspect()
     guard position.withLock({ $0.mayWrite }) else { return }
-    let hasSealedOwnLines = try await sealOwnLines()
+    let hasArchivedOwnLines = try await archiveOwnLines()
     // The folder may already be past the head that was read, if this process has committed since.
-    var tree = sealed
-    guard tree.size < head.size || (tree != head.frontier && !hasSealedOwnLines) else { return }
+    var tree = archived
+    guard tree.size < head.size || (tree != head.frontier && !hasArchivedOwnLines) else { return }
     if try await !reader.does(head.frontier, extend: tree) {
       guard let common = try await reader.fork(from: tree, in: head.frontier) else {
         throw Tampering("the log no longer extends the \(tree.size) entries that were sealed")
@@ -52,12 +52,12 @@ final class ArchiveCopier: Sendable {
     }
     try await log.confirm(through: head.size - 1)
     let pause = Deadline.after(.seconds(1))
-    while tree.size < head.size, !pause.hasPassed { tree = try await sealPage(after: tree, under: head) }
+    while tree.size < head.size, !pause.hasPassed { tree = try await archivePage(after: tree, under: head) }
   }
 
   @discardableResult
-  private func sealOwnLines() async throws -> Bool {
-    guard position.withLock({ $0.mayWrite }), case let tree = sealed,
+  private func archiveOwnLines() async throws -> Bool {
+    guard position.withLock({ $0.mayWrite }), case let tree = archived,
       let (lines, head) = log.backlog.lines(following: tree.size), tree.appending(lines) == head.frontier
     else { return false }
     try await write(lines, after: tree, end: WORMEnd(frontier: head.frontier, checkpoint: head.checkpoint))
@@ -65,7 +65,7 @@ final class ArchiveCopier: Sendable {
   }
 
   /// Archives a page of entries from the database: those that another process wrote, or that predate this one.
-  private func sealPage(after tree: Frontier, under head: LogHead) async throws -> Frontier {
+  private func archivePage(after tree: Frontier, under head: LogHead) async throws -> Frontier {
     let lines = try await reader.lines(tree.size..<min(head.size, tree.size + LogReader.pageSize))
     let grown = tree.appending(lines)
     guard try await reader.does(head.frontier, extend: grown) else {
@@ -80,6 +80,6 @@ final class ArchiveCopier: Sendable {
   private func write(_ lines: [Bytes], after tree: Frontier, end: WORMEnd) async throws {
     try await files.append(lines, after: tree, under: end.checkpoint)
     position.withLock { $0 = WORMFiles.Position(end: end, mayWrite: true) }
-    log.backlog.sealed(upTo: end.frontier.size)
+    log.backlog.didArchive(upTo: end.frontier.size)
   }
 }

@@ -32,10 +32,10 @@ package final class Archiver: Sendable {
   /// Returns once the first `size` entries are archived. It gives up after three seconds without progress.
   package func waitUntilArchived(_ size: Int) async throws {
     var deadline = Deadline.after(.seconds(3))
-    while case let before = copier.sealed.size, before < size {
+    while case let before = copier.archived.size, before < size {
       guard !deadline.hasPassed else { throw ArchiveFault("entry \(before) was not sealed in time") }
       try await loop.wait(until: deadline + .seconds(1)) { try await self.step() }
-      if copier.sealed.size > before {
+      if copier.archived.size > before {
         deadline = .after(.seconds(3))
       } else {
         await loop.sleep(for: .milliseconds(25))

@@ -24,7 +24,7 @@ extension LogReader {
   /// The head, verified to cover every row, and to extend both the WORM copy and the last head seen (or to come
   /// from a restore that abandoned them). Take both values before the call, or a slow read could look like a
   /// rollback.
-  package func head(keys: Keyring, extending sealed: Frontier?, after known: LogHead?) async throws
+  package func head(keys: Keyring, extending archived: Frontier?, after known: LogHead?) async throws
     -> (head: LogHead, clockAgrees: Bool)
   {
     let row = try await headRow(withLeavesFrom: known?.size)
@@ -35,7 +35,7 @@ extension LogReader {
       throw Tampering(
         "the log's head is signed for \(head.size) entries, but its last row is entry \(lastIndex)")
     }
-    if let sealed { try await require(head, toExtend: sealed, that: "were sealed") }
+    if let archived { try await require(head, toExtend: archived, that: "were sealed") }
     if let seen = known?.frontier {
       var grown = seen
       for leaf in Digest.list(try row[rest + 4] ?? []) { grown.append(leaf) }

@@ -57,7 +57,8 @@ package struct LogReader: LogSource {
 
   package func hashes(of subtrees: [Subtree]) async throws -> [Digest] {
     let parts = subtrees.map(Self.storedParts)
-    let (leaves, inner) = (parts.joined().filter { $0.level == 0 }, parts.joined().filter { $0.level > 0 })
+    let leaves = parts.joined().filter { $0.level == 0 }
+    let inner = parts.joined().filter { $0.level > 0 }
     let rows = try await pool.run(
       """
       SELECT 0::bigint, index, \(Self.leaf)

@@ -42,9 +42,9 @@ struct Batch {
     case .signing(let new): signer = new
     case nil: break
     }
-    let edition = writes.lastIndex { $0.followsEdition != nil }.map { previous.size + $0 }
+    let listChange = writes.lastIndex { $0.followsListChange != nil }.map { previous.size + $0 }
     head = LogHead(
-      frontier, lastTime: time, masterKey: masterKey, listEdition: edition ?? previous.listEdition,
+      frontier, lastTime: time, masterKey: masterKey, lastListChange: listChange ?? previous.lastListChange,
       signer: signer)
   }
 
@@ -78,7 +78,7 @@ struct Batch {
         FROM head)
       \(storeSubtrees) \(opens ? Self.openSessions : nil)
       \(expected.contains { $0 != nil } ? Self.changeSessions : nil)
-      \(storeSteps) \(storeMarks) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
+      \(storeSteps) \(storeBlindIndexes) \(keepUploads) \(discardUploads) \(keepReplies) \(eraseContent)
       \(queueRechecks)
       SELECT (SELECT pg_current_xact_id()::xid FROM head), (SELECT string_agg(id, ' ') FROM losers)
       """
@@ -133,20 +133,20 @@ struct Batch {
       , steps AS (
         INSERT INTO vitakyc.steps (session, name, round, content)
         SELECT \(column: steps.map(\.session)), \(column: steps.map(\.name)), \(column: steps.map(\.slot)),
-          \(column: steps.map(\.sealed))
+          \(column: steps.map(\.ciphertext))
         FROM head
         ON CONFLICT (session, name, round) DO UPDATE SET content = excluded.content)
       """
   }
 
-  private var storeMarks: SQL? {
-    let marks = writes.flatMap { write in write.marks.map { (digest: $0, row: write.session!) } }
-    guard !marks.isEmpty else { return nil }
+  private var storeBlindIndexes: SQL? {
+    let indexes = writes.flatMap { write in write.blindIndexes.map { (digest: $0, row: write.session!) } }
+    guard !indexes.isEmpty else { return nil }
     return """
       , marks AS (
         INSERT INTO vitakyc.marks (digest, opened_at, session)
         SELECT marks.* FROM head, unnest(
-          \(array: marks.map(\.digest)), \(array: marks.map(\.row.openedAt)), \(array: marks.map(\.row.id)))
+          \(array: indexes.map(\.digest)), \(array: indexes.map(\.row.openedAt)), \(array: indexes.map(\.row.id)))
           AS marks
         ON CONFLICT DO NOTHING)
       """
@@ -195,7 +195,7 @@ struct Batch {
     return """
       , replies AS (
         INSERT INTO vitakyc.replies (key, reply)
-        SELECT replies.* FROM head, unnest(\(array: replies.map(\.key)), \(array: replies.map(\.sealed))) AS replies
+        SELECT replies.* FROM head, unnest(\(array: replies.map(\.key)), \(array: replies.map(\.ciphertext))) AS replies
         ON CONFLICT DO NOTHING)
       """
   }

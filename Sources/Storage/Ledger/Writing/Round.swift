@@ -55,7 +55,7 @@ struct Round {
   /// Drops a key that is already in use, and a change to the lists that was made from an older version of them.
   mutating func dropWhatIsOutdated(by head: LogHead) {
     if keyChange?.isInForce(under: head) == true { keyChange = nil }
-    pending.removeAll { $0.write.followsEdition ?? head.listEdition != head.listEdition }
+    pending.removeAll { $0.write.followsListChange ?? head.lastListChange != head.lastListChange }
   }
 
   /// Whether any was dropped.

@@ -53,7 +53,7 @@ package struct SessionRow: Sendable, Equatable {
   /// What no other write in the same batch may touch.
   package var claims: [Bytes] { lastEntry == nil ? [id.bytes, ownerDigest] : [id.bytes] }
 
-  package mutating func describe(_ session: Session, sealed record: Bytes) {
+  package mutating func describe(_ session: Session, ciphertext record: Bytes) {
     status = session.status.rawValue
     submittedAt = session.submittedAt
     self.record = record

@@ -4,11 +4,11 @@ import Basics
 /// The reply to an idempotent request, encrypted under the session's key.
 package struct KeptReply: Sendable {
   package let key: Bytes
-  package let sealed: Bytes
+  package let ciphertext: Bytes
 
-  package init(key: Bytes, sealed: Bytes) {
+  package init(key: Bytes, ciphertext: Bytes) {
     self.key = key
-    self.sealed = sealed
+    self.ciphertext = ciphertext
   }
 }
 
@@ -18,13 +18,13 @@ package struct Write: Sendable {
     package let session: String
     package let name: String
     package let slot: Int
-    package let sealed: Bytes
+    package let ciphertext: Bytes
 
-    package init(session: String, name: String, slot: Int, sealed: Bytes) {
+    package init(session: String, name: String, slot: Int, ciphertext: Bytes) {
       self.session = session
       self.name = name
       self.slot = slot
-      self.sealed = sealed
+      self.ciphertext = ciphertext
     }
   }
 
@@ -42,23 +42,24 @@ package struct Write: Sendable {
   /// What the session now waits for, if this change queues it to be checked again.
   package var recheck: String?
   /// The blind indexes that this change adds to the session.
-  package var marks: [Bytes] = []
+  package var blindIndexes: [Bytes] = []
   package var erasesContent = false
   package var reply: KeptReply?
   /// For a change to the lists: it takes effect only if this entry is still the last to have changed them.
-  package var followsEdition: Int?
+  package var followsListChange: Int?
 
   package init(
-    entry: EntryDraft, session: SessionRow? = nil, followsTransaction: Int? = nil, followsEdition: Int? = nil
+    entry: EntryDraft, session: SessionRow? = nil, followsTransaction: Int? = nil,
+    followsListChange: Int? = nil
   ) {
     self.entry = entry
     self.session = session
     self.followsTransaction = followsTransaction
-    self.followsEdition = followsEdition
+    self.followsListChange = followsListChange
   }
 
   /// What no other write in the same batch may touch.
-  var claims: [Bytes] { session?.claims ?? (followsEdition == nil ? [] : ["lists".bytes]) }
+  var claims: [Bytes] { session?.claims ?? (followsListChange == nil ? [] : ["lists".bytes]) }
 }
 
 package enum WriteOutcome: Sendable {

@@ -8,17 +8,18 @@ import Onboarding
 import Postgres
 
 extension Keyring {
-  package func digest(of mark: IndexTerm) -> Bytes {
-    Bytes(lookup.mac(Framed("mark").adding(mark.kind.rawValue).adding(mark.value)).bytes.prefix(16))
+  package func digest(of term: IndexTerm) -> Bytes {
+    Bytes(lookup.mac(Framed("mark").adding(term.kind.rawValue).adding(term.value)).bytes.prefix(16))
   }
 }
 
-/// Finding sessions by what they share. A mark commits with the submission, so of two twins that are submitted at
-/// once, at least the later sees the other.
+/// Finds sessions by their blind indexes. These commit with the submission, so of two duplicates that are
+/// submitted at once, at least the later sees the other.
 extension Sessions {
-  /// Other cases that may share something with this one. Each way of finding them has its own limit, and puts
-  /// the riskiest cases first, so that nobody can bury one under newer applications.
-  package func twins(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>] {
+  /// Other cases that may be duplicates of this one. Each way of finding them has its own limit, and puts the
+  /// riskiest cases first, so that nobody can bury one under newer applications.
+  package func possibleDuplicates(of stored: StoredSession) async throws -> [Result<StoredSession, Tampering>]
+  {
     let digests = stored.session.personalTerms.map(keys.digest)
     let holder = stored.session.holder?.indexTerms ?? []
     let birth = holder.first { $0.kind == .birth }.map(keys.digest)
@@ -50,14 +51,14 @@ extension Sessions {
     return try await examine(rows.map(SessionRow.init))
   }
 
-  /// The latest other sessions, whoever's they are, that bear any of these marks.
-  package func others(than stored: StoredSession, markedWith marks: [IndexTerm]) async throws
+  /// The latest other sessions, of any customer, that have any of these terms.
+  package func others(than stored: StoredSession, sharing terms: [IndexTerm]) async throws
     -> [Result<StoredSession, Tampering>]
   {
     let rows = try await pool.run(
       """
       SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE id = ANY (ARRAY (
-        SELECT session FROM unnest(\(array: marks.map(keys.digest))) AS own (digest), LATERAL (
+        SELECT session FROM unnest(\(array: terms.map(keys.digest))) AS own (digest), LATERAL (
           SELECT session FROM vitakyc.marks WHERE digest = own.digest AND session <> \(stored.id)
           ORDER BY opened_at DESC LIMIT 10) AS found
         GROUP BY session ORDER BY count(*) DESC LIMIT 20))
@@ -66,7 +67,7 @@ extension Sessions {
     return try await examine(rows.map(SessionRow.init))
   }
 
-  /// This session, and those opened in the `window` before its submission.
+  /// Counts this session, and those opened in the `window` before its submission.
   package func attempts(before stored: StoredSession, within window: Duration) async throws -> Attempts {
     let since = (stored.session.submittedAt ?? .now) - window
     let device = stored.session.device.fingerprint.map { keys.digest(of: IndexTerm(.device, $0)) }
@@ -79,12 +80,13 @@ extension Sessions {
           WHERE digest = \(device) AND opened_at >= \(since) AND session <> \(stored.id) LIMIT 9999) AS recent)
       """
     ).only()
-    let (byUser, fromDevice): (Int, Int) = try (row[0], row[1])
+    let byUser: Int = try row[0]
+    let fromDevice: Int = try row[1]
     return Attempts(byUser: byUser + 1, fromDevice: device.map { _ in fromDevice + 1 })
   }
 
-  /// A mark that was deleted would hide the case from a search.
-  package func requireMarks(of stored: StoredSession) async throws {
+  /// Throws if one of the session's blind indexes was deleted, which would hide the case from a search.
+  package func requireBlindIndexes(of stored: StoredSession) async throws {
     let names = stored.session.submittedAt == nil ? [] : stored.session.holder?.indexTerms ?? []
     guard case let digests = Set(names.union(stored.session.indexTerms).map(keys.digest)), !digests.isEmpty
     else {

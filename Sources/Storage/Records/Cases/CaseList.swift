@@ -44,8 +44,8 @@ extension CaseCursor {
 }
 
 extension Sessions {
-  /// Submitted sessions, in the order of their submission. Each status is read apart, in its own range of an
-  /// index, so a rare mix of filters costs no more than a common one.
+  /// Submitted sessions, in the order of their submission. Each status is read from its own range of an index,
+  /// so a rare mix of filters costs no more than a common one.
   package func cases(_ filter: CaseFilter, after cursor: CaseCursor?, limit: Int) async throws -> CasePage {
     let start = cursor ?? (filter.isNewestFirst ? .latest : .earliest)
     let (beyond, order): (SQL, SQL) =
@@ -55,7 +55,7 @@ extension Sessions {
       ?? (filter.awaitsConfirmation == true ? [.inReview] : nil)
       ?? (filter.needsAttention == true
         ? [.approved, .needsResubmission, .submitted] : Session.Status.allCases)
-    // A product's index has the level of risk next, so each level is read apart too.
+    // In the index by product, the risk level is the next column, so each level is a range of its own too.
     let everyLevel = filter.productCode == nil ? [""] : [""] + Risk.Level.allCases.map(\.rawValue)
     let levels = filter.riskLevel.map { [$0.rawValue] } ?? everyLevel
     let conditions: [SQL?] = [

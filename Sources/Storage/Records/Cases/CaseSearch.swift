@@ -8,8 +8,8 @@ extension Sessions {
   package func search(_ query: CaseQuery, after cursor: CaseCursor?, limit: Int) async throws -> CasePage {
     let start = cursor ?? .latest
     var found = Set<CaseCursor>()
-    for marks in query.readings {
-      found.formUnion(try await places(holding: marks, before: start, limit: limit + 1))
+    for terms in query.readings {
+      found.formUnion(try await places(holding: terms, before: start, limit: limit + 1))
     }
     let places = found.sorted(by: >)
     let ids = places.prefix(limit).map(\.id) + (cursor == nil ? [query.id].compactMap { $0 } : [])
@@ -24,12 +24,12 @@ extension Sessions {
     return (cases, places.count > limit ? places[limit - 1] : nil)
   }
 
-  /// A tenth of the customers can share a given name, so the marks' ranges of the index are merged as they are
-  /// read. The planner takes every mark for rare, and has to be left no other way.
-  private func places(holding marks: Set<IndexTerm>, before start: CaseCursor, limit: Int) async throws
+  /// A tenth of the customers can share a given name, so the terms' ranges of the index are merge-joined as
+  /// they are read. The planner takes every term for rare, so its other join methods are turned off.
+  private func places(holding terms: Set<IndexTerm>, before start: CaseCursor, limit: Int) async throws
     -> [CaseCursor]
   {
-    let ranges: [SQL] = marks.map(keys.digest).sorted { $0.lexicographicallyPrecedes($1) }.prefix(6).map {
+    let ranges: [SQL] = terms.map(keys.digest).sorted { $0.lexicographicallyPrecedes($1) }.prefix(6).map {
       """
       SELECT opened_at, session FROM vitakyc.marks
       WHERE digest = \($0) AND (opened_at, session) < (\(start.time), \(start.id))

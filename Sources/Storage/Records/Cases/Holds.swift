@@ -1,5 +1,6 @@
 extension Sessions {
-  /// The sessions on legal hold, latest hold first. The index names them, so the database can hide none.
+  /// The sessions on legal hold, latest hold first. They come from the session index, so the database can hide
+  /// none.
   package func held(below cursor: Int?, limit: Int) async throws -> (sessions: [Examined], next: Int?) {
     try await requiredIndex.catchUp()
     let holds = try await requiredIndex.read { try $0.holds(below: cursor ?? .max, limit: limit + 1) }

@@ -2,7 +2,7 @@ import Basics
 import JSON
 import Postgres
 
-/// Somebody has a case open. It is a courtesy between colleagues: it locks nothing, and is not in the log.
+/// A member of staff has a case open. It only informs colleagues: it locks nothing, and is not in the log.
 package struct Presence: Sendable, JSONValue {
   package let subject: String
   package let since: Timestamp
@@ -14,7 +14,7 @@ package struct Presence: Sendable, JSONValue {
 }
 
 extension Sessions {
-  /// By case, the first to come first.
+  /// Who has each case open, in order of arrival.
   package func presence(on ids: [String]) async throws -> [String: [Presence]] {
     guard !ids.isEmpty else { return [:] }
     let rows = try await pool.run(

@@ -11,7 +11,7 @@ package struct PurgeStore: Sendable {
 
   package var reader: LogReader { LogReader(pool: pool) }
 
-  /// The same for each request that has this key, and one that the DBA cannot work out.
+  /// The seed of a purge's id: the same for each request with this key, and unpredictable to the DBA.
   package func seed(for key: IdempotencyKey) -> Bytes { sessions.keys.lookup.mac(key.scope).bytes }
 
   /// In the log's order, and unverified.
@@ -34,7 +34,7 @@ package struct PurgeStore: Sendable {
     ).map { try $0[0] }
   }
 
-  /// Those whose columns say that this clock started by the cutoff, oldest first.
+  /// The sessions whose columns say that this retention clock started by the cutoff, oldest first.
   package func sessions(on reason: Retention.Reason, startedBy cutoff: Timestamp, limit: Int) async throws
     -> [Sessions.Examined]
   {
@@ -47,7 +47,7 @@ package struct PurgeStore: Sendable {
     return try await sessions.examine(rows.map(SessionRow.init))
   }
 
-  /// Those who work on one purge at the same time, on any appliance, take turns. `work` is given a store on the
+  /// Runs `work` under a lock on this purge that every appliance shares. `work` is given a store on the
   /// connection that holds the lock.
   package func locking(_ id: String, _ work: (PurgeStore) async throws -> Void) async throws {
     let lock: SQL = "SELECT pg_advisory_xact_lock(hashtext(\(id)))"

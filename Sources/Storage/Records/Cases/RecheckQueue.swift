@@ -1,17 +1,17 @@
 import Onboarding
 import Postgres
 
-/// The cases to check again. A change queues its case as it commits.
+/// The cases to check again. A case is queued in the same commit as the change that calls for it.
 package struct RecheckQueue: Sendable {
   package struct Claim: Sendable {
     package let session: String
-    /// This one included.
+    /// The number of attempts, this one included.
     package let tries: Int
   }
 
   package let pool: Pool
 
-  /// What the cases that are due wait for.
+  /// What the cases that are due are waiting for, such as the picture worker.
   package func dueNeeds() async throws -> [Awaited] {
     try await pool.run(
       """
@@ -21,8 +21,9 @@ package struct RecheckQueue: Sendable {
     ).compactMap { Awaited(rawValue: try $0[0]) }
   }
 
-  /// The last day's cases come before any backlog, since staff are looking at them. Each lot goes oldest first, so
-  /// that a replay is checked after the case that it copies. A claim only puts the row off, to spare work.
+  /// The last day's cases come before any backlog, since staff are looking at them. Each group goes oldest
+  /// first, so that a replay is checked after the case that it copies. A claim only postpones the row, so that
+  /// two appliances rarely do the same work.
   package func claimNext(awaiting need: Awaited) async throws -> Claim? {
     func oldest(_ period: SQL) -> SQL {
       """
@@ -51,6 +52,6 @@ package struct RecheckQueue: Sendable {
       """)
   }
 
-  /// A change that has queued the case anew has reset `tries`, and its row is then left as it is.
+  /// Matches the claimed row, unless a change has queued the case again and so reset `tries`.
   private func row(of claim: Claim) -> SQL { "session = \(claim.session) AND tries = \(claim.tries)" }
 }

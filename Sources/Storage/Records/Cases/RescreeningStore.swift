@@ -4,7 +4,7 @@ import Postgres
 
 /// Where the screening pass has got to, and which appliance is working on it.
 package struct RescreeningStore: Sendable {
-  /// The progress as it was read. It guards a claim against another appliance having moved on.
+  /// The progress as it was read. A claim fails if another appliance has changed it since.
   package struct Saved: Sendable {
     fileprivate let bytes: Bytes?
   }
@@ -16,11 +16,12 @@ package struct RescreeningStore: Sendable {
     Saved(bytes: try await pool.run("SELECT progress FROM vitakyc.rescreening").first?[0])
   }
 
-  package func progress(_ saved: Saved, for edition: Int) -> RescreeningProgress {
-    RescreeningProgress(saved.bytes, for: edition, keys: keys)
+  package func progress(_ saved: Saved, for listChange: Int) -> RescreeningProgress {
+    RescreeningProgress(saved.bytes, for: listChange, keys: keys)
   }
 
-  /// The claim only spares work: if it runs out, two appliances screen one page and each hit still counts once.
+  /// Claims the next page. This only saves work: if the claim expires, two appliances screen one page and each
+  /// hit still counts once.
   package func claim(from saved: Saved) async throws -> Bool {
     try await !pool.run(
       """
@@ -36,7 +37,7 @@ package struct RescreeningStore: Sendable {
   /// Ends the claim. With no `progress`, the page is left to be done again.
   package func release(from saved: Saved, at progress: RescreeningProgress?) async throws {
     let old = saved.bytes ?? []
-    let new = progress?.sealed(keys) ?? old
+    let new = progress?.encrypted(keys) ?? old
     try await pool.run(
       "UPDATE vitakyc.rescreening SET progress = \(new), claimed_until = now() WHERE progress = \(old)")
   }

@@ -68,9 +68,10 @@ extension ServerExamination {
     )
   }
 
-  /// Opens one session under each master key that the table names.
+  /// Decrypts one session under each master key that the table names.
   package func masterKeys(_ keys: Keyring) async throws -> Diagnosis {
-    var (last, count) = ("", 0)
+    var last = ""
+    var count = 0
     while let found = try await connection.run(
       "SELECT \(SessionRow.columns) FROM vitakyc.sessions WHERE master_key > \(last) ORDER BY master_key, id LIMIT 1"
     ).first {
@@ -80,7 +81,8 @@ extension ServerExamination {
           "\(fault)",
           fix: "restore \(keys.folder) from the backup; if it is whole, run \"vitakyc audit check\"")
       }
-      (last, count) = (row.masterKey, count + 1)
+      last = row.masterKey
+      count = count + 1
     }
     return count == 0
       ? .notRun("no session is stored yet")
@@ -88,17 +90,18 @@ extension ServerExamination {
   }
 
   package func log(_ keys: Keyring, on loop: EventLoop) async throws -> Diagnosis {
-    let (reader, fix) = (LogReader(pool: Pool(only: connection, on: loop)), "run \"vitakyc audit check\"")
+    let reader = LogReader(pool: Pool(only: connection, on: loop))
+    let fix = "run \"vitakyc audit check\""
     do {
-      let sealed = try WORMFolder(settings.sealing.folder, keys: keys).frontier
-      let (head, _) = try await reader.head(keys: keys, extending: sealed, after: nil)
+      let archived = try WORMFolder(settings.archive.folder, keys: keys).frontier
+      let (head, _) = try await reader.head(keys: keys, extending: archived, after: nil)
       _ = try keys.master(head.masterKey)
-      let waiting = try await reader.lines(min(sealed.size, head.size)..<min(sealed.size + 1, head.size))
+      let waiting = try await reader.lines(min(archived.size, head.size)..<min(archived.size + 1, head.size))
       if let oldest = waiting.first.flatMap({ Entry(line: $0[...]) }),
         Timestamp.now - oldest.time > .seconds(10)
       {
         return .warn(
-          "\(head.size - sealed.size) entries are not sealed here",
+          "\(head.size - archived.size) entries are not sealed here",
           fix: "start the appliance, or read its journal")
       }
       return .pass("\(head.size) entries under a valid head, which extends the sealed copy")

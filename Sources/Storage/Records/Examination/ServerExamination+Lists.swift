@@ -5,13 +5,14 @@ import Ledger
 import Postgres
 
 extension ServerExamination {
-  /// In days.
+  /// The age in days past which a list gets a warning.
   private static let oldestList = 30
 
   package func lists(_ keys: Keyring, on loop: EventLoop) async throws -> Diagnosis {
     let pool = Pool(only: connection, on: loop)
-    let (reader, contents) = (LogReader(pool: pool), ListStore(pool: pool, keys: keys))
-    let lists = try await reader.listEdition(under: reader.head(keys: keys).head).lists
+    let reader = LogReader(pool: pool)
+    let contents = ListStore(pool: pool, keys: keys)
+    let lists = try await reader.listsInForce(under: reader.head(keys: keys).head).lists
     var old: [String] = []
     for list in lists {
       guard try await contents.holds(list) else {

@@ -54,7 +54,8 @@ package struct ServerExamination {
   package func clock() async throws -> Diagnosis {
     let theirs: Timestamp = try await connection.run("SELECT clock_timestamp()").only()[0]
     let gap = abs((Timestamp.now - theirs).milliseconds)
-    let (detail, fix) = ("\(gap) ms from the database's", "have both machines follow the bank's NTP server")
+    let detail = "\(gap) ms from the database's"
+    let fix = "have both machines follow the bank's NTP server"
     return gap > 60_000
       ? .fail("\(detail), so nothing is written", fix: fix)
       : gap > 2000 ? .warn(detail, fix: fix) : .pass(detail)

@@ -6,7 +6,7 @@ import Postgres
 
 /// Answers are counted from the log, which keeps them when a session is erased.
 extension FunnelCounter {
-  /// For a restore that has taken entries out of the log.
+  /// Run by a restore that has removed entries from the log.
   static let forgetAnswers = """
     UPDATE vitakyc.counting SET next_entry = 0; DELETE FROM vitakyc.tallies WHERE kind = 'answers'
     """
@@ -26,7 +26,8 @@ extension FunnelCounter {
       """)
     var changes: [Cohort: Counts] = [:]
     for row in rows {
-      let (line, earlier): (Bytes, Bytes?) = try (row[0], row[1])
+      let line: Bytes = try row[0]
+      let earlier: Bytes? = try row[1]
       let submission = earlier.flatMap { Entry(line: $0[...]) }
       guard let answer = Entry(line: line[...]), let reached = answer.event.caseChange?.transition,
         let product = reached.productCode, case let status = reached.status,

@@ -6,10 +6,10 @@ import Metrics
 import Onboarding
 import Postgres
 
-/// Keeps the dashboard's counts up with the events and the log. Appliances take turns, and each turn is one
-/// transaction, so whatever happens to them nothing is counted twice or left out.
+/// Updates the dashboard's counts from the events and the log. One appliance counts at a time, each turn in one
+/// transaction, so nothing is counted twice or left out whatever fails.
 package struct FunnelCounter: Sendable {
-  /// What one turn takes on, so that it lends its connection back soon.
+  /// A turn is kept small, so that it frees its connection soon.
   private static let eventsPerTurn = 5000
   private static let entriesPerTurn = 5000
 
@@ -27,16 +27,18 @@ package struct FunnelCounter: Sendable {
         FROM vitakyc.counting WHERE only_row
         """
       ).only()
-      let (due, now, hasEntries): (Timestamp?, Timestamp, Bool) = try (row[0], row[1], row[2])
+      let due: Timestamp? = try row[0]
+      let now: Timestamp = try row[1]
+      let hasEntries: Bool = try row[2]
       Self.lag.set(max(0, (now - (due ?? now)) / .seconds(1)))
       let hasSessions = due.map { $0 <= now } ?? false
       guard hasSessions || hasEntries, try await takeTurn(sessions: hasSessions) else { return }
     }
   }
 
-  /// True if it left work undone. Otherwise what comes meanwhile waits, to be counted together.
+  /// True if work is left, and another turn should follow at once.
   private func takeTurn(sessions: Bool) async throws -> Bool {
-    // A turn that a crash loses is lost whole, and taken again.
+    // No need to wait for the disk: a turn that a crash loses is lost whole, and taken again.
     try await pool.transaction(opening: "SET LOCAL synchronous_commit = off", idleTimeout: .seconds(2)) {
       pool in
       let lock = try await pool.run(
@@ -45,7 +47,9 @@ package struct FunnelCounter: Sendable {
         FOR UPDATE SKIP LOCKED
         """)
       guard let row = lock.first else { return false }
-      let (next, size, now): (Int, Int, Timestamp) = try (row[0], row[1], row[2])
+      let next: Int = try row[0]
+      let size: Int = try row[1]
+      let now: Timestamp = try row[2]
       let end = min(size, next + Self.entriesPerTurn)
       if next < end { try await countAnswers(in: next..<end, pool: pool) }
       guard sessions else { return end < size }
@@ -76,7 +80,7 @@ package struct FunnelCounter: Sendable {
     ).map { try $0[0] }
   }
 
-  /// Takes back what each session had added, and adds what it does now.
+  /// Subtracts each session's earlier contribution, and adds its present one.
   private func count(_ sessions: [String], at now: Timestamp, pool: Pool) async throws {
     var changes: [Cohort: Counts] = [:]
     var awaited: [String: Timestamp] = [:]
@@ -87,7 +91,8 @@ package struct FunnelCounter: Sendable {
       """)
     for row in earlier {
       try changes[Cohort(row), default: Counts()].add(Counts(packed: row[5]), times: -1)
-      let (session, time): (String, Timestamp?) = try (row[6], row[7])
+      let session: String = try row[6]
+      let time: Timestamp? = try row[7]
       awaited[session] = time
     }
     let journeys = try await events(of: sessions, pool: pool).compactMap { session, events in
@@ -127,7 +132,9 @@ package struct FunnelCounter: Sendable {
       """)
     var events: [String: [Journey.Event]] = [:]
     for row in rows {
-      let (session, step, time): (String, String?, String?) = try (row[0], row[8], row[10])
+      let session: String = try row[0]
+      let step: String? = try row[8]
+      let time: String? = try row[10]
       let origin = try Origin(product: row[4], platform: row[5], sdkVersion: row[6], appVersion: row[7])
       let event = try Journey.Event(
         row[1], happenedAt: row[2], receivedAt: row[3], origin: origin, step: step.flatMap(StepName.init),

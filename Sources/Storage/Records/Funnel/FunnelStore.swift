@@ -14,9 +14,9 @@ package struct FunnelFilter: Sendable {
   package init() {}
 }
 
-/// Reads what the `FunnelCounter` has counted, and the cases that wait.
+/// Reads the counts that `FunnelCounter` keeps, and the cases that wait for a decision.
 package struct FunnelStore: Sendable {
-  /// Stored counts by cohort. They are decoded as they are gone through, which a caller can do off the loop.
+  /// Stored counts by cohort. They are decoded during iteration, which a caller can do off the event loop.
   package struct Counted: Sendable {
     fileprivate let rows: Rows
 
@@ -25,11 +25,11 @@ package struct FunnelStore: Sendable {
     }
   }
 
-  /// The waiting cases of one pile, level of risk and band of age.
+  /// The number of waiting cases in one queue, risk level and age band.
   package struct Waiting: Sendable {
     package let pile: String
     package let risk: String?
-    /// How many of the times that were asked for are later than its submissions.
+    /// The age band: how many of the given limits are later than the submission.
     package let age: Int
     package let count: Int
     package let oldest: Timestamp

@@ -34,7 +34,7 @@ enum Tallies: String {
       """)
   }
 
-  /// Also those whose sessions have all moved to another.
+  /// The cohorts of these days, including those whose sessions have all moved to another.
   func cohorts(of days: Set<Day>, pool: Pool) async throws -> [Cohort] {
     try await pool.run(
       """

@@ -5,8 +5,7 @@ import Files
 import SQLite
 import Synchronization
 
-/// The index on disk, and the records that were used lately. It is used from off the loops.
-///
+/// The session index's SQLite file, with a cache of recent records. Its disk work is done off the event loops.
 /// The daemon keeps the file in its index folder. Any other process works on a temporary copy, as does a daemon
 /// that cannot write there, so there is never a second writer.
 final class IndexFile: Sendable {
@@ -36,10 +35,10 @@ final class IndexFile: Sendable {
     self.isOwner = isOwner
   }
 
-  /// Why the daemon's index is a temporary one. It is given once.
+  /// Why the daemon has to use a temporary index. It is returned only once, so that it is reported once.
   func takeFolderFault() -> String? { folderFault.withLock { $0.take() } }
 
-  /// Gives the part of the log that the index covers. `afresh` throws away what it held.
+  /// Returns the part of the log that the index covers. `afresh` empties the index first.
   func open(afresh: Bool) async throws -> Frontier {
     try await offLoop { [self] in
       try reader.withLock { reader in
@@ -57,7 +56,8 @@ final class IndexFile: Sendable {
     }
   }
 
-  /// True once the daemon's file was removed or replaced, when writing on would be lost at the next start.
+  /// True once the daemon's file was removed or replaced, since further writes to it would be lost at the next
+  /// start.
   func wasRemoved() async throws -> Bool {
     try await offLoop { [self] in writer.withLock { $0.lock != nil && $0.identity != path?.identity } }
   }
@@ -84,7 +84,8 @@ final class IndexFile: Sendable {
   func add(_ changes: [SessionChange], upTo tree: Frontier) async throws {
     try await offLoop { [self] in
       let changed = try withWriter { try $0.add(changes, upTo: tree) }
-      // Under the reader's lock, so that a look-up from before the commit cannot put its older record back.
+      // Update the cache under the reader's lock, so that a look-up from before the commit cannot put an older
+      // record back.
       reader.withLock { _ in
         memory.withLock { memory in
           for (id, record) in changed where memory.records.value(for: id) != nil {

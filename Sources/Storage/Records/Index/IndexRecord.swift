@@ -4,15 +4,15 @@ import AuditLog
 struct IndexRecord: Sendable, Equatable {
   enum State: Int, Sendable {
     case sound
-    /// A change was made from a row that had been put back, so no row is good until a restore.
+    /// A change was made from a rolled-back row, so no row of this session is accepted until a restore.
     case broken
-    /// A restore found no row. The id is free again.
+    /// A restore found no row, and the id may be used again.
     case lost
   }
 
   var lastEntry: Int
   var state = State.sound
-  /// The entry since which it is on legal hold.
+  /// The entry that placed the session's legal hold, if it has one.
   var holdEntry: Int?
 }
 
@@ -43,7 +43,7 @@ package struct Expectation: Sendable {
     case older
     case gone
     case broken
-    /// The row names an entry that the index has read, and did not find to be the session's.
+    /// The row names an entry that the index has read, and that is not one of this session's.
     case unknown
   }
 

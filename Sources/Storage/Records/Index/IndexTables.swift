@@ -6,7 +6,7 @@ import SQLite
 
 /// The SQL of the index, over one connection. Every call blocks on the disk.
 struct IndexTables {
-  /// A session whose digests must be read from its row, as it is after this entry or a later one.
+  /// A session whose blind indexes must be read again from its row, as of this entry or a later one.
   typealias Due = (id: String, entry: Int)
 
   private static let schema = """
@@ -65,7 +65,7 @@ struct IndexTables {
     }.first
   }
 
-  /// Gives the records that changed. `tree` ends with the entries that `changes` come from.
+  /// Returns the records that changed. `tree` ends with the entries that `changes` come from.
   func add(_ changes: [SessionChange], upTo tree: Frontier) throws -> [String: IndexRecord] {
     try file.transaction {
       var records: [String: IndexRecord] = [:]
@@ -109,7 +109,8 @@ struct IndexTables {
     ) { ($0.bytes(0).text, $0.integer(1) ?? 0) }
   }
 
-  /// Nil digests are those of a row that could not be read, which keeps what it had and is tried again.
+  /// Stores each session's digests. Nil means that the row was unreadable: it keeps its old digests and is
+  /// tried again.
   func settle(_ outcomes: [(due: Due, digests: CaseDigests?)], retryingAt retry: Timestamp) throws {
     try file.transaction {
       for (due, digests) in outcomes {
@@ -129,7 +130,7 @@ struct IndexTables {
     }
   }
 
-  /// The gravest of the latest thousand cases that bear a digest, leaving out one owner's.
+  /// The riskiest of the latest thousand cases that have this digest, leaving out one owner's.
   func bearers(of digest: Int, exceptOwner owner: Int?, limit: Int) throws -> [String] {
     try file.select(
       """
@@ -167,7 +168,7 @@ struct IndexTables {
     }
   }
 
-  /// SQLite notices damage to its own structure, and not to a value.
+  /// SQLite detects damage to its own structure but not to a value, so each record has a checksum.
   private static func checksum(of record: IndexRecord, id: String) -> Int {
     let fields = Framed(id).adding(record.lastEntry).adding(record.state.rawValue).adding(
       record.holdEntry ?? -1)

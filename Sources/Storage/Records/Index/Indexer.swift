@@ -8,11 +8,10 @@ import SQLite
 import Synchronization
 import WORMCopy
 
-/// Brings the index up to the log, in steps of about a second. Its caller makes one call at a time.
-///
-/// Lines come from this process's own commits, from the database, or from the sealed folder when the index is
-/// empty or the database's lines are not the signed ones. Whatever their source, the index is believed only once
-/// their tree is that of a signed head.
+/// Reads the log into the session index, in steps of about a second, one call at a time. Lines come from this
+/// process's own commits, from the database, or from the WORM copy when the index is empty or the database's
+/// lines are not the signed ones. Whatever their source, the index is trusted only once their Merkle tree is
+/// that of a signed head.
 actor Indexer {
   private enum Opening {
     case asItIs, afresh, done
@@ -24,10 +23,10 @@ actor Indexer {
     let end: Frontier
   }
 
-  /// What readers go by between two steps.
+  /// The state that readers consult between two steps.
   struct Standing {
     var isCurrentUntil = Deadline.now
-    /// Why the index is being built again, until the operator is told.
+    /// Why the index is being rebuilt, until the operator has been told.
     var rebuildReason: String?
     var mustRebuild = false
   }
@@ -43,8 +42,9 @@ actor Indexer {
   private var head: LogHead?
   private var replay: Replay?
   /// Set once a replay of the whole folder has failed, so that the next build reads the database.
-  private var isSealedFolderUnfit = false
-  /// The sealed folder may still end on the branch that was given up, so the next build reads the database.
+  private var isWORMFolderUnfit = false
+  /// After a restore the WORM copy may still end on the abandoned entries, so the next build reads the
+  /// database.
   private var hasChangedBranch = false
 
   init(_ file: IndexFile, log: Log, reader: LogReader, keys: Keyring, wormFolder: Path) {
@@ -81,10 +81,10 @@ actor Indexer {
     if try await file.wasRemoved() { discard(because: "its file was removed") }
     if standing.withLock({ exchange(&$0.mustRebuild, with: false) }) { opening = .afresh }
     if opening != .done { try await open() }
-    guard try await replaySealedFolder(until: pause) else { return false }
+    guard try await replayWORMCopy(until: pause) else { return false }
 
-    // Only the writer knows whether the log extends what was sealed.
-    if head == nil || log.isHaltedByTampering { try await requireLogExtendsSealedFolder() }
+    // Only the log's writer knows whether the log extends the WORM copy.
+    if head == nil || log.isHaltedByTampering { try await requireLogExtendsWORMCopy() }
     try await addOwnLines()
     let head = try await reader.head(keys: keys, known: head)
     do {
@@ -94,7 +94,7 @@ actor Indexer {
       return false
     }
     self.head = head
-    isSealedFolderUnfit = false
+    isWORMFolderUnfit = false
     return true
   }
 
@@ -102,11 +102,11 @@ actor Indexer {
     tree = try await file.open(afresh: opening == .afresh)
     opening = .done
     head = nil
-    replay = tree.size == 0 && !exchange(&hasChangedBranch, with: false) ? await replayOfSealedFolder() : nil
+    replay = tree.size == 0 && !exchange(&hasChangedBranch, with: false) ? await replayOfWORMCopy() : nil
   }
 
   /// A wrong clock or a missing standby stops writes, and is no reason to stop reads.
-  private func requireLogExtendsSealedFolder() async throws {
+  private func requireLogExtendsWORMCopy() async throws {
     do { try await log.inspect() } catch let error where !(error is Tampering) {}
   }
 
@@ -138,12 +138,13 @@ actor Indexer {
   private func recover(from fault: Tampering, under head: LogHead) async throws {
     // This throws after a rollback, so the index never follows the database back.
     try await log.inspect()
-    if let sealed = await replayOfSealedFolder() {
-      replay = sealed
+    if let archived = await replayOfWORMCopy() {
+      replay = archived
     } else if try await reader.does(head.frontier, extend: tree) {
       throw fault
     } else if try await reader.frontier(at: tree.size, of: head.frontier) != tree {
-      // The writer accepts the log, so a restore gave the index's branch up, or the file is a stranger's.
+      // The writer accepts the log, so a restore abandoned entries that the index had read, or the file is
+      // another installation's.
       if file.isOwner { try log.requireRunning() }
       hasChangedBranch = true
       log.ownCommits.forget(below: .max)
@@ -151,9 +152,9 @@ actor Indexer {
     }
   }
 
-  /// Nil if the folder has nothing more than the index, or cannot be read. The sealer reports the latter.
-  private func replayOfSealedFolder() async -> Replay? {
-    guard !isSealedFolderUnfit else { return nil }
+  /// Nil if the WORM copy has nothing more than the index, or cannot be read, which the archiver reports.
+  private func replayOfWORMCopy() async -> Replay? {
+    guard !isWORMFolderUnfit else { return nil }
     return try? await offLoop { [wormFolder, keys, tree] in
       let folder = try WORMFolder(wormFolder, keys: keys)
       guard folder.frontier.size > tree.size else { return nil }
@@ -162,7 +163,7 @@ actor Indexer {
   }
 
   /// True if there is nothing left to replay.
-  private func replaySealedFolder(until pause: Deadline) async throws -> Bool {
+  private func replayWORMCopy(until pause: Deadline) async throws -> Bool {
     guard let start = replay?.start else { return true }
     standing.withLock { $0.isCurrentUntil = .now }
     while let current = replay, tree.size < current.end.size {
@@ -174,7 +175,7 @@ actor Indexer {
         return (lines: lines, tree: tree.appending(lines), rest: rest)
       }
       guard let page else { break }
-      // The reader has moved on, so a page that is not stored means starting again.
+      // The reader cannot go back, so if this page is not stored the replay must start again.
       do { try await add(page.lines, giving: page.tree) } catch {
         opening = .asItIs
         throw error
@@ -182,7 +183,7 @@ actor Indexer {
       replay = page.rest
     }
     guard replay.take()?.end != tree else { return true }
-    isSealedFolderUnfit = start == 0
+    isWORMFolderUnfit = start == 0
     discard(because: "the entries of \(wormFolder) from \(start) on do not lead to its last checkpoint")
     return false
   }

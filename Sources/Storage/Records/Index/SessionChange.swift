@@ -37,7 +37,7 @@ struct SessionChange: Sendable, Equatable {
       [.holdPlaced, .holdReleased, .sessionRestored].contains(type) ? line.holds(Self.holdField) : nil
   }
 
-  /// False only for what a draft does, since a session is found by its digests from its submission on.
+  /// False only for a draft's changes, since a session has digests only from its submission on.
   var mayChangeDigests: Bool {
     ![.sessionOpened, .sessionResumed, .challengeIssued, .stepRecorded, .uploadCompleted].contains(
       type)

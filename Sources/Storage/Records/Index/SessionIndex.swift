@@ -6,28 +6,27 @@ import Ledger
 import SQLite
 import Systemd
 
-/// This appliance's own record of each session's last entry, on its own disk and so out of the DBA's reach.
-///
-/// A row's MAC shows that an appliance once wrote it. Only the log shows that it is the latest, and the database
+/// This appliance's own record of each session's last entry, on its own disk and so out of the DBA's reach. A
+/// row's MAC shows that an appliance once wrote it. Only the log shows that it is the latest, and the database
 /// could hide an entry from any query, so the index is built from every line, verified against the signed head.
 package final class SessionIndex: Sendable {
   private let file: IndexFile
   private let indexer: Indexer
   private let own: OwnCommits
-  /// Those who ask at the same time share one step.
+  /// Callers that ask at the same time share one step.
   private let steps: Batcher<Bool, Bool>
-  private let patience: Duration?
+  private let longestWait: Duration?
   private let digestTurns = FairSemaphore(places: 1)
   private let loop: EventLoop
 
-  /// A command waits for as long as a rebuild takes. The daemon's callers do not.
+  /// A command waits for as long as a rebuild takes. A request to the daemon gives up after two seconds.
   package init(_ settings: StorageSettings, log: Log, reader: LogReader, keys: Keyring, on loop: EventLoop) {
     file = IndexFile(in: settings.indexFolder, isOwner: settings.isDaemon)
-    let indexer = Indexer(file, log: log, reader: reader, keys: keys, wormFolder: settings.sealing.folder)
+    let indexer = Indexer(file, log: log, reader: reader, keys: keys, wormFolder: settings.archive.folder)
     self.indexer = indexer
     self.loop = loop
     own = log.ownCommits
-    patience = settings.isDaemon ? .seconds(2) : nil
+    longestWait = settings.isDaemon ? .seconds(2) : nil
     steps = Batcher(on: loop, batchSize: 4096, capacity: 4096) { askers in
       Array(repeating: try await indexer.step(), count: askers.count)
     }
@@ -35,7 +34,7 @@ package final class SessionIndex: Sendable {
 
   package var folder: Path? { file.folder }
 
-  /// The daemon's chore.
+  /// The daemon's background job.
   package func keepUp(journal: Journal) async throws {
     var isCurrent = false
     while !isCurrent, !Task.isCancelled {
@@ -53,20 +52,21 @@ package final class SessionIndex: Sendable {
 
   /// Returns once the index covers all that any appliance had committed before the call.
   package func catchUp() async throws {
-    let deadline = patience.map(Deadline.after) ?? .never
+    let deadline = longestWait.map(Deadline.after) ?? .never
     while try await !steps.submit(true) {
       guard !deadline.hasPassed else { throw Unavailable("the index of sessions is still being built") }
     }
   }
 
-  /// Returns at once while the chore is keeping up.
+  /// Returns at once while the background job is keeping up, and otherwise catches up first.
   package func requireCurrent() async throws {
     if indexer.standing.withLock({ $0.isCurrentUntil.hasPassed }) { try await catchUp() }
   }
 
   package func expectation(of id: String) async throws -> Expectation {
     try await requireCurrent()
-    // Before the record: a commit is forgotten here only once the record has it.
+    // Read our own commits first: one is forgotten only once the index has it, so none can fall between the two
+    // reads.
     let committed = own.lastEntry(of: id)
     if let known = file.recentExpectation(of: id) { return known.including(committed) }
     return try await expectations(of: [id])[0]
@@ -96,7 +96,7 @@ package final class SessionIndex: Sendable {
     try await digestTurns.pass(on: loop, until: .never, work)
   }
 
-  /// Has the index built again, and gives the error for the caller who found the damage.
+  /// Starts a rebuild, and returns the error to throw to the caller who found the damage.
   package func damaged(_ reason: String) -> Unavailable {
     indexer.discard(because: reason)
     return Unavailable("the index of sessions is damaged, and is being built again: \(reason)")
@@ -116,7 +116,7 @@ package final class SessionIndex: Sendable {
 }
 
 extension Expectation {
-  /// With a change that this process has committed since.
+  /// The expectation, updated with a later change that this process has committed.
   fileprivate func including(_ entry: Int?) -> Expectation {
     guard let entry, entry > record?.lastEntry ?? -1, record?.state != .broken else { return self }
     return Expectation(record: IndexRecord(lastEntry: entry), indexedSize: indexedSize)

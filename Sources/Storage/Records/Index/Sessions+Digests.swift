@@ -8,19 +8,21 @@ struct CaseDigests: Sendable {
   var digests: [Int] = []
   var owner = 0
   var openedAt = 0
-  /// Where many cases bear a digest, those of the highest risk and the rejected ones are found first.
+  /// Among many cases with one digest, those with the highest value are found first: rejected ones, and high
+  /// risks.
   var gravity = 0
   var isErased = false
 }
 
-/// The index keeps its own copy of every case's digests, so deleting them from the database hides no duplicate.
-/// The log holds none, since they must go with an erasure, so they are read from each row that has changed.
+/// The index keeps its own copy of every case's blind indexes, so deleting them from the database hides no
+/// duplicate. The log cannot hold them, since an erasure must remove them, so they are read from each row that
+/// has changed.
 extension Sessions {
   package typealias FaultReport = (Tampering) async -> Void
 
   private static let pageSize = 100
 
-  /// Takes in the digests of every change that the index has read. A row that cannot be read is an alert, and is
+  /// Stores the digests of every session that has changed. A row that cannot be read raises an alert, and is
   /// tried again.
   package func indexDigests(reporting report: FaultReport) async throws {
     try await requiredIndex.takingTurnWithDigests {
@@ -43,23 +45,26 @@ extension Sessions {
     }
   }
 
-  /// `twins`, with those that the database left out.
-  package func allTwins(of stored: StoredSession, reporting report: FaultReport) async throws -> [Examined] {
+  /// `possibleDuplicates`, and any that the index knows and the database left out.
+  package func allPossibleDuplicates(of stored: StoredSession, reporting report: FaultReport) async throws
+    -> [Examined]
+  {
     let owner = shortOwner(of: stored)
     let shared = stored.session.personalTerms.map { Search(digest: shortDigest(of: $0), exceptOwner: owner) }
     let own = ([owner] + holderDigests(of: stored.session)).map { Search(digest: $0) }
-    return try await completing(twins(of: stored), by: shared + own, for: stored, reporting: report)
+    return try await completing(
+      possibleDuplicates(of: stored), by: shared + own, for: stored, reporting: report)
   }
 
-  /// `others`, with those that the database left out.
+  /// `others`, and any that the index knows and the database left out.
   package func allOthers(
-    than stored: StoredSession, markedWith marks: [IndexTerm], reporting report: FaultReport
+    than stored: StoredSession, sharing terms: [IndexTerm], reporting report: FaultReport
   ) async throws
     -> [Examined]
   {
-    let searches = marks.map { Search(digest: shortDigest(of: $0)) }
+    let searches = terms.map { Search(digest: shortDigest(of: $0)) }
     return try await completing(
-      others(than: stored, markedWith: marks), by: searches, for: stored, reporting: report)
+      others(than: stored, sharing: terms), by: searches, for: stored, reporting: report)
   }
 
   private struct Search: Sendable {
@@ -80,7 +85,7 @@ extension Sessions {
     var seen = Set(found.map(\.sessionID) + [stored.id])
     let leftOut = try await examine(ids: Array(bearers.filter { seen.insert($0).inserted }.prefix(40)))
     for case .success(let other) in leftOut {
-      do { try await requireMarks(of: other) } catch let fault as Tampering {
+      do { try await requireBlindIndexes(of: other) } catch let fault as Tampering {
         await report(fault)
       }
     }
@@ -93,23 +98,23 @@ extension Sessions {
       return CaseDigests(isErased: session.status == .erased)
     }
     let owner = shortOwner(of: stored)
-    let marks = (session.indexTerms + session.pictureTerms).filter { $0.kind != .device }
+    let terms = (session.indexTerms + session.pictureTerms).filter { $0.kind != .device }
     let risk = [Risk.Level.high, .prohibited].firstIndex { $0 == session.assessment?.risk.level } ?? -1
     return CaseDigests(
-      digests: Set(marks.map(shortDigest) + holderDigests(of: session) + [owner]).sorted(), owner: owner,
+      digests: Set(terms.map(shortDigest) + holderDigests(of: session) + [owner]).sorted(), owner: owner,
       openedAt: stored.row.openedAt.milliseconds, gravity: 2 * risk + (session.status == .rejected ? 1 : 0))
   }
 
   /// The date of birth with each word of the name, since either alone is too common to find a person by.
   private func holderDigests(of session: Session) -> [Int] {
-    let marks = session.holder?.indexTerms ?? []
-    guard let birth = marks.first(where: { $0.kind == .birth }) else { return [] }
-    return marks.filter { $0.kind == .name }.map {
+    let terms = session.holder?.indexTerms ?? []
+    guard let birth = terms.first(where: { $0.kind == .birth }) else { return [] }
+    return terms.filter { $0.kind == .name }.map {
       shortDigest(of: IndexTerm(.birth, "\(birth.value) \($0.value)"))
     }
   }
 
-  private func shortDigest(of mark: IndexTerm) -> Int { keys.digest(of: mark).prefix(8).bigEndianValue }
+  private func shortDigest(of term: IndexTerm) -> Int { keys.digest(of: term).prefix(8).bigEndianValue }
 
   private func shortOwner(of stored: StoredSession) -> Int { stored.row.ownerDigest.prefix(8).bigEndianValue }
 }

@@ -4,9 +4,10 @@ import Ledger
 import Onboarding
 import Postgres
 
-/// The one rule by which a row is believed: it is genuine, and it is from the session's last entry in the log.
+/// The one rule by which a row is trusted: its MAC is right, and it is from the session's last entry in the
+/// log.
 extension Sessions {
-  /// A row that fails comes as its fault, so that it cannot hide the others.
+  /// A row that fails verification is returned as its fault, so that one bad row does not hide the others.
   package typealias Examined = Result<StoredSession, Tampering>
 
   /// Nil only if the log, too, knows no such session.
@@ -23,15 +24,17 @@ extension Sessions {
     }
   }
 
-  /// For what cannot be undone, such as an erasure or a decision. It waits for the index to have every appliance's
-  /// entries, which a plain read does not. False if the session has only moved on since.
+  /// Verifies that the session is the latest, before something irreversible such as an erasure or a decision.
+  /// Unlike a plain read, it waits for the index to have every appliance's entries. False if the session has
+  /// merely changed since.
   @discardableResult
   package func requireLatest(_ session: Session) async throws -> Bool {
     try await index?.catchUp()
     return try await read(session.id)?.session.version == session.version
   }
 
-  /// The sessions of rows that a query found, in their order. One that has changed since comes as it now is.
+  /// Verifies the rows that a query found, in their order. A session that has changed since is returned as it
+  /// now is.
   package func examine(_ rows: [SessionRow]) async throws -> [Examined] {
     if !rows.isEmpty { try await index?.catchUp() }
     return try await examine(rows.map { (id: $0.id, row: Optional($0)) })
@@ -78,8 +81,8 @@ extension Sessions {
     return index
   }
 
-  /// A row also differs from the index when a change came between the two looks. Here the index is asked first,
-  /// so an honest row cannot be the older.
+  /// A row also differs from the index if a change came between the two reads. This time the index is read
+  /// first, so an honest row cannot be the older of the two.
   private func readAgain(_ id: String, in index: SessionIndex) async throws -> StoredSession? {
     func fault(_ what: String) -> Tampering { Tampering("the row of case \(id) \(what)", session: id) }
     try await index.catchUp()

@@ -9,7 +9,7 @@ package struct ListContent: Sendable {
 
   package let pieces: [Bytes]
   package let version: String
-  /// It follows from the content, so two imports of one file at once write pieces that go together.
+  /// The key is derived from the content, so two concurrent imports of one file write compatible pieces.
   package let key: SecretKey
 
   package init(_ people: [ListedPerson], keys: Keyring) {
@@ -30,7 +30,7 @@ package struct ListContent: Sendable {
     key = keys.integrity.derive(Framed("list key").adding(digest))
   }
 
-  /// Only for content whose version has been checked: the bytes are then our own.
+  /// Use this only once the content's version is verified, since the bytes are not checked again.
   package var people: [ListedPerson] {
     var people: [ListedPerson] = []
     people.reserveCapacity(pieces.count * Self.peoplePerPiece)
@@ -42,7 +42,7 @@ package struct ListContent: Sendable {
   }
 }
 
-/// Each person opens with the number of this layout, so that a later one can tell them apart.
+/// Each person's bytes start with a format number, so that a later format can be told apart.
 private struct PieceWriter {
   var bytes = Bytes()
 
@@ -64,7 +64,7 @@ private struct PieceWriter {
     }
   }
 
-  /// Seven bits to a byte, the lowest first.
+  /// As a varint: seven bits to a byte, the lowest first.
   private mutating func add(_ number: Int) {
     bytes.append(UInt8(number & 0x7F) | (number > 0x7F ? 0x80 : 0))
     if number > 0x7F { add(number >> 7) }
@@ -79,7 +79,9 @@ private struct PieceReader {
     precondition(layout == 1, "a new layout needs a new schema version")
     let single = texts()
     var person = ListedPerson(reference: single[0], names: texts())
-    (person.weakAliases, person.documents, person.nationalities) = (texts(), texts(), texts())
+    person.weakAliases = texts()
+    person.documents = texts()
+    person.nationalities = texts()
     person.births = (0..<number()).map { _ in date()...date() }
     person.remarks = single[1]
     return person

@@ -5,19 +5,19 @@ import Keys
 import Postgres
 import Screening
 
-/// The content of every version, encrypted under a key of its own that the master key wraps. Being here puts
-/// nothing in force, so it is written around the log's writer, before its entry.
+/// The content of every version of a list, encrypted under its own key, which the master key wraps. Storing a
+/// version does not put it in force, so it is written before its audit entry, without the log's writer.
 package struct ListStore: Sendable {
   package let pool: Pool
   package let keys: Keyring
 
-  /// Writes over whatever is there, which mends a version that was damaged or lost.
+  /// Overwrites whatever is there, which repairs a version that was damaged or lost.
   package func put(_ content: ListContent, masterKey: String) async throws {
     for (position, piece) in content.pieces.enumerated() {
-      let sealed = content.key.encrypt(piece, at: Self.place(of: position, in: content.version))
+      let ciphertext = content.key.encrypt(piece, at: Self.place(of: position, in: content.version))
       try await pool.run(
         """
-        INSERT INTO vitakyc.list_pieces (version, position, bytes) VALUES (\(content.version), \(position), \(sealed))
+        INSERT INTO vitakyc.list_pieces (version, position, bytes) VALUES (\(content.version), \(position), \(ciphertext))
         ON CONFLICT (version, position) DO UPDATE SET bytes = excluded.bytes
         """)
     }
@@ -43,8 +43,8 @@ package struct ListStore: Sendable {
       let found = try await pool.run(
         "SELECT bytes FROM vitakyc.list_pieces WHERE version = \(list.version) AND position = \(pieces.count)"
       )
-      guard let sealed: Bytes = try found.first?[0],
-        let piece = key.decrypt(sealed, at: Self.place(of: pieces.count, in: list.version))
+      guard let ciphertext: Bytes = try found.first?[0],
+        let piece = key.decrypt(ciphertext, at: Self.place(of: pieces.count, in: list.version))
       else { return nil }
       pieces.append(piece)
     }
@@ -64,7 +64,7 @@ package struct ListStore: Sendable {
     return try rows.first?[0] ?? list.importedAt
   }
 
-  /// A key that does not open is left for `audit check` to name.
+  /// A key that does not decrypt is skipped, and `audit check` reports it.
   package func rewrap(from old: String, to new: String) async throws {
     let rows = try await pool.run(
       "SELECT version, wrapped_key FROM vitakyc.list_versions WHERE master_key = \(old)")

@@ -15,22 +15,24 @@ package struct Lists: Sendable {
   package let contents: ListStore
 
   package init(log: Log, reader: LogReader, keys: Keyring) {
-    (self.log, self.reader, contents) = (log, reader, ListStore(pool: reader.pool, keys: keys))
+    self.log = log
+    self.reader = reader
+    contents = ListStore(pool: reader.pool, keys: keys)
   }
 
   /// The index of the last entry that changed the lists; -1 if there is none. It costs one read of the head.
-  package func edition() async throws -> Int { try await log.inspect().listEdition }
+  package func lastChange() async throws -> Int { try await log.inspect().lastListChange }
 
   /// Reads every list in force from the database, in the order of their names.
-  package func inForce() async throws -> (edition: Int, lists: [WatchList]) {
-    let edition = try await current()
+  package func inForce() async throws -> (lastChange: Int, lists: [WatchList]) {
+    let inForce = try await current()
     var lists: [WatchList] = []
-    for list in edition.lists { lists.append(try await read(list)) }
-    return (edition.index, lists)
+    for list in inForce.lists { lists.append(try await read(list)) }
+    return (inForce.index, lists)
   }
 
   /// What is in force, without the people.
-  package func current() async throws -> ListsInForce { try await reader.listEdition(under: log.inspect()) }
+  package func current() async throws -> ListsInForce { try await reader.listsInForce(under: log.inspect()) }
 
   /// The encoding that each list in force remembers, by its name.
   package func encodings() async throws -> [String: TextEncoding] {
@@ -40,7 +42,8 @@ package struct Lists: Sendable {
   /// Every version that was ever in force, the newest first.
   package func history() async throws -> [ListVersion] {
     let head = try await log.inspect()
-    var (index, versions) = (head.listEdition, [ListVersion]())
+    var index = head.lastListChange
+    var versions = [ListVersion]()
     while index >= 0 {
       let entry = try await reader.provedEntry(index, under: head)
       if let version = ListVersion(entry) { versions.append(version) }
@@ -55,24 +58,24 @@ package struct Lists: Sendable {
     return WatchList(name: list.name, kind: list.kind, version: list.version, people: people)
   }
 
-  /// `checked_at` is when the bank last showed a version to be current, by importing it, be it unchanged.
+  /// `checked_at` is when the bank last imported a version, even unchanged, and so showed it to be current.
   package func overview(withHistory: Bool) async throws -> JSON {
-    let edition = try await current()
-    var items = edition.lists.map(\.json)
-    for (position, list) in edition.lists.enumerated() {
+    let inForce = try await current()
+    var items = inForce.lists.map(\.json)
+    for (position, list) in inForce.lists.enumerated() {
       items[position]["checked_at"] = try await contents.lastOffer(of: list).json
     }
     return [
-      "edition": edition.index, "items": items,
+      "edition": inForce.index, "items": items,
       "history": withHistory ? try await history().map(\.json) : nil,
     ]
   }
 }
 
 extension LogReader {
-  package func listEdition(under head: LogHead) async throws -> ListsInForce {
-    guard head.listEdition >= 0 else { return ListsInForce() }
-    let last = try await provedEntry(head.listEdition, under: head)
+  package func listsInForce(under head: LogHead) async throws -> ListsInForce {
+    guard head.lastListChange >= 0 else { return ListsInForce() }
+    let last = try await provedEntry(head.lastListChange, under: head)
     var entries = [last]
     for index in (last.event.listChange?.others ?? [:]).values.sorted() {
       entries.append(try await provedEntry(index, under: head))

@@ -5,7 +5,7 @@ import Screening
 import Tables
 
 extension ListsInForce {
-  /// The entry that follows this edition.
+  /// The write that changes these lists. It is a conflict if they are no longer the ones in force.
   package func write(
     _ event: (ListChange) -> AuditEvent, name: String, kind: WatchList.Kind, version: String, count: Int,
     encoding: TextEncoding? = nil, by actor: Actor
@@ -17,6 +17,6 @@ extension ListsInForce {
       name: name, kind: kind.rawValue, version: version, count: count,
       others: Dictionary(others) { first, _ in first }, previousChange: index < 0 ? nil : index,
       encoding: encoding?.rawValue)
-    return Write(entry: EntryDraft(event(change), actor: actor), followsEdition: index)
+    return Write(entry: EntryDraft(event(change), actor: actor), followsListChange: index)
   }
 }

@@ -6,10 +6,10 @@ import Keys
 import Ledger
 import WORMCopy
 
-/// A sealed folder of which a file may be damaged or missing. Its last checkpoint vouches for every entry before
-/// it, so they may come from anywhere: lines that lead to that root are the genuine ones.
+/// A WORM folder with a damaged or missing file. Its last checkpoint commits to every entry before it, so the
+/// missing lines may come from any source: those that lead to its root are genuine.
 struct DamagedFolder {
-  /// Those of the entries that a source has, unverified, by their index.
+  /// Returns the lines that some other source has in this range, unverified, by index.
   typealias Spares = (Range<Int>) async throws -> [Int: Bytes]
 
   let path: Path
@@ -37,8 +37,8 @@ struct DamagedFolder {
       of: [Segment(in: path, sequence: 0, first: 0)] + segments, size: checkpoint.tree.size)
   }
 
-  /// A view of the folder in which files in `workFolder` stand in for the damaged ones, which are left untouched.
-  /// Nil if the spare lines do not make it whole.
+  /// A view of the folder in which files in `workFolder` replace the damaged ones, which are left untouched.
+  /// Nil if the spare lines are not enough.
   func mended(with spares: Spares, in workFolder: Path) async throws -> WORMFolder? {
     var tree = Frontier()
     var sound: [Segment] = []

@@ -6,14 +6,15 @@ import Ledger
 import Postgres
 import WORMCopy
 
-/// The first half of a restore: makes the database's log the longest sealed one, followed by whatever the
-/// database has beyond it under a valid head. No line is destroyed; those that must go are kept in `audit_displaced`.
+/// The first half of a restore: makes the database's log that of the longest WORM copy, followed by whatever
+/// the database has beyond it under a valid head. No line is destroyed: those that are removed go to
+/// `audit_displaced`.
 package struct LogRewrite {
   package private(set) var databaseHead: LogHead?
   package private(set) var tally = LogTally()
   /// Heads that the log no longer extends, with how many entries they share with it.
   package private(set) var abandoned: [(head: TreeHead, common: Int)] = []
-  /// What the sealed branches that lost had done to each session, from where they part from the log.
+  /// What the abandoned WORM copies say of each session, from where they diverge from the log.
   package private(set) var givenUp: [String: SessionHistory] = [:]
   package private(set) var (entriesPutBack, linesDisplaced, changedAnything) = (0, 0, false)
   private let reader: LogReader
@@ -25,16 +26,17 @@ package struct LogRewrite {
     do { databaseHead = try await reader.head(keys: keys).head } catch is Tampering {}
     let open = try await notAbandoned(branches)
     // The first of the longest, so that the operator's order settles a tie.
-    guard let winner = open.max(by: { $0.frontier.size < $1.frontier.size }), let sealed = winner.end else {
+    guard let winner = open.max(by: { $0.frontier.size < $1.frontier.size }), let archived = winner.end else {
       throw Failure("these folders hold no sealed entry to restore from")
     }
-    let tail = try await headExtending(sealed.frontier)
-    let (tree, checkpoint) = (tail?.frontier ?? sealed.frontier, tail?.checkpoint ?? sealed.checkpoint)
+    let tail = try await headExtending(archived.frontier)
+    let tree = tail?.frontier ?? archived.frontier
+    let checkpoint = tail?.checkpoint ?? archived.checkpoint
 
     var copies = WORMLines(winner)
     for start in stride(from: 0, to: tree.size, by: LogReader.pageSize) {
       let page = start..<min(tree.size, start + LogReader.pageSize)
-      let fromCopies = try page.clamped(to: 0..<sealed.frontier.size).map { _ in Bytes(try copies.next()) }
+      let fromCopies = try page.clamped(to: 0..<archived.frontier.size).map { _ in Bytes(try copies.next()) }
       try await putBack(fromCopies + reader.lines(start + fromCopies.count..<page.upperBound), from: start)
     }
     guard tally.tree == tree else { throw Tampering("the sealed copies changed while they were being read") }
@@ -53,7 +55,7 @@ package struct LogRewrite {
     try await store(head: tree, signedLike: checkpoint, keys: keys)
   }
 
-  /// A branch that an earlier restore gave up must not win now.
+  /// A copy that an earlier restore abandoned must not be chosen now.
   private func notAbandoned(_ branches: [WORMFolder]) async throws -> [WORMFolder] {
     var open: [WORMFolder] = []
     for branch in branches {
@@ -66,12 +68,12 @@ package struct LogRewrite {
     return open
   }
 
-  /// The database's head, if its lines beyond the sealed ones lead exactly to it.
-  private func headExtending(_ sealed: Frontier) async throws -> LogHead? {
-    guard let head = databaseHead, head.size >= sealed.size else { return nil }
-    var tree = sealed
+  /// The database's head, if its lines beyond the WORM copy lead exactly to it.
+  private func headExtending(_ archived: Frontier) async throws -> LogHead? {
+    guard let head = databaseHead, head.size >= archived.size else { return nil }
+    var tree = archived
     do {
-      try await reader.forEachLine(in: sealed.size..<head.size) { tree.append(Merkle.leaf($1[...])) }
+      try await reader.forEachLine(in: archived.size..<head.size) { tree.append(Merkle.leaf($1[...])) }
     } catch is Tampering {
       return nil
     }
@@ -129,9 +131,10 @@ package struct LogRewrite {
     changedAnything = try counts[1] || changedAnything || linesDisplaced > 0
   }
 
-  /// Keeps the lines of a sealed branch from where it parts from the log.
+  /// Saves the lines of an abandoned WORM copy, from where it diverges from the log.
   private mutating func keep(losing branch: WORMFolder) async throws {
-    var (copies, common) = (WORMLines(branch), Int?.none)
+    var copies = WORMLines(branch)
+    var common = Int?.none
     for start in stride(from: 0, to: branch.frontier.size, by: LogReader.pageSize) {
       let page = start..<min(branch.frontier.size, start + LogReader.pageSize)
       let lines = try page.map { _ in Bytes(try copies.next()) }
@@ -153,7 +156,8 @@ package struct LogRewrite {
         """
       ).count
     }
-    // What the sealed copy says of the parting is exact, so it takes the place of the database's own.
+    // The WORM copy shows exactly where the logs diverge, so this replaces what was worked out from the
+    // database.
     abandoned.removeAll { $0.head == TreeHead(branch.frontier) }
     abandoned.append((TreeHead(branch.frontier), common ?? 0))
   }
@@ -164,7 +168,8 @@ package struct LogRewrite {
     }
     let master = masterKey ?? databaseHead?.masterKey ?? keys.ids(.master)[0]
     let head = LogHead(
-      tree, lastTime: tally.lastTime, masterKey: master, listEdition: tally.lists.edition, signer: signer)
+      tree, lastTime: tally.lastTime, masterKey: master, lastListChange: tally.lists.lastChange,
+      signer: signer)
     try await reader.pool.run(
       """
       INSERT INTO vitakyc.audit_head (\(LogHead.columns)) VALUES (\(head.values(keys)))

@@ -19,7 +19,8 @@ package struct LogTally {
   /// Nil if the line is not the next entry.
   @discardableResult
   package mutating func add(_ line: Bytes) -> Entry? {
-    let (leaf, entry) = (Merkle.leaf(line[...]), Entry(line: line[...]))
+    let leaf = Merkle.leaf(line[...])
+    let entry = Entry(line: line[...])
     let isNext = entry?.index == tree.size
     var completed = exchange(&subtrees, with: [])
     tree.append(leaf) { if LogReader.isStored($0) { completed.append(($0, $1)) } }
@@ -31,8 +32,9 @@ package struct LogTally {
   }
 }
 
-/// A set of entries in constant memory, good only for comparing. It shows that the database gave the same
-/// entries when asked by session as when asked in order. Its key is this run's own, so nobody can aim at it.
+/// A hash of a set of entries, in constant memory, good only for comparing. It shows that the database gave the
+/// same entries when asked by session as when asked in order. Its key is random, so nobody can prepare a
+/// collision.
 struct EntrySet {
   private let key: SecretKey
   private var sum = Bytes(repeating: 0, count: Digest.size)

@@ -15,7 +15,8 @@ package struct SessionHistory {
   private var chain = ChangeChain()
   package private(set) var state = LoggedState()
 
-  /// The first change that did not follow from the one before it: someone had put an older row back.
+  /// The first change that did not follow from the one before it, which means that the row had been rolled
+  /// back.
   package var firstBreak: Int? { chain.firstBreak }
   package var version: Int { state.version }
 
@@ -36,7 +37,7 @@ package struct SessionHistory {
   }
 }
 
-/// Goes through every session that the log or the table knows, side by side and in constant memory. It takes no
+/// Walks every session that the log or the table knows, merging the two in constant memory. It takes no
 /// snapshot, since a long one would slow the writers down.
 package struct SessionWalk {
   package typealias Visit = (_ id: String, SessionHistory, SessionRow?) async throws -> Void
@@ -52,9 +53,12 @@ package struct SessionWalk {
   /// `tally` is from a pass over the log in order. False if the database gave other entries this time.
   package static func run(after tally: LogTally, from reader: LogReader, visit: Visit) async throws -> Bool {
     var walk = SessionWalk(pool: reader.pool, size: tally.tree.size)
-    var (seen, isOrdered, lastID) = (EntrySet(comparableTo: tally.sessionEntries), true, "")
+    var seen = EntrySet(comparableTo: tally.sessionEntries)
+    var isOrdered = true
+    var lastID = ""
     while let id = try await walk.nextID() {
-      var (history, lastIndex) = (SessionHistory(), -1)
+      var history = SessionHistory()
+      var lastIndex = -1
       isOrdered = isOrdered && lastID.utf8.lexicographicallyPrecedes(id.utf8)
       lastID = id
       while let line = try await walk.takeLine(of: id) {
@@ -71,7 +75,10 @@ package struct SessionWalk {
     return isOrdered && seen.isSame(as: tally.sessionEntries)
   }
 
-  private init(pool: Pool, size: Int) { (self.pool, self.size) = (pool, size) }
+  private init(pool: Pool, size: Int) {
+    self.pool = pool
+    self.size = size
+  }
 
   private mutating func nextID() async throws -> String? {
     try await fillEntries()

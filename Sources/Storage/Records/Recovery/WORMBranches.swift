@@ -4,7 +4,7 @@ import Keys
 import Ledger
 import WORMCopy
 
-/// The sealed folders that a restore reads, each verified from its first entry to its last checkpoint.
+/// The WORM folders that a restore reads, each verified from its first entry to its last checkpoint.
 package struct WORMBranches {
   package private(set) var folders: [WORMFolder] = []
   /// What is wrong with files whose entries were found elsewhere.
@@ -20,7 +20,7 @@ package struct WORMBranches {
         return folder
       }
       var mended: WORMFolder?
-      // A zero byte in the last file passes for the torn tail of a crash, and would hide all that follows it.
+      // A zero byte in the last file looks like the torn tail of a crash, and would hide all that follows it.
       if let reading = readings[number], (try? found.get())?.frontier.size ?? 0 < reading.checkpoint.tree.size
       {
         let standIns = workFolder / "\(number)"

@@ -2,7 +2,7 @@ import Basics
 import Crypto
 import Onboarding
 
-/// Personal data, with the key that ties it to one audit entry and to no other.
+/// A piece of personal data, with the key that verifies it against one audit entry and no other.
 package struct Disclosure: Sendable {
   package enum Subject: Sendable {
     case owner
@@ -14,7 +14,7 @@ package struct Disclosure: Sendable {
   }
 
   package let subject: Subject
-  /// What the entry's `data.digest` is over. For evidence, that is the file's SHA-256.
+  /// The bytes that the entry's `data.digest` is computed from. For evidence, that is the file's SHA-256.
   package let content: Bytes
   /// The entry's `data.change`.
   package let change: Int
@@ -22,7 +22,8 @@ package struct Disclosure: Sendable {
 }
 
 extension Sessions {
-  /// All that a session holds now; nothing once it is erased. What only a hold has kept is not `forCustomer`.
+  /// All the personal data that a session holds; none once it is erased. `forCustomer` leaves out what only a
+  /// legal hold has kept.
   package func disclosures(of stored: StoredSession, forCustomer: Bool = false) async throws -> [Disclosure] {
     let session = stored.session
     guard session.status != .erased else { return [] }

@@ -9,11 +9,11 @@ package struct Events: Sendable {
   package let pool: Pool
   package let log: Log
 
-  /// Gives `answer`, or the one that was kept for this key.
+  /// Stores the events. Returns `answer`, or the earlier answer if this idempotency key was already used.
   package func add(
     _ events: [SDKEvent], to stored: StoredSession, from sdk: SDKRelease?, in app: Version?, limit: Int,
     answer: JSON,
-    once: IdempotencyKey?
+    idempotencyKey: IdempotencyKey?
   ) async throws -> JSON {
     try log.requireRunning()
     let platform = SDKEvent.platforms.first { $0 == sdk?.platform }
@@ -39,7 +39,9 @@ package struct Events: Sendable {
         FROM granted, fresh ON CONFLICT DO NOTHING),
       noted AS (INSERT INTO vitakyc.uncounted (session) SELECT session FROM granted WHERE EXISTS (SELECT FROM fresh))
       """
-    guard let answer = try await pool.change(parts, in: stored, answer: answer, once: once) else {
+    guard
+      let answer = try await pool.change(parts, in: stored, answer: answer, idempotencyKey: idempotencyKey)
+    else {
       throw Refusal.tooManyEventsInSession(limit: limit)
     }
     return answer

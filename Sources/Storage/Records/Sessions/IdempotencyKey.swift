@@ -18,15 +18,17 @@ package struct IdempotencyKey: Sendable {
 
   package func keep(_ answer: JSON, for stored: StoredSession) -> KeptReply {
     let key = stored.key.alias(for: scope)
-    return KeptReply(key: key, sealed: stored.key.encrypt(request.bytes + answer.bytes, at: .reply(key: key)))
+    return KeptReply(
+      key: key, ciphertext: stored.key.encrypt(request.bytes + answer.bytes, at: .reply(key: key)))
   }
 
   func keptAnswer(for stored: StoredSession, pool: Pool) async throws -> JSON? {
     let key = stored.key.alias(for: scope)
     guard
-      let sealed: Bytes = try await pool.run("SELECT reply FROM vitakyc.replies WHERE key = \(key)").first?[0]
+      let ciphertext: Bytes = try await pool.run("SELECT reply FROM vitakyc.replies WHERE key = \(key)")
+        .first?[0]
     else { return nil }
-    guard let kept = stored.key.decrypt(sealed, at: .reply(key: key)) else {
+    guard let kept = stored.key.decrypt(ciphertext, at: .reply(key: key)) else {
       throw Tampering("a kept answer of session \(stored.id) was altered", session: stored.id)
     }
     guard Digest(bytes: kept.prefix(Digest.size)) == request else {
@@ -37,20 +39,21 @@ package struct IdempotencyKey: Sendable {
 }
 
 extension Pool {
-  /// Makes a change that bypasses the log, and keeps its answer in the same statement. `parts` are the clauses
-  /// of a `WITH`; the one named `granted` has a row if the change was within the session's limits. Nil if not.
+  /// Makes a change that bypasses the log, and stores its answer in the same statement. `parts` are the clauses
+  /// of a `WITH`; the one named `granted` has a row if the change was within the session's limits. Returns nil
+  /// if it was not.
   package func change(
-    _ parts: SQL, in stored: StoredSession, answer: JSON, once: IdempotencyKey?
+    _ parts: SQL, in stored: StoredSession, answer: JSON, idempotencyKey: IdempotencyKey?
   ) async throws -> JSON? {
-    if let kept = try await once?.keptAnswer(for: stored, pool: self) { return kept }
-    let keeping: SQL? = once.map { $0.keep(answer, for: stored) }.map {
-      ", reply AS (INSERT INTO vitakyc.replies (key, reply) SELECT \($0.key), \($0.sealed) FROM granted)"
+    if let kept = try await idempotencyKey?.keptAnswer(for: stored, pool: self) { return kept }
+    let keeping: SQL? = idempotencyKey.map { $0.keep(answer, for: stored) }.map {
+      ", reply AS (INSERT INTO vitakyc.replies (key, reply) SELECT \($0.key), \($0.ciphertext) FROM granted)"
     }
     do {
       if try await !run("WITH \(parts) \(keeping) SELECT FROM granted").isEmpty { return answer }
-    } catch let error as DatabaseError where error.isUniqueViolation && once != nil {
-      // A twin of this request committed first, and ours was undone whole.
+    } catch let error as DatabaseError where error.isUniqueViolation && idempotencyKey != nil {
+      // A repeat of this request committed first, and ours was rolled back.
     }
-    return try await once?.keptAnswer(for: stored, pool: self)
+    return try await idempotencyKey?.keptAnswer(for: stored, pool: self)
   }
 }

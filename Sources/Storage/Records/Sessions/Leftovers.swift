@@ -1,7 +1,8 @@
 import Basics
 import Postgres
 
-/// What has had its time. Several appliances can clear it at once, since each statement skips locked rows.
+/// Finds expired drafts, and deletes expired uploads and replies. Several appliances can do so at once, since
+/// each statement skips locked rows.
 package struct Leftovers: Sendable {
   package struct OverdueDraft: Sendable {
     package let id: String
@@ -31,7 +32,7 @@ package struct Leftovers: Sendable {
       """)
   }
 
-  /// One upload in each statement, since it can be 50 MiB. One that was discarded has given its room back already.
+  /// Deletes one upload in each statement, since it can be 50 MiB. A discarded one has already freed its quota.
   package func removeUploads() async throws {
     try await repeating(
       """

@@ -4,15 +4,15 @@ import Keys
 import Ledger
 import Synchronization
 
-/// Which writing of a row the database holds. The MAC tells the appliances' writings apart, and the transaction
-/// (PostgreSQL's `xmin`) changes with anyone else's.
+/// Identifies one version of a row. The MAC changes with each write by an appliance, and the transaction id
+/// (PostgreSQL's `xmin`) with anyone else's.
 struct RowStamp: Sendable, Equatable {
   let mac: Digest?
   let transaction: Int
 }
 
-/// Spares fetching, authenticating, decrypting and parsing a row that this process has lately done that for. It
-/// never answers in the database's place: a session from here is used only if its row still has the same stamp.
+/// A cache of verified and decrypted sessions. It never replaces a read of the database: a cached session is
+/// used only if its row still has the same stamp.
 package final class OpenedRows: Sendable {
   package struct Known: Sendable {
     package let stored: StoredSession

@@ -4,9 +4,9 @@ import EventLoop
 import Ledger
 import Postgres
 
-/// Asks the database for sessions. Those that wait on one loop go out as one query.
+/// Fetches sessions from the database. The reads that are waiting on one event loop go out as one query.
 struct SessionFetcher: Sendable {
-  /// A genuine row, which may yet be an older one.
+  /// A row with a valid MAC, which may still be an older version.
   struct Fetched {
     var stored: StoredSession?
     /// The last entry that the database files under the session. It is not signed, so it is only a hint.
@@ -52,7 +52,7 @@ struct SessionFetcher: Sendable {
       transaction: row[SessionRow.columnCount])
   }
 
-  /// For a row that was found to be the latest: a change may start from it without another read.
+  /// Caches a row that was verified to be the latest, so that a change can start from it without another read.
   func keep(_ fetched: Fetched) -> StoredSession? {
     guard let stored = fetched.stored, let transaction = fetched.transaction else { return fetched.stored }
     return opened.remember(stored, writtenBy: transaction)

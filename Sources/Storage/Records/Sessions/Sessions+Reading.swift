@@ -5,7 +5,7 @@ import JSON
 import Onboarding
 import Postgres
 
-/// What hangs from a session.
+/// Reading the content of a session's steps.
 extension Sessions {
   /// What a step recorded; nil if it is not recorded. `orEarlier` falls back on what it held when it was sent back.
   package func content(of name: StepName, in stored: StoredSession, orEarlier: Bool = false) async throws
@@ -27,7 +27,7 @@ extension Sessions {
       WHERE session = \(stored.id) AND name = \(name.rawValue) AND round = \(step.slot)
       """)
     if let content = stored.decrypt(try rows.first?[0] ?? nil, as: step) { return content }
-    // It may only have been replaced since the session was read.
+    // The step may simply have been replaced since the session was read.
     if let current = try await read(stored.id), current.session.version > stored.session.version {
       return try await rawContent(of: name, in: current)
     }
@@ -60,9 +60,9 @@ extension Sessions {
 }
 
 extension StoredSession {
-  /// Nil unless it is what the session vouches for.
-  package func decrypt(_ sealed: Bytes?, as step: RecordedStep) -> Bytes? {
-    let content = sealed.flatMap { key.decrypt($0, at: .step(step.name, slot: step.slot)) }
+  /// Nil unless the content has the hash that the session records.
+  package func decrypt(_ ciphertext: Bytes?, as step: RecordedStep) -> Bytes? {
+    let content = ciphertext.flatMap { key.decrypt($0, at: .step(step.name, slot: step.slot)) }
     return content.flatMap { Digest.sha256($0) == step.contentHash ? $0 : nil }
   }
 

@@ -10,7 +10,8 @@ import Postgres
 
 /// Reads and changes sessions for one loop. Every read asks the database, so none is stale across appliances.
 package struct Sessions: Sendable {
-  /// Changes a session and says what it did, or returns nil. It runs again if another change came first.
+  /// Changes a session and says what it did, or returns nil for no change. It runs again if another change came
+  /// first.
   package typealias Rule = (inout Session) async throws -> Act?
 
   package let pool: Pool
@@ -18,25 +19,29 @@ package struct Sessions: Sendable {
   package let keys: Keyring
   private let opened: OpenedRows
   let fetcher: SessionFetcher
-  /// Nil only for `audit check`, which holds every row against the log itself, and must work while that is halted.
+  /// Nil only for `audit check`, which verifies every row against the log itself, and must work while that is
+  /// halted.
   package var index: SessionIndex?
 
   package init(
     pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex, on loop: EventLoop
   ) {
     self.index = index
-    (self.pool, self.log, self.keys, self.opened) = (pool, log, keys, opened)
+    self.pool = pool
+    self.log = log
+    self.keys = keys
+    self.opened = opened
     fetcher = SessionFetcher(pool: pool, opened: opened, on: loop)
   }
 
-  /// A draft past its time is expired here, so nobody sees it as open while the sweep is behind.
+  /// An overdue draft is expired here, so nobody sees it as open while the sweeper is behind.
   package func find(_ id: String) async throws -> StoredSession? {
     guard let stored = try await read(id) else { return nil }
     guard stored.session.isOverdue(at: .now) else { return stored }
     return try await change(stored, by: .system) { _ in nil }
   }
 
-  /// For an id that a caller gave.
+  /// The same, but it refuses an id that names no session.
   package func existing(_ id: String) async throws -> StoredSession {
     guard id.isIdentifier(), let stored = try await find(id) else {
       throw Refusal.noSuchSession
@@ -52,14 +57,15 @@ package struct Sessions: Sendable {
     return stored
   }
 
-  /// The session as this process last wrote it, which spares a change its read. It is good only for `change`, whose
-  /// commit checks that the row is still this one, and which reads it afresh before any other answer.
+  /// The cached session as this process last wrote it, which saves a change its read. Use it only for `change`,
+  /// whose commit checks that the row is still this one, and which reads the row again before any other answer.
   package func recall(_ id: String) -> StoredSession? {
     guard let known = opened.known(id), log.hasWrittenAll(from: known.stored.lastEntry) else { return nil }
     return known.stored.recalled(from: known.stamp.transaction)
   }
 
-  /// Nil if another request opened this session, or another of its owner's, first: look again.
+  /// Nil if another request opened this session, or another of its owner's, first. The caller must then read
+  /// again.
   package func open(_ session: Session, _ act: Act, dailyLimit: Int) async throws -> StoredSession? {
     let owner = keys.lookup.mac(Framed("owner").adding(session.owner)).bytes
     let latest = try await pool.run(
@@ -80,20 +86,22 @@ package struct Sessions: Sendable {
     try await untilSettled(stored) { try await attempt(rule, on: $0, by: actor) }
   }
 
-  /// The same for a `POST`: its answer commits with the change, and is given again for the same key. A request
-  /// that changes nothing keeps nothing.
+  /// The same for a `POST`: its answer commits with the change, and is given again for the same idempotency
+  /// key. A request that changes nothing stores no answer.
   package func change(
-    _ stored: StoredSession, by actor: Actor, once: IdempotencyKey?, _ rule: Rule, answer: (Session) -> JSON
+    _ stored: StoredSession, by actor: Actor, idempotencyKey: IdempotencyKey?, _ rule: Rule,
+    answer: (Session) -> JSON
   ) async throws -> JSON {
-    guard let once else { return answer(try await change(stored, by: actor, rule).session) }
+    guard let idempotencyKey else { return answer(try await change(stored, by: actor, rule).session) }
     return try await untilSettled(stored) { stored in
-      // After the session was read, so a twin that has committed since is seen here or fails our guard.
-      if let kept = try await once.keptAnswer(for: stored, pool: pool) {
+      // Look after the session was read: a repeat that has committed since is either seen here or makes our
+      // write a conflict.
+      if let kept = try await idempotencyKey.keptAnswer(for: stored, pool: pool) {
         try await log.confirm(through: try await read(stored.id)?.lastEntry ?? 0)
         return kept
       }
       let changed = try await attempt(rule, on: stored, by: actor) {
-        once.keep(answer($0), for: stored)
+        idempotencyKey.keep(answer($0), for: stored)
       }
       return changed.map { answer($0.session) }
     }

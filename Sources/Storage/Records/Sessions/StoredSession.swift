@@ -11,11 +11,14 @@ package final class StoredSession: Sendable {
   package let session: Session
   package let row: SessionRow
   package let key: SessionKey
-  /// Only if the row was not read for this request: the transaction that is thought to have last written it.
+  /// Set only for a session from the cache: the transaction that is thought to have last written its row.
   let recalledFrom: Int?
 
   package init(session: Session, row: SessionRow, key: SessionKey, recalledFrom: Int? = nil) {
-    (self.session, self.row, self.key, self.recalledFrom) = (session, row, key, recalledFrom)
+    self.session = session
+    self.row = row
+    self.key = key
+    self.recalledFrom = recalledFrom
   }
 
   func recalled(from transaction: Int) -> StoredSession {
@@ -26,25 +29,28 @@ package final class StoredSession: Sendable {
   /// The index of the entry that last changed it.
   package var lastEntry: Int { row.lastEntry ?? -1 }
 
-  /// The `state` that this entry must have.
+  /// The `state` that the session's last entry must have.
   package var stateDigest: Digest? {
     key.decrypt(row.record, at: .record).map { key.stateDigest(of: $0, version: session.version) }
   }
 
-  /// What takes the database from this session to `changed`. `previous` is the log's last change of it.
+  /// The write that takes the database from this session to `changed`. `previous` is the session's last entry
+  /// in the log.
   package func write(
     _ act: Act, resultingIn changed: Session, by actor: Actor, following previous: Int?, keys: Keyring
   )
     throws -> Write
   {
-    var (row, key) = (row, key)
+    var row = row
+    var key = key
     if case .erase = act.effect {
-      // What is left of the session goes under a new key, and the old one is nowhere any more.
+      // Erasure is by destroying the key: what remains of the session is encrypted under a new one.
       key = SessionKey(session: id)
-      (row.wrappedKey, row.ownerDigest) = (key.wrapped(by: try keys.master(row.masterKey)), randomBytes(32))
+      row.wrappedKey = key.wrapped(by: try keys.master(row.masterKey))
+      row.ownerDigest = randomBytes(32)
     }
     let record = changed.record.bytes
-    row.describe(changed, sealed: key.encrypt(record, at: .record))
+    row.describe(changed, ciphertext: key.encrypt(record, at: .record))
 
     var change = act.change
     change.contentDigest = act.attested.map { key.digestKey(version: changed.version).mac($0).hex }
@@ -53,17 +59,17 @@ package final class StoredSession: Sendable {
       .sessionChanged(change), actor: actor, session: id, previous: previous, state: state)
 
     var write = Write(entry: entry, session: row, followsTransaction: recalledFrom)
-    if case let marks = changed.indexTerms, !marks.isEmpty {
-      write.marks = Set(marks).subtracting(session.indexTerms).map(keys.digest)
+    if case let terms = changed.indexTerms, !terms.isEmpty {
+      write.blindIndexes = Set(terms).subtracting(session.indexTerms).map(keys.digest)
     }
     if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
-      write.marks += changed.holder?.indexTerms.map(keys.digest) ?? []
+      write.blindIndexes += changed.holder?.indexTerms.map(keys.digest) ?? []
     }
     if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
     switch act.effect {
     case .storeStep(let name, let slot, let content):
-      let sealed = key.encrypt(content, at: .step(name, slot: slot))
-      write.step = Write.Step(session: id, name: name.rawValue, slot: slot, sealed: sealed)
+      let ciphertext = key.encrypt(content, at: .step(name, slot: slot))
+      write.step = Write.Step(session: id, name: name.rawValue, slot: slot, ciphertext: ciphertext)
     case .keepUpload(let upload): write.keptUpload = upload
     case .discardUploads(let uploads, let held):
       write.discardedUploads = uploads

@@ -16,20 +16,26 @@ package final class UploadWriter {
   private let pool: Pool
 
   package init(upload: Upload, fence: Int, key: SessionKey, pool: Pool) {
-    (self.upload, position, self.fence, self.key, self.pool) = (upload, upload.received, fence, key, pool)
+    self.upload = upload
+    position = upload.received
+    self.fence = fence
+    self.key = key
+    self.pool = pool
   }
 
-  /// Bytes that are only `staged` count as received with the next write that is not. Nobody is told of them till
-  /// then, so their commit waits for no disk or standby; if a crash loses it, the next write finds the gap.
+  /// `staged` bytes count as received only with the next write that is not staged. The client is not told of
+  /// them until then, so their commit need not wait for the disk or the standby; if a crash loses it, the next
+  /// write finds the gap.
   package func write(_ bytes: Bytes, staged: Bool = false) async throws {
     let end = position + bytes.count
-    let sealed = key.encrypt(bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
+    let ciphertext = key.encrypt(
+      bytes, at: .chunk(upload: upload.id, length: upload.length, position: position))
     let written = try await pool.run(
       """
       WITH held AS (
         UPDATE vitakyc.uploads SET staged = \(end), received = \(staged ? upload.received : end)
         WHERE id = \(upload.id) AND fence = \(fence) AND staged = \(position) AND NOT discarded RETURNING id)
-      INSERT INTO vitakyc.evidence (upload, position, bytes) SELECT id, \(position), \(sealed) FROM held
+      INSERT INTO vitakyc.evidence (upload, position, bytes) SELECT id, \(position), \(ciphertext) FROM held
       RETURNING \(staged ? "set_config('synchronous_commit', 'off', true)" : "position" as SQL)
       """)
     guard !written.isEmpty else {

@@ -15,24 +15,26 @@ package struct Upload: Sendable {
   package var isWhole: Bool { received == length }
 }
 
-/// Upload bytes. They go around the log's writer on connections of their own, one short statement at a time, so
-/// a large file never holds the head and a slow phone never holds a connection or a lock.
+/// The bytes of uploads. They bypass the log's writer, in short statements on connections of their own, so a
+/// large file never delays a batch and a slow phone never holds a connection or a lock.
 package struct Uploads: Sendable {
   package let pool: Pool
   package let log: Log
 
-  /// Gives the upload's id: the one kept for this key, if there is one.
-  package func create(length: Int, in stored: StoredSession, limits: Limits, once: IdempotencyKey?)
+  /// Returns the new upload's id, or the earlier one if this idempotency key was already used.
+  package func create(length: Int, in stored: StoredSession, limits: Limits, idempotencyKey: IdempotencyKey?)
     async throws
     -> String
   {
     try log.requireRunning()
     do { try stored.session.requireConsentedDraft() } catch {
-      guard let kept = try await once?.keptAnswer(for: stored, pool: pool)?.string else { throw error }
+      guard let kept = try await idempotencyKey?.keptAnswer(for: stored, pool: pool)?.string else {
+        throw error
+      }
       return kept
     }
     let id = "upl_" + randomBytes(12).hex
-    // A day late, so that the sweep can never race a draft's last upload.
+    // A day after the draft expires, so that the sweeper can never race its last upload.
     let removal = stored.session.expiresAt + .days(1)
     let parts: SQL = """
       granted AS (
@@ -45,7 +47,9 @@ package struct Uploads: Sendable {
         INSERT INTO vitakyc.uploads (id, session, length, remove_at)
         SELECT \(id), session, \(length), \(removal) FROM granted)
       """
-    guard let id = try await pool.change(parts, in: stored, answer: id.json, once: once)?.string
+    guard
+      let id = try await pool.change(parts, in: stored, answer: id.json, idempotencyKey: idempotencyKey)?
+        .string
     else {
 
       throw Refusal.sessionFull(bytes: limits.sessionBytes, uploads: limits.sessionUploads)
@@ -75,7 +79,7 @@ package struct Uploads: Sendable {
     return writer
   }
 
-  /// Gives up an upload that is not evidence. False if it has grown since it was read, or is evidence after all.
+  /// Discards an upload that is not evidence. False if it has grown since it was read, or has become evidence.
   @discardableResult
   package func discard(_ upload: Upload) async throws -> Bool {
     let unchanged: SQL = "id = \(upload.id) AND received = \(upload.received) AND remove_at IS NOT NULL"
@@ -112,7 +116,8 @@ package struct Uploads: Sendable {
   package func read(_ file: Evidence, in stored: StoredSession, _ use: (Bytes) async throws -> Void)
     async throws
   {
-    var (hash, count) = (SHA256(), 0)
+    var hash = SHA256()
+    var count = 0
     try await read(file.id, length: file.size, in: stored) { piece in
       hash.add(piece[...])
       count += piece.count

@@ -50,7 +50,8 @@ func describe(_ result: KycResult) -> Members {
 }
 
 func describe(_ state: KycState) -> Members {
-  var (steps, refused) = (Members(), Members())
+  var steps = Members()
+  var refused = Members()
   for step in state.steps {
     steps[step.name.rawValue] = .string(step.progress.rawValue)
     refused[step.name.rawValue] = step.refusal.map { describe($0) }

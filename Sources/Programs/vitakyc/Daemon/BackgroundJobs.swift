@@ -12,14 +12,14 @@ import Synchronization
 import Systemd
 
 /// The daemon's background jobs.
-final class Chores: Sendable {
+final class BackgroundJobs: Sendable {
   let vitals: Vitals
   private let daemon: Daemon
   /// This appliance's name, which tells it from the others in alerts.
   private let name: String
   private let journalled = Mutex<Checkpoint?>(nil)
 
-  private var store: Storage { daemon.store }
+  private var storage: Storage { daemon.storage }
 
   init(_ daemon: Daemon, port: Int) {
     var host = Bytes(repeating: 0, count: 256)
@@ -30,27 +30,27 @@ final class Chores: Sendable {
   }
 
   /// The log's writer refuses writes until it knows where the WORM copy ends.
-  func prepare() async { await attempt(store.archiver.readFolder) }
+  func prepare() async { await attempt(storage.archiver.readFolder) }
 
   func start() -> [Task<Void, Never>] {
-    let stores = store.backgroundStores
+    let stores = storage.backgroundStores
     let loop = stores.loop
     let alerts = daemon.alerts
-    let sweeper = Sweeper(log: store.log, stores: stores, alerts: alerts)
-    let rescreener = Rescreener(daemon.checker, log: store.log, index: store.index, stores: stores)
-    let rechecker = Rechecker(daemon.checker, log: store.log, stores: stores)
-    let custodian = KeyCustodian(store, stores: stores)
-    let dashboard = Dashboard(store: stores.funnel, zone: daemon.edition.configuration.store.timeZone)
+    let sweeper = Sweeper(log: storage.log, stores: stores, alerts: alerts)
+    let rescreener = Rescreener(daemon.checker, log: storage.log, index: storage.index, stores: stores)
+    let rechecker = Rechecker(daemon.checker, log: storage.log, stores: stores)
+    let custodian = KeyCustodian(storage, stores: stores)
+    let dashboard = Dashboard(store: stores.funnel, zone: daemon.loaded.configuration.storage.timeZone)
     let watchdog = ServiceManager.watchdogPeriod.map { loop.every($0 / 4) { await self.feedWatchdog() } }
     return [
-      loop.every(.milliseconds(200)) { await self.attempt(self.store.archiver.step) },
+      loop.every(.milliseconds(200)) { await self.attempt(self.storage.archiver.step) },
       loop.every(.milliseconds(200)) {
-        await self.attempt { try await self.store.index.keepUp(journal: self.daemon.journal) }
+        await self.attempt { try await self.storage.index.keepUp(journal: self.daemon.journal) }
       },
       loop.every(.milliseconds(200)) {
         await self.attempt { try await stores.sessions.indexDigests(reporting: alerts.reportOnce) }
       },
-      loop.every(.milliseconds(500)) { for watcher in self.daemon.edition.watchers { await watcher.look() } },
+      loop.every(.milliseconds(500)) { for watcher in self.daemon.loaded.watchers { await watcher.look() } },
       loop.every(.seconds(1)) { self.journalCheckpoint() },
       loop.every(.seconds(1)) { await self.vitals.measure() },
       loop.every(.seconds(1)) { await self.vitals.measureResources() },
@@ -63,7 +63,7 @@ final class Chores: Sendable {
       loop.every(.seconds(2)) { await self.attempt(sweeper.sweep) },
       loop.every(.milliseconds(500)) { await self.attempt(dashboard.countNewEvents) },
       loop.every(.seconds(15)) { await self.attempt(dashboard.measureRegressions) },
-      loop.every(.seconds(30)) { self.store.openedRows.forgetIdle() },
+      loop.every(.seconds(30)) { self.storage.openedRows.forgetIdle() },
       loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
     ] + [watchdog].compactMap { $0 }
   }
@@ -72,8 +72,8 @@ final class Chores: Sendable {
   func finish() async {
     try? await daemon.loops[0].wait(until: .after(.seconds(5))) {
       await self.daemon.alerts.summarise(all: true)
-      await self.attempt(self.store.archiver.step)
-      await self.store.archiver.release()
+      await self.attempt(self.storage.archiver.step)
+      await self.storage.archiver.release()
     }
     journalCheckpoint()
   }
@@ -97,7 +97,7 @@ final class Chores: Sendable {
   /// Writes the checkpoint to the journal. Once the SIEM has it, neither the DBA nor root on this machine can
   /// change it.
   private func journalCheckpoint() {
-    guard let checkpoint = store.archiver.checkpoint,
+    guard let checkpoint = storage.archiver.checkpoint,
       journalled.withLock({ exchange(&$0, with: checkpoint) }) != checkpoint
     else { return }
     let fields: JSON = ["size": checkpoint.tree.size, "checkpoint": checkpoint.description]
