@@ -143,6 +143,7 @@ def test_a_restore_mends_an_older_row_while_the_appliance_runs(new_appliance):
     case = new_case(site)
     put_back = keep_row(site, case)
     erase(site, case)
+    wait_until_sealed(site)
     put_back()
     refused(read_case(site, case), 503)
     assert restore(site)["cases_behind"] == [case.id]
