@@ -40,7 +40,7 @@ package struct SessionRequest: Sendable {
 /// Opening, resuming and ending. A rule that returns nil has changed nothing.
 extension Session {
   package static func open(
-    for applicant: Applicant, _ greeting: SessionRequest, policy: Policy, at now: Timestamp
+    for applicant: Applicant, _ request: SessionRequest, policy: Policy, at now: Timestamp
   )
     throws(Refusal) -> (Session, Act)
   {
@@ -51,19 +51,19 @@ extension Session {
     var session = Session(
       id: applicant.sessionID, owner: applicant.subject, productCode: code, product: product, openedAt: now,
       expiresAt: now + policy.draftLifetime, locale: policy.defaultLocale)
-    try session.take(greeting, from: applicant, policy: policy)
+    try session.take(request, from: applicant, policy: policy)
     var act = session.statusChanged(.opened, to: .inProgress)
     act.attested = applicant.subject.bytes
     return (session, act)
   }
 
-  package mutating func resume(for applicant: Applicant, _ greeting: SessionRequest, policy: Policy)
+  package mutating func resume(for applicant: Applicant, _ request: SessionRequest, policy: Policy)
     throws(Refusal)
     -> Act?
   {
     guard status.isDraft else { return nil }
     let before = self
-    try take(greeting, from: applicant, policy: policy)
+    try take(request, from: applicant, policy: policy)
     guard self != before else { return nil }
     try requireRoomForChange(policy)
     return changed(.resumed(locale: locale, warnings: warnings))
@@ -103,14 +103,14 @@ extension Session {
     hasLostSubmission ? endReopening() : close(event, as: status, at: now)
   }
 
-  private mutating func take(_ greeting: SessionRequest, from applicant: Applicant, policy: Policy)
+  private mutating func take(_ request: SessionRequest, from applicant: Applicant, policy: Policy)
     throws(Refusal)
   {
-    let reported = greeting.device
+    let reported = request.device
     guard !reported.wasRooted || policy.rootedDevices == .review else {
       throw Refusal.deviceBlocked
     }
-    if let tag = greeting.locale {
+    if let tag = request.locale {
       let offered = policy.locale(matching: tag)
       locale = offered ?? policy.defaultLocale
       localeFellBack = offered == nil

@@ -1,3 +1,5 @@
+// The web journey and the console, built into the daemon so that it serves them with no files beside it. The
+// `embed` script builds them, and this file unpacks them.
 import Basics
 import Files
 

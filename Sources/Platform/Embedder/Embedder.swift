@@ -1,3 +1,4 @@
+// A build plugin, and no part of any program. `WebAssets` and `Specimens` use it to carry their files.
 import Foundation
 import PackagePlugin
 

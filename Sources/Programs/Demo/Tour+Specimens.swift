@@ -68,8 +68,8 @@ private struct SpecimenApplicant {
   private var path: String { "/kyc/v1/sessions/\(id)" }
 
   func apply(isNew: Bool) async throws {
-    let greeting: JSON = ["locale": facts["locale"], "device": facts["device"]]
-    let session = try await phone.call("PUT", path, greeting, expecting: isNew ? 201 : 200)
+    let request: JSON = ["locale": facts["locale"], "device": facts["device"]]
+    let session = try await phone.call("PUT", path, request, expecting: isNew ? 201 : 200)
     try await record("consent", ["version": session["consent"]["version"], "accepted": true])
     try await record("identity", facts["identity"])
     try await showDocument(file("blurred.jpg") == nil ? "front" : "blurred")

@@ -1,3 +1,5 @@
+// The invented cases and pictures in `files`, built into the demo by the `embed` script. The daemon does not link
+// them.
 import Basics
 
 /// The demo's invented cases, and the pictures that `Tests/Support/Specimens/make.py` drew for them, by name.

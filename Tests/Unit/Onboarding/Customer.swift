@@ -36,13 +36,13 @@ struct Customer {
   private(set) var logged = LoggedState()
 
   init(
-    _ product: String = "FULL", greeting: JSON = [:], policy: Policy = policy, consenting: Bool = true,
+    _ product: String = "FULL", request: JSON = [:], policy: Policy = policy, consenting: Bool = true,
     login: String = "user-1", id: String = "ksn_1"
   ) throws {
     self.policy = policy
     applicant = Applicant(
       subject: login, sessionID: id, productCode: product, riskContext: ["score": 0.5])
-    let opened = try Session.open(for: applicant, SessionRequest(Form(greeting)), policy: policy, at: now)
+    let opened = try Session.open(for: applicant, SessionRequest(Form(request)), policy: policy, at: now)
     session = opened.0
     acts = [opened.1]
     if consenting { try record(.consent, ["version": "v1", "accepted": true]) }
@@ -66,8 +66,8 @@ struct Customer {
     }
   }
 
-  @discardableResult mutating func resume(_ greeting: JSON) throws -> Act? {
-    try apply { try $0.resume(for: $1.applicant, SessionRequest(Form(greeting)), policy: $1.policy) }
+  @discardableResult mutating func resume(_ request: JSON) throws -> Act? {
+    try apply { try $0.resume(for: $1.applicant, SessionRequest(Form(request)), policy: $1.policy) }
   }
 
   @discardableResult mutating func submit() throws -> Act? {

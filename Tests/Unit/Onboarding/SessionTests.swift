@@ -28,15 +28,15 @@ struct SessionTests {
   }
 
   @Test func nothingPersonalIsTakenBeforeConsent() throws {
-    let greeting: JSON = ["device": ["fingerprint": "fp"] as JSON]
-    var customer = try Customer(greeting: greeting, consenting: false)
+    let request: JSON = ["device": ["fingerprint": "fp"] as JSON]
+    var customer = try Customer(request: request, consenting: false)
     let statuses = [
       customer.status { try $0.record(.identity, Customer.identity) }, customer.status { try $0.upload() },
       customer.status { try $0.challenge() },
     ]
     #expect(statuses == [409, 409, 409] && customer.session.device.fingerprint == nil)
     try customer.record(.consent, ["version": "v1", "accepted": true])
-    try customer.resume(greeting)
+    try customer.resume(request)
     #expect(customer.session.device.fingerprint == "fp")
   }
 
@@ -74,17 +74,17 @@ struct SessionTests {
 
   @Test(arguments: [("ar-TN", "ar", false), ("EN_gb", "en", false), ("de", "fr", true)])
   func localeIsMatchedOrFallsBack(asked: String, given: String, isFallback: Bool) throws {
-    let session = try Customer(greeting: ["locale": asked]).session
+    let session = try Customer(request: ["locale": asked]).session
     #expect(session.locale == given && session.warnings == (isFallback ? ["W_LOCALE_FALLBACK"] : []))
   }
 
   @Test func rootedDeviceIsRememberedOrBlocked() throws {
     let rooted: JSON = ["device": ["rooted": true] as JSON]
-    var customer = try Customer(greeting: rooted)
+    var customer = try Customer(request: rooted)
     #expect(try customer.resume(["device": ["rooted": false] as JSON]) == nil)
     #expect(customer.session.warnings == ["W_DEVICE_RISK_HIGH"])
     customer.policy.rootedDevices = .block
-    #expect(refusal { try Customer(greeting: rooted, policy: customer.policy) }?.kind == .deviceBlocked)
+    #expect(refusal { try Customer(request: rooted, policy: customer.policy) }?.kind == .deviceBlocked)
   }
 
   @Test func productMustBeOffered() {

@@ -7,7 +7,7 @@ import Wording
 
 struct StepTests {
   @Test func consentVouchesForTheTextShown() throws {
-    var customer = try Customer(greeting: ["locale": "ar"], consenting: false)
+    var customer = try Customer(request: ["locale": "ar"], consenting: false)
     let body: JSON = ["version": "v1", "accepted": true]
     let hash = Digest.sha256("أوافق".bytes).hex
     let wrong = [
@@ -65,7 +65,7 @@ struct StepTests {
 
   @Test(arguments: ["FULL", "CHIP"]) func chipIsSkippedUnlessRequired(product: String) throws {
     var customers = try [
-      Customer(product, greeting: ["device": ["nfc": false] as JSON]), Customer(product), Customer(product),
+      Customer(product, request: ["device": ["nfc": false] as JSON]), Customer(product), Customer(product),
     ]
     try customers[1].record(
       .identity, Customer.identity.with(["document_type": "cin", "document_number": "04815260"]))

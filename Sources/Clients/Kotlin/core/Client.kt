@@ -97,7 +97,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
             if (ifStorageAllows { memory?.fields("last") } == owner.toFields()) memory?.clear()
         }
         events.keepIn(draft)
-        return Flow("v1/sessions/${owner.sessionId}", draft, api, events, greeting(), config.onWarning)
+        return Flow("v1/sessions/${owner.sessionId}", draft, api, events, openRequest(), config.onWarning)
             .also { flow = it }
     }
 
@@ -135,7 +135,7 @@ internal class Client(val config: VitaKYCConfig, val device: KycDevice) {
         "os_version" to device.osVersion
     )
 
-    private fun greeting() = mapOf(
+    private fun openRequest() = mapOf(
         "locale" to config.locale.toLanguageTag(),
         "device" to mapOf(
             "platform" to PLATFORM,

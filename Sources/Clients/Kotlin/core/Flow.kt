@@ -4,25 +4,25 @@ import kotlinx.coroutines.CompletableDeferred
 import kotlinx.coroutines.flow.MutableStateFlow
 
 /** How long a customer with something to show on the phone waits for a silent network. */
-internal const val PATIENCE = 4000L
+internal const val OFFLINE_TIMEOUT = 4000L
 
-/** What is behind an [Onboarding]: it follows the courier, and keeps the state that the app watches. */
+/** What is behind an [Onboarding]: it follows the sender, and keeps the state that the app watches. */
 internal class Flow(
     val path: String,
     val draft: Draft,
     val api: Api,
     val events: Events,
-    greeting: Fields,
+    openRequest: Fields,
     private val onWarning: (String) -> Unit
-) : Courier.Listener {
+) : Sender.Listener {
     val refusals = mutableMapOf<String, KycException>()
     val report = KycReporter(events, draft, ::warn)
-    private val courier = Courier(api, draft, path, greeting, this)
+    private val sender = Sender(api, draft, path, openRequest, this)
     private val warned = mutableSetOf<String>()
     private val reached = CompletableDeferred<Unit>()
     private var failure: KycException? = null
     private var isOffline = false
-    private var wasGreeted = false
+    private var wasOpened = false
     val state = MutableStateFlow(snapshot())
 
     init {
@@ -30,7 +30,7 @@ internal class Flow(
         api.onRetry = { endpoint, attempt, delay ->
             events.retry(endpoint, attempt, delay)
             warn("W_NETWORK_RETRY")
-            if (!wasGreeted && "W_OFFLINE" !in warned) warn("W_OFFLINE")
+            if (!wasOpened && "W_OFFLINE" !in warned) warn("W_OFFLINE")
             setOffline(true)
             if (draft.session.isNotEmpty()) reached.complete(Unit)
         }
@@ -39,10 +39,10 @@ internal class Flow(
     /** Returns at the appliance's first answer, or sooner with the draft that the phone holds. */
     suspend fun reach() {
         send()
-        if (draft.session.isEmpty()) reached.await() else within(PATIENCE) { reached.await() }
+        if (draft.session.isEmpty()) reached.await() else within(OFFLINE_TIMEOUT) { reached.await() }
     }
 
-    fun send() = courier.run().also {
+    fun send() = sender.run().also {
         failure = null
         changed()
     }
@@ -72,8 +72,8 @@ internal class Flow(
         api.close()
     }
 
-    override fun greeted() {
-        wasGreeted = true
+    override fun sessionOpened() {
+        wasOpened = true
         if (!api.isClosed) events.sendThrough(api, draft.limits.number("events_per_request") ?: 1)
         changed()
         reached.complete(Unit)

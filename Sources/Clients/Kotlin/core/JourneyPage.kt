@@ -65,5 +65,5 @@ private suspend fun script(memory: Vault.Compartment, api: Api): String {
     val last = memory["script"] ?: return api.retrying("config") { fetch() }.decodeToString()
     // It goes on after the wait, so that a slow phone has the new copy next time.
     val fetching = sdkScope.async { runCatching { fetch() }.getOrNull() }
-    return (within(PATIENCE) { fetching.await() } ?: last).decodeToString()
+    return (within(OFFLINE_TIMEOUT) { fetching.await() } ?: last).decodeToString()
 }

@@ -13,8 +13,8 @@ final class Flow {
   var refusals: [KycStep: KycError] = [:]
   var failure: KycError?
   /// The task that sends the outbox, while there is something to send.
-  var courier: Task<Void, any Error>?
-  var isGreeted = false
+  var sender: Task<Void, any Error>?
+  var wasOpened = false
   private(set) var isOffline = false
   private(set) var isClosed = false
   /// Records which session the signed-in user last had.
@@ -32,7 +32,7 @@ final class Flow {
     api.onAnswer = { self.setOffline(false) }
     api.onRetry = { endpoint, attempt, milliseconds in
       events.retry(endpoint, attempt: attempt, milliseconds: milliseconds)
-      if !self.isGreeted && !self.warned.contains("W_OFFLINE") { self.warn("W_OFFLINE") }
+      if !self.wasOpened && !self.warned.contains("W_OFFLINE") { self.warn("W_OFFLINE") }
       self.warn("W_NETWORK_RETRY")
       self.setOffline(true)
     }
@@ -56,10 +56,10 @@ final class Flow {
   func start(productCode: String?) async throws {
     let hasDraft = draft.content.session != nil
     dispatch()
-    try await changes.wait(atMost: hasDraft ? settings.patience : nil) {
-      isGreeted || isClosed || failure != nil || hasDraft && warned.contains("W_OFFLINE")
+    try await changes.wait(atMost: hasDraft ? settings.offlineTimeout : nil) {
+      wasOpened || isClosed || failure != nil || hasDraft && warned.contains("W_OFFLINE")
     }
-    if let failure, !isGreeted { throw failure }
+    if let failure, !wasOpened { throw failure }
     try api.requireOpen()
     if let productCode, productCode != session.productCode {
       throw KycError(.invalidInput, "The bank's token is for \(session.productCode), not \(productCode).")
@@ -75,14 +75,14 @@ final class Flow {
     draft.isFrozen = true
     events.detach()
     api.close()
-    courier?.cancel()
+    sender?.cancel()
     changes.fire()
   }
 
   /// Adopts the session as the appliance gives it. It may have ended on another device, or expired.
   func adopt(_ session: Session) {
     guard !draft.isFrozen else { return }
-    let known = isGreeted ? draft.content.session?.warnings ?? [] : []
+    let known = wasOpened ? draft.content.session?.warnings ?? [] : []
     draft.note { $0.session = session }
     for code in session.warnings where !known.contains(code) { warn(code) }
     if session.result != nil { forget() }

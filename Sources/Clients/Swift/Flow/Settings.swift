@@ -41,7 +41,7 @@ struct Settings: Sendable {
   var isRooted: Bool { options.isDeviceRooted || Device.isJailbroken }
 
   /// How many seconds to wait for a silent network, when the phone already has what the customer needs.
-  var patience: Double { 4 / options.speed }
+  var offlineTimeout: Double { 4 / options.speed }
 
   /// Checks the region, and only then locks the installation to its tenant.
   func connection(to region: KycRegion) throws -> KycConnection {

@@ -59,7 +59,7 @@ extension Bridge {
     // The download goes on after the timeout, so that a slow phone has the new copy next time.
     let fetching = Task { try await fetch(into: vault) }
     let waiting = Task { try await fetching.join() }
-    let timer = after(settings.patience) { waiting.cancel() }
+    let timer = after(settings.offlineTimeout) { waiting.cancel() }
     defer { timer.cancel() }
     return (try? await waiting.join()) ?? last
   }

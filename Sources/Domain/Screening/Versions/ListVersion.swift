@@ -44,7 +44,7 @@ package struct ListVersion: Sendable {
 }
 
 /// The lists that one entry left in force, by name. Each `list.*` entry names the others that stay and the
-/// edition before it, so the signed head leads to all of them, and to all that were ever in force.
+/// entry before it, so the signed head leads to all of them, and to all that were ever in force.
 package struct ListsInForce: Sendable {
   /// The index of that entry; -1 before the first.
   package let index: Int

@@ -124,8 +124,9 @@ package final class Checker: Sendable {
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
     var submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
     guard withPictures, let pictureWorker else { return (stored, submission) }
-    let desk = SessionPictures(pictureWorker, for: stored, uploads: uploads, on: loop)
-    guard let pictures = try await desk.examine(submission, sessions: sessions, alerts: alerts) else {
+    let sessionPictures = SessionPictures(pictureWorker, for: stored, uploads: uploads, on: loop)
+    guard let pictures = try await sessionPictures.examine(submission, sessions: sessions, alerts: alerts)
+    else {
       return nil
     }
     submission.pictures = pictures

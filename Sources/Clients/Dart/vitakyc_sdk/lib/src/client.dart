@@ -108,8 +108,15 @@ final class Client {
         'rooted': config.isDeviceRooted || _device['isRooted'] == true,
         'nfc': config.chipReader != null,
       };
-      final greeting = {'locale': config.locale, 'device': device};
-      return _flow = Flow('v1/sessions/${owner.sessionId}', draft, api, _events, greeting, config.onWarning);
+      final openRequest = {'locale': config.locale, 'device': device};
+      return _flow = Flow(
+        'v1/sessions/${owner.sessionId}',
+        draft,
+        api,
+        _events,
+        openRequest,
+        config.onWarning,
+      );
     } on KycException catch (failure) {
       // Unless it was closed, when the event would go to a later opening's session.
       if (failure.code != 'E_STATE_CONFLICT') _events.error(null, failure.code, failure.message);

@@ -126,7 +126,7 @@ final class Draft {
       await _deleteFiles([job]);
       rethrow;
     }
-    // The courier may have changed and saved the outbox during that write.
+    // The sender may have changed and saved the outbox during that write.
     final replaced = [...outbox.where(isReplaced)];
     outbox = next();
     answers[step] = body;

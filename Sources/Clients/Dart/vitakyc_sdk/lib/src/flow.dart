@@ -1,28 +1,28 @@
 import 'dart:async';
 
 import 'api.dart';
-import 'courier.dart';
 import 'draft.dart';
 import 'events.dart';
 import 'exception.dart';
 import 'json.dart';
 import 'results.dart';
 import 'scheduling.dart';
+import 'sender.dart';
 import 'state.dart';
 
 /// How long a customer with a draft on the phone waits for a silent network.
-const _patience = 4000;
+const _offlineTimeout = 4000;
 
-/// What is behind an `Onboarding`: it follows the courier, and keeps the state that the app watches.
-final class Flow implements CourierListener {
-  Flow(this.path, this.draft, this.api, this.events, Fields greeting, this._onWarning) {
-    _courier = Courier(api, draft, path, greeting, this);
+/// What is behind an `Onboarding`: it follows the sender, and keeps the state that the app watches.
+final class Flow implements SenderListener {
+  Flow(this.path, this.draft, this.api, this.events, Fields openRequest, this._onWarning) {
+    _sender = Sender(api, draft, path, openRequest, this);
     _reached.future.ignore();
     api.onAnswer = () => _setOffline(false);
     api.onRetry = (endpoint, attempt, delay) {
       events.retry(endpoint, attempt, delay);
       warn('W_NETWORK_RETRY');
-      if (!_wasGreeted && !_warned.contains('W_OFFLINE')) warn('W_OFFLINE');
+      if (!_wasOpened && !_warned.contains('W_OFFLINE')) warn('W_OFFLINE');
       _setOffline(true);
       if (draft.session.isNotEmpty && !_reached.isCompleted) _reached.complete();
     };
@@ -38,24 +38,24 @@ final class Flow implements CourierListener {
   final void Function(String)? _onWarning;
   final _warned = <String>{};
   final _reached = Completer<void>();
-  late final Courier _courier;
+  late final Sender _sender;
   Future<void>? _wiping;
   KycException? _failure;
   bool _isOffline = false;
-  bool _wasGreeted = false;
+  bool _wasOpened = false;
 
   OnboardingState get state => stateOf(draft, {...refusals}, _failure, _isOffline);
 
   /// Returns at the appliance's first answer, or sooner with the draft that the phone holds.
   Future<void> reach() {
     send().ignore();
-    return draft.session.isEmpty ? _reached.future : within(_patience, _reached.future);
+    return draft.session.isEmpty ? _reached.future : within(_offlineTimeout, _reached.future);
   }
 
   Future<void> send() {
     _failure = null;
     changed();
-    return _courier.run();
+    return _sender.run();
   }
 
   /// A request that is not a step's. It has one `Idempotency-Key` for all of its attempts.
@@ -99,8 +99,8 @@ final class Flow implements CourierListener {
   }
 
   @override
-  void greeted() {
-    _wasGreeted = true;
+  void sessionOpened() {
+    _wasOpened = true;
     if (!api.isClosed) events.sendThrough(api, draft.limits.get<int>('events_per_request') ?? 1);
     changed();
     if (!_reached.isCompleted) _reached.complete();

@@ -5,8 +5,8 @@ import 'json.dart';
 import 'state.dart';
 import 'upload.dart';
 
-abstract interface class CourierListener {
-  void greeted();
+abstract interface class SenderListener {
+  void sessionOpened();
 
   void changed();
 
@@ -16,16 +16,16 @@ abstract interface class CourierListener {
 }
 
 /// Carries the draft to the appliance in the background, one step at a time and in the product's order.
-final class Courier {
-  Courier(this._api, this._draft, this._path, this._greeting, this._listener);
+final class Sender {
+  Sender(this._api, this._draft, this._path, this._openRequest, this._listener);
 
   final Api _api;
   final Draft _draft;
   final String _path;
-  final CourierListener _listener;
+  final SenderListener _listener;
 
   /// The body that opens or resumes the session, for as long as it is still to be sent.
-  Fields? _greeting;
+  Fields? _openRequest;
   Future<void>? _running;
 
   /// Ends once nothing more can be sent. After a failure, what waits is still in the draft.
@@ -33,7 +33,7 @@ final class Courier {
 
   Future<void> _carryAll() async {
     try {
-      if (_greeting != null) await _greet();
+      if (_openRequest != null) await _openSession();
       // Nothing leaves the phone before consent, nor after the session has ended.
       while (_draft.isOpen && _draft.state('consent') != KycStepState.pending && _draft.outbox.isNotEmpty) {
         await _carry(_draft.outbox.first);
@@ -47,17 +47,17 @@ final class Courier {
     }
   }
 
-  Future<void> _greet() async {
+  Future<void> _openSession() async {
     final (session, config) = await _api.retrying(
       'sessions',
-      (_) async => (await _api.json('PUT', _path, _greeting), await _api.json('GET', 'v1/config')),
+      (_) async => (await _api.json('PUT', _path, _openRequest), await _api.json('GET', 'v1/config')),
     );
-    _greeting = null;
+    _openRequest = null;
     _draft
       ..adopt(session)
       ..limits = config.child('limits');
     await _draft.save();
-    _listener.greeted();
+    _listener.sessionOpened();
   }
 
   Future<void> _carry(Job job) async {

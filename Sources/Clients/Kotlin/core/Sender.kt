@@ -4,16 +4,16 @@ import kotlinx.coroutines.Deferred
 import kotlinx.coroutines.async
 
 /** Carries the draft to the appliance in the background, one step at a time and in the product's order. */
-internal class Courier(
+internal class Sender(
     private val api: Api,
     private val draft: Draft,
     private val path: String,
     /** The body that opens or resumes the session, for as long as it is still to be sent. */
-    private var greeting: Fields?,
+    private var openRequest: Fields?,
     private val listener: Listener
 ) {
     interface Listener {
-        fun greeted()
+        fun sessionOpened()
 
         fun changed()
 
@@ -29,7 +29,7 @@ internal class Courier(
 
     private suspend fun carryAll() {
         try {
-            greeting?.let { greet(it) }
+            openRequest?.let { openSession(it) }
             // Nothing leaves the phone before consent, nor after the session has ended.
             while (draft.isOpen && draft.state("consent") != StepState.PENDING) {
                 carry(draft.outbox.firstOrNull() ?: break)
@@ -43,15 +43,15 @@ internal class Courier(
         }
     }
 
-    private suspend fun greet(body: Fields) {
+    private suspend fun openSession(body: Fields) {
         val config = api.retrying("sessions") {
             val session = api.json("PUT", path, body)
             api.json("GET", "v1/config", isPublic = true).also { draft.session = session }
         }
-        greeting = null
+        openRequest = null
         draft.limits = config.child("limits")
         draft.save()
-        listener.greeted()
+        listener.sessionOpened()
     }
 
     private suspend fun carry(job: Job) {

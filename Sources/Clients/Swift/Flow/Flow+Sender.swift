@@ -10,12 +10,12 @@ extension Flow {
 
   @discardableResult
   func dispatch() -> Task<Void, any Error> {
-    if let courier { return courier }
+    if let sender { return sender }
     failure = nil
     let task = Task {
-      defer { courier = nil }
+      defer { sender = nil }
       do {
-        if !isGreeted { try await greet() }
+        if !wasOpened { try await openSession() }
         while let job = nextJob { try await carry(job) }
       } catch {
         try requireOpen()
@@ -23,7 +23,7 @@ extension Flow {
         throw KycError(error)
       }
     }
-    courier = task
+    sender = task
     return task
   }
 
@@ -32,7 +32,7 @@ extension Flow {
     draft.isFrozen || draft.progress(of: .consent) == .pending ? nil : draft.content.outbox.first
   }
 
-  private func greet() async throws {
+  private func openSession() async throws {
     let device: Fields = [
       "platform": .string(Device.platform), "os_version": .string(Device.osVersion),
       "rooted": .bool(settings.isRooted), "nfc": .bool(settings.options.chipReader != nil),
@@ -46,7 +46,7 @@ extension Flow {
     try api.requireOpen()
     draft.note { $0.config = config }
     adopt(session)
-    isGreeted = true
+    wasOpened = true
     events.send(through: api, batch: config.limits.eventsPerRequest)
   }
 
