@@ -105,6 +105,22 @@ struct WriterTests {
     #expect(writer.stop == nil)
   }
 
+  @Test func aHaltDoesNotCancelTheCommitThatAStallCallsFor() async throws {
+    let writer = database.newWriter()
+    database.state.withLock { $0.isStandbyDown = true }
+    await #expect(throws: DatabaseError.self) { try await writer.perform([.note(0)]) }
+    database.state.withLock { $0.clockAgrees = false }
+    await writer.inspect()
+    #expect(writer.stop is ClockSkew)
+
+    database.state.withLock { $0.clockAgrees = true }
+    await writer.inspect()
+    #expect(writer.stop != nil)
+    database.state.withLock { $0.isStandbyDown = false }
+    await writer.inspect()
+    #expect(writer.stop == nil)
+  }
+
   @Test func aFailedReadAloneStopsNothing() async {
     let writer = database.newWriter()
     database.fail(.before)

@@ -30,9 +30,7 @@ struct WriterState {
 
   enum Health {
     case running
-    /// The last commit failed. Reads may work meanwhile, as when the standby is down, so only a commit ends this.
-    case commitFailed
-    /// An inspection failed too. Uploads and events stop, since each commit that hangs keeps a server process.
+    /// An inspection failed while a commit was owed. Uploads and events stop, since each commit that hangs keeps a server process.
     case stalled(any Error)
     /// An inspection found tampering or a wrong clock. Only a later inspection ends this.
     case halted(any Error)
@@ -49,6 +47,9 @@ struct WriterState {
   private(set) var confirmedSize = 0
   /// The log's size when another process was last found to have written.
   private(set) var aloneFrom = 0
+  /// The last commit failed. Reads may work meanwhile, as when the standby is down, so each inspection commits
+  /// until one goes through. It is kept apart from `health`, since it must outlast a halt.
+  private var isCommitOwed = false
   /// The end of the WORM copy, until a head has been found to extend it.
   private var archived: Frontier?
   private var isContendedUntil: Deadline?
@@ -109,7 +110,8 @@ struct WriterState {
   mutating func didCommit(_ batch: Batch, in round: inout Round) {
     adopt(batch.head)
     confirmedSize = batch.head.size
-    if isCommitOwed { health = .running }
+    isCommitOwed = false
+    if case .stalled = health { health = .running }
     round.advance(to: .committed(batch.head))
   }
 
@@ -128,7 +130,7 @@ struct WriterState {
   /// A commit that fails may still have taken effect, so the head is read again before anything is signed.
   mutating func didFail(_ error: any Error, in round: Round) {
     distrustHead()
-    if case .running = health, error is DatabaseError, round.isDue { health = .commitFailed }
+    if error is DatabaseError, round.isDue { isCommitOwed = true }
   }
 
   mutating func inspectionPassed(at now: Deadline) {
@@ -138,10 +140,10 @@ struct WriterState {
 
   mutating func inspectionFailed(_ error: any Error) {
     isInspectedUntil = nil
-    if error is Tampering || error is ClockSkew {
-      health = .halted(error)
-    } else if isCommitOwed {
-      health = .stalled(error)
+    switch health {
+    case _ where error is Tampering || error is ClockSkew: health = .halted(error)
+    case .running, .stalled: if isCommitOwed { health = .stalled(error) }
+    case .halted: break
     }
   }
 
@@ -168,15 +170,8 @@ struct WriterState {
   /// Why whatever writes beside the log must stop too; nil while it may go on.
   var stop: (any Error)? {
     switch health {
-    case .running, .commitFailed: nil
+    case .running: nil
     case .stalled(let error), .halted(let error): error
-    }
-  }
-
-  private var isCommitOwed: Bool {
-    switch health {
-    case .commitFailed, .stalled: true
-    case .running, .halted: false
     }
   }
 
