@@ -92,8 +92,12 @@ package struct Applications: Sendable {
   }
 
   /// `orEarlier` gives what a step held before it was sent back, so that it need not be typed again.
-  package func step(_ name: StepName, of applicant: Applicant, orEarlier: Bool) async throws -> JSON {
+  /// The name is parsed last, so that a request for another customer's session always raises its alert.
+  package func step(_ name: @autoclosure () throws -> StepName, of applicant: Applicant, orEarlier: Bool)
+    async throws -> JSON
+  {
     let stored = try await sessions.own(applicant).existing()
+    let name = try name()
     try stored.session.requireDraft()
     guard let content = try await sessions.content(of: name, in: stored, orEarlier: orEarlier) else {
       throw Refusal.stepNotRecorded

@@ -78,6 +78,7 @@ def test_a_token_opens_only_its_own_session(demo, customer):
         refused(other.http.get(customer.path), 403, "E_USER_MISMATCH")
         refused(other.http.put(customer.path, {}), 403, "E_USER_MISMATCH")
         refused(other.http.get(f"{customer.path}/steps/consent"), 403, "E_USER_MISMATCH")
+        refused(other.http.get(f"{customer.path}/steps/unknown"), 403, "E_USER_MISMATCH")
         refused(other.http.post(f"{customer.path}/cancel"), 403, "E_USER_MISMATCH")
     upload = customer.create_upload(5000)
     refused(others[1].post_upload(100), 403, "E_USER_MISMATCH")
