@@ -23,19 +23,21 @@ extension String {
     return UnsafeBufferPointer(start: output, count: count).text
   }
 
-  /// Reads a text file as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with any
-  /// line ends. Nil if it is in none of these encodings.
+  /// Reads a text file as editors save it: UTF-8, or UTF-16 if its byte order mark says so, with any line
+  /// ends. Nil for anything else, since a wrong guess would garble the text with no error.
   package init?(savedFile bytes: Bytes) {
-    let isLittleEndian = bytes.starts(with: [0xFF, 0xFE]) || (bytes.count > 1 && bytes[1] == 0)
+    let isLittleEndian = bytes.starts(with: [0xFF, 0xFE])
     let decoded: String?
-    if isLittleEndian || bytes.starts(with: [0xFE, 0xFF]) || bytes.first == 0 {
+    if isLittleEndian || bytes.starts(with: [0xFE, 0xFF]) {
       guard bytes.count.isMultiple(of: 2) else { return nil }
       let units = stride(from: 0, to: bytes.count, by: 2).map { UInt16(bytes[$0...$0 + 1].bigEndianValue) }
       decoded = String(validating: isLittleEndian ? units.map(\.byteSwapped) : units, as: UTF16.self)
     } else {
       decoded = String(validating: bytes, as: UTF8.self)
     }
-    guard let scalars = decoded?.unicodeScalars.drop(while: { $0 == "\u{FEFF}" }) else { return nil }
+    // UTF-16 without its mark, and UTF-32, can decode with no error, but are then full of NULs.
+    guard let decoded, !decoded.utf8.contains(0) else { return nil }
+    let scalars = decoded.unicodeScalars.drop { $0 == "\u{FEFF}" }
     self.init(String(String.UnicodeScalarView(scalars)).map { $0 == "\r\n" || $0 == "\r" ? "\n" : $0 })
   }
 

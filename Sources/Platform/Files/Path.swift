@@ -75,7 +75,8 @@ package struct Path: Sendable, Hashable, CustomStringConvertible {
   /// A text file, however its editor saved it.
   package func readText() throws -> String {
     guard let text = String(savedFile: try read()) else {
-      throw Failure.finding("\(self) is not UTF-8 or UTF-16 text; save it as UTF-8")
+      throw Failure.finding(
+        "\(self) is neither UTF-8 text nor UTF-16 with a byte order mark; save it as UTF-8")
     }
     return text
   }

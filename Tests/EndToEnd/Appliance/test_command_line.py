@@ -112,3 +112,9 @@ def test_files_saved_by_windows_editors_are_read(unstarted, mark, encoding):
         path.write_bytes(mark + path.read_text().replace("\n", "\r\n").encode(encoding))
     assert ok(unstarted.start().caller("gateway").get("/kyc/v1/config"))["theme"] == {"name": "بنك"}
     assert ok(unstarted.customer().open(), 201)["consent"]["text"].startswith("J’accepte")
+
+
+def test_utf16_without_a_byte_order_mark_is_not_guessed(unstarted):
+    unstarted.config.write_bytes(unstarted.config.read_text().encode("utf-16-le"))
+    error = unstarted.command("doctor", status=1).stderr
+    assert "nor UTF-16 with a byte order mark; save it as UTF-8" in error

@@ -33,17 +33,25 @@ struct EncodingTests {
     #expect(["", "+1", "-1", "1 ", "٣", "9223372036854775808", "007"].compactMap { Int(digits: $0) } == [7])
   }
 
-  @Test func fileIsReadHoweverItWasSaved() {
+  @Test func fileIsUTF8OrWhatItsMarkSays() {
     let text = "é 😀 أ\r\nb\rc\n"
-    let big = text.utf16.flatMap(Self.halves)
     let marked = ("\u{FEFF}" + text).utf16.flatMap(Self.halves)
-    let swapped = [text, "\u{FEFF}" + text].map { $0.utf16.map(\.byteSwapped).flatMap(Self.halves) }
-    for file in [text.bytes, ("\u{FEFF}" + text).bytes, big, marked] + swapped {
+    let swapped = ("\u{FEFF}" + text).utf16.map(\.byteSwapped).flatMap(Self.halves)
+    for file in [text.bytes, ("\u{FEFF}" + text).bytes, marked, swapped] {
       #expect(String(savedFile: file)?.bytes == "é 😀 أ\nb\nc\n".bytes)
     }
     #expect(String(savedFile: []) == "")
     let unreadable: [Bytes] = [[0x63, 0xE9, 0x20], [0xFF, 0xFE, 0x41], [0xFF, 0xFE, 0x00, 0xD8]]
     #expect(unreadable.compactMap(String.init(savedFile:)) == [])
+  }
+
+  @Test(arguments: ["plain ASCII", "é 😀 أ", "نص عربي"]) func utf16WithoutItsMarkIsRefused(text: String) {
+    #expect(String(savedFile: text.utf16.flatMap(Self.halves)) == nil)
+    #expect(String(savedFile: text.utf16.map(\.byteSwapped).flatMap(Self.halves)) == nil)
+  }
+
+  @Test func utf32IsNotTakenForUTF16() {
+    #expect(String(savedFile: [0xFF, 0xFE, 0, 0, 0x41, 0, 0, 0]) == nil)
   }
 
   private static func halves(_ unit: UInt16) -> Bytes { [UInt8(unit >> 8), UInt8(unit & 255)] }

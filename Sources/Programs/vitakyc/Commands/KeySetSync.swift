@@ -63,9 +63,8 @@ struct KeySetSource: Sendable {
       return try await address.connect(context, on: loop) { client in
         let reply = try await client.send(
           "GET", address.target, headers: ["Accept": "application/json"], limit: 1 << 20)
-        guard reply.status == 200, let text = String(savedFile: reply.body) else {
-          throw Failure("it answered \(reply.status)")
-        }
+        guard reply.status == 200 else { throw Failure("it answered \(reply.status)") }
+        guard let text = String(savedFile: reply.body) else { throw Failure("its answer is not UTF-8 text") }
         return text
       }
     } catch {

@@ -102,7 +102,7 @@ extension Policy {
         do { text = try file.readText().trimmed.composed } catch {
           throw Form.Invalid("is unusable: \(error)")
         }
-        guard !text.isEmpty, !text.utf8.contains(0) else {
+        guard !text.isEmpty else {
           throw Form.Invalid("names \(file), which holds no text")
         }
         return text
