@@ -12,19 +12,22 @@ import pytest
 from support import run, wait_for
 from support.exports import Export, checkpoint, gap, line, seal
 
+# An entry with a state is a change of its session.
+STATE = "00" * 32
+ALERT = {"code": "E_AUTH_INVALID", "reason": "the signature is wrong"}
 # Tunis is an hour ahead of UTC.
 LOG = [line(index, *entry[:3], **entry[3]) for index, entry in enumerate([
     ("2025-03-08T09:00:00.000Z", "case.viewed", "core", {}),
     ("2025-03-09T22:59:59.999Z", "case.viewed", "core", {}),
     ("2025-03-09T23:00:00.000Z", "session.opened", "customer",
-     {"session": "007", "data": {"status": "in_progress"}}),
+     {"session": "007", "state": STATE, "data": {"status": "in_progress"}}),
     ("2025-03-09T23:00:00.000Z", "case.viewed", "staff:سلمى;\"B\"", {"session": "-A1"}),
-    ("2025-03-10T12:00:00.000Z", "security.alert", "gateway", {"data": {"code": "E_AUTH_INVALID"}}),
+    ("2025-03-10T12:00:00.000Z", "security.alert", "gateway", {"data": ALERT}),
     ("2025-03-10T12:01:00.000Z", "security.alert", "system",
-     {"data": {"code": "E_AUTH_INVALID", "count": 1500, "summary": True}}),
+     {"data": {**ALERT, "count": 1500, "summary": True}}),
     ("2025-03-11T08:00:00.000Z", "added.later", "=1+1", {"data": {"note": "one\ntwo"}}),
     ("2025-03-11T22:59:59.999Z", "case.decided", "staff:amel",
-     {"session": "007", "data": {"status": "approved"}}),
+     {"session": "007", "prev": 2, "state": STATE, "data": {"status": "approved", "decision": "approve"}}),
     ("2025-03-11T23:00:00.000Z", "case.viewed", "core", {}),
     ("2025-03-20T09:00:00.000Z", "case.viewed", "core", {}),
     ("2025-03-21T09:00:00.000Z", "case.viewed", "core", {}),
