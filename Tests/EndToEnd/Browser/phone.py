@@ -37,6 +37,9 @@ class Phone(Page):
         self.camera, self.customer, self.token = camera, customer, customer.token()
 
     def __enter__(self):
+        # Tests share one browser, and an earlier one may have had the same port.
+        everything = {"origin": self.origin, "storageTypes": "all"}
+        self.driver.execute_cdp_cmd("Storage.clearDataForOrigin", everything)
         self.resize(360, 740)
         self.allow_camera("granted")
         return self
