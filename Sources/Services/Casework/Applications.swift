@@ -55,7 +55,7 @@ package struct Applications: Sendable {
         }
         return (resumed.session, false)
       }
-      let (session, act) = try Session.open(for: applicant, request, policy: policy, at: .now)
+      let (session, act) = try Session.open(for: applicant, request, policy: policy, at: sessions.clock.now)
       if let opened = try await sessions.open(session, act, dailyLimit: policy.limits.sessionsPerDay) {
         return (opened.session, true)
       }
@@ -82,12 +82,12 @@ package struct Applications: Sendable {
       }
       // Try the step first, so that a repeat or a refused step costs the worker nothing.
       if let worker, warnings == nil, case var trial = session,
-        try trial.record(input, policy: policy, at: .now) != nil
+        try trial.record(input, policy: policy, at: sessions.clock.now) != nil
       {
         let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
         warnings = await pictures.warnings(about: input, in: session)
       }
-      return try session.record(input, warnings: warnings ?? [], policy: policy, at: .now)
+      return try session.record(input, warnings: warnings ?? [], policy: policy, at: sessions.clock.now)
     }.session
   }
 
@@ -111,9 +111,9 @@ package struct Applications: Sendable {
   ) async throws -> JSON {
     let found = try await sessions.ownToChange(applicant)
     let (kind, key) = try await body()
-    let challenge = Challenge.random(kind, expiresAt: .now + policy.challengeLifetime)
+    let challenge = Challenge.random(kind, expiresAt: sessions.clock.now + policy.challengeLifetime)
     return try await sessions.change(found.existing(), by: .customer, idempotencyKey: key) {
-      try $0.issue(challenge, policy: policy, at: .now)
+      try $0.issue(challenge, policy: policy, at: sessions.clock.now)
     } answer: { _ in
       reply(challenge)
     }
@@ -122,7 +122,9 @@ package struct Applications: Sendable {
   package func submit(by applicant: Applicant, _ body: () async throws -> IdempotencyKey?, reply: Reply)
     async throws -> JSON
   {
-    let answer = try await end(for: applicant, body, reply) { try $0.submit(by: applicant, at: .now) }
+    let answer = try await end(for: applicant, body, reply) {
+      try $0.submit(by: applicant, at: sessions.clock.now)
+    }
     checker.announce(applicant.sessionID)
     return answer
   }
@@ -130,7 +132,7 @@ package struct Applications: Sendable {
   package func cancel(by applicant: Applicant, _ body: () async throws -> IdempotencyKey?, reply: Reply)
     async throws -> JSON
   {
-    try await end(for: applicant, body, reply) { try $0.cancel(at: .now) }
+    try await end(for: applicant, body, reply) { try $0.cancel(at: sessions.clock.now) }
   }
 
   /// What an SDK reports of the journey, for the dashboard.
@@ -178,6 +180,8 @@ package struct Applications: Sendable {
   /// An approved account whose submission a restore has lost becomes a draft again when its customer comes back.
   private func reopened(_ stored: StoredSession) async throws -> StoredSession {
     guard stored.session.awaitsLostSubmission else { return stored }
-    return try await sessions.change(stored, by: .customer) { try $0.reopen(policy: policy, at: .now) }
+    return try await sessions.change(stored, by: .customer) {
+      try $0.reopen(policy: policy, at: sessions.clock.now)
+    }
   }
 }

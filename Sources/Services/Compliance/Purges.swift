@@ -145,7 +145,7 @@ package struct Purges: Sendable {
 
   /// The columns only find candidates; each session's own verified record must agree.
   private func dueSessions() async throws -> [String] {
-    let now = Timestamp.now
+    let now = sessions.clock.now
     var due: [String] = []
     for reason in Retention.Reason.allCases {
       let found = try await store.sessions(
@@ -160,7 +160,7 @@ package struct Purges: Sendable {
     guard let stored = try await sessions.find(id) else { return nil }
     let retention = try await sessions.change(stored, by: actor) { session in
       try await sessions.requireLatest(session)
-      return session.erase(in: purge, policy: policy, at: .now)
+      return session.erase(in: purge, policy: policy, at: sessions.clock.now)
     }.session.retention
     return retention.purge == purge ? retention.reason : nil
   }

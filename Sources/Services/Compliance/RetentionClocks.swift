@@ -28,12 +28,13 @@ package struct RetentionClocks: Sendable {
   ) async throws -> JSON {
     let stored = try await sessions.existingCase(id)
     return try await sessions.change(
-      stored, by: actor, idempotencyKey: key, { try $0.endRelationship(on: date, at: .now) }, answer: reply)
+      stored, by: actor, idempotencyKey: key, { try $0.endRelationship(on: date, at: sessions.clock.now) },
+      answer: reply)
   }
 
   package func retractRelationshipEnd(of id: String, by actor: Actor) async throws -> Session {
     try await sessions.change(sessions.existingCase(id), by: actor) {
-      try $0.retractRelationshipEnd(at: .now)
+      try $0.retractRelationshipEnd(at: sessions.clock.now)
     }.session
   }
 
@@ -42,15 +43,18 @@ package struct RetentionClocks: Sendable {
     -> JSON
   {
     try await sessions.change(
-      sessions.existing(id), by: actor, idempotencyKey: key, { $0.withdrawConsent(at: .now) }, answer: reply)
+      sessions.existing(id), by: actor, idempotencyKey: key, { $0.withdrawConsent(at: sessions.clock.now) },
+      answer: reply)
   }
 
   package func placeHold(on id: String, by actor: Actor) async throws -> Session {
-    try await sessions.change(sessions.existing(id), by: actor) { try $0.placeHold(at: .now) }.session
+    try await sessions.change(sessions.existing(id), by: actor) { try $0.placeHold(at: sessions.clock.now) }
+      .session
   }
 
   package func releaseHold(on id: String, by actor: Actor) async throws -> Session {
-    try await sessions.change(sessions.existing(id), by: actor) { $0.releaseHold(at: .now) }.session
+    try await sessions.change(sessions.existing(id), by: actor) { $0.releaseHold(at: sessions.clock.now) }
+      .session
   }
 
   /// The latest hold first.

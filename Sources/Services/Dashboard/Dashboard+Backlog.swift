@@ -9,7 +9,7 @@ extension Dashboard {
   private static let ageLimits = [1, 4, 24, 72]
 
   package func backlog(of product: String?) async throws -> JSON {
-    let now = Timestamp.now
+    let now = store.clock.now
     let limits = Self.ageLimits.reversed().map { now - .minutes(60 * $0) }
     let piles = try await store.waiting(of: product, bandedAt: limits)
 

@@ -39,13 +39,14 @@ package struct Dashboard: Sendable {
       try journeys.forEach { funnel.add($0, packed: $1) }
       try answered.forEach { answers.add($0.day, packed: $1) }
       return funnel.json + [
-        "decisions": answers.json, "time_zone": zone?.description ?? "UTC", "today": Day(of: .now, in: zone),
+        "decisions": answers.json, "time_zone": zone?.description ?? "UTC",
+        "today": Day(of: store.clock.now, in: zone),
       ]
     }
   }
 
   package func regressions() async throws -> Findings {
-    let today = Day(of: .now, in: zone)
+    let today = Day(of: store.clock.now, in: zone)
     var recent = FunnelFilter()
     recent.from = today - (Detector.days - 1)
     let rows = try await store.journeys(recent)

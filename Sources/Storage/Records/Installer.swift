@@ -97,7 +97,7 @@ package struct Installer {
     return script.withLiterals
   }
 
-  private func migrations(after version: Int) -> String {
+  func migrations(after version: Int) -> String {
     let tablespace = settings.evidenceTablespace.map { "TABLESPACE \(SQL.quoted(name: $0))" } ?? ""
     // Each step is recorded before it runs, so that a script that is run twice fails before it does anything.
     let steps = Migrations.all(evidenceTablespace: tablespace).enumerated().dropFirst(version).map {
@@ -108,7 +108,7 @@ package struct Installer {
       + Migrations.privileges(for: SQL.quoted(name: role)) + "\n"
   }
 
-  private func firstRows() throws -> String {
+  func firstRows() throws -> String {
     try Keyring.createMissing(in: settings.keysFolder, tenant: settings.tenant)
     try settings.archive.folder.createFolder()
     let (head, keys) = try firstHead()

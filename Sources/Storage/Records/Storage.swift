@@ -56,13 +56,13 @@ package struct Stores: Sendable {
     entries = LogReader(pool: bulkPool)
   }
 
-  package var funnel: FunnelStore { FunnelStore(pool: bulkPool) }
+  package var funnel: FunnelStore { FunnelStore(pool: bulkPool, clock: sessions.clock) }
   package var keyRegistry: KeyRegistry { KeyRegistry(pool: bulkPool, keys: keys) }
   package var lastCheck: LastCheckStore { LastCheckStore(pool: bulkPool, keys: keys) }
   package var purges: PurgeStore { PurgeStore(pool: bulkPool, sessions: sessions) }
   package var rechecks: RecheckQueue { RecheckQueue(pool: bulkPool) }
   package var rescreening: RescreeningStore { RescreeningStore(pool: sessions.pool, keys: keys) }
-  package var leftovers: Leftovers { Leftovers(pool: bulkPool) }
+  package var leftovers: Leftovers { Leftovers(pool: bulkPool, clock: sessions.clock) }
 }
 
 /// The database as one process sees it: one writer of the log, its WORM copy, and pools of connections.
@@ -84,7 +84,7 @@ package final class Storage: Sendable {
   private let connector: Connector
 
   /// Connects to nothing yet, so the appliance can start while the database is away.
-  package init(_ settings: StorageSettings, loops: [EventLoop]) throws {
+  package init(_ settings: StorageSettings, loops: [EventLoop], clock: WallClock = .system) throws {
     let keys = try Keyring(folder: settings.keysFolder, tenant: settings.tenant)
     let connector = Connector(settings.database, timeout: settings.timeout) {
       try await Admission.check($0, tenant: settings.tenant, timeout: settings.timeout)
@@ -97,7 +97,8 @@ package final class Storage: Sendable {
     let reader = LogReader(pool: Pool(connector, size: 1, on: first))
     let index = SessionIndex(settings, log: log, reader: reader, keys: keys, on: first)
     func stores(quick: Pool, bulk: Pool, on loop: EventLoop) -> Stores {
-      let sessions = Sessions(pool: quick, log: log, keys: keys, opened: opened, index: index, on: loop)
+      let sessions = Sessions(
+        pool: quick, log: log, keys: keys, opened: opened, index: index, clock: clock, on: loop)
       return Stores(sessions: sessions, bulkPool: bulk, log: log, keys: keys, on: loop)
     }
 

@@ -25,7 +25,7 @@ extension Checker {
     let screening = try await offLoop { assessor.screen(identity, beside: findings) }
     guard stored.session.learns(from: screening) else { return (stored, false) }
     return try await revise(stored, by: assessor) {
-      assessor.revise(&$0, as: identity, screening: screening, at: .now)
+      assessor.revise(&$0, as: identity, screening: screening, at: sessions.clock.now)
     }
   }
 

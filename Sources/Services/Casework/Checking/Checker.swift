@@ -53,14 +53,14 @@ package final class Checker: Sendable {
     var cursor = CaseCursor?.none
     // A younger submission is most likely being checked, here or on another appliance.
     filter.status = .submitted
-    filter.submittedBefore = .now - .milliseconds(250)
-    let latest = Timestamp.now - .seconds(pictureWorker == nil ? 0 : 10)
+    filter.submittedBefore = sessions.clock.now - .milliseconds(250)
+    let latest = sessions.clock.now - .seconds(pictureWorker == nil ? 0 : 10)
     repeat {
       let page = try await sessions.cases(filter, after: cursor, limit: Self.pageSize)
       let waiting = await alerts.genuine(page.cases)
       if cursor == nil {
         CheckMetrics.checkBacklog.set(
-          waiting.first?.session.submittedAt.map { (.now - $0) / .seconds(1) } ?? 0)
+          waiting.first?.session.submittedAt.map { (sessions.clock.now - $0) / .seconds(1) } ?? 0)
       }
       let runs = waiting.filter { $0.session.submittedAt ?? latest <= latest }.map { begin($0.id, as: $0) }
       for (run, isNew) in runs where isNew { await report(run) }
@@ -114,7 +114,7 @@ package final class Checker: Sendable {
     CheckMetrics.note(assessment, of: checked.session)
     guard assessor.policy.approvesAutomatically(checked.session) else { return }
     try await sessions.change(checked, by: .system) {
-      assessor.approveAutomatically(&$0, at: .now)
+      assessor.approveAutomatically(&$0, at: sessions.clock.now)
     }
   }
 
@@ -154,8 +154,9 @@ package final class Checker: Sendable {
     await alerts.genuine(found)
     let possibleDuplicates = found.map { try? $0.get().session }
     let attempts = try await sessions.attempts(before: stored, within: assessor.policy.velocity.window)
+    let now = sessions.clock.now
     return try await offLoop {
-      assessor.assess(submission, among: possibleDuplicates, attempts: attempts, at: .now)
+      assessor.assess(submission, among: possibleDuplicates, attempts: attempts, at: now)
     }
   }
 }

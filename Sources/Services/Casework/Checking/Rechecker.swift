@@ -67,7 +67,7 @@ package struct Rechecker: Sendable {
     guard let found = try await sessions.find(id) else { return nil }
     let stored = try await sessions.change(found, by: .system) { session in
       try await sessions.requireLatest(session)
-      return session.correct(at: .now)
+      return session.correct(at: sessions.clock.now)
     }
     let session = stored.session
     guard session.isCheckedAgain, session.status != .rejected || session.recheck != nil else {

@@ -69,7 +69,7 @@ extension Sessions {
 
   /// Counts this session, and those opened in the `window` before its submission.
   package func attempts(before stored: StoredSession, within window: Duration) async throws -> Attempts {
-    let since = (stored.session.submittedAt ?? .now) - window
+    let since = (stored.session.submittedAt ?? clock.now) - window
     let device = stored.session.device.fingerprint.map { keys.digest(of: IndexTerm(.device, $0)) }
     let row = try await pool.run(
       """

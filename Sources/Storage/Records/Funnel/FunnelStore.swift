@@ -36,6 +36,7 @@ package struct FunnelStore: Sendable {
   }
 
   package let pool: Pool
+  package let clock: WallClock
 
   package func counter(in zone: TimeZone?) -> FunnelCounter { FunnelCounter(zone: zone, pool: pool) }
 

@@ -10,6 +10,7 @@ package struct Leftovers: Sendable {
   }
 
   package let pool: Pool
+  let clock: WallClock
 
   /// In the order of their expiry.
   package func overdueDrafts(after last: OverdueDraft?, limit: Int) async throws -> [OverdueDraft] {
@@ -17,7 +18,7 @@ package struct Leftovers: Sendable {
     return try await pool.run(
       """
       SELECT id, expires_at FROM vitakyc.sessions
-      WHERE expires_at >= \(time) AND expires_at <= \(Timestamp.now) AND (expires_at, id) > (\(time), \(last?.id ?? ""))
+      WHERE expires_at >= \(time) AND expires_at <= \(clock.now) AND (expires_at, id) > (\(time), \(last?.id ?? ""))
       ORDER BY expires_at, id LIMIT \(limit)
       """
     ).map { try OverdueDraft(id: $0[0], expiresAt: $0[1]) }
@@ -27,7 +28,7 @@ package struct Leftovers: Sendable {
     try await repeating(
       """
       DELETE FROM vitakyc.replies WHERE key = ANY (ARRAY (
-        SELECT key FROM vitakyc.replies WHERE created_at < now() - interval '24 hours'
+        SELECT key FROM vitakyc.replies WHERE created_at < \(clock.now - .days(1))
         LIMIT 5000 FOR UPDATE SKIP LOCKED)) RETURNING true
       """)
   }
@@ -38,7 +39,7 @@ package struct Leftovers: Sendable {
       """
       WITH removed AS (
         DELETE FROM vitakyc.uploads WHERE id = (
-          SELECT id FROM vitakyc.uploads WHERE remove_at <= now() LIMIT 1 FOR UPDATE SKIP LOCKED)
+          SELECT id FROM vitakyc.uploads WHERE remove_at <= \(clock.now) LIMIT 1 FOR UPDATE SKIP LOCKED)
         RETURNING id, session, length, discarded),
       freed AS (
         UPDATE vitakyc.usage SET uploads = uploads - 1, bytes = bytes - removed.length

@@ -17,6 +17,7 @@ package struct Sessions: Sendable {
   package let pool: Pool
   package let log: Log
   package let keys: Keyring
+  package let clock: WallClock
   private let opened: OpenedRows
   let fetcher: SessionFetcher
   /// Nil only for `audit check`, which verifies every row against the log itself, and must work while that is
@@ -24,12 +25,14 @@ package struct Sessions: Sendable {
   package var index: SessionIndex?
 
   package init(
-    pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex, on loop: EventLoop
+    pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex, clock: WallClock,
+    on loop: EventLoop
   ) {
     self.index = index
     self.pool = pool
     self.log = log
     self.keys = keys
+    self.clock = clock
     self.opened = opened
     fetcher = SessionFetcher(pool: pool, opened: opened, on: loop)
   }
@@ -37,7 +40,7 @@ package struct Sessions: Sendable {
   /// An overdue draft is expired here, so nobody sees it as open while the sweeper is behind.
   package func find(_ id: String) async throws -> StoredSession? {
     guard let stored = try await read(id) else { return nil }
-    guard stored.session.isOverdue(at: .now) else { return stored }
+    guard stored.session.isOverdue(at: clock.now) else { return stored }
     return try await change(stored, by: .system) { _ in nil }
   }
 
@@ -147,8 +150,8 @@ package struct Sessions: Sendable {
     // A rule may itself be slow, when it waits for the picture worker.
     for tries in 0... {
       guard tries < 3 || !deadline.hasPassed else { break }
-      if stored.session.isOverdue(at: .now) {
-        _ = try await attempt({ $0.expire(at: .now) }, on: stored, by: .system)
+      if stored.session.isOverdue(at: clock.now) {
+        _ = try await attempt({ $0.expire(at: clock.now) }, on: stored, by: .system)
       } else if let value = try await work(stored) {
         return value
       }
