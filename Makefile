@@ -14,11 +14,12 @@ SCRIPTS := Sources/Programs/Pictures/fetch-models systemd/pictures/install-files
 SCRIPTS += Sources/Programs/Specimens/embed Sources/Interfaces/WebAssets/embed
 SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/,build lint) $(addprefix systemd/package/,\
   build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
+SCRIPTS += Tests/Support/with-database
 SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/Clients/$(sdk)/,build lint package)))
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format test test-all conformance swift-sdk browser airgap fuzz bench bench-screening clean
+.PHONY: build demo install package lint format check test test-all conformance swift-sdk browser airgap fuzz bench bench-screening clean
 
 build:
 	@.ci/install build
@@ -77,24 +78,25 @@ format:
 	gofmt -w Tests
 	$(MAKE) --no-print-directory -C Sources/Programs/Pictures format
 
-# The release build often leaves a core idle, and ruptures are mostly waiting, so each has other work beside it.
+# For a quicker build: the program is left out, the system's modules are not indexed, and each module is compiled
+# by one process. The unit tests and the in-process tests are linked together, once. FILTER names some only.
+check: QUICK := -debug-info-format $(DEBUG_INFO) \
+  $(addprefix -Xswiftc ,-index-ignore-system-modules -driver-batch-count 1)
+check:
+	@.ci/install demo
+	swift build $(QUICK) --product VitaKYCPackageTests
+	Tests/Support/with-database swift test --skip-build $(if $(FILTER),--filter "$(FILTER)")
+
+# A build often leaves a core idle, and ruptures and conformance are mostly waiting, so each has other work beside it.
 test:
 	@.ci/install test
 	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures face-models orl
-	$(MAKE) --no-print-directory --jobs 2 --output-sync test-units test-three-ruptures test-pictures
+	$(MAKE) --no-print-directory --jobs 3 --output-sync check test-three-ruptures conformance test-pictures \
+	  VITAKYC="$(VITAKYC)" SDKS="web swift"
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd/Appliance -m "not slow"
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 2 Tests/EndToEnd/Browser -m "not slow"
 
-# For a quicker build: the program is left out, the system's modules are not indexed, and each module is compiled
-# by one process. The Swift SDK is built to check its types.
-.PHONY: test-units test-three-ruptures test-pictures
-test-units: QUICK := -debug-info-format $(DEBUG_INFO) \
-  $(addprefix -Xswiftc ,-index-ignore-system-modules -driver-batch-count 1)
-test-units:
-	swift build $(QUICK) --target VitaKYC
-	swift build $(QUICK) --product VitaKYCPackageTests
-	swift test --skip-build
-
+.PHONY: test-three-ruptures test-pictures
 test-pictures:
 	$(PYTHON) -m pytest Tests/EndToEnd/Pictures -m "not slow"
 

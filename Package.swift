@@ -176,6 +176,13 @@ let testing: [Target] = [
       Files HTTP Integrity JSON Keys Ledger Metrics NameSamples Onboarding Postgres Records Screening
       Tables Tokens WORMCopy Wording
       """),
+  tests(
+    "Tests/Integration",
+    uses: """
+      API AuditLog Basics Casework Checks Compliance Crypto Dashboard Documents EventLoop ExportFormat
+      Exports Figures Files Integrity JSON Keys Ledger Onboarding Postgres Records Screening Systemd
+      WORMCopy Wording
+      """),
 ]
 
 // It has no `main` of its own, so it exists only in the build that `make fuzz` asks for.
