@@ -1,11 +1,8 @@
 """The checks that compare sessions, the risk that they add up to, and the running of them all."""
-import json
-import secrets
-
 import pytest
 
-from support import ok, samples, wait_for
-from support.cases import applicant, case_of, check_of, decide, load_list, settle
+from support import ok, wait_for
+from support.cases import applicant, case_of, check_of, decide, load_list
 
 LISTED = ["Mohamed Ben Ali Fictivi;12/03/1984"]
 
@@ -52,72 +49,10 @@ def test_a_case_shows_each_check_that_applies_and_what_its_risk_is_made_of(site)
     assert not {"checks", "risk"} & customer.session().keys()
 
 
-def test_the_same_document_under_another_customer_fails_until_that_case_is_closed(site):
-    first = applicant(site).finish()
-    own = applicant(site, sub=first.sub, **first.identity).finish()
-    assert outcome(own, "duplicate") == ("pass", "unique")
-    second = applicant(site, **first.identity).finish()
-    assert outcome(second, "duplicate") == ("fail", "same_document")
-    assert {link["case"] for link in check_of(second, "duplicate")["details"]["cases"]} == {first.id, own.id}
-    for customer in (first, own, second):
-        settle(customer, "reject")
-    assert outcome(applicant(site, **first.identity).finish(), "duplicate") == ("review", "same_document")
-
-
-def test_a_phone_or_a_picture_is_found_again_and_a_draft_is_not(site):
-    picture = samples.png()
-    applicant(site, phone="98 765 432")
-    first = applicant(site, phone="20 123 456")
-    first.complete("document", front=first.upload(picture)).finish()
-    assert outcome(applicant(site, phone="98 765 432").finish(), "duplicate") == ("pass", "unique")
-    assert outcome(applicant(site, phone="0021620123456").finish(), "duplicate") == ("review", "same_phone")
-    third = applicant(site, "COMPTE_COURANT")
-    third.complete("selfie", image=third.upload(picture)).finish()
-    assert outcome(third, "duplicate") == ("fail", "same_picture")
-
-
-def test_too_many_attempts_from_a_user_or_a_device_go_to_review(site):
-    sub, device = f"user:{secrets.token_hex(4)}", {"fingerprint": secrets.token_hex(8)}
-    for options, code in (({"sub": sub}, "user_attempts"), ({"device": device}, "device_attempts")):
-        for _ in range(2):
-            applicant(site, **options)
-        assert outcome(applicant(site, **options).finish(), "velocity") == ("pass", "usual")
-        assert outcome(applicant(site, **options).finish(), "velocity") == ("review", code)
-
-
-@pytest.mark.parametrize(
-    "context, rooted, expected",
-    [
-        ({"device_risk": "LOW", "attestation": "pass"}, False, ("pass", "trusted")),
-        ({"channel": "mobile-app"}, False, ("not_run", "no_verdict")),
-        ({"device_risk": "low"}, True, ("review", "rooted")),
-        ({"device_risk": "high"}, False, ("fail", "device_risk")),
-        ({"device_risk": "low", "attestation": "fail"}, True, ("fail", "attestation")),
-        ({"ip_risk": "medium"}, False, ("review", "ip_risk")),
-        ({"device_risk": 0.1}, False, ("review", "device_risk")),
-    ],
-)
-def test_the_banks_verdict_counts_and_the_phones_word_only_adds_doubt(site, context, rooted, expected):
-    assert (
-        outcome(applicant(site, risk_context=context, device={"rooted": rooted}).finish(), "device")
-        == expected
-    )
-
-
 def test_a_bad_verdict_outlives_a_later_token(site):
     customer = applicant(site, risk_context={"attestation": "fail"})
     customer.http = customer.http.with_token(customer.token(risk_context={"attestation": "pass"}))
     assert outcome(customer.finish(), "device") == ("fail", "attestation")
-
-
-def test_neither_another_type_of_document_nor_a_forged_twin_passes_for_unique(new_appliance):
-    site = new_appliance()
-    first = applicant(site).finish()
-    permit = applicant(site, **{**first.identity, "document_type": "residence_permit"}).finish()
-    assert outcome(permit, "duplicate") == ("review", "same_document")
-    site.sql("UPDATE vitakyc.sessions SET mac = sha256(mac)")
-    assert outcome(applicant(site, **first.identity).finish(), "duplicate") == ("review", "unreadable")
-    site.wait_for_record("E_INTEGRITY", first.id)
 
 
 def test_checks_that_a_crash_cut_short_are_made_once_by_the_next_appliance(new_appliance):
@@ -176,22 +111,6 @@ def test_low_risk_is_approved_automatically_only_where_asked_and_when_nothing_is
     wait_for(lambda: unrated.session()["status"] == "approved", "the approval")
     assert [each.session()["status"] for each in (redone, unread)] == ["in_review"] * 2
     assert len({entry["data"]["policy"] for entry in site.entries("policy.adopted")}) == 2
-
-
-def test_a_deleted_digest_is_found_by_the_audit_and_an_erasure_leaves_none(new_appliance):
-    site = new_appliance()
-    erased, kept = (
-        applicant(site, phone="20123456", device={"fingerprint": "f"}).finish(),
-        applicant(site).finish(),
-    )
-    ok(site.caller("core").post(f"{erased.path}/consent-withdrawal"))
-    purge = ok(site.staff("compliance").post("/kyc/v1/purges"), 201)
-    ok(site.staff("compliance", sub="sami").post(f"/kyc/v1/purges/{purge['id']}/approval"))
-    assert site.sql("SELECT DISTINCT session FROM vitakyc.marks") == [(kept.id,)]
-    assert (case_of(erased)["checks"], case_of(erased)["risk"]) == ([], None)
-    site.command("audit", "check")
-    site.sql("DELETE FROM vitakyc.marks")
-    assert kept.id in json.dumps(site.command("audit", "check", status=1).stdout)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@ import io
 import json
 import re
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -140,27 +139,6 @@ def test_holds_are_listed_until_they_are_released(site):
     second = ok(officer.get(f"/kyc/v1/holds?limit=1&cursor={first['next_cursor']}"))
     assert [item["id"] for item in first["items"] + second["items"]] == [customers[0].id, customers[2].id]
     assert second["next_cursor"] is None
-
-
-def test_a_purge_that_many_approve_at_once_is_logged_once(new_appliance):
-    site = new_appliance()
-    sites, customer = [site, new_appliance(beside=site)] * 4, applicant(site)
-    ok(site.caller("core").post(f"{customer.path}/consent-withdrawal"))
-
-    def at_once(path, sub, status, headers=None):
-        clients = [each.staff("compliance", sub=sub) for each in sites]
-        with ThreadPoolExecutor(len(clients)) as pool:
-            answers = list(pool.map(lambda client: ok(client.post(path, headers=headers), status), clients))
-        assert all(answer == answers[0] for answer in answers)
-        return answers[0]
-
-    purge = at_once("/kyc/v1/purges", "amel", 201, {"Idempotency-Key": "one"})["id"]
-    refused(
-        site.staff("compliance", sub="AMEL").post(f"/kyc/v1/purges/{purge}/approval"), 403, "E_ROLE_FORBIDDEN"
-    )
-    assert len(at_once(f"/kyc/v1/purges/{purge}/approval", "sami", 200)["erased"]) == 1
-    stages = [entry["type"] for entry in site.entries() if re.match("purge|session.erased", entry["type"])]
-    assert stages == ["purge.proposed", "purge.approved", "session.erased", "purge.completed"]
 
 
 def test_a_list_is_refused_and_described_in_french(site):

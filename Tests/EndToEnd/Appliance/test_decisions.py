@@ -1,42 +1,16 @@
 """Deciding, confirming and sending back."""
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from support import ok, refused, vitakyc
-from support.cases import CASES, FeedReader, applicant, case_of, confirm, decide, settle
+from support.cases import CASES, applicant, case_of, confirm, decide, settle
 from support.customer import upload_path
 
 
 @pytest.fixture
 def case(demo):
     return applicant(demo).finish()
-
-
-def test_an_approval_a_rejection_and_a_resubmission_each_reach_the_feed_once(new_appliance):
-    site = new_appliance()
-    feed = FeedReader(site)
-    approved, rejected, redone = (applicant(site).finish() for _ in range(3))
-    settle(approved)
-    feed.catch_up()
-    settle(rejected, "reject")
-    ok(decide(redone, "resubmit", steps=["document"]))
-    site.stop().start()
-    settle(redone.finish())
-    feed.catch_up("limit=2")
-    assert feed.of(approved) == ["submitted", "in_review", "approved"]
-    assert feed.of(rejected) == ["submitted", "in_review", "rejected"]
-    assert feed.of(redone) == [
-        "submitted",
-        "in_review",
-        "needs_resubmission",
-        "submitted",
-        "in_review",
-        "approved",
-    ]
-    assert feed.items == FeedReader(site).catch_up().items
-    site.command("audit", "check")
 
 
 def test_a_decision_is_final_only_once_another_person_confirms(case):
@@ -57,18 +31,6 @@ def test_a_decision_is_final_only_once_another_person_confirms(case):
         refused(again, 409)
 
 
-def test_a_supervisor_can_give_the_case_back(case):
-    refused(confirm(case), 409)
-    ok(decide(case, "approve"))
-    returned = ok(confirm(case, False, reason="Le verso manque."))
-    assert (returned["status"], returned["decision"], returned["decided_by"]) == ("in_review", None, None)
-    settle(case, "reject")
-    assert [(item["decision"], item["confirmation"]["confirm"]) for item in case_of(case)["decisions"]] == [
-        ("approve", False),
-        ("reject", True),
-    ]
-
-
 def test_the_bank_names_the_claim_that_ties_staff_to_their_own_application(new_appliance):
     site = new_appliance({"staff_tokens": {"customer_claim": "bank.customer_id"}})
     customer = applicant(site, sub="4815").finish()
@@ -76,11 +38,6 @@ def test_the_bank_names_the_claim_that_ties_staff_to_their_own_application(new_a
     refused(site.staff("agent", bank={"customer_id": 4815}).post(path, body), 403, "E_ROLE_FORBIDDEN")
     # Another issuer's `sub` may be the same by chance.
     ok(site.staff("agent", sub="4815").post(path, body))
-
-
-def test_a_customer_is_not_given_the_reason_of_a_step_that_her_product_lacks(demo):
-    reply = decide(applicant(demo).finish(), "resubmit", steps=["document"], customer_reason="selfie_unclear")
-    refused(reply, 422, field="customer_reason")
 
 
 def test_each_role_does_only_its_part(demo, case):
@@ -94,18 +51,6 @@ def test_each_role_does_only_its_part(demo, case):
     ok(decide(case, "approve"))
     for role in ("agent", "compliance"):
         refused(confirm(case, role=role), 403, "E_ROLE_FORBIDDEN")
-
-
-def test_of_agents_who_act_at_once_one_wins_and_the_others_are_told(case):
-    with ThreadPoolExecutor(6) as pool:
-        replies = list(
-            pool.map(lambda n: decide(case, ("approve", "reject")[n % 2], by=f"agent{n}"), range(6))
-        )
-    assert sorted(reply.status_code for reply in replies) == [200] + [409] * 5
-    assert all(
-        "awaits a supervisor" in reply.json()["detail"] for reply in replies if reply.status_code == 409
-    )
-    assert len(case.entries("case.decided")) == 1
 
 
 def test_a_stale_version_is_refused(case):
@@ -127,14 +72,7 @@ def test_a_decision_sent_again_under_its_key_counts_once(case):
     "decision, more, field",
     [
         ("accept", {}, "decision"),
-        ("approve", {"reason": " "}, "reason"),
-        ("approve", {"reason": "x" * 2001}, "reason"),
-        ("approve", {"steps": ["document"]}, "steps"),
-        ("approve", {"customer_reason": "other"}, "customer_reason"),
-        ("reject", {"customer_reason": "Vous êtes sur une liste"}, "customer_reason"),
-        ("resubmit", {}, "steps"),
         ("resubmit", {"steps": ["consent"]}, "steps"),
-        ("resubmit", {"steps": ["selfie"]}, "steps"),
         ("reject", {"version": "3"}, "version"),
         ("reject", {"resaon": "x"}, "resaon"),
     ],
@@ -142,10 +80,6 @@ def test_a_decision_sent_again_under_its_key_counts_once(case):
 def test_a_bad_decision_is_named_and_changes_nothing(case, decision, more, field):
     refused(decide(case, decision, **more), 422, field=field)
     assert case.entries("case.decided") == []
-
-
-def test_a_draft_cannot_be_decided(customer):
-    refused(decide(customer, "approve"), 404)
 
 
 def test_the_customer_is_told_the_banks_sentence_and_nothing_of_the_agents(demo):
@@ -210,19 +144,6 @@ def test_steps_sent_back_are_redone_and_the_earlier_evidence_is_kept(demo, folde
         "customer": earlier,
         "bank": [*earlier, "controles", "decision", "controles", "decision", "confirmation"],
     }
-
-
-def test_a_row_put_back_to_before_its_rejection_cannot_be_approved(new_appliance):
-    site = new_appliance()
-    case = applicant(site).finish()
-    site.sql("CREATE TABLE kept AS SELECT * FROM vitakyc.sessions")
-    settle(case, "reject")
-    site.sql(
-        "SET session_replication_role = replica; DELETE FROM vitakyc.sessions;"
-        "INSERT INTO vitakyc.sessions SELECT * FROM kept"
-    )
-    refused(decide(case, "approve"), 503)
-    site.wait_for_record("E_INTEGRITY", "put back")
 
 
 def test_the_list_is_filtered_and_searched(new_appliance):

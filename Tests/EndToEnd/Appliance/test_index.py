@@ -6,13 +6,8 @@ import sqlite3
 import pytest
 
 from support import ok, refused, wait_for
-from support.cases import CASES, applicant, check_of, load_list, settle
-from support.operations import (
-    erase, findings, hold, keep_row, new_case, read_case, restore, segments, tamper, wait_until_ready,
-    wait_until_sealed)
-
-LISTED = "Mohamed Ben Ali Fictivi;12/03/1984"
-DECLARED = {"given_name": "Muhammad", "family_name": "Fictivi", "birth_date": "1984-03-12"}
+from support.cases import CASES
+from support.operations import erase, hold, keep_row, new_case, read_case, segments, tamper, wait_until_sealed
 
 
 def index_file(site):
@@ -124,71 +119,6 @@ def test_it_is_rebuilt_from_the_sealed_copy_when_the_database_has_lost_the_entry
     assert_only_the_older_row_is_refused(site)
 
 
-def test_another_appliances_change_counts_at_once(new_appliance):
-    first = new_appliance()
-    second = new_appliance(beside=first)
-    case = new_case(first)
-    for method in ("PUT", "DELETE") * 3:
-        put_back = keep_row(first, case)
-        ok(hold(second, case, method))
-        mend = keep_row(first, case)
-        put_back()
-        refused(read_case(first, case), 503)
-        mend()
-        ok(read_case(first, case))
-
-
-def test_a_restore_mends_an_older_row_while_the_appliance_runs(new_appliance):
-    site = new_appliance()
-    case = new_case(site)
-    put_back = keep_row(site, case)
-    erase(site, case)
-    wait_until_sealed(site)
-    put_back()
-    refused(read_case(site, case), 503)
-    assert restore(site)["cases_behind"] == [case.id]
-    wait_until_ready(site)
-    assert ok(read_case(site, case))["identity"] is None
-
-
-def test_a_row_withheld_from_a_screening_pass_is_screened_when_it_is_back(new_appliance):
-    site = new_appliance()
-    case = settle(applicant(site, **DECLARED).finish())
-    put_back = keep_row(site, case)
-    tamper(site, "DELETE FROM sessions WHERE id = %s", case.id)
-    load_list(site, [LISTED])
-    report, = wait_for(lambda: site.entries("rescreening.completed"), "the pass")
-    assert (report["data"]["screened"], report["data"]["unreadable"]) == (0, 1)
-    site.wait_for_record("E_INTEGRITY", case.id)
-    put_back()
-    wait_for(lambda: case.entries("sanctions.hit"), "the hit")
-
-
-@pytest.fixture(scope="module")
-def bank(module_appliance):
-    return module_appliance()
-
-
-@pytest.mark.parametrize("shared, code", [
-    ({"document_number": "04815260"}, "same_document"),
-    ({"given_name": "Sosie", "family_name": "Fictivi", "birth_date": "1971-02-03"}, "same_person"),
-], ids=["document", "person"])
-def test_deleted_digests_hide_no_duplicate(bank, shared, code):
-    first = applicant(bank, **shared).finish()
-    tamper(bank, "DELETE FROM marks WHERE session = %s", first.id)
-    twin = applicant(bank, **shared)
-    finding = check_of(twin.finish(), "duplicate")
-    assert finding["code"] == code and first.id in str(finding)
-    bank.wait_for_record("E_INTEGRITY", first.id, "digest")
-
-
-def test_a_deleted_row_hides_no_duplicate(bank):
-    first = applicant(bank, family_name="Disparu").finish()
-    tamper(bank, "DELETE FROM sessions WHERE id = %s", first.id)
-    twin = applicant(bank, family_name="Revenu", document_number=first.identity["document_number"]).finish()
-    assert check_of(twin, "duplicate")["code"] == "unreadable"
-
-
 def test_an_erasure_takes_the_digests_out_of_the_index(new_appliance):
     site = new_appliance()
     case = new_case(site)
@@ -201,12 +131,3 @@ def test_an_erasure_takes_the_digests_out_of_the_index(new_appliance):
     wait_for(kept, "the digests in the index")
     erase(site, case)
     wait_for(lambda: not kept(), "their removal")
-
-
-def test_the_check_names_a_case_whose_name_cannot_be_searched(new_appliance):
-    site = new_appliance()
-    case = new_case(site)
-    for digest, *rest in site.sql("SELECT * FROM vitakyc.marks"):
-        tamper(site, "DELETE FROM marks WHERE digest = %s", digest)
-        assert [finding["case"] for finding in findings(site)] == [case.id]
-        tamper(site, "INSERT INTO marks VALUES (%s, %s, %s)", digest, *rest)

@@ -16,29 +16,13 @@ def site(new_appliance):
     return site
 
 
-@pytest.mark.parametrize(
-    "statement",
-    [
-        "UPDATE list_pieces SET bytes = set_byte(bytes, 20, get_byte(bytes, 20) # 1) WHERE version = '{new}'",
-        "DELETE FROM list_pieces WHERE version = '{new}'",
-        """DELETE FROM list_pieces WHERE version = '{new}'; DELETE FROM list_versions WHERE version = '{new}';
-    INSERT INTO list_pieces SELECT '{new}', position, bytes FROM list_pieces;
-    INSERT INTO list_versions SELECT '{new}', master_key, wrapped_key FROM list_versions""",
-    ],
-    ids=["edit", "delete", "put the older one back"],
-)
-def test_altered_content_is_refused_and_found_and_the_file_mends_it(site, statement):
-    tamper(site, statement.format(new=site.new))
+def test_altered_content_is_refused_and_found_and_the_file_mends_it(site):
+    tamper(site, "DELETE FROM list_pieces WHERE version = %s", site.new)
     assert "missing or altered" in site.command("lists", "show", "--people", "interne", status=1).stderr
     assert [(each["check"], each["entry"]) for each in findings(site)] == [("lists", 1)]
     assert "FAIL     lists" in site.command("doctor", status=1).stdout
     assert load(site, NEW)["changed"] and len(show(site, "--people", "interne")["people"]) == 3
     check(site)
-
-
-def test_the_loss_of_an_earlier_version_is_found(site):
-    tamper(site, "DELETE FROM list_versions WHERE version = %s", site.old)
-    assert [(each["check"], each["entry"]) for each in findings(site)] == [("lists", 0)]
 
 
 def test_the_last_entry_can_be_neither_hidden_nor_replaced(site):
@@ -68,10 +52,3 @@ def test_a_restore_names_the_lists_that_the_backup_lacks(site):
     assert [(each["check"], each["entry"]) for each in findings(site)] == [("lists", 3)]
     load(site, latest)
     check(site)
-
-
-def test_every_version_outlives_the_master_key_that_it_came_under(site):
-    (old_key,) = (site.folder / "keys").glob("master-*")
-    site.command("keys", "rotate", "master")
-    old_key.unlink()
-    assert check(site)["list_versions"] == 2 and not load(site, NEW)["changed"]

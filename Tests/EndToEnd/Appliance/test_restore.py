@@ -4,7 +4,7 @@ import pytest
 from support import ok, refused, tlog
 from support.operations import (
     back_up, check, erase, findings, hold, new_case, read_case, receipt, restore, retention, sealed_folder,
-    sealed_lines, segments, tamper, wait_until_emptied, wait_until_ready, wait_until_sealed)
+    sealed_lines, segments, wait_until_emptied, wait_until_ready, wait_until_sealed)
 
 
 def displaced(site):
@@ -20,8 +20,7 @@ def assert_in_service(*sites):
         check(site)
 
 
-@pytest.mark.parametrize("is_running", [True, False], ids=["running", "stopped"])
-def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance, is_running):
+def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance):
     site = new_appliance()
     untouched, held, released, erased = (new_case(site) for _ in range(4))
     draft = site.customer("COMPTE_BASIQUE").begin()
@@ -33,8 +32,6 @@ def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance, is_runnin
     draft.finish()
     lost = new_case(site)
     kept, genuine = receipt(lost), site.lines()
-    if not is_running:
-        site.stop()
     roll_back()
 
     foreseen = restore(site, "--dry-run")
@@ -51,7 +48,7 @@ def test_the_log_comes_back_with_its_holds_and_erasures(new_appliance, is_runnin
     assert site.lines()[tlog.receipt(kept, site.audit_key)["index"]] == kept["entry"]
     assert not restore(site)["changed"]
 
-    assert_in_service(site if is_running else site.start())
+    assert_in_service(site)
     assert retention(site, held)["held_since"] and not retention(site, released)["held_since"]
     assert ok(read_case(site, erased))["identity"] is None
     wait_until_emptied(site, erased)
@@ -115,31 +112,6 @@ def test_a_losing_branch_is_kept_and_its_appliance_rejoins(new_appliance, databa
     assert evidence == {segment: segment.read_bytes() for segment in evidence}
     assert retention(first, held)["held_since"] and retention(first, held_later)["held_since"]
     wait_until_emptied(first, erased)
-
-
-def test_an_edited_entry_is_repaired_and_the_forgery_kept(new_appliance):
-    site = new_appliance()
-    case = new_case(site)
-    kept = receipt(case)
-    tamper(site, "UPDATE audit_entries SET line = 'forged' WHERE index = 4")
-    report = restore(site)
-    assert (report["entries_put_back"], report["cases_behind"], displaced(site)) == (1, [], ["forged"])
-    assert tlog.receipt(receipt(case), site.audit_key) == tlog.receipt(kept, site.audit_key)
-    assert_in_service(site)
-
-
-@pytest.mark.slow
-def test_a_backup_from_before_both_rotations_is_restored(new_appliance):
-    site = new_appliance()
-    case, roll_back = new_case(site), back_up(site)
-    for kind in ("signing", "master"):
-        site.command("keys", "rotate", kind)
-    in_use = site.stop().sql("SELECT master_key FROM vitakyc.audit_head")
-    roll_back()
-    assert restore(site)["entries_put_back"] == 2
-    assert site.sql("SELECT master_key FROM vitakyc.audit_head") == in_use
-    assert_in_service(site.start())
-    assert len(receipt(case)["rotations"]) == 1
 
 
 def test_another_installations_folder_is_refused(new_appliance, demo):

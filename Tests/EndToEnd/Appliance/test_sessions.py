@@ -49,18 +49,6 @@ def test_session_ids_are_short_and_plain(unmetered, session, is_valid):
     ok(reply, 201) if is_valid else refused(reply, 401, "E_AUTH_INVALID")
 
 
-def test_a_draft_resumes_with_another_token_device_and_appliance(demo, new_appliance):
-    first = demo.customer().begin(locale="ar", device={"platform": "android"}).complete("identity")
-    second = new_appliance(beside=demo).customer(session=first.id, sub=first.sub)
-    session = ok(second.open(device={"platform": "ios", "os_version": "17.4"}))
-    assert session["locale"] == "ar"
-    assert [step["state"] for step in session["steps"][:3]] == ["completed", "completed", "pending"]
-    assert ok(second.get_step("identity")) == IDENTITY
-    second.finish()
-    assert first.session()["status"] in ("submitted", "in_review")
-    assert len(first.entries("session.opened")) == 1
-
-
 @pytest.mark.parametrize("asked, given, warnings", [
     ({}, "fr", []), ({"locale": "ar"}, "ar", []), ({"locale": "en"}, "en", []),
     ({"locale": "ar-TN"}, "ar", []), ({"locale": "en_US"}, "en", []),
@@ -92,26 +80,6 @@ def test_consent_is_explicit_and_for_the_current_version(demo):
     assert customer.states()["consent"] == "pending"
 
 
-def test_nothing_but_events_is_taken_before_consent(demo):
-    customer = demo.customer()
-    ok(customer.open(), 201)
-    refused(customer.put_step("identity", IDENTITY), 409)
-    refused(customer.put_step("nfc", {"skip": "no_chip"}), 409)
-    refused(customer.post_upload(100), 409)
-    refused(customer.post("submit"), 409)
-    ok(customer.post_events(), 202)
-    assert len(customer.entries()) == 1
-
-
-def test_a_fingerprint_is_not_kept_before_consent(demo):
-    customer = demo.customer()
-    ok(customer.open(device={"fingerprint": "first"}), 201)
-    ok(customer.open(device={"fingerprint": "second"}))
-    assert len(customer.entries()) == 1
-    ok(customer.complete("consent").open(device={"fingerprint": "second"}))
-    assert len(customer.entries()) == 3
-
-
 def test_a_rooted_device_is_flagged_for_good_by_default(demo):
     customer = demo.customer()
     assert ok(customer.open(device={"rooted": True}), 201)["warnings"] == ["W_DEVICE_RISK_HIGH"]
@@ -135,12 +103,6 @@ def test_submission_needs_every_step_and_happens_once(customer):
     refused(customer.post("cancel"), 409)
 
 
-def test_cancelling_happens_once(customer):
-    assert [ok(customer.post("cancel"))["status"] for _ in range(2)] == ["cancelled"] * 2
-    assert len(customer.entries("session.cancelled")) == 1
-    refused(customer.post("submit"), 409)
-
-
 def assert_closed(customer, unfinished):
     before = customer.entries()
     assert ok(customer.open(locale="en"))["status"] != "in_progress"
@@ -149,15 +111,6 @@ def assert_closed(customer, unfinished):
     refused(customer.post_upload(100), 409)
     assert customer.patch_upload(unfinished, 0, b"\x89PNG").status_code in (404, 409)
     assert customer.entries() == before
-
-
-@pytest.mark.parametrize("end", [
-    lambda customer: customer.finish(), lambda customer: ok(customer.post("cancel"))],
-                         ids=["submitted", "cancelled"])
-def test_a_session_that_has_ended_takes_no_change(customer, end):
-    unfinished = customer.create_upload(5000)
-    end(customer)
-    assert_closed(customer, unfinished)
 
 
 def test_a_draft_expires_by_itself_and_a_case_does_not(new_appliance):

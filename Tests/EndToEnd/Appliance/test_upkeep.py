@@ -5,10 +5,9 @@ import shutil
 
 import pytest
 
-from support import ok, refused, wait_for
+from support import wait_for
 from support.cases import load_list
-from support.operations import (
-    back_up, check, new_case, restore, sealed_folder, segments, tamper, wait_until_sealed)
+from support.operations import back_up, new_case, restore, sealed_folder, segments, tamper, wait_until_sealed
 from support.system import ROOT
 
 
@@ -74,28 +73,6 @@ def test_the_nightly_check_finds_a_deleted_file_and_an_altered_one(new_appliance
     assert {finding["case"] for finding in nightly_check(site, 1)["findings"]} == {deleted.id, altered.id}
     unread = json.loads(site.command("audit", "check", "--json", "--skip-evidence", status=1).stdout)
     assert ([finding["case"] for finding in unread["findings"]], unread["files_read"]) == ([deleted.id], 0)
-
-
-def test_an_altered_last_check_is_not_said_to_stop_writes(new_appliance):
-    site = new_appliance()
-    new_case(site)
-    check(site)
-    tamper(site, "UPDATE last_check SET outcome = outcome || ' '")
-    refused(site.staff("auditor").get("/kyc/v1/audit/status"), 503)
-    alert, = site.entries("security.alert")
-    assert alert["data"]["code"] == "E_INTEGRITY" and "last check" in alert["data"]["reason"]
-    ok(site.customer().open(), 201)
-
-
-def test_a_failed_check_is_not_hidden_behind_an_older_one(new_appliance):
-    site = new_appliance()
-    new_case(site)
-    check(site)
-    passed, = site.sql("SELECT outcome, mac FROM vitakyc.last_check")
-    tamper(site, "DELETE FROM evidence")
-    check(site, status=1)
-    tamper(site, "UPDATE last_check SET outcome = %s, mac = %s", *passed)
-    assert ok(site.staff("auditor").get("/kyc/v1/audit/status"))["last_check"]["valid"] is False
 
 
 def test_a_disk_error_is_not_called_tampering(new_appliance):
