@@ -36,8 +36,8 @@ package struct Dashboard: Sendable {
     return try await offLoop {
       var funnel = Funnel()
       var answers = Answers()
-      try journeys.forEach { funnel.add($0, packed: $1) }
-      try answered.forEach { answers.add($0.day, packed: $1) }
+      try journeys.decode { funnel.add($0, packed: $1) }
+      try answered.decode { answers.add($0.day, packed: $1) }
       return funnel.json + [
         "decisions": answers.json, "time_zone": zone?.description ?? "UTC",
         "today": Day(of: store.clock.now, in: zone),
@@ -52,7 +52,7 @@ package struct Dashboard: Sendable {
     let rows = try await store.journeys(recent)
     return try await offLoop {
       var detector = Detector()
-      try rows.forEach { detector.add($0, packed: $1) }
+      try rows.decode { detector.add($0, packed: $1) }
       return detector.findings(on: today)
     }
   }

@@ -20,7 +20,7 @@ package struct FunnelStore: Sendable {
   package struct Counted: Sendable {
     fileprivate let rows: Rows
 
-    package func forEach(_ use: (Cohort, _ packed: Bytes) throws -> Void) throws {
+    package func decode(_ use: (Cohort, _ packed: Bytes) throws -> Void) throws {
       for row in rows { try use(Cohort(row), row[5]) }
     }
   }
