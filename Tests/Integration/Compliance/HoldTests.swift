@@ -18,6 +18,7 @@ import Testing
     try await early.hold()
     #expect(try await early.retention == held)
     for customer in [early, late, free] {
+      site.bank.skip(.seconds(1))
       #expect(try await customer.withdraw()["due"].bool == (customer.id != early.id))
     }
     let proposal = try await site.propose()

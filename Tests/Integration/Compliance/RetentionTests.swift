@@ -77,6 +77,7 @@ import Testing
     let sentBack = try await site.newCase()
     try await sentBack.sendBack(.document)
     try await sentBack.cancel()
+    site.bank.skip(.seconds(1))
     try await listed.withdraw()
     site.bank.skip(years: 9)
     await expectRefusal(.nothingDue) { try await site.propose() }
