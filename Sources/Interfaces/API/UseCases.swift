@@ -1,3 +1,4 @@
+import Basics
 import Casework
 import Compliance
 import Dashboard
@@ -25,6 +26,7 @@ final class UseCases: Sendable {
   private let policy: Policy
 
   var loop: EventLoop { stores.loop }
+  var now: Timestamp { stores.sessions.clock.now }
 
   init(stores: Stores, shared: API.Shared, settings: APISettings) {
     let storage = shared.storage

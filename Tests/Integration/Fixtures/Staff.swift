@@ -105,7 +105,9 @@ extension Customer {
 
   @discardableResult
   func withdraw() async throws -> JSON {
-    try await site.retention.withdrawConsent(of: id, by: .core, key: nil) { $0.retentionView(site.policy) }
+    try await site.retention.withdrawConsent(of: id, by: .core, key: nil) {
+      $0.retentionView(site.policy, at: site.bank.now)
+    }
   }
 
   func endRelationship(on date: CalendarDate? = nil) async throws {

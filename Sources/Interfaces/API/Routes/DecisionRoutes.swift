@@ -30,14 +30,15 @@ enum DecisionRoutes {
   private static func decide(_ call: Call) async throws -> Response {
     let form = try await call.form()
     let seen = version(in: form)
-    let decision = try Decision(form, by: call.staffMember.subject, policy: call.policy, at: .now)
+    let decision = try Decision(
+      form, by: call.staffMember.subject, policy: call.policy, at: call.useCases.now)
     return .json(try await call.useCases.decisions.decide(decision, request(call, form, seen)) { $0.summary })
   }
 
   private static func confirm(_ call: Call) async throws -> Response {
     let form = try await call.form()
     let seen = version(in: form)
-    let answer = try Decision.Confirmation(form, by: call.staffMember.subject, at: .now)
+    let answer = try Decision.Confirmation(form, by: call.staffMember.subject, at: call.useCases.now)
     return .json(try await call.useCases.decisions.confirm(answer, request(call, form, seen)) { $0.summary })
   }
 

@@ -40,7 +40,7 @@ enum PurgeRoutes {
   /// Until it is carried out, a purge shows what each session is and why it is due. None of that is personal.
   private static func detailedView(of purge: Purge, _ call: Call) async throws -> JSON {
     let cases = try await call.useCases.purges.sessionsToErase(in: purge)?.map { session in
-      session.retentionView(call.policy)
+      session.retentionView(call.policy, at: call.useCases.now)
         + .withNulls([
           "product_code": session.productCode, "opened_at": session.openedAt,
           "submitted_at": session.submittedAt, "flags": session.flags,

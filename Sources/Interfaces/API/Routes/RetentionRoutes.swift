@@ -29,7 +29,7 @@ enum RetentionRoutes {
   }
 
   private static func clock(of session: Session, _ call: Call) -> Response {
-    .json(session.retentionView(call.policy))
+    .json(session.retentionView(call.policy, at: call.useCases.now))
   }
 
   private static func endRelationship(_ call: Call) async throws -> Response {
@@ -42,7 +42,7 @@ enum RetentionRoutes {
     try form.check(refusingUnknownFields: true)
     let answer = try await call.useCases.retention.endRelationship(
       of: call.id, on: date, by: call.actor, key: call.idempotencyKey(form.value)
-    ) { $0.retentionView(call.policy) }
+    ) { $0.retentionView(call.policy, at: call.useCases.now) }
     return .json(answer)
   }
 
@@ -50,7 +50,7 @@ enum RetentionRoutes {
     let answer = try await call.useCases.retention.withdrawConsent(
       of: call.id, by: call.actor, key: call.keyOfBody()
     ) {
-      $0.retentionView(call.policy)
+      $0.retentionView(call.policy, at: call.useCases.now)
     }
     return .json(answer)
   }
@@ -61,17 +61,17 @@ enum RetentionRoutes {
     let limit = form.optional("limit") { try $0.asDigits(in: 1...1000) }
     try form.check()
     let held = try await call.useCases.retention.holds(below: cursor, limit: limit ?? 50)
-    let items = held.sessions.map { $0.retentionView(call.policy) }
+    let items = held.sessions.map { $0.retentionView(call.policy, at: call.useCases.now) }
     return .json(.withNulls(["items": items, "next_cursor": held.next.map(String.init)]))
   }
 }
 
 extension Session {
-  func retentionView(_ policy: Policy) -> JSON {
+  func retentionView(_ policy: Policy, at now: Timestamp) -> JSON {
     .withNulls([
       "id": id, "status": status, "reason": retention.reason, "since": retention.since,
       "held_since": retention.heldSince, "consent_withdrawn_at": retention.withdrawnAt,
-      "due": isDue(under: policy.retention, at: .now), "purge": retention.purge,
+      "due": isDue(under: policy.retention, at: now), "purge": retention.purge,
     ])
   }
 }

@@ -55,7 +55,7 @@ enum SessionRoutes {
   private static func recordStep(_ call: Call) async throws -> Response {
     let session = try await call.useCases.applications.recordStep(for: call.applicant) {
       let form = try await call.form()
-      return try StepInput(stepName(call), form, policy: call.policy, at: .now)
+      return try StepInput(stepName(call), form, policy: call.policy, at: call.useCases.now)
     }
     return .json(session.view(call.policy))
   }
@@ -100,7 +100,8 @@ enum SessionRoutes {
   private static func events(_ call: Call) async throws -> Response {
     let answer = try await call.useCases.applications.addEvents(for: call.applicant) {
       let form = try await call.form()
-      let (kept, dropped) = try SDKEvent.read(form, limit: call.policy.limits.eventsPerRequest, at: .now)
+      let (kept, dropped) = try SDKEvent.read(
+        form, limit: call.policy.limits.eventsPerRequest, at: call.useCases.now)
       return Applications.EventBatch(
         kept, from: call.head.headers["x-vitakyc-sdk"].flatMap(SDKRelease.init),
         key: try call.idempotencyKey(form.value), reply: ["accepted": kept.count, "dropped": dropped])
