@@ -68,7 +68,10 @@ class Site:
 
     def journal(self):
         # The last piece is empty, or a line that is still being written.
-        return [json.loads(line) for line in self.log_file.read_bytes().split(b"\n")[:-1]]
+        lines = self.log_file.read_bytes().split(b"\n")[:-1]
+        others = [line for line in lines if not line.startswith(b"{")]
+        assert not others, f"the daemon printed what is no record: {others[:20]}"
+        return [json.loads(line) for line in lines]
 
     def wait_for_record(self, *words):
         """The first record of the journal that holds all these words."""
