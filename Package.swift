@@ -80,7 +80,7 @@ let domain: [Target] = [
   module("Domain/ExportFormat", uses: "AuditLog Basics Crypto EventLoop Files JSON"),
   module("Domain/Figures", uses: "Basics JSON Onboarding"),
   module("Domain/Onboarding", uses: "Basics Crypto JSON"),
-  module("Domain/Screening", uses: "AuditLog Basics Crypto JSON Tables"),
+  module("Domain/Screening", uses: "AuditLog Basics Crypto Documents JSON Tables"),
   module("Domain/Tokens", uses: "Basics Crypto JSON"),
 ]
 

@@ -33,6 +33,18 @@ struct ScreenerTests {
   }
 
   @Test(arguments: [
+    ("Boris", "Vymyslov", "Вымыслов Борис"), ("Nikos", "Fantastikos", "Νίκος Φανταστικός"),
+    // The capital T is a Cyrillic one.
+    ("Chokri", "Trabelsi", "Chokri \u{422}rabelsi"),
+  ])
+  func aListedNameInCyrillicOrGreekMatchesItsLatinSpelling(given: String, family: String, listed: String) {
+    let found = hit(given, family, on: ListedPerson(listed, born: "1985-03-07"))
+    #expect(found?.isStrong == true)
+    #expect(found?.explanation?.listed == listed && found?.explanation?.words.count == 2)
+    #expect(hit("Salma", "Fictivi", on: ListedPerson(listed)) == nil)
+  }
+
+  @Test(arguments: [
     ("Chokri", "Trabelsi", "شكري بن محمد بن علي الطرابلسي"), ("شكري", "الطرابلسي", "Shukri AL-TARABULSI"),
     ("Chokri Ben Ali", "Trabelsi", "TRABELSI, Chokri"), ("Trabelsi", "Chokri", "Chokri Trabelsi"),
     ("Chokri", "Ben Salem", "Chokri Ben Ali Ben Salem"), ("Chokri", "Bensalem", "BEN SALEM Chokri"),

@@ -51,7 +51,7 @@ package struct Hit: Sendable {
       name.parts.indices.filter { positions >> $0 & 1 == 1 }.map { name.parts[$0].text }.joined(
         separator: " ")
     }
-    let theirs = Name.forms(of: listed)[Int(match.entry.form)]
+    let theirs = Name.listedForms(of: listed)[Int(match.entry.form)]
     return Explanation(
       customer: text, listed: listed, isWeakAlias: alias >= person.names.count,
       words: match.pairs.sorted { $0.ours < $1.ours }.map {

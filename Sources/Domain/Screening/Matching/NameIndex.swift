@@ -29,7 +29,7 @@ struct NameIndex {
     var numbers: [String: UInt32] = [:]
     for (person, listed) in people.enumerated() {
       for (alias, text) in (listed.names + listed.weakAliases).prefix(Int(UInt16.max)).enumerated() {
-        for (form, name) in Name.forms(of: text).enumerated() {
+        for (form, name) in Name.listedForms(of: text).enumerated() {
           entries.append(
             Entry(
               person: UInt32(person), firstWord: UInt32(entryWords.count), alias: UInt16(alias),

@@ -54,6 +54,15 @@ struct Name {
     return apart + [Name(parts)]
   }
 
+  /// The forms of a listed name. One with Greek or Cyrillic letters is also given in Latin ones, which is how
+  /// its holder would type it.
+  static func listedForms(of text: String) -> [Name] {
+    guard text.unicodeScalars.contains(where: { (0x370..<0x530).contains($0.value) }) else {
+      return forms(of: text)
+    }
+    return LatinName.spellings(given: text, family: "").flatMap { forms(of: $0.given) }
+  }
+
   /// A form asks for two names, so whoever has only one types it twice.
   static func customerForms(given: String, family: String) -> [Name] {
     forms(of: given, family: family) + (Names.areSame(given, family) ? forms(of: family) : [])

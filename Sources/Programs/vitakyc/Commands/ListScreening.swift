@@ -1,5 +1,4 @@
 import Basics
-import Checks
 import JSON
 import Onboarding
 import Screening

@@ -1,6 +1,5 @@
 import Basics
 import Documents
-import Screening
 
 /// Brings Cyrillic, Greek and rare Latin letters to those that the matcher reads.
 package enum LatinName {
@@ -15,10 +14,10 @@ package enum LatinName {
     return names
   }
 
-  static func isReadable(_ text: String) -> Bool { Names.hasOnlyKnownLetters(spelling(of: text, 0)) }
+  package static func isReadable(_ text: String) -> Bool { Names.hasOnlyKnownLetters(spelling(of: text, 0)) }
 
   /// No name is spelled so, and it is how one is hidden from a program.
-  static func mixesScripts(_ text: String) -> Bool {
+  package static func mixesScripts(_ text: String) -> Bool {
     words(of: text).contains { word in
       Set(word.withoutMarksOrCase.unicodeScalars.compactMap(Script.init)).count > 1
     }
