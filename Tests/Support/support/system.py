@@ -1,6 +1,7 @@
 """Processes, ports, folders and waiting."""
 import contextlib
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -61,8 +62,11 @@ def wait_for(probe, what, seconds=15):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the kernel's own range, where an outgoing connection could take it before it is used."""
+    while True:
+        port = 10_000 + secrets.randbelow(10_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def is_listening(port):
