@@ -138,8 +138,8 @@ def test_every_package_has_one_version():
         "Kotlin/core/VitaKYC.kt": ('VERSION: String = "', 1),
         "Web/core/model.ts": ('sdkVersion = "', 1),
         "Dart/vitakyc_sdk/lib/src/config.dart": ("sdkVersion = '", 1),
-        "VitaKYC/Public/VitaKYC.swift": ('let version = "', 1),
+        "Swift/Public/VitaKYC.swift": ('let version = "', 1),
     }
     for files, (before, count) in fields.items():
-        text = "\n".join(file.read_text() for file in (ROOT / "Sources").glob(files))
+        text = "\n".join(file.read_text() for file in (ROOT / "Sources/Clients").glob(files))
         assert re.findall(before + r"([\w.+-]+)", text) == [version] * count, files
