@@ -5,11 +5,15 @@ import Wording
 
 /// What a customer is shown. It never holds a check, a risk or a member of staff.
 extension Session {
+  /// Built once, since every reply about a session holds them.
+  private static let resetViews = Dictionary(
+    uniqueKeysWithValues: StepName.allCases.map { ($0, $0.reset.json) })
+
   func view(_ policy: Policy) -> JSON {
     let steps = product.steps.enumerated().map { index, step in
       JSON(members: [
         "name": step.rawValue.json, "index": index.json, "state": state(of: step).rawValue.json,
-        "resets": step.reset.json,
+        "resets": Self.resetViews[step] ?? .null,
       ])
     }
     let consent = JSON(members: [
