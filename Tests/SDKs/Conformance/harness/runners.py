@@ -1,8 +1,10 @@
 """An SDK's runner, as a process that speaks JSON lines or as a page in Chromium."""
 import contextlib
 import json
+import os
 import queue
 import shlex
+import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -24,8 +26,11 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
+            process_group=0,
         )
-        threading.Thread(target=listen, args=(self.process, self.heard, self.replies), daemon=True).start()
+        arguments = (self.process, self.heard, self.replies)
+        self.listener = threading.Thread(target=listen, args=arguments, daemon=True)
+        self.listener.start()
 
     def ask(self, command, timeout=60):
         print(json.dumps(command), file=self.process.stdin, flush=True)
@@ -43,8 +48,11 @@ class Process:
         return sum(file.stat().st_size for file in self.folder.rglob("*") if file.is_file())
 
     def kill(self):
-        self.process.kill()
+        """Also ends its native module, a child process that would go on writing to the phone's folder."""
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+        self.listener.join(timeout=10)
 
 
 def listen(process, heard, replies):
