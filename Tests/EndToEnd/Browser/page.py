@@ -14,8 +14,13 @@ from support.system import ROOT
 
 AUDIT = """
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
-    axe.run(".vk", {runOnly}).then(({violations}) =>
-      arguments[0](violations.map(({id, nodes}) => [id, nodes.map((node) => node.html)])));"""
+    // The sticky bar half covers a button that is scrolled under it, which axe then finds too small.
+    const bar = document.querySelector(".decide");
+    bar?.style.setProperty("position", "static");
+    axe.run(".vk", {runOnly}).then(({violations}) => {
+      bar?.style.removeProperty("position");
+      arguments[0](violations.map(({id, nodes}) => [id, nodes.map((node) => node.html)]));
+    });"""
 
 
 class Page:
