@@ -5,6 +5,12 @@ import Keys
 import Postgres
 import Schema
 
+/// A head that has been verified, and whether our clock agreed with the database's when it was read.
+package struct HeadReading {
+  package let head: LogHead
+  let clockAgrees: Bool
+}
+
 /// Reading the head, and verifying it against what is already known.
 extension LogReader {
   /// Up to this many new entries have their hashes fetched with the head: a few batches from other appliances.
@@ -25,7 +31,7 @@ extension LogReader {
   /// from a restore that abandoned them). Take both values before the call, or a slow read could look like a
   /// rollback.
   package func head(keys: Keyring, extending archived: Frontier?, after known: LogHead?) async throws
-    -> (head: LogHead, clockAgrees: Bool)
+    -> HeadReading
   {
     let row = try await headRow(withLeavesFrom: known?.size)
     let rest = LogHead.columnCount
@@ -41,7 +47,7 @@ extension LogReader {
       for leaf in Digest.list(try row[rest + 4] ?? []) { grown.append(leaf) }
       if grown != head.frontier { try await require(head, toExtend: seen, that: "were last seen") }
     }
-    return try (head, row[rest + 1])
+    return try HeadReading(head: head, clockAgrees: row[rest + 1])
   }
 
   private func require(_ head: LogHead, toExtend earlier: Frontier, that place: String) async throws {

@@ -3,12 +3,6 @@ import Basics
 import Keys
 import Postgres
 
-/// A head that has been verified, and whether our clock agreed with the database's when it was read.
-struct HeadReading {
-  let head: LogHead
-  let clockAgrees: Bool
-}
-
 enum CommitResult {
   case committed(transaction: Int)
   /// Nothing was written. These sessions had changed; with none, the head had moved or the clocks disagree.
@@ -32,8 +26,7 @@ struct PostgresLog: LogDatabase {
   }
 
   func readHead(extending archived: Frontier?, after known: LogHead?) async throws -> HeadReading {
-    let read = try await LogReader(pool: pool).head(keys: keys, extending: archived, after: known)
-    return HeadReading(head: read.head, clockAgrees: read.clockAgrees)
+    try await LogReader(pool: pool).head(keys: keys, extending: archived, after: known)
   }
 
   func commit(_ batch: Batch) async throws -> CommitResult {

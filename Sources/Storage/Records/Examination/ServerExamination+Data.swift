@@ -94,7 +94,7 @@ extension ServerExamination {
     let fix = "run \"vitakyc audit check\""
     do {
       let archived = try WORMFolder(settings.archive.folder, keys: keys).frontier
-      let (head, _) = try await reader.head(keys: keys, extending: archived, after: nil)
+      let head = try await reader.head(keys: keys, extending: archived, after: nil).head
       _ = try keys.master(head.masterKey)
       let waiting = try await reader.lines(min(archived.size, head.size)..<min(archived.size + 1, head.size))
       if let oldest = waiting.first.flatMap({ Entry(line: $0[...]) }),
