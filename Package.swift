@@ -44,22 +44,32 @@ let systemLibraries = [
   "CArchive", "CExpat", "CHaru", "CJansson", "CLibpq", "CLinux", "CPNG", "CSQLite", "CSystemd", "CUTF8Proc",
 ]
 
+let openCVHeaders = CXXSetting.unsafeFlags(["-isystem", "/usr/include/opencv4"])
+
 let shims: [Target] =
   systemLibraries.map { .systemLibrary(name: $0, path: "Sources/Platform/C/\($0)") } + [
     .target(name: "CLLHTTP", path: "Sources/Platform/C/CLLHTTP"),
     .target(
       name: "COpenSSL", path: "Sources/Platform/C/COpenSSL",
       linkerSettings: [.linkedLibrary("ssl"), .linkedLibrary("crypto")]),
+    .target(
+      name: "CCodecs", path: "Sources/Platform/C/CCodecs",
+      linkerSettings: ["heif", "jpeg", "openjp2", "png", "webp", "webpdemux"].map { .linkedLibrary($0) }),
+    .target(
+      name: "COpenCV", path: "Sources/Platform/C/COpenCV", cxxSettings: [openCVHeaders],
+      linkerSettings: ["opencv_core", "opencv_imgproc"].map { .linkedLibrary($0) }),
   ]
 
 // Knows nothing of KYC, and holds every unsafe pointer.
 let platform: [Target] = [
   module("Platform/Archives", uses: "Basics CArchive"),
   module("Platform/Basics", uses: "CUTF8Proc"),
+  module("Platform/Codecs", uses: "Basics CCodecs COpenCV Imaging"),
   module("Platform/Crypto", uses: "Basics COpenSSL"),
   module("Platform/EventLoop", uses: "Basics CLinux"),
   module("Platform/Files", uses: "Basics CLinux"),
   module("Platform/HTTP", uses: "Basics CLLHTTP Crypto EventLoop TLS"),
+  module("Platform/Imaging", uses: "Basics COpenCV"),
   module("Platform/JSON", uses: "Basics CJansson"),
   module("Platform/Metrics", uses: "Basics"),
   module("Platform/PDF", uses: "Basics CHaru"),
@@ -232,5 +242,6 @@ let package = Package(
   name: "VitaKYC",
   platforms: [.iOS(.v15), .macOS(.v12)],
   products: [.library(name: "VitaKYC", targets: ["VitaKYC"])] + (hasDaemon ? programProducts : []),
-  targets: sdk + (hasDaemon ? daemon : sdkTests)
+  targets: sdk + (hasDaemon ? daemon : sdkTests),
+  cxxLanguageStandard: .cxx17
 )
