@@ -190,6 +190,68 @@ paths:
         "422": *invalid
         default: *refused
 
+  /kyc/v1/links:
+    parameters: *app
+    post:
+      operationId: issueLink
+      tags: [Onboarding]
+      summary: Get a short single-use link for a customer's token
+      description: |
+        A customer gets one for the token that she presents, and sends no fields. The core system gives the token
+        in the body, where a bad or expired one is 401; its session need not be open yet. The link expires with
+        the token. A session has at most 10 unexpired links, and one more is 429. An erased session is 409.
+      security: [{certificate: [gateway], customerToken: []}, {certificate: [core]}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                token: {type: string, description: From the core system only.}
+      responses:
+        "201":
+          description: The link. It is in the audit log.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [path, handle, expires_at, expires_in]
+                properties:
+                  path: {type: string, description: Put the public gateway's origin before it.}
+                  handle: &handle {type: string, pattern: "^[0-9a-fA-F]{32}$"}
+                  expires_at: {$ref: "#/components/schemas/Time"}
+                  expires_in: {type: integer, minimum: 0, description: In seconds.}
+        "409": *conflict
+        "422": *invalid
+        default: *refused
+
+  /kyc/v1/links/redemption:
+    parameters: *app
+    post:
+      operationId: redeemLink
+      tags: [Onboarding]
+      summary: Spend a short link, and get its token
+      description: |
+        An unknown, spent or expired link is 404. Whoever spent a link can get the token again for two minutes,
+        up to 10 times, with the same `Idempotency-Key`: make it random. The rate is limited for each client address.
+      security: *anyCustomer
+      parameters: *once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [handle], additionalProperties: false, properties: {handle: *handle}}
+      responses:
+        "200":
+          description: The token, as the bank issued it.
+          content:
+            application/json:
+              schema: {type: object, required: [token], properties: {token: {type: string}}}
+        "404": *notFound
+        "422": *invalid
+        default: *refused
+
   /kyc/v1/sessions/{id}/submit:
     parameters: *inSession
     post:
@@ -1244,6 +1306,7 @@ paths:
       security: *anyCustomer
       parameters:
         - {name: t, in: query, description: A customer's token., schema: {type: string}}
+        - {name: l, in: query, description: "A short link's handle, in place of `t`.", schema: {type: string}}
         - {name: lang, in: query, description: The language to start in., schema: {type: string}}
       responses:
         "200":
@@ -1466,6 +1529,7 @@ components:
         `W_LOCALE_FALLBACK`: the bank does not offer the language asked for. `W_NFC_UNAVAILABLE`: the chip
         cannot be read. `W_DEVICE_RISK_HIGH`: a device reported itself rooted at some point.
         `W_SELFIE_*` and `W_DOCUMENT_*`: that step is recorded, but its picture is poor and should be taken again.
+        `W_SELFIE_FROM_FILE` and `W_LIVENESS_FROM_FILE`: the step is recorded, but only a live camera can pass.
       type: array
       items:
         enum:
@@ -1479,6 +1543,8 @@ components:
           - W_SELFIE_BLUR
           - W_SELFIE_GLARE
           - W_SELFIE_DARK
+          - W_SELFIE_FROM_FILE
+          - W_LIVENESS_FROM_FILE
           - W_DOCUMENT_UNREADABLE
           - W_DOCUMENT_NO_FACE
           - W_DOCUMENT_TOO_SMALL
@@ -1806,6 +1872,11 @@ components:
         pep: {type: boolean, description: The customer declares being a politically exposed person.}
         given_name_ar: {type: string, maxLength: 254}
         family_name_ar: {type: string, maxLength: 254}
+    Source:
+      description: |
+        Where the client says that a picture came from. Nothing verifies it. The `liveness` check passes only if
+        the selfie and the frames are stated to be from the `camera`.
+      enum: [camera, file, not_stated]
     DocumentStep:
       description: Each side is an upload, of a picture or a PDF.
       type: object
@@ -1814,6 +1885,10 @@ components:
       properties:
         front: {$ref: "#/components/schemas/Id"}
         back: {$ref: "#/components/schemas/Id"}
+        sources:
+          type: object
+          additionalProperties: false
+          properties: {front: &source {$ref: "#/components/schemas/Source"}, back: *source}
         mrz: {type: string, maxLength: 400, description: The machine-readable zone as the app read it.}
     NfcStep:
       description: The chip's files.
@@ -1841,6 +1916,7 @@ components:
       additionalProperties: false
       properties:
         image: {$ref: "#/components/schemas/Id", description: The upload of a picture.}
+        sources: {type: object, additionalProperties: false, properties: {image: *source}}
     LivenessStep:
       type: object
       required: [challenge, frames]
@@ -1855,12 +1931,14 @@ components:
           minItems: 1
           maxItems: 30
           items: {$ref: "#/components/schemas/Id"}
+        sources: {type: object, additionalProperties: false, properties: {frames: *source}}
     ProofOfAddressStep:
       type: object
       required: [file]
       additionalProperties: false
       properties:
         file: {$ref: "#/components/schemas/Id", description: The upload of a picture or a PDF.}
+        sources: {type: object, additionalProperties: false, properties: {file: *source}}
 
     Challenge:
       type: object
@@ -2013,7 +2091,7 @@ components:
           type: array
           items:
             type: object
-            required: [id, step, media_type, size, sha256, superseded]
+            required: [id, step, media_type, size, sha256, superseded, source]
             properties:
               id: {$ref: "#/components/schemas/Id"}
               step: {$ref: "#/components/schemas/StepName"}
@@ -2021,6 +2099,7 @@ components:
               size: {type: integer}
               sha256: {$ref: "#/components/schemas/Sha256"}
               part: {enum: [front, back], description: Only for the document.}
+              source: *source
               superseded: {type: boolean, description: "It was sent back, or replaced after a submission or under a hold."}
         checks: &checks
           description: Empty until they have run on the latest submission. One that does not apply is left out.

@@ -23,6 +23,7 @@ package enum Cause: String, CaseIterable, Sendable, JSONValue {
   case expiryUnknown = "expiry_unknown"
   case faceDoubtful = "face_doubtful"
   case foreignCIN = "foreign_cin"
+  case fromFile = "from_file"
   case hit
   case identityDoubtful = "identity_doubtful"
   case identityMismatch = "identity_mismatch"
@@ -80,6 +81,7 @@ package enum Cause: String, CaseIterable, Sendable, JSONValue {
   case signerExpired = "signer_expired"
   case signerRevoked = "signer_revoked"
   case similarFrames = "similar_frames"
+  case sourceNotStated = "source_not_stated"
   case submissionLost = "submission_lost"
   case trusted
   case turnsDoubtful = "turns_doubtful"

@@ -25,7 +25,8 @@ extension Refusal {
       .roleMissing:
       .roleForbidden
     case .deviceBlocked: .deviceBlocked
-    case .tooManySessions, .tooManyInFlight, .tooManyRequests, .tooManyLargeRequests, .tooManyBytesLately:
+    case .tooManySessions, .tooManyInFlight, .tooManyRequests, .tooManyLargeRequests, .tooManyBytesLately,
+      .tooManyLinks:
       .rateLimited
     case .tooManyChanges, .tooManyEventsInRequest, .tooManyEventsInSession, .uploadTooLarge, .sessionFull,
       .tooManyPixels, .uploadOverrun, .exportTooLarge, .bodyTooLarge, .tooManyValues, .nestedTooDeep:
@@ -45,7 +46,8 @@ extension Refusal {
     case .rawPicture, .video, .unsupportedFile, .wrongUploadContentType, .listSentAsForm: .unsupportedMedia
     case .noSuchSession, .noSuchStep, .stepNotInProduct, .stepNotRecorded, .noSuchUpload, .uploadUnknown,
       .uploadDeleted, .noSuchCase, .noSuchEvidence, .pictureHasOnePage, .noSuchPage, .noChipPortrait,
-      .noSuchPurge, .exportOfUnknownCase, .noSuchList, .noSuchRoute, .noSuchFile, .webPagesNotBuilt:
+      .noSuchPurge, .exportOfUnknownCase, .noSuchList, .noSuchRoute, .noSuchFile, .webPagesNotBuilt,
+      .linkUnusable:
       .notFound
     case .wrongMethod: .wrongMethod
     case .notADraft, .consentMissing, .stepsMissing, .chipRequired, .challengeNotInProduct,
@@ -68,7 +70,7 @@ extension Refusal {
   package var retryAfter: Duration? {
     switch self {
     case .tooManySessions(_, let wait), .tooManyRequests(let wait), .tooManyLargeRequests(let wait),
-      .tooManyBytesLately(let wait):
+      .tooManyBytesLately(let wait), .tooManyLinks(_, let wait):
       wait
     case .exportBusy, .listImportBusy: .seconds(2)
     case .tooManyInFlight: .seconds(1)

@@ -27,6 +27,10 @@ package enum Refusal: Error, Sendable, Equatable {
   case tooManyEventsInRequest(limit: Int)
   case tooManyEventsInSession(limit: Int)
 
+  // Short links
+  case tooManyLinks(limit: Int, wait: Duration)
+  case linkUnusable
+
   // Uploads
   case noSuchUpload
   case uploadUnknown(field: String)

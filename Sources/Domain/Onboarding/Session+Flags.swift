@@ -11,7 +11,8 @@ package struct Flag: Sendable, Equatable, JSONValue {
 
   /// The check gave no verdict on the customer, whether or not it was tried.
   package var isUnverified: Bool {
-    result == .notRun || [.analysisFailed, .unreadablePicture, .sideMissing].contains(cause)
+    result == .notRun
+      || [.analysisFailed, .unreadablePicture, .sideMissing, .sourceNotStated].contains(cause)
   }
 
   package var json: JSON { ["name": name, "result": result, "code": code] }

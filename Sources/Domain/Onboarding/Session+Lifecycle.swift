@@ -7,8 +7,12 @@ package struct Applicant: Sendable {
   package let sessionID: String
   package let productCode: String?
   package let riskContext: JSON
+  package let tokenExpiry: Timestamp?
 
-  package init(subject: String, sessionID: String, productCode: String?, riskContext: JSON) {
+  package init(
+    subject: String, sessionID: String, productCode: String?, riskContext: JSON, tokenExpiry: Timestamp? = nil
+  ) {
+    self.tokenExpiry = tokenExpiry
     self.subject = subject
     self.sessionID = sessionID
     self.productCode = productCode

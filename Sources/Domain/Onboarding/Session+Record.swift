@@ -78,6 +78,7 @@ extension RecordedStep {
       "uploads": uploads.map(\.json).ifAny, "skipped": isSkipped.ifTrue,
       "challenge": challenge?.record ?? .null, "warnings": warnings.map(\.json).ifAny,
       "prints": frameHashes.map(\.json).ifAny, "slot": slot == round ? .null : slot.json,
+      "sources": sources.map(\.json).ifAny,
     ])
   }
 
@@ -88,6 +89,7 @@ extension RecordedStep {
       slot: try record["slot"].integer ?? record["round"].asCount(),
       uploads: record["uploads"].strings, isSkipped: record["skipped"].bool ?? false,
       challenge: record["challenge"].isNull ? nil : try Challenge(record: record["challenge"]),
+      sources: try record["sources"].asListIfAny { try $0.asChoice(CaptureSource.self) },
       warnings: record["warnings"].array?.compactMap(\.string) ?? [],
       frameHashes: record["prints"].array?.compactMap(\.string) ?? [])
   }

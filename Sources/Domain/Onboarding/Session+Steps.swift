@@ -39,7 +39,8 @@ extension Session {
     let outdated = stepsOutdated(by: input).filter { step($0) != nil }
     recording.reset = outdated
     recording.uploads = input.uploads.map(\.id)
-    recording.warnings = warnings
+    recording.sources = input.statedSources
+    recording.warnings = warnings + input.sourceWarnings
     if input.name == .identity {
       document = input.document
       phone = input.content["phone"].string
@@ -55,7 +56,7 @@ extension Session {
       RecordedStep(
         name: input.name, contentHash: .sha256(content), version: version, round: round, slot: slot,
         uploads: recording.uploads, isSkipped: input.skipReason != nil, challenge: challenge,
-        warnings: warnings))
+        sources: recording.sources, warnings: recording.warnings))
     return act
   }
 

@@ -126,6 +126,8 @@ package struct RecordedStep: Sendable, Equatable {
   package let uploads: [String]
   package let isSkipped: Bool
   package let challenge: Challenge?
+  /// One for each upload, or none if the client stated none.
+  let sources: [CaptureSource]
   /// The warning codes about its pictures, such as blur, that the customer was given.
   package internal(set) var warnings: [String] = []
   /// The perceptual hashes of its liveness frames, once they are measured.

@@ -67,6 +67,8 @@ package struct StepRecording: Sendable, Equatable {
   /// The steps that this one made out of date, and that the customer must do again.
   package var reset: [StepName] = []
   package var uploads: [String] = []
+  /// One for each upload, or none if the client stated none.
+  package var sources: [CaptureSource] = []
   package var warnings: [String] = []
 
   package init(_ step: StepName) { self.step = step }

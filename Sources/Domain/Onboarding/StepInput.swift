@@ -14,6 +14,7 @@ package struct StepInput: Sendable {
     package let field: String
     package let id: String
     let mustBePicture: Bool
+    fileprivate(set) var source = CaptureSource.notStated
   }
 
   struct Consent: Sendable {
@@ -46,7 +47,20 @@ package struct StepInput: Sendable {
     case .liveness: readLiveness(form)
     case .proofOfAddress: readUpload("file", form)
     }
+    if !uploads.isEmpty { readSources(form.section("sources")) }
     try form.check(refusingUnknownFields: true)
+  }
+
+  /// A source is stated for each field, so one holds for all the frames. That of an absent back is ignored.
+  private mutating func readSources(_ form: Form) {
+    for field in name == .document ? ["front", "back"] : [uploads[0].field] {
+      guard let source = form.optional(field, { try $0.asChoice(CaptureSource.self) }), source != .notStated
+      else { continue }
+      for position in uploads.indices where uploads[position].field == field {
+        uploads[position].source = source
+        content["sources"][field] = source.json
+      }
+    }
   }
 
   private mutating func readConsent(_ form: Form) {

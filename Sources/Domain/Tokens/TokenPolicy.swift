@@ -61,7 +61,7 @@ package struct Claims: Sendable {
   package let subject: String
   package let all: JSON
   let start: Timestamp?
-  let expiry: Timestamp
+  package let expiry: Timestamp
 
   /// When the person last proved who they are, or failing that when the token was made.
   package var signedInAt: Timestamp? { (try? TokenPolicy.time("auth_time", in: all)) ?? start }

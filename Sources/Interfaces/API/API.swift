@@ -42,7 +42,7 @@ package final class API: Service {
   /// The same use cases on different connections, so that staff and the core system never hold up a customer.
   let forStaff: UseCases
   let forCustomers: UseCases
-  private let gate: Gate
+  let gate: Gate
   private let shared: Shared
 
   var alerts: Alerts { shared.alerts }

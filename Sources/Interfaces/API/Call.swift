@@ -68,12 +68,17 @@ struct Call {
 
   /// The request's `Idempotency-Key`, if it has one. `request` is what must be the same in a repeat.
   func idempotencyKey(_ request: JSON) throws -> IdempotencyKey? {
+    try idempotencyHeader().map {
+      IdempotencyKey(key: $0, caller: principal.actor.description, path: head.path, request: request.bytes)
+    }
+  }
+
+  func idempotencyHeader() throws -> String? {
     guard let key = head.headers["idempotency-key"] else { return nil }
     guard (1...255).contains(key.utf8.count) else {
       throw Refusal.malformedIdempotencyKey
     }
-    return IdempotencyKey(
-      key: key, caller: principal.actor.description, path: head.path, request: request.bytes)
+    return key
   }
 
   /// For a `POST` that takes no fields.

@@ -60,7 +60,7 @@ package enum Router {
     + PurgeRoutes.all
     + DecisionRoutes.all + FeedRoutes.all + ListRoutes.all + HealthRoutes.all + WebRoutes.all
     + DashboardRoutes.all
-    + ConsoleRoutes.all + AuditRoutes.all + ExportRoutes.all
+    + LinkRoutes.all + ConsoleRoutes.all + AuditRoutes.all + ExportRoutes.all
     + PictureRoutes.all
 
   private static let routesByDepth = Dictionary(grouping: routes, by: \.segments.count)

@@ -10,6 +10,7 @@ import Records
 /// All that the routes of one loop can ask for, under one loaded configuration.
 final class UseCases: Sendable {
   let applications: Applications
+  let links: ShortLinks
   let cases: Cases
   let decisions: Decisions
   let feed: Feed
@@ -36,6 +37,7 @@ final class UseCases: Sendable {
     policy = settings.policy
     publisher = LogPublisher(storage, reader: stores.entries)
     applications = Applications(stores: stores, checker: shared.checker, publisher: publisher, policy: policy)
+    links = ShortLinks(stores: stores, log: log)
     cases = Cases(stores: stores, log: log, alerts: shared.alerts, checker: shared.checker)
     decisions = Decisions(sessions: stores.sessions, checker: shared.checker, policy: policy)
     feed = Feed(log: log, archiver: storage.archiver, stores: stores)

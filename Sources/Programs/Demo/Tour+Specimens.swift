@@ -75,13 +75,16 @@ private struct SpecimenApplicant {
     try await showDocument(file("blurred.jpg") == nil ? "front" : "blurred")
     if let chip = file("chip.json") { try await record("nfc", JSON(parsing: chip)) }
     if file("selfie.jpg") != nil {
-      try await record("selfie", ["image": try await upload(file("selfie.jpg"))])
+      let selfie = try await upload(file("selfie.jpg"))
+      try await record("selfie", ["image": selfie, "sources": ["image": "camera"] as JSON])
       let challenge = try await phone.call("POST", "\(path)/challenges", ["kind": "liveness"], expecting: 201)
       var frames: [String] = []
       for pose in challenge["actions"].strings.flatMap({ ["centre", $0] }) {
         frames.append(try await upload(file("\(pose).jpg")))
       }
-      try await record("liveness", ["challenge": challenge["challenge"], "frames": frames])
+      try await record(
+        "liveness",
+        ["challenge": challenge["challenge"], "frames": frames, "sources": ["frames": "camera"] as JSON])
     }
     try await submit()
   }

@@ -58,7 +58,8 @@ struct Tour {
     Console.done("nfc", "skipped, as this card has no chip")
 
     let selfie = try await phone.upload(specimen.face("selfie"))
-    let warnings = try await record("selfie", ["image": selfie], from: phone)["warnings"].strings
+    let warnings = try await record(
+      "selfie", ["image": selfie, "sources": ["image": "camera"] as JSON], from: phone)["warnings"].strings
     let advice = warnings.first { $0.hasPrefix("W_SELFIE_") }.map { ", so the customer is told \($0)" }
     Console.done("selfie", (specimen.isDrawn ? "a drawn face" : "grey tiles") + (advice ?? ""))
 
@@ -68,7 +69,10 @@ struct Tour {
     for pose in challenge["actions"].strings.flatMap({ ["centre", $0] }) {
       frames.append(try await phone.upload(specimen.face(pose)))
     }
-    try await record("liveness", ["challenge": challenge["challenge"], "frames": frames], from: phone)
+    try await record(
+      "liveness",
+      ["challenge": challenge["challenge"], "frames": frames, "sources": ["frames": "camera"] as JSON],
+      from: phone)
     Console.done("liveness", "\(frames.count) frames for a single-use challenge")
 
     let status = try await phone.call("POST", "\(sessionPath)/submit")["status"].string

@@ -38,7 +38,7 @@ package struct LogBrowser: Sendable {
   private static let longestTimeline = 300
   private static let routine: [EntryType] = [
     .caseViewed, .evidenceViewed, .uploadCompleted, .uploadDeleted, .challengeIssued, .sessionResumed,
-    .stepRecorded,
+    .stepRecorded, .linkIssued, .linkRedeemed,
   ]
 
   private let log: Log

@@ -1,6 +1,6 @@
 /// The second schema.
 enum Migration2 {
-  static let script = [cases].joined()
+  static let script = [cases, links].joined()
 
   private static let cases = """
     -- An approved account with news that no member of staff has acknowledged.
@@ -18,6 +18,22 @@ enum Migration2 {
     INSERT INTO vitakyc.rechecks (session, awaits, due_at)
     SELECT id, 'nothing', CASE status WHEN 'in_review' THEN now() ELSE submitted_at END
     FROM vitakyc.sessions WHERE submitted_at IS NOT NULL AND status <> 'erased';
+
+    """
+
+  private static let links = """
+    -- The bank's token behind each short link, found by a keyed hash of the link's handle.
+    CREATE TABLE vitakyc.links (
+      digest bytea PRIMARY KEY,
+      session text COLLATE "C" NOT NULL,
+      token bytea NOT NULL,
+      expires_at timestamptz NOT NULL,
+      -- A keyed hash of the idempotency key of the request that spent it.
+      taker bytea,
+      taken_at timestamptz,
+      takings bigint NOT NULL DEFAULT 0);
+    CREATE INDEX ON vitakyc.links (session);
+    CREATE INDEX ON vitakyc.links (expires_at);
 
     """
 }

@@ -46,7 +46,7 @@ package enum Migrations {
     ("SELECT, UPDATE", ["counting"]),
     ("SELECT, INSERT, UPDATE", ["tallies"]),
     ("SELECT, INSERT, DELETE", ["uncounted"]),
-    ("SELECT, INSERT, UPDATE, DELETE", ["journeys", "rechecks"]),
+    ("SELECT, INSERT, UPDATE, DELETE", ["journeys", "rechecks", "links"]),
   ].flatMap { privileges, tables in tables.map { ($0, privileges) } }
 
   package static func privileges(for role: String) -> String {

@@ -51,7 +51,7 @@ def site(module_appliance, worker):
     return module_appliance(settings(worker.socket))
 
 
-def apply(site, *, selfie=None, front=None, back=None, film=None, chip=None, **declared):
+def apply(site, *, selfie=None, front=None, back=None, film=None, chip=None, source="camera", **declared):
     """`film` makes the frames from the turns that are asked for, and `chip` is the picture in DG2."""
     customer = site.customer("VIVANT" if film else "PUCE" if chip else "SELFIE").begin()
     customer.complete("identity", **{**HOLDER, **declared})
@@ -59,12 +59,14 @@ def apply(site, *, selfie=None, front=None, back=None, film=None, chip=None, **d
     ok(customer.put_step("document", {side: customer.upload(data) for side, data in sides.items() if data}))
     if chip:
         ok(customer.put_step("nfc", PASSPORT.step(dg2=data_group_2(chip))))
-    ok(customer.put_step("selfie", {"image": customer.upload(selfie or faces.selfie())}))
+    image = customer.upload(selfie or faces.selfie())
+    ok(customer.put_step("selfie", {"image": image, "sources": {"image": "camera"}}))
     if film:
         issued = ok(customer.post("challenges", {"kind": "liveness"}), 201)
         customer.actions, customer.frames = issued["actions"], film(issued["actions"])
         frames = [customer.upload(frame) for frame in customer.frames]
-        ok(customer.put_step("liveness", {"challenge": issued["challenge"], "frames": frames}))
+        body = {"challenge": issued["challenge"], "frames": frames, "sources": {"frames": source}}
+        ok(customer.put_step("liveness", body))
     ok(customer.post("submit"))
     wait_for(lambda: customer.session()["status"] == "in_review", "the checks", 90)
     return customer
@@ -106,6 +108,10 @@ def test_the_holder_who_turns_their_head_passes(genuine):
     assert check_of(genuine, "liveness")["details"]["seen"] == genuine.actions
     assert check_of(genuine, "mrz")["details"]["source"] == "picture"
     assert set(case_of(genuine)["checked_against"]["models"]) == {"faces", "mrz"}
+
+
+def test_stills_from_files_do_not_pass_as_live(site):
+    assert objections(apply(site, film=faces.turns, source="file")) == {"liveness": "review from_file"}
 
 
 def test_another_persons_selfie_fails(site):

@@ -232,8 +232,12 @@ extension Customer {
     case .identity: identity
     case .document: ["front": try await upload()]
     case .nfc: ["skip": "no_chip"]
-    case .selfie: ["image": try await upload()]
-    case .liveness: ["challenge": try await challenge(), "frames": [try await upload(), try await upload()]]
+    case .selfie: ["image": try await upload(), "sources": ["image": "camera"] as JSON]
+    case .liveness:
+      [
+        "challenge": try await challenge(), "frames": [try await upload(), try await upload()],
+        "sources": ["frames": "camera"] as JSON,
+      ]
     case .proofOfAddress: ["file": try await upload(Samples.pdf)]
     }
   }

@@ -126,8 +126,10 @@ class Customer:
             "identity": lambda: dict(IDENTITY),
             "document": lambda: {"front": self.upload()},
             "nfc": lambda: dict(CHIP),
-            "selfie": lambda: {"image": self.upload()},
-            "liveness": lambda: {"challenge": self.challenge(), "frames": [self.upload(), self.upload()]},
+            "selfie": lambda: {"image": self.upload(), "sources": {"image": "camera"}},
+            "liveness": lambda: {
+                "challenge": self.challenge(), "frames": [self.upload(), self.upload()],
+                "sources": {"frames": "camera"}},
             "proof_of_address": lambda: {"file": self.upload(samples.PDF)},
         }[step]()
 

@@ -52,6 +52,11 @@ struct AuditEventTests {
       "{'step':'selfie','reset':['liveness'],'uploads':['u'],'warnings':['W_SELFIE_BLUR'],'change':2}",
       .customer),
     Sample("upload.completed", "{'upload':'u','media_type':'image/png','size':9,'change':2}", .customer),
+    Sample(
+      "step.recorded", "{'step':'document','uploads':['u','v'],'sources':['camera','not_stated'],'change':2}",
+      .customer),
+    Sample("link.issued", "{'expires_at':'2026-01-31T23:00:00.000Z'}"),
+    Sample("link.redeemed", "{}"),
     Sample("upload.deleted", "{'upload':'u','change':2}", .customer),
     Sample("challenge.issued", "{'kind':'nfc','change':2}", .customer),
     Sample("session.submitted", "{\(status("submitted")),'change':2}", .both),

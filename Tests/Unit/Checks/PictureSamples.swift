@@ -39,7 +39,8 @@ struct PicturedCase {
     // One was drawn for the step that this replaces.
     let challenge = try (0..<challenges).map { _ in try customer.challenge() }.last
     let frames = try early ?? (0..<8).map { _ in try customer.upload() }
-    try customer.record(.liveness, ["challenge": challenge, "frames": frames])
+    try customer.record(
+      .liveness, ["challenge": challenge, "frames": frames, "sources": ["frames": "camera"] as JSON])
     try customer.submit()
     self.customer = customer
     pictures.models = ["faces": "model"]

@@ -103,8 +103,9 @@ struct Customer {
     try record(.identity, Self.identity)
     try record(.document, ["front": upload(), "back": upload()])
     try record(.nfc, Self.chip)
-    try record(.selfie, ["image": upload()])
-    try record(.liveness, ["challenge": challenge(), "frames": [upload(), upload()]])
+    try record(.selfie, ["image": upload(), "sources": ["image": "camera"] as JSON])
+    let sources: JSON = ["frames": "camera"]
+    try record(.liveness, ["challenge": challenge(), "frames": [upload(), upload()], "sources": sources])
     try record(.proofOfAddress, ["file": upload(.pdf)])
   }
 

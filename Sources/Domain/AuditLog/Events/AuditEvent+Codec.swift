@@ -1,3 +1,4 @@
+import Basics
 import Crypto
 import JSON
 import Onboarding
@@ -11,6 +12,8 @@ extension AuditEvent {
     case .sessionChanged(let change): change.encoded
     case .sessionLost(let lastChange, let lastStatus):
       entry(.sessionLost, ["last_change": lastChange, "last_status": lastStatus])
+    case .linkIssued(let expiry): entry(.linkIssued, ["expires_at": expiry])
+    case .linkRedeemed: entry(.linkRedeemed, [:])
     case .caseViewed(let version): entry(.caseViewed, ["version": version])
     case .evidenceViewed(let view):
       entry(
@@ -48,6 +51,8 @@ extension AuditEvent {
     switch type {
     case .sessionLost:
       .sessionLost(lastChange: data["last_change"].integer, lastStatus: data["last_status"].choice())
+    case .linkIssued: try Timestamp(data["expires_at"].asString()).map(linkIssued)
+    case .linkRedeemed: .linkRedeemed
     case .caseViewed: .caseViewed(version: data["version"].integer)
     case .evidenceViewed:
       .evidenceViewed(

@@ -1,3 +1,4 @@
+import Basics
 import JSON
 import Onboarding
 
@@ -9,6 +10,10 @@ package enum AuditEvent: Sendable, Equatable {
   case sessionChanged(CaseChange)
   /// A restore found no row for a session that the log knows.
   case sessionLost(lastChange: Int?, lastStatus: Session.Status?)
+
+  /// Neither entry holds the link's handle or its token.
+  case linkIssued(expiresAt: Timestamp)
+  case linkRedeemed
 
   case caseViewed(version: Int?)
   case evidenceViewed(EvidenceView)
@@ -59,7 +64,7 @@ extension AuditEvent {
     case .sessionLost: true
     case .caseViewed, .evidenceViewed, .casesSearched, .listImported, .listRemoved, .rescreeningCompleted,
       .policyAdopted, .purgeProposed, .purgeApproved, .purgeCompleted, .signingKeyRotated, .masterKeyRotated,
-      .exported, .logRestored, .securityAlert, .unknown:
+      .exported, .logRestored, .securityAlert, .linkIssued, .linkRedeemed, .unknown:
       false
     }
   }

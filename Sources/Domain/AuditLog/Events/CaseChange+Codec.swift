@@ -154,6 +154,7 @@ extension StepRecording {
     skipped = data["skipped"].choice()
     reset = data["reset"].strings.compactMap(StepName.init)
     uploads = data["uploads"].strings
+    sources = data["sources"].strings.map { CaptureSource(rawValue: $0) ?? .notStated }
     warnings = data["warnings"].strings
   }
 }
@@ -194,6 +195,7 @@ private struct Members {
     if let skipped = recording.skipped { add("skipped", skipped.json) }
     add("reset", ifAny: recording.reset)
     add("uploads", ifAny: recording.uploads)
+    add("sources", ifAny: recording.sources)
     add("warnings", ifAny: recording.warnings)
   }
 

@@ -9,6 +9,8 @@ package enum EntryType: String, CaseIterable, Sendable {
   case sessionSubmitted = "session.submitted"
   case sessionCancelled = "session.cancelled"
   case sessionExpired = "session.expired"
+  case linkIssued = "link.issued"
+  case linkRedeemed = "link.redeemed"
 
   case framesMeasured = "frames.measured"
   case checksCompleted = "checks.completed"

@@ -1,7 +1,8 @@
 import JSON
 import Onboarding
 
-/// Checks that the frames follow the challenge's head turns, show the selfie's face throughout, and are new.
+/// Checks that the frames follow the challenge's head turns, show the selfie's face throughout, are new, and were
+/// reported to come from a live camera.
 package struct LivenessCheck {
   private let session: Session
   private let step: RecordedStep
@@ -14,11 +15,28 @@ package struct LivenessCheck {
   /// Nil unless the reference and each frame show a face.
   private let turns: HeadTurns?
 
-  /// Nil if the product has no liveness step.
+  /// A product with no liveness step has this check only for a selfie that is not known to be from a camera, so
+  /// that such a selfie is never approved without a person.
   package static func run(_ submission: Submission, policy: FacePolicy) -> CheckOutcome? {
-    submission.session.step(.liveness).map {
-      submission.pictures.obstacle(to: .liveness) ?? LivenessCheck($0, of: submission, policy: policy).outcome
+    let session = submission.session
+    guard let step = session.step(.liveness) else {
+      return fileSource(in: session) ?? unstatedSource(in: session)
     }
+    return submission.pictures.obstacle(to: .liveness)
+      ?? LivenessCheck(step, of: submission, policy: policy).outcome
+  }
+
+  private static func fileSource(in session: Session) -> CheckOutcome? {
+    faceSources(in: session).contains(.file) ? CheckOutcome(.liveness, .review, .fromFile) : nil
+  }
+
+  /// A client that says nothing may have taken stills from the phone's files.
+  private static func unstatedSource(in session: Session) -> CheckOutcome? {
+    faceSources(in: session).contains(.notStated) ? CheckOutcome(.liveness, .review, .sourceNotStated) : nil
+  }
+
+  private static func faceSources(in session: Session) -> [CaptureSource] {
+    [StepName.selfie, .liveness].compactMap(session.step).flatMap { $0.uploads.map($0.source) }
   }
 
   private init(_ step: RecordedStep, of submission: Submission, policy: FacePolicy) {
@@ -41,7 +59,9 @@ package struct LivenessCheck {
   }
 
   private var outcome: CheckOutcome {
-    (failure ?? gap ?? doubt ?? CheckOutcome(.liveness, .pass, .live)).with(details: details)
+    let objection =
+      failure ?? gap ?? Self.fileSource(in: session) ?? doubt ?? Self.unstatedSource(in: session)
+    return (objection ?? CheckOutcome(.liveness, .pass, .live)).with(details: details)
   }
 
   private var failure: CheckOutcome? {

@@ -46,13 +46,13 @@ final class Gate: Sendable {
     try checkSDK(head)
     switch caller {
     case .gateway where !access.isPublic:
-      let applicant = try bearer(of: head, verifiedBy: customers)
+      let applicant = try bearer(of: head.bearerToken, verifiedBy: customers)
       guard session ?? applicant.sessionID == applicant.sessionID else {
         throw Refusal.tokenForOtherSession
       }
       return (.customer(applicant), try slot(from: .init(applicant.sessionID, applicant.subject), for: head))
     case .staffGateway where !access.isPublic:
-      let member = try bearer(of: head, verifiedBy: staff)
+      let member = try bearer(of: head.bearerToken, verifiedBy: staff)
       guard !access.needsRole || !member.roles.isDisjoint(with: access.staffRoles) else {
 
         throw Refusal.roleMissing(needed: access.staffRoles.map(\.rawValue).sorted())
@@ -60,6 +60,15 @@ final class Gate: Sendable {
       return (.staff(member), try slot(from: .init("staff member", member.subject), for: head))
     default: return (.machine(caller), nil)
     }
+  }
+
+  /// Verifies a customer's token that came in a body.
+  func applicant(of token: Bytes) throws -> Applicant { try bearer(of: token[...], verifiedBy: customers) }
+
+  /// Whoever redeems a link has no token yet, so the budget is that of the address which the gateway saw.
+  func limitRedemptions(_ head: Head) throws(Refusal) {
+    let address = head.headers["x-forwarded-for"]?.split(separator: ",").last?.trimmed.prefix(64) ?? ""
+    try spend(from: .init("link redemptions", String(address)))
   }
 
   private func checkTenant(_ head: Head, from caller: CallerRole) throws {
@@ -99,14 +108,13 @@ final class Gate: Sendable {
     }
   }
 
-  private func bearer<Bearer>(of head: Head, verifiedBy verifier: TokenVerifier<Bearer>?) throws -> Bearer {
+  private func bearer<Bearer>(of token: ArraySlice<UInt8>?, verifiedBy verifier: TokenVerifier<Bearer>?)
+    throws -> Bearer
+  {
     do throws(TokenError) {
       guard let verifier else { throw .invalid("staff_tokens is not configured") }
-      guard let token = head.headers["authorization"]?.bytes, token.prefix(7).text.lowercased() == "bearer "
-      else {
-        throw .invalid("there is no Authorization: Bearer header")
-      }
-      return try verifier.verify(token.dropFirst(7).drop { $0 == 0x20 }, at: .now)
+      guard let token else { throw .invalid("there is no Authorization: Bearer header") }
+      return try verifier.verify(token, at: .now)
     } catch {
       guard case .invalid(let reason) = error else {
         throw Refusal.tokenExpired
@@ -133,5 +141,14 @@ final class Gate: Sendable {
     if let delay = budgets.delay(for: budget, within: settings.policy.limits) {
       throw Refusal.tooManyRequests(wait: delay)
     }
+  }
+}
+
+extension Head {
+  var bearerToken: ArraySlice<UInt8>? {
+    guard let header = headers["authorization"]?.bytes, header.prefix(7).text.lowercased() == "bearer " else {
+      return nil
+    }
+    return header.dropFirst(7).drop { $0 == 0x20 }
   }
 }

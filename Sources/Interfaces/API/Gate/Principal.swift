@@ -84,7 +84,7 @@ extension TokenVerifier<Applicant> {
       guard context.bytes.count <= 4096 else { throw .invalid("its risk_context is over 4096 bytes") }
       return Applicant(
         subject: claims.subject, sessionID: session, productCode: claims.all["product_code"].string,
-        riskContext: context)
+        riskContext: context, tokenExpiry: claims.expiry)
     }
   }
 }

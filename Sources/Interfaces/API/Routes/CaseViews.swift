@@ -66,11 +66,11 @@ extension Session {
   }
 
   private func view(of file: Evidence, in step: StepName, isSuperseded: Bool) -> JSON {
-    let document = (supersededSteps + steps).last { $0.name == .document && $0.uploads.contains(file.id) }
-    let part = step == .document ? (document?.uploads.first == file.id ? "front" : "back") : nil
+    let recorded = (supersededSteps + steps).last { $0.name == step && $0.uploads.contains(file.id) }
+    let part = step == .document ? (recorded?.uploads.first == file.id ? "front" : "back") : nil
     return [
       "id": file.id, "step": step, "part": part, "media_type": file.mediaType, "size": file.size,
-      "sha256": file.sha256.hex, "superseded": isSuperseded,
+      "sha256": file.sha256.hex, "superseded": isSuperseded, "source": recorded?.source(of: file.id),
     ]
   }
 }

@@ -94,6 +94,11 @@ extension Cause {
         fr: "La CIN est réservée aux Tunisiens, et le client déclare une autre nationalité.",
         ar: "بطاقة التعريف خاصة بالتونسيين، والجنسية المصرَّح بها أخرى.",
         en: "The CIN is for Tunisians, and another nationality was declared.")
+    case .fromFile:
+      Sentence(
+        fr: "Selon l’application du client, le visage vient d’un fichier et non de la caméra.",
+        ar: "حسب تطبيق الحريف، صورة الوجه مأخوذة من ملف لا من الكاميرا.",
+        en: "The customer’s app reported that the face came from a file, not from the camera.")
     case .hit:
       Sentence(
         fr: "Une liste de sanctions contient une correspondance forte.", ar: "تطابق قوي مع قائمة عقوبات.",
@@ -366,6 +371,11 @@ extension Cause {
       Sentence(
         fr: "Des images de la séquence ressemblent fort à des images déjà vues.",
         ar: "صور تشبه كثيرًا صورًا سبق أن شوهدت.", en: "Some frames are very like frames seen before.")
+    case .sourceNotStated:
+      Sentence(
+        fr: "L’application du client n’a pas indiqué que le visage vient de la caméra.",
+        ar: "لم يذكر تطبيق الحريف أن صورة الوجه مأخوذة بالكاميرا.",
+        en: "The customer’s app did not report that the face came from the camera.")
     case .submissionLost:
       Sentence(
         fr: "Le dépôt accepté a été perdu à la restauration.", ar: "ضاع الإيداع المقبول عند الاسترجاع.",

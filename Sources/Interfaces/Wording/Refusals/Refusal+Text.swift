@@ -64,6 +64,18 @@ extension Refusal {
           fr: "Une demande admet au plus \(limit) modifications ; déposez-la ou annulez-la.",
           ar: "أقصى عدد من التعديلات للمطلب هو \(limit)؛ أودعه أو ألغه.",
           en: "A session takes at most \(limit) changes; submit or cancel it."))
+    case .tooManyLinks(let limit, _):
+      .whole(
+        Sentence(
+          fr: "Une demande admet au plus \(limit) liens courts à la fois ; attendez qu’ils expirent.",
+          ar: "أقصى عدد من الروابط القصيرة للمطلب في وقت واحد هو \(limit)؛ انتظر انتهاء صلاحيتها.",
+          en: "A session has at most \(limit) short links at a time; wait for them to expire."))
+    case .linkUnusable:
+      .whole(
+        Sentence(
+          fr: "Ce lien est inconnu, déjà utilisé ou expiré ; demandez-en un autre.",
+          ar: "هذا الرابط مجهول أو مستعمل أو منتهي الصلاحية؛ اطلب غيره.",
+          en: "This link is unknown, spent or expired; ask for a new one."))
     case .noSuchStep:
       .whole(
         Sentence(fr: "Cette étape n’existe pas.", ar: "هذه المرحلة غير موجودة.", en: "There is no such step.")

@@ -13,6 +13,8 @@ extension EntryType {
     case .sessionSubmitted: "Dépôt de la demande"
     case .sessionCancelled: "Annulation de la demande"
     case .sessionExpired: "Expiration de la demande"
+    case .linkIssued: "Lien court émis"
+    case .linkRedeemed: "Lien court utilisé"
     case .framesMeasured: "Images de la preuve de vie mesurées"
     case .checksCompleted: "Contrôles effectués"
     case .checksUpdated: "Contrôles refaits après le dépôt"

@@ -32,6 +32,7 @@ package struct RestoreTransaction {
       script: "BEGIN; LOCK vitakyc.audit_head IN EXCLUSIVE MODE; \(Self.triggers("DISABLE"))")
     let rewrite = try await LogRewrite(branches, pool: pool, keys: keys)
     try await connection.run(script: Self.triggers("ENABLE"))
+    try await connection.run(script: LinkStore.dropAll)
     if rewrite.linesDisplaced > 0 { try await connection.run(script: FunnelCounter.forgetAnswers) }
     return rewrite
   }

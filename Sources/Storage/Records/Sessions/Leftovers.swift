@@ -1,7 +1,7 @@
 import Basics
 import Postgres
 
-/// Finds expired drafts, and deletes expired uploads and replies. Several appliances can do so at once, since
+/// Finds expired drafts, and deletes expired uploads, links and replies. Several appliances can do so at once, since
 /// each statement skips locked rows.
 package struct Leftovers: Sendable {
   package struct OverdueDraft: Sendable {
@@ -29,6 +29,15 @@ package struct Leftovers: Sendable {
       """
       DELETE FROM vitakyc.replies WHERE key = ANY (ARRAY (
         SELECT key FROM vitakyc.replies WHERE created_at < \(clock.now - .days(1))
+        LIMIT 5000 FOR UPDATE SKIP LOCKED)) RETURNING true
+      """)
+  }
+
+  package func removeExpiredLinks() async throws {
+    try await repeating(
+      """
+      DELETE FROM vitakyc.links WHERE digest = ANY (ARRAY (
+        SELECT digest FROM vitakyc.links WHERE expires_at <= \(clock.now)
         LIMIT 5000 FOR UPDATE SKIP LOCKED)) RETURNING true
       """)
   }

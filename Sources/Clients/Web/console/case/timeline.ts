@@ -12,6 +12,8 @@ const routine = [
   "upload.completed",
   "upload.deleted",
   "challenge.issued",
+  "link.issued",
+  "link.redeemed",
   "session.resumed",
   "step.recorded",
   "case.viewed",
