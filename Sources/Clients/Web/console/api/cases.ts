@@ -51,6 +51,8 @@ export interface Evidence {
   id: string;
   step: string;
   part?: string;
+  /** Client-reported. */
+  source?: "camera" | "file" | "not_stated";
   media_type: string;
   size: number;
   superseded: boolean;
@@ -61,7 +63,29 @@ export interface Compared {
   declared?: string;
   mrz?: string;
   chip?: string;
-  agreement?: "same" | "doubtful" | "different";
+  agreement?: Agreement;
+}
+
+export type Agreement = "same" | "doubtful" | "unreadable" | "different";
+
+/** A field of a CIN. */
+export interface CardField extends Compared {
+  side: string;
+  /** What was read for sure. */
+  card?: string;
+  /** The card's number in its barcode. */
+  number?: string;
+  declared_ar?: string;
+  agreement_latin?: Agreement;
+  agreement_ar?: Agreement;
+  box?: [left: number, top: number, width: number, height: number];
+}
+
+export interface TamperingSign {
+  sign: string;
+  part: string;
+  measure: number;
+  limit: number;
 }
 
 export interface Hit {
@@ -88,6 +112,8 @@ export interface Check {
   reason: string;
   details?: {
     fields?: Compared[];
+    sides?: { upload: string; kind?: string }[];
+    signs?: TamperingSign[];
     hits?: Hit[];
     count?: number;
     data_groups?: Record<string, boolean>;

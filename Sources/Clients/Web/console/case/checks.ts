@@ -1,6 +1,6 @@
 import { type Child, h } from "../../ui/dom";
 import { type Case, type Check, type Flag, type Result, type Risk } from "../api/cases";
-import { moment } from "../app/format";
+import { count, moment } from "../app/format";
 import { locale, t, term } from "../app/texts";
 
 import { type Glyph, glyph } from "../widgets/glyphs";
@@ -24,6 +24,18 @@ function reason({ name, result }: Check, { code, reason }: Pick<Check, "code" | 
   const unbroken = reason.replace(/ (?=[:;»])/g, "\u00a0").replace(/« /g, "«\u00a0");
   const original = h("p", { class: sentence && "original", lang: "fr", dir: "ltr" }, unbroken);
   return sentence ? [h("p", {}, sentence), (result === "fail" || result === "review") && original] : original;
+}
+
+function signs({ details }: Check): Child {
+  const figure = (value: number) => count(value, { maximumFractionDigits: 3 });
+  return details?.signs?.map(({ sign, part, measure, limit }) =>
+    h(
+      "p",
+      "sign",
+      h("strong", {}, `${term("sign", sign)} · ${term("part", part)}`),
+      t("sign.measure", { measure: figure(measure), limit: figure(limit) }),
+    ),
+  );
 }
 
 function checkList(checks: Check[], causes: Causes, flags: Flag[] = []): HTMLElement {
@@ -50,6 +62,7 @@ function checkList(checks: Check[], causes: Causes, flags: Flag[] = []): HTMLEle
           {},
           title,
           objections.map((objection) => reason(check, objection, causes)),
+          signs(check),
         ),
       );
     });

@@ -27,7 +27,7 @@ const further = [
   "pep",
 ];
 
-function readable(field: string, value: string | boolean): string {
+export function readable(field: string, value: string | boolean): string {
   if (typeof value === "boolean") return t(value ? "yes" : "no");
   if (field.endsWith("_date")) return day(value);
   if (field === "phone") return `\u2066${value}\u2069`;
@@ -39,7 +39,7 @@ function readable(field: string, value: string | boolean): string {
 }
 
 /** Marks the characters of `text` that are outside its longest run in common with `other`, in order. */
-function differences(text: string, other: string): Child {
+export function differences(text: string, other: string): Child {
   const bare = (letter: string) => letter.normalize("NFD").charAt(0).toUpperCase();
   const mine = [...text];
   const theirs = [...other].map(bare);
@@ -81,7 +81,7 @@ function cell(row: Compared, source: "declared" | "mrz" | "chip"): Child {
   return h("bdi", {}, isMarked ? differences(text, readable(row.field, other)) : text);
 }
 
-function agreement({ agreement }: Compared): Child {
+export function agreement({ agreement }: Pick<Compared, "agreement">): Child {
   if (agreement === "same") return h("span", "agrees", glyph("check"), screenReaderText(t("agreement.same")));
   return agreement && tag(agreement === "different" ? "danger" : "warning", t(`agreement.${agreement}`));
 }

@@ -9,6 +9,8 @@ export interface Picture {
   name: string;
   label: string;
   file?: Evidence;
+  /** Only the CIN that the checks found in it, seen from straight above. */
+  isStraightened?: boolean;
 }
 
 export interface Rendition {
@@ -26,7 +28,7 @@ export class PictureCache {
   constructor(private readonly file: Case) {}
 
   rendition(picture: Picture, page = 1): Promise<Rendition> {
-    const key = `${picture.name} ${page}`;
+    const key = `${picture.name} ${page} ${picture.isStraightened}`;
     const rendition = this.known.get(key) ?? this.fetch(picture, page);
     this.known.set(key, rendition);
     rendition.catch(() => this.known.delete(key));
@@ -42,10 +44,10 @@ export class PictureCache {
     return send("GET", `cases/${this.file.id}/evidence/${id}`);
   }
 
-  private async fetch({ name, file }: Picture, page: number): Promise<Rendition> {
+  private async fetch({ name, file, isStraightened }: Picture, page: number): Promise<Rendition> {
     const asUploaded = async (type: string) => this.decode(await this.original(name), type);
     const converted = async () => {
-      const query = { page: String(page), side: "3072" };
+      const query = isStraightened ? { card: "true", side: "1280" } : { page: String(page), side: "3072" };
       return this.decode(
         await send("GET", `cases/${this.file.id}/pictures/${name}`, { query }),
         "image/jpeg",

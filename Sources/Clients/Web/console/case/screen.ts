@@ -14,6 +14,7 @@ import { attempt } from "../widgets/dialog";
 import { glyph } from "../widgets/glyphs";
 import { action, card, code, facts, toast, typed } from "../widgets/parts";
 import { region } from "../widgets/states";
+import { readingCard } from "./card";
 import { checksCard } from "./checks";
 import { acknowledge, answer, decide } from "./decisions";
 import { evidenceCard } from "./evidence";
@@ -113,6 +114,7 @@ export function caseScreen({ id = "" }: Place): Screen {
       "div",
       "column",
       file.status !== "erased" && evidenceCard(file),
+      readingCard(file),
       hitsCard(file),
       identityCard(file),
       linksCard(file),
