@@ -8,11 +8,12 @@ struct Specimen {
   let subject = "user:\(randomBytes(6).hex)"
   let identity: JSON
   let front: Bytes
+  private var name = "tour"
   /// The drawn pictures by name; empty for a specimen that uses grey tiles.
   private let drawings: [String: Bytes]
 
   var isDrawn: Bool { !drawings.isEmpty }
-  var back: Bytes { drawings["card-back.jpg"].map(distinct) ?? GreyTiles.picture() }
+  var back: Bytes { drawings["\(name)-back.jpg"] ?? GreyTiles.picture() }
 
   /// A specimen with random details, who matches no earlier one.
   init() {
@@ -28,17 +29,19 @@ struct Specimen {
 
   /// A specimen with a drawn face. It can apply only once: a second time, the checks see a duplicate and a
   /// replay.
-  init(drawnIn files: [String: Bytes]) throws {
-    guard let facts = files["tour.json"], let front = files["tour-front.jpg"] else {
-      throw Failure("the tour's customer was left out of this program")
-    }
-    identity = try JSON(parsing: facts)["identity"]
+  init(_ name: String = "tour", drawnIn files: [String: Bytes]) throws {
+    let people = try JSON(parsing: files["tour.json"] ?? []).array ?? []
+    guard let facts = people.first(where: { $0["name"].string == name }),
+      let front = files["\(name)-front.jpg"]
+    else { throw Failure("a customer of the tour was left out of this program") }
+    identity = facts["identity"]
+    self.name = name
     self.front = front
     drawings = files
   }
 
   /// The selfie, or a pose of a liveness challenge.
-  func face(_ pose: String) -> Bytes { drawings["tour-\(pose).jpg"].map(distinct) ?? GreyTiles.picture() }
+  func face(_ pose: String) -> Bytes { drawings["\(name)-\(pose).jpg"].map(distinct) ?? GreyTiles.picture() }
 }
 
 /// Some drawings serve several times, so each use gets a comment that makes it a file of its own.

@@ -37,6 +37,7 @@ extension Tour {
     try await confirm(specimen.session, as: "approved")
     Console.done("confirmed", "by a supervisor, so the account is approved")
 
+    try await showCards(after: checks, core)
     let listed = try await showHit(core)
     let expected = [
       specimen.session: ["submitted", "in_review", "approved"],
@@ -51,30 +52,42 @@ extension Tour {
   /// Gives the id of the case.
   private func showHit(_ core: Visitor) async throws -> String {
     let person = Specimen()
-    let phone = try await customer(person, product: "COMPTE_BASIQUE")
-    let path = "/kyc/v1/sessions/\(person.session)"
-    let version = try await phone.call("PUT", path, expecting: 201)["consent"]["version"]
-    try await phone.call("PUT", "\(path)/steps/consent", ["version": version, "accepted": true])
     var identity = person.identity
     identity["given_name"] = "Muhammad".json
     identity["family_name"] = "Fictivy".json
     identity["birth_date"] = "1984-03-12".json
     identity["document_number"] = "\(Int.random(in: 0..<100_000).padded(to: 5))417".json
-    try await phone.call("PUT", "\(path)/steps/identity", identity)
-    try await phone.call("PUT", "\(path)/steps/document", ["front": try await phone.upload(person.front)])
-    try await phone.call("POST", "\(path)/submit")
+    let phone = try await applyForBasicAccount(person, as: identity)
 
-    let checks = try await checked(person.session, by: core)["checks"].array ?? []
-    let screening = checks.first { $0["name"].string == "sanctions" } ?? .null
+    let screening = Self.check("sanctions", in: try await checked(person.session, by: core))
     try expect(screening["result"].string == "fail", "a listed person to fail the screening")
     Console.done(
       "sanctions hit", "a second customer, under another spelling: \(screening["reason"].string ?? "")")
     try await decide(person.session, ["decision": "reject", "reason": "Personne inscrite sur la liste."])
     try await confirm(person.session, as: "rejected")
-    let told = try await phone.call("GET", path)
+    let told = try await phone.call("GET", "/kyc/v1/sessions/\(person.session)")
     try expect(!told.bytes.text.lowercased().contains("list"), "the customer to learn nothing of the list")
     Console.done("rejected", "and told only: \(told["reason_text"].string ?? "")")
     return person.session
+  }
+
+  /// Gives the customer's phone.
+  func applyForBasicAccount(_ person: Specimen, as identity: JSON) async throws -> Visitor {
+    let phone = try await customer(person, product: "COMPTE_BASIQUE")
+    let path = "/kyc/v1/sessions/\(person.session)"
+    let version = try await phone.call("PUT", path, expecting: 201)["consent"]["version"]
+    try await phone.call("PUT", "\(path)/steps/consent", ["version": version, "accepted": true])
+    try await phone.call("PUT", "\(path)/steps/identity", identity)
+    let sides: JSON = [
+      "front": try await phone.upload(person.front), "back": try await phone.upload(person.back),
+    ]
+    try await phone.call("PUT", "\(path)/steps/document", sides)
+    try await phone.call("POST", "\(path)/submit")
+    return phone
+  }
+
+  static func check(_ name: String, in file: JSON) -> JSON {
+    file["checks"].array?.first { $0["name"].string == name } ?? .null
   }
 
   func waitForChecks(of id: String, by core: Visitor) async throws {
@@ -87,19 +100,19 @@ extension Tour {
     }
   }
 
-  private func checked(_ id: String, by core: Visitor) async throws -> JSON {
+  func checked(_ id: String, by core: Visitor) async throws -> JSON {
     try await waitForChecks(of: id, by: core)
     let found = try await core.call("GET", "/kyc/v1/cases/\(id)")
     try expect(found["status"].string == "in_review", "the checks to finish")
     return found
   }
 
-  private func decide(_ id: String, _ decision: JSON) async throws {
+  func decide(_ id: String, _ decision: JSON) async throws {
     let answer = try await staff("demo-agent", "agent").call("POST", "/kyc/v1/cases/\(id)/decision", decision)
     try expect(answer["status"].string == "in_review", "a decision to wait for its confirmation")
   }
 
-  private func confirm(_ id: String, as status: String) async throws {
+  func confirm(_ id: String, as status: String) async throws {
     let answer = try await staff("demo-supervisor", "supervisor").call(
       "POST", "/kyc/v1/cases/\(id)/confirmation", ["confirm": true])
     try expect(answer["status"].string == status, "the case to be \(status)")

@@ -91,7 +91,7 @@ private struct SpecimenApplicant {
 
   func showDocument(_ front: String) async throws {
     var body: JSON = ["front": try await upload(file("\(front).jpg")), "mrz": file("mrz.txt")?.text]
-    if body["mrz"].isNull { body["back"] = try await upload(files["card-back.jpg"]).json }
+    if let back = file("back.jpg") { body["back"] = try await upload(back).json }
     try await record("document", body)
   }
 

@@ -153,7 +153,7 @@ def test_specimens_wait_in_the_demo_and_are_left_once(folder):
             number: {flag["name"] for flag in case["flags"] if flag["result"] != "not_run"}
             for number, case in cases.items()
         }
-        assert sum(case["status"] == "in_review" for case in cases.values()) == 12
+        assert sum(case["status"] == "in_review" for case in cases.values()) == 14
         assert flags["01"] == flags["02"] == flags["08"] == set()
         for number, check in {"03": "sanctions", "04": "mrz", "06": "duplicate", "12": "device"}.items():
             assert check in flags[number]

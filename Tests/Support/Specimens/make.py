@@ -1,6 +1,6 @@
 """Draws the files of Sources/Programs/Specimens/files from its cases.json and tour.json.
 
-It needs Debian's python3-pil, python3-numpy, fonts-dejavu-core, fonts-noto-core and fonts-ocr-b.
+It needs Debian's python3-pil, python3-numpy, zint, fonts-dejavu-core, fonts-noto-core and fonts-ocr-b.
 """
 import io
 import json
@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[3]
 FILES = ROOT / "Sources/Programs/Specimens/files"
 sys.path.insert(0, str(ROOT / "Tests/Support"))
 
-from support import der, passports  # noqa: E402
+from support import cin, der, passports  # noqa: E402
 
 TABLES = [(150, 118, 88), (92, 100, 112), (186, 176, 160), (112, 84, 66)]
 
@@ -41,9 +41,7 @@ def zone_of(printed):
 def chip_of(zone, portrait):
     """The nfc step of a chip whose portrait is JPEG 2000, under a state that nobody trusts."""
     face = io.BytesIO()
-    picture = (
-        portrait.picture(wall=(228, 232, 236)).crop((130, 70, 770, 880)).resize((320, 405), Image.LANCZOS)
-    )
+    picture = papers.head_and_shoulders(portrait).resize((320, 405), Image.LANCZOS)
     picture.save(face, "JPEG2000", quality_layers=[50], irreversible=True)
     # ISO 19794-5: the record's header, the face's, then the picture's.
     record = struct.pack(">I16xBBHH6x", 32 + face.tell(), 1, 1, *picture.size) + face.getvalue()
@@ -59,18 +57,35 @@ def chip_of(zone, portrait):
     return chip.step()
 
 
+def card_of(printed, portrait, is_woman, seed):
+    """The front and the back of a CIN, or of the library card that stands in for one."""
+    names = [printed.get(f"{part}_name_ar", printed[f"{part}_name"]) for part in ("family", "given")]
+    lineage = f"{'بنت' if is_woman else 'بن'} يوسف بن علي"
+    holder = cin.Holder(printed["document_number"], *names, printed["birth_date"], lineage)
+    face = papers.head_and_shoulders(portrait).crop((24, 0, 616, 810))
+    style = cin.Style(seed=seed)
+    if printed.get("is_library_card"):
+        return cin.library_card(holder, face, style), None
+    return cin.front(holder, face, style), cin.back(holder, style)
+
+
 def draw(number, case):
     name, printed = case["name"], {**case["identity"], **case.get("printed", {})}
-    portrait = Portrait(number, case.get("woman", False))
+    is_woman = case.get("woman", False)
+    portrait = Portrait(number, is_woman)
+    table = TABLES[number % len(TABLES)]
     if printed["document_type"] == "cin":
-        paper, width = papers.card_front(printed, portrait), 900
+        paper, back = card_of(printed, portrait, is_woman, number)
+        width = 900
+        if back:
+            save(papers.on_a_table(back, 0.8, table), f"{name}-back", 800, 50)
     else:
         zone = zone_of(printed)
         paper, width = papers.passport(printed, zone, portrait), 1100
         (FILES / f"{name}-mrz.txt").write_text(zone)
         if case.get("device", {}).get("nfc"):
             (FILES / f"{name}-chip.json").write_text(json.dumps(chip_of(zone, portrait)) + "\n")
-    front = paper.on_a_table((number * 7 % 5 - 2) * 0.6, TABLES[number % len(TABLES)])
+    front = papers.on_a_table(paper, (number * 7 % 5 - 2) * 0.6, table)
     if "send_back" in case.get("then", []):
         save(front.filter(ImageFilter.GaussianBlur(9)), f"{name}-blurred", width)
     if case.get("then") != ["send_back"]:
@@ -84,7 +99,7 @@ def draw(number, case):
 if __name__ == "__main__":
     for old in FILES.glob("*-*"):
         old.unlink()
-    save(papers.card_back().on_a_table(0.8, TABLES[2]), "card-back", 900)
     for position, each in enumerate(json.loads((FILES / "cases.json").read_text())):
         draw(position, each)
-    draw(23, json.loads((FILES / "tour.json").read_text()))
+    for position, each in enumerate(json.loads((FILES / "tour.json").read_text()), 23):
+        draw(position, each)

@@ -1,4 +1,4 @@
-"""Identity papers of no real design, marked as specimens, as a phone would photograph them on a table."""
+"""A passport of no real design, marked as a specimen, and the table on which a phone photographs papers."""
 import math
 
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
@@ -37,56 +37,28 @@ class Paper:
         self.write(50, 100, "Spécimen sans valeur · personne inventée", "latin", 25, "white")
         self.write(1234, 80, arabic, "arabic", 52, "white", "rs")
 
-    def arabic_fields(self, top, fields):
-        for row, (label, value) in enumerate(fields):
-            self.write(1234, top + 92 * row, label, "arabic", 32, FAINT, "rs")
-            self.write(1010, top + 92 * row, value, "bold" if value.isascii() else "arabic", 46, INK, "rs")
-
     def photograph(self, portrait, top):
-        face = portrait.picture(wall=(228, 232, 236)).crop((130, 70, 770, 880))
-        self.image.paste(face.resize((364, 460), Image.LANCZOS), (50, top))
+        self.image.paste(head_and_shoulders(portrait).resize((364, 460), Image.LANCZOS), (50, top))
 
-    def on_a_table(self, tilt, table):
-        outline = Image.new("L", self.image.size)
-        ImageDraw.Draw(outline).rounded_rectangle((0, 0, *self.image.size), 40, 255)
-        paper, outline = (each.rotate(tilt, Image.BICUBIC, expand=True) for each in (self.image, outline))
-        scene = Image.new("RGB", (paper.width + 90, paper.height + 80), table)
-        shadow = Image.new("L", scene.size)
-        shadow.paste(120, (50, 50), outline)
-        scene.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(10)))
-        scene.paste(paper, (45, 40), outline)
-        return scene
+
+def head_and_shoulders(portrait):
+    return portrait.picture(wall=(228, 232, 236)).crop((130, 70, 770, 880))
+
+
+def on_a_table(image, tilt, table):
+    outline = Image.new("L", image.size)
+    ImageDraw.Draw(outline).rounded_rectangle((0, 0, *image.size), 40, 255)
+    paper, outline = (each.rotate(tilt, Image.BICUBIC, expand=True) for each in (image, outline))
+    scene = Image.new("RGB", (paper.width + 90, paper.height + 80), table)
+    shadow = Image.new("L", scene.size)
+    shadow.paste(120, (50, 50), outline)
+    scene.paste("black", mask=shadow.filter(ImageFilter.GaussianBlur(10)))
+    scene.paste(paper, (45, 40), outline)
+    return scene
 
 
 def day(date):
     return "/".join(reversed(date.split("-")))
-
-
-def card_front(person, portrait):
-    """As on a Tunisian card, the names are in Arabic only."""
-    card = Paper(810, (240, 238, 226))
-    card.heading("CARTE D’IDENTITÉ", "بطاقة تعريف", RED)
-    card.photograph(portrait, 220)
-    card.write(850, 250, person["document_number"], "zone", 76, INK, "ms")
-    names = [person.get(f"{part}_name_ar", person[f"{part}_name"]) for part in ("family", "given")]
-    fields = zip(("اللقب", "الاسم", "تاريخ الولادة", "مكانها"), (*names, day(person["birth_date"]), "تونس"))
-    card.arabic_fields(380, fields)
-    return card
-
-
-def card_back():
-    card = Paper(810, (240, 238, 226))
-    card.heading("CARTE D’IDENTITÉ", "بطاقة تعريف", RED)
-    card.arabic_fields(
-        250, [("اسم الأم", "فلانة الفلاني"), ("العنوان", "نهج المثال، تونس"), ("تونس في", "14/06/2021")]
-    )
-    for ring in range(12, 130, 13):
-        card.pen.arc(
-            (230 - ring * 0.8, 380 - ring, 230 + ring * 0.8, 380 + ring), 110 + ring, 420 + ring, FAINT, 5
-        )
-    for bar in range(90):
-        card.pen.rectangle((100 + 12 * bar, 620, 102 + 12 * bar + bar * bar % 7, 730), INK)
-    return card
 
 
 def passport(printed, zone, portrait):
@@ -108,4 +80,4 @@ def passport(printed, zone, portrait):
     for row, line in enumerate(zone.split("\n")):
         for column, letter in enumerate(line):
             page.write(66 + 26.2 * column, 785 + 66 * row, letter, "zone", 36, (16, 16, 20))
-    return page
+    return page.image
