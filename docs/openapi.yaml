@@ -112,7 +112,9 @@ paths:
       description: |
         Consent comes first, and the other steps in any order. The same content again changes nothing, even
         if its challenge is spent; other content replaces the step. A new document type or number resets
-        `document` and `nfc`, and a new selfie resets `liveness`.
+        `document` and `nfc`, and a new selfie resets `liveness`. Where `document` was recorded before any identity,
+        the identity is taken for a copy of it: only a new type resets it, and not if it was photographed again since
+        the last identity. Each step's `resets` says what applies.
 
         A step outside the product, or an upload that is not this session's, is 404. An unfinished upload, or
         a challenge that is unknown, spent or expired, is 409. An unknown field is 422.
@@ -163,6 +165,62 @@ paths:
                   - $ref: "#/components/schemas/ProofOfAddressStep"
         "404": *notFound
         "409": *conflict
+        default: *refused
+
+  /kyc/v1/sessions/{id}/readings/{upload}:
+    parameters:
+      - $ref: "#/components/parameters/SessionId"
+      - {name: upload, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
+      - $ref: "#/components/parameters/Tenant"
+      - $ref: "#/components/parameters/SDK"
+    get:
+      operationId: readDocument
+      tags: [Onboarding]
+      summary: Read a picture of the document, to fill in the identity
+      description: |
+        For a finished upload of a draft, before or after any step. The answer depends on that picture alone, and
+        tells nothing of tampering or of a match. It changes nothing, and asking again costs no second reading.
+        An unfinished upload, or a session that is no longer a draft, is 409.
+      parameters:
+        - name: expect
+          in: query
+          required: true
+          description: What the customer was asked to photograph.
+          schema: {enum: [cin_front, cin_back, passport]}
+      responses:
+        "200":
+          description: What the picture shows.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [analysed, kind, warnings, identity]
+                properties:
+                  analysed:
+                    description: |
+                      False if no picture worker could look in time, or the draft has had 30 pictures read
+                      in a row. The customer can go on, and type the identity.
+                    type: boolean
+                  kind: {enum: [cin_front, cin_back, passport, null]}
+                  warnings: {$ref: "#/components/schemas/Warnings"}
+                  identity:
+                    description: |
+                      The fields of the identity step that were read for sure. A CIN has its names in Arabic only,
+                      and its back only the number.
+                    type: object
+                    properties:
+                      document_type: {enum: [cin, passport]}
+                      document_number: {type: string}
+                      nationality: {type: string}
+                      given_name: {type: string}
+                      family_name: {type: string}
+                      given_name_ar: {type: string}
+                      family_name_ar: {type: string}
+                      birth_date: {type: string, format: date}
+                      birth_place: {type: string}
+        "404": *notFound
+        "409": *conflict
+        "422": *invalid
         default: *refused
 
   /kyc/v1/sessions/{id}/challenges:
@@ -700,6 +758,12 @@ paths:
           description: The most pixels on its longer side.
           schema: {type: integer, minimum: 64, maximum: 4096, default: 2048}
         - {name: page, in: query, schema: {type: integer, minimum: 1, maximum: 9999, default: 1}}
+        - name: card
+          in: query
+          description: |
+            With `true`, only the CIN that the `card` check found in this file, straightened. The `box` of each of
+            that check's fields is a place in this picture. It is 404 if no document was found there.
+          schema: {type: boolean}
       responses:
         "200":
           description: The picture.
@@ -1528,7 +1592,7 @@ components:
       description: |
         `W_LOCALE_FALLBACK`: the bank does not offer the language asked for. `W_NFC_UNAVAILABLE`: the chip
         cannot be read. `W_DEVICE_RISK_HIGH`: a device reported itself rooted at some point.
-        `W_SELFIE_*` and `W_DOCUMENT_*`: that step is recorded, but its picture is poor and should be taken again.
+        `W_SELFIE_*` and `W_DOCUMENT_*`: that step is recorded, but its picture is poor or wrong, and should be taken again.
         `W_SELFIE_FROM_FILE` and `W_LIVENESS_FROM_FILE`: the step is recorded, but only a live camera can pass.
       type: array
       items:
@@ -1551,6 +1615,9 @@ components:
           - W_DOCUMENT_BLUR
           - W_DOCUMENT_GLARE
           - W_DOCUMENT_DARK
+          - W_DOCUMENT_WRONG_SIDE
+          - W_DOCUMENT_WRONG_DOCUMENT
+          - W_DOCUMENT_ILLEGIBLE
 
     Funnel:
       description: Every number is of sessions, but for `events` and `decisions`. Times are within 5 %.
@@ -2141,7 +2208,7 @@ components:
             models:
               description: The picture worker's, where it answered.
               type: object
-              properties: {faces: {type: string}, mrz: {type: string}}
+              properties: {faces: {type: string}, mrz: {type: string}, card: {type: string}}
         causes:
           description: What each cause among the checks and flags means, by `CHECK.CODE`, without its particulars.
           type: object

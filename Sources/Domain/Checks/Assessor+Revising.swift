@@ -49,6 +49,8 @@ extension Assessor {
     case .mrz, .document, .card, .chip, .documentPicture, .faceMatch, .liveness:
       guard sawPictures else { return false }
       if earlier.awaits != nil { return new.awaits == nil || new.result >= earlier.result }
+      // A missing side is found with no worker, and the other side is only read later.
+      if earlier.cardReading == nil, new.cardReading != nil, new.result >= earlier.result { return true }
       return earlier.result < .review || new.result > earlier.result
     }
   }

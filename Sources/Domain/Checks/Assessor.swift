@@ -30,13 +30,17 @@ package struct Assessor: Sendable {
   )
     -> Assessment
   {
-    let session = submission.session
-    // These two come first, since the names that they find on the document are screened.
-    let read = worded([MRZCheck.run(submission), ChipCheck.run(submission, trusting: trust)])
+    // These come first, since the names that they find on the document are screened.
+    let read = worded([
+      MRZCheck.run(submission), CardCheck.run(submission), ChipCheck.run(submission, trusting: trust),
+    ])
+    let session = submission.session.showing(read.lazy.compactMap(\.cardReading).first)
+    // A later run may have no pictures, and must still screen what the first one read.
+    let known = read + (session.assessment?.findings ?? [])
     let screening = recalling(
-      screen(submission.identity, beside: read), in: session, among: others.compactMap { $0 })
+      screen(submission.identity, beside: known), in: session, among: others.compactMap { $0 })
     let rest = worded([
-      DocumentCheck.run(submission, minimumAge: policy.minimumAge), CardCheck.run(submission),
+      DocumentCheck.run(submission, minimumAge: policy.minimumAge),
       DuplicateCheck.run(session, among: others), VelocityCheck.run(attempts, limits: policy.velocity),
       DeviceCheck.run(riskContext: session.riskContext, device: session.device),
       DocumentPictureCheck.run(submission), FaceMatchCheck.run(submission, policy: policy.faces),

@@ -12,7 +12,7 @@ package struct CheckOutcome: Sendable {
   /// What is said of it, in order.
   package var remarks: [Remark]
   /// See `Finding.details`.
-  var details: JSON
+  package internal(set) var details: JSON
   /// Only for the chip, where staff are shown every objection and not only the gravest.
   var objections: [CheckOutcome]?
   var documentNames: [DocumentName] = []

@@ -35,7 +35,7 @@ package enum DuplicateCheck {
       // A family shares a phone, two kinds of document may share a number, and someone who was turned down for
       // anything but a hit may come back with a new login or a corrected name.
       let reusesProof =
-        ties.contains(.picture) || (ties.contains(.document) && session.declaresSameDocument(as: other))
+        ties.contains(.picture) || (ties.contains(.document) && session.showsSameDocument(as: other))
       let isClosed = [.rejected, .cancelled, .expired].contains(other.status)
       isGrave = reusesProof && (!isOwn || hasOtherIdentity) && (!isClosed || other.hasHit)
       self.other = other

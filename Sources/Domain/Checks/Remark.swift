@@ -18,7 +18,9 @@ package enum Remark: Sendable {
   case brokenNumberRule(NumberRule)
   case validCIN
   case validDocument(until: CalendarDate)
-  case backMissing, sameFileForBothSides
+  case frontMissing, backMissing, sameFileForBothSides
+  case cardContradicts([CardField])
+  case cardDoubts([CardField])
 
   case mrzNeitherSentNorRead
   case mrzUnreadable(MRZ.Unreadable)
@@ -33,6 +35,7 @@ package enum Remark: Sendable {
   case portraitNotFound(PortraitSource)
   case poorDocumentPicture([Flaw])
   case clearDocumentPicture(despite: [Flaw])
+  case tampering(TamperingSign)
   case selfieFlaws([Flaw])
   case facesCompared(Finding.Result, [FaceDistance])
   case framesSeenBefore(in: Place)

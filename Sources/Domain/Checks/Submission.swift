@@ -30,6 +30,7 @@ package struct Identity: Sendable {
   package let givenNameInArabic: String?
   package let familyNameInArabic: String?
   package let birthDate: CalendarDate
+  let birthPlace: String?
   /// ISO 3166 alpha-2.
   package let nationality: String
   package let documentType: DocumentType
@@ -44,6 +45,7 @@ package struct Identity: Sendable {
     givenNameInArabic = step["given_name_ar"].string
     familyNameInArabic = step["family_name_ar"].string
     birthDate = try CalendarDate(step["birth_date"].asString()).orInvalid("must be a date")
+    birthPlace = step["birth_place"].string
     nationality = try step["nationality"].asString()
     documentType = try step["document_type"].asChoice(DocumentType.self)
     documentNumber = try step["document_number"].asString()

@@ -34,7 +34,7 @@ package struct CaseQuery: Sendable {
   /// The blind index keeps the terms of a name or number that was since corrected, so each candidate's record is
   /// checked.
   package func finds(_ session: Session) -> Bool {
-    let held = (session.holder?.indexTerms ?? []).union(session.indexTerms)
+    let held = session.searchTerms.union(session.indexTerms)
     return session.id == id || readings.contains { $0.isSubset(of: held) }
   }
 

@@ -2,8 +2,17 @@ import Basics
 import JSON
 
 /// The fields of the identity step.
-enum DeclaredIdentity {
+package enum DeclaredIdentity {
   static func read(_ form: Form, policy: Policy, today: CalendarDate) -> (JSON, DeclaredDocument?) {
+    let content = content(of: form, minimumAge: policy.minimumAge, today: today)
+    guard let type = content["document_type"].string.flatMap(DocumentType.init),
+      let number = content["document_number"].string
+    else { return (content, nil) }
+    return (content, DeclaredDocument(type: type, number: number))
+  }
+
+  /// The fields in their normal form. What is wrong with them is noted in `form`.
+  package static func content(of form: Form, minimumAge: Int, today: CalendarDate) -> JSON {
     func name(_ field: String) -> String? {
       form.required(field) { try TypedText.line($0, limit: 150).orInvalid("must not be empty") }
     }
@@ -12,11 +21,11 @@ enum DeclaredIdentity {
       form.optional(field) { try TypedText.line($0, limit: 254).map(read) } ?? nil
     }
     let type = form.required("document_type") { try $0.asChoice(DocumentType.self) }
-    let content: JSON = [
+    return [
       "given_name": name("given_name"),
       "family_name": name("family_name"),
       "birth_date": form.required("birth_date") {
-        try birthDate($0, minimumAge: policy.minimumAge, today: today)
+        try birthDate($0, minimumAge: minimumAge, today: today)
       },
       "nationality": form.required("nationality", country),
       "document_type": type,
@@ -33,8 +42,6 @@ enum DeclaredIdentity {
       "given_name_ar": optional("given_name_ar"),
       "family_name_ar": optional("family_name_ar"),
     ]
-    guard let type, let number = content["document_number"].string else { return (content, nil) }
-    return (content, DeclaredDocument(type: type, number: number))
   }
 
   private static func birthDate(_ value: JSON, minimumAge: Int, today: CalendarDate) throws -> String {

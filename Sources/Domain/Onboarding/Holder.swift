@@ -26,10 +26,13 @@ package struct Holder: Sendable, Equatable {
   var record: JSON { ([givenName, familyName, birthDate] + arabicNames).json }
 
   package var indexTerms: Set<IndexTerm> {
-    let words = ([familyName, givenName] + arabicNames).flatMap {
-      NameWords.of($0).prefix(Self.mostWords / 2)
-    }
-    return Set(words.prefix(Self.mostWords).map { IndexTerm(.name, $0) } + [IndexTerm(.birth, birthDate)])
+    Self.indexTerms(names: [familyName, givenName] + arabicNames, birthDate: birthDate)
+  }
+
+  static func indexTerms(names: [String], birthDate: String?) -> Set<IndexTerm> {
+    let words = names.flatMap { NameWords.of($0).prefix(mostWords / 2) }
+    let birth = birthDate.map { [IndexTerm(.birth, $0)] } ?? []
+    return Set(words.prefix(mostWords).map { IndexTerm(.name, $0) } + birth)
   }
 
   /// The same date of birth, and in either script the same name, or one that only adds words to the other.

@@ -39,8 +39,10 @@ extension Session {
   package var indexTerms: [IndexTerm] {
     let fingerprint = [device.fingerprint.map { IndexTerm(.device, $0) }].compactMap { $0 }
     guard submittedAt != nil else { return fingerprint }
-    let declared = [document.map { IndexTerm(.document, $0.number) }, phone.map { IndexTerm(.phone, $0) }]
-    return declared.compactMap { $0 } + namedEvidence.map { IndexTerm(.picture, $0.file.sha256.hex) }
+    let numbers =
+      documents.map { IndexTerm(.document, $0.number) }
+      + [phone.map { IndexTerm(.phone, $0) }].compactMap { $0 }
+    return numbers + namedEvidence.map { IndexTerm(.picture, $0.file.sha256.hex) }
       + fingerprint
       + frameTerms
   }
@@ -60,7 +62,9 @@ extension Session {
     }
   }
 
-  package func declaresSameDocument(as other: Session) -> Bool { document == other.document }
+  package func showsSameDocument(as other: Session) -> Bool {
+    documents.contains(where: other.documents.contains)
+  }
 
   /// The terms that can show another session to be the same person's.
   package var personalTerms: [IndexTerm] { indexTerms.filter { $0.kind != .device && $0.kind != .frame } }

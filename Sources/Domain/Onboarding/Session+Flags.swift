@@ -12,7 +12,8 @@ package struct Flag: Sendable, Equatable, JSONValue {
   /// The check gave no verdict on the customer, whether or not it was tried.
   package var isUnverified: Bool {
     result == .notRun
-      || [.analysisFailed, .unreadablePicture, .sideMissing, .sourceNotStated].contains(cause)
+      || [.analysisFailed, .unreadablePicture, .sideMissing, .sourceNotStated, .notACIN].contains(cause)
+      || (name == .card && cause == .unreadable)
   }
 
   package var json: JSON { ["name": name, "result": result, "code": code] }

@@ -26,6 +26,7 @@ extension Session {
       "held_steps": heldSteps.map(\.record).ifAny, "held_evidence": heldEvidence.map(\.record).ifAny,
       "needs_attention": needsAttention.ifTrue, "owes_screening": owesScreening.ifTrue,
       "lost_submission": hasLostSubmission.ifTrue, "logged_findings": hasLoggedFindings.ifTrue,
+      "photo_first": isPhotoFirst.ifTrue,
     ])
   }
 
@@ -68,6 +69,7 @@ extension Session {
     owesScreening = record["owes_screening"].bool ?? false
     hasLostSubmission = record["lost_submission"].bool ?? false
     hasLoggedFindings = record["logged_findings"].bool ?? false
+    isPhotoFirst = record["photo_first"].bool ?? false
   }
 }
 

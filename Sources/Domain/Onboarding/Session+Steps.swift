@@ -41,6 +41,7 @@ extension Session {
     recording.uploads = input.uploads.map(\.id)
     recording.sources = input.statedSources
     recording.warnings = warnings + input.sourceWarnings
+    if input.name == .document, document == nil { isPhotoFirst = true }
     if input.name == .identity {
       document = input.document
       phone = input.content["phone"].string
@@ -76,10 +77,14 @@ extension Session {
   }
 
   private func stepsOutdated(by input: StepInput) -> [StepName] {
-    guard let reset = input.name.reset else { return [] }
+    guard let reset = reset(by: input.name) else { return [] }
     // The fields that count for an identity are those of `document`, which holds them normalised.
     let isChanged =
-      reset.fields.isEmpty ? latestStep(input.name) != nil : document != nil && input.document != document
+      switch reset {
+      case .newSelfie: latestStep(input.name) != nil
+      case .newDocumentType: document != nil && input.document?.type != document?.type
+      case .newDocument, .newDocumentBesideNewPictures: document != nil && input.document != document
+      }
     return isChanged ? reset.steps : []
   }
 

@@ -73,6 +73,10 @@ package struct Session: Sendable, Equatable {
   package internal(set) var livenessChallenges = 0
   var consentVersion: String?
   var document: DeclaredDocument?
+  /// The document was photographed before any identity was declared, so the identity is a copy of what it says.
+  var isPhotoFirst = false
+  /// See `showing`.
+  var cardBeingChecked: CardReading?
   var phone: String?
 
   package func step(_ name: StepName) -> RecordedStep? { steps.first { $0.name == name } }

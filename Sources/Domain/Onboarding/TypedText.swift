@@ -4,7 +4,7 @@ import JSON
 /// Normalises text as people type and paste it on a phone, so that the same input always gives the same bytes.
 package enum TypedText {
   /// One line in NFC, with single spaces; nil if nothing is left.
-  static func line(_ value: JSON, limit: Int) throws -> String? {
+  package static func line(_ value: JSON, limit: Int) throws -> String? {
     try tidy(value, limit: limit) { $0.split(whereSeparator: \.properties.isWhitespace).joinedText(" ") }
   }
 

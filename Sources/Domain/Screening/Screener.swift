@@ -25,8 +25,18 @@ package struct Screener: Sendable {
   package var hasSanctionsList: Bool { lists.contains { $0.kind == .sanctions && !$0.people.isEmpty } }
 
   /// At most one for each listed person, best first: strong ones on a sanctions list, then by score.
-  package func hits(for subject: Subject) -> [Hit] {
+  package func hits(for subject: Subject) -> [Hit] { hits(for: [subject]) }
+
+  /// The same for several accounts of one person, such as what they declare and what their document says.
+  package func hits(for subjects: [Subject]) -> [Hit] {
     var best: [Int: Hit] = [:]
+    for subject in subjects { search(for: subject, keepingIn: &best) }
+    return best.map { (rank: $1.rank, number: $0) }.sorted { ($0.rank, $1.number) > ($1.rank, $0.number) }
+      .compactMap { best[$0.number] }
+  }
+
+  /// `best` has the best hit so far for each listed person.
+  private func search(for subject: Subject, keepingIn best: inout [Int: Hit]) {
     func consider(_ number: Int, name: (text: String, form: Name, match: NameMatch)?, isCommon: Bool) {
       let (list, person) = person(number)
       let weighing = Weighing(
@@ -57,8 +67,6 @@ package struct Screener: Sendable {
     for holder in subject.documentNumber.map({ documents[Self.key(of: $0)] }) ?? [] {
       consider(holder, name: nil, isCommon: false)
     }
-    return best.map { (rank: $1.rank, number: $0) }.sorted { ($0.rank, $1.number) > ($1.rank, $0.number) }
-      .compactMap { best[$0.number] }
   }
 
   private func person(_ number: Int) -> (WatchList, ListedPerson) {

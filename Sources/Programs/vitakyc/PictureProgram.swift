@@ -1,3 +1,4 @@
+import Basics
 import Files
 import Processes
 
@@ -12,6 +13,15 @@ enum PictureProgram {
     return folders.map { $0 / name }.first { $0.exists && !$0.isFolder } ?? Processes.Command.find(name)
   }
 
+  static func installed() throws -> Path {
+    guard let path else {
+      throw Failure("\(name) is not installed; install its package, or run \"make pictures\"")
+    }
+    return path
+  }
+
+  static func models(for invocation: Invocation) -> Path? { invocation["models"].map { Path($0) } ?? models }
+
   /// Where `make face-models` leaves them, or where the package's unit reads them.
   static var models: Path? {
     (homes.map { $0 / "face-models" } + [installedModels]).first { (try? $0.children())?.isEmpty == false }
@@ -22,4 +32,9 @@ enum PictureProgram {
     guard let folder = Path("/proc/self/exe").resolved?.parent else { return [] }
     return [folder] + [folder.parent.parent].filter { $0.name == ".build" }
   }
+}
+
+extension Command.Option {
+  static let models = Command.Option(
+    name: "models", value: "DIR", help: "the models; \(PictureProgram.installedModels) by default")
 }

@@ -16,8 +16,8 @@ enum Program {
     .listsImport, .listsShow, .listsRemove, .listsScreen,
     .keysList, .keysRotate, .keysBackup, .keySetSync, .relay,
     .pkiRequest, .pkiImport, .pkiTestCA, .pkiPin, .pkiPlan,
-    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectFaces, .inspectList, .inspectRoutes,
-    .calibrateFaces, .manual, .completion,
+    .inspectKeySet, .inspectMRZ, .inspectChip, .inspectFaces, .inspectCard, .inspectList, .inspectRoutes,
+    .calibrateFaces, .calibrateCards, .manual, .completion,
   ]
 
   static func main() async {

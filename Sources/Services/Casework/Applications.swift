@@ -3,6 +3,7 @@
 // `Rescreener` and `Sweeper` are the appliance's own work.
 import AuditLog
 import Basics
+import Checks
 import EventLoop
 import Integrity
 import JSON
@@ -84,11 +85,31 @@ package struct Applications: Sendable {
       if let worker, warnings == nil, case var trial = session,
         try trial.record(input, policy: policy, at: sessions.clock.now) != nil
       {
-        let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
+        let pictures = SessionPictures(
+          worker, for: stored, uploads: uploads, kept: sessions.measures, on: loop)
         warnings = await pictures.warnings(about: input, in: session)
       }
       return try session.record(input, warnings: warnings ?? [], policy: policy, at: sessions.clock.now)
     }.session
+  }
+
+  /// What a picture of the document shows, so that the customer can take it again or confirm what was read. The
+  /// expected side is parsed last, as a body would be.
+  package func reading(
+    of upload: String, expecting side: @autoclosure () throws -> DocumentSide, for applicant: Applicant
+  ) async throws -> DocumentReading {
+    let stored = try await sessions.own(applicant).existing()
+    let side = try side()
+    try stored.session.requireDraft()
+    guard let file = stored.session.evidence(upload) else {
+      let isBegun = upload.isIdentifier() ? try await uploads.find(upload, in: stored.id) != nil : false
+      throw isBegun ? Refusal.uploadUnfinished(field: "upload") : Refusal.noSuchUpload
+    }
+    let pictures = checker.pictureWorker.map {
+      SessionPictures($0, for: stored, uploads: uploads, kept: sessions.measures, on: loop)
+    }
+    let picture = await pictures?.read(file, expecting: side) ?? .failure(.noWorker)
+    return DocumentReading(picture, expecting: side, today: CalendarDate(inUTC: sessions.clock.now))
   }
 
   /// `orEarlier` gives what a step held before it was sent back, so that it need not be typed again.

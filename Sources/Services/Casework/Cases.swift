@@ -37,6 +37,8 @@ package struct Cases: Sendable {
 
   package enum Picture: Sendable {
     case upload(String)
+    /// The CIN that the checks found in this upload, straightened.
+    case card(in: String)
     case chipPortrait
   }
 
@@ -113,14 +115,22 @@ package struct Cases: Sendable {
   {
     let stored = try await sessions.existingCase(id)
     var file: Evidence?
-    if case .upload(let upload) = picture { file = try Self.file(upload, of: stored.session) }
+    var corners: JSON?
+    switch picture {
+    case .upload(let upload): file = try Self.file(upload, of: stored.session)
+    case .card(let upload):
+      file = try Self.file(upload, of: stored.session)
+      corners = stored.session.assessments.flatMap(\.findings).compactMap { $0.cardCorners(in: upload) }.last
+      guard corners != nil else { throw Refusal.noSuchEvidence }
+    case .chipPortrait: break
+    }
     guard page == 1 || file?.mediaType == .pdf else { throw Refusal.pictureHasOnePage }
     guard let worker = checker.pictureWorker else {
       throw Refusal.noPictureWorker
     }
-    let pictures = SessionPictures(worker, for: stored, uploads: uploads, on: loop)
+    let pictures = SessionPictures(worker, for: stored, uploads: uploads, kept: sessions.measures, on: loop)
     let source = if let file { pictures.source(of: file) } else { try await chipPortrait(of: stored) }
-    let rendition = try await pictures.rendition(of: source, side: side, page: page)
+    let rendition = try await pictures.rendition(of: source, side: side, page: page, corners: corners)
     let seen = EvidenceView(
       upload: file?.id, step: file == nil ? .nfc : nil, convertedTo: .jpeg,
       page: file?.mediaType == .pdf ? page : nil)

@@ -25,15 +25,22 @@ package final class PictureWorker: Sendable {
     /// Nil if the worker has no face model.
     package let faceModel: String?
     package let mrzModel: String?
+    /// Nil if the worker cannot read a CIN.
+    package let cardModel: String?
     package let drawsPDF: Bool
 
-    package var models: JSON { ["faces": faceModel, "mrz": mrzModel] }
+    package var models: JSON { ["faces": faceModel, "mrz": mrzModel, "card": cardModel] }
   }
 
   package enum Subject: String, Sendable, JSONValue {
     case document, selfie, frame, portrait
     /// The other side of a document whose portrait has been found. It is searched only for a large face.
     case reverse
+
+    /// How to search a document's next side, after these.
+    package static func side(after earlier: [PictureResult]) -> Subject {
+      earlier.first?.face?.isSure == true ? .reverse : .document
+    }
   }
 
   package struct Rendition: Sendable {
@@ -45,6 +52,7 @@ package final class PictureWorker: Sendable {
   package let queues: PictureQueues
   private let journal: Journal?
   private let stall = Atomic(false)
+  private let knownModels = Mutex<JSON?>(nil)
 
   package init(_ settings: Settings, journal: Journal?) {
     self.settings = settings
@@ -54,6 +62,9 @@ package final class PictureWorker: Sendable {
 
   /// The worker accepts connections but answers none. Callers skip it until `probe` gets an answer.
   package var isStalled: Bool { stall.load(ordering: .relaxed) }
+
+  /// As of the worker's last answer to `status`.
+  package var models: JSON? { knownModels.withLock { $0 } }
 
   package func probe(on loop: EventLoop) async {
     _ = try? await status(on: loop, until: .after(settings.checkTime))
@@ -73,7 +84,8 @@ package final class PictureWorker: Sendable {
       }
       let status = try Status(
         faceModel: model(of: "faces", named: "model"), mrzModel: model(of: "mrz", named: "mrz_model"),
-        drawsPDF: answer["pdf"].bool == true)
+        cardModel: model(of: "card", named: "card_model"), drawsPDF: answer["pdf"].bool == true)
+      knownModels.withLock { $0 = status.models }
       stall.store(false, ordering: .relaxed)
       PictureMetrics.note(status)
       return status
@@ -88,18 +100,23 @@ package final class PictureWorker: Sendable {
 
   /// The worker's faults are part of the result. Only an error from reading the picture is thrown.
   package func measure(
-    _ picture: PictureSource, as subject: Subject, faces: Bool = true, mrz: Bool = false, on loop: EventLoop,
-    until deadline: Deadline
+    _ picture: PictureSource, as subject: Subject, on loop: EventLoop, until deadline: Deadline
   ) async throws -> PictureResult {
-    let job = Job(["job": "measure", "subject": subject, "faces": faces, "mrz": mrz], picture)
+    // All is read at once, whichever document is expected, so that one measure serves for every later question.
+    let reads = subject == .document || subject == .reverse
+    let job = Job(
+      ["job": "measure", "subject": subject, "faces": true, "mrz": reads, "card": reads], picture)
     return try await perform(job, on: loop, until: deadline) { try Measures($0.head) }
   }
 
-  /// The worker's faults are part of the result. Only an error from reading the picture is thrown.
+  /// The worker's faults are part of the result. Only an error from reading the picture is thrown. With `corners`, the
+  /// JPEG is the card that lies between them, straightened.
   package func convert(
-    _ picture: PictureSource, side: Int, page: Int, on loop: EventLoop, until deadline: Deadline
+    _ picture: PictureSource, side: Int, page: Int, corners: JSON?, on loop: EventLoop,
+    until deadline: Deadline
   ) async throws -> Result<Rendition, PictureFault> {
-    let job = Job(["job": "convert", "longest": side, "page": page], picture, largestBody: 16 << 20)
+    let job = Job(
+      ["job": "convert", "longest": side, "page": page, "corners": corners], picture, largestBody: 16 << 20)
     return try await perform(job, on: loop, until: deadline) { answer in
       guard answer.body.starts(with: [0xFF, 0xD8, 0xFF]) else { throw Job.nonsense }
       let pages = answer.head["pages"]

@@ -73,6 +73,7 @@ package final class Storage: Sendable {
   package let archiver: Archiver
   package let index: SessionIndex
   package let openedRows: OpenedRows
+  package let keptMeasures: KeptMeasures
   package let lists: Lists
   package let wormFolder: Path
   /// For customers alone, one for each loop, so that no search or background job holds them up. Each has pools
@@ -94,12 +95,14 @@ package final class Storage: Sendable {
     let last = loops[loops.count - 1]
     let backlog = ArchiveBacklog(longestLag: settings.archive.longestLag)
     let log = Log(pool: Pool(connector, size: 1, on: last), keys: keys, backlog: backlog, on: last)
+    let measures = KeptMeasures()
     let opened = OpenedRows(keys: keys)
     let reader = LogReader(pool: Pool(connector, size: 1, on: first))
     let index = SessionIndex(settings, log: log, reader: reader, keys: keys, on: first)
     func stores(quick: Pool, bulk: Pool, on loop: EventLoop) -> Stores {
       let sessions = Sessions(
-        pool: quick, log: log, keys: keys, opened: opened, index: index, clock: clock, on: loop)
+        pool: quick, log: log, keys: keys, opened: opened, measures: measures, index: index, clock: clock,
+        on: loop)
       return Stores(sessions: sessions, bulkPool: bulk, log: log, keys: keys, on: loop)
     }
 
@@ -120,6 +123,7 @@ package final class Storage: Sendable {
     archiver = Archiver(files: WORMFiles(settings.archive, keys: keys), log: log, reader: reader, on: first)
     wormFolder = settings.archive.folder
     openedRows = opened
+    keptMeasures = measures
     self.index = index
     self.keys = keys
     self.log = log

@@ -19,11 +19,21 @@ def measures(**changes):
     return json.dumps({**MEASURES, **changes}).encode() + b"\n"
 
 
+def usual(request):
+    """A document is another picture than the selfie, and its portrait another photograph of the same face."""
+    if request.get("subject") not in ("document", "reverse"):
+        return {}
+    return {"hash": "fedcba9876543210", "faces": [{**FACE, "descriptor": [0.15] * 128}]}
+
+
 def worker(site, odd=lambda request: None):
     """It sees one face everywhere, unless `odd` has another answer."""
 
     def answer(request, _):
-        usual = json.dumps(STATUS if request["job"] == "status" else MEASURES).encode() + b"\n"
-        return usual if (other := odd(request)) is None else other
+        if (other := odd(request)) is not None:
+            return other
+        if request["job"] == "status":
+            return json.dumps(STATUS).encode() + b"\n"
+        return measures(**usual(request))
 
     return stand_in(site.folder / "worker.sock", answer)

@@ -28,7 +28,7 @@ struct DocumentPictureTests {
 
   private func quality(_ sides: PictureResult...) throws -> String {
     var pictured = try PicturedCase()
-    pictured.pictures.results[.document] = sides
+    pictured.pictures.results = [.document: sides]
     return DocumentPictureCheck.run(try pictured.submission).verdict
   }
 

@@ -44,7 +44,10 @@ struct PicturedCase {
     try customer.submit()
     self.customer = customer
     pictures.models = ["faces": "model"]
-    pictures.results = [.selfie: [try look(face())], .document: [try look(face(distance: 0.3)), try look()]]
+    pictures.results = [
+      .selfie: [try look(face(), with: ["hash": "ffffffff00000000"])],
+      .document: [try look(face(distance: 0.3)), try look()],
+    ]
     try film(asked)
   }
 

@@ -36,14 +36,19 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
 
   /// For the audit log.
   static var limits: JSON {
-    ["selfie": selfieLimits, "document": documentLimits, "document_side": leastDocumentSide]
+    [
+      "selfie": selfieLimits, "document": documentLimits, "document_side": leastDocumentSide,
+      "tampering": TamperingSign.limits,
+    ]
   }
 
   /// The codes that a customer is given for a step's pictures.
   package static func warnings(about step: StepName, _ results: [PictureResult]) -> [String] {
     let found = step == .selfie ? results.flatMap(ofSelfie) : ofDocument(results).flatMap { $0 }
-    return allCases.filter(found.contains).map { "W_\(step.rawValue)_\($0.rawValue)".uppercased() }
+    return allCases.filter(found.contains).map { $0.warning(about: step) }
   }
+
+  func warning(about step: StepName) -> String { "W_\(step.rawValue)_\(rawValue)".uppercased() }
 
   static func ofSelfie(_ picture: PictureResult) -> [Flaw] {
     guard let measures = picture.measures else { return picture.fault == .unreadable ? [.unreadable] : [] }

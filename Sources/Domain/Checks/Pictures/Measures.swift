@@ -25,8 +25,10 @@ package struct Measures: Sendable {
   package let faces: [Face]?
   /// Nil unless the reader is sure of every character. Its check digits may still be wrong.
   let mrz: String?
-
-  package var hasMRZ: Bool { mrz != nil }
+  /// Nil if no document was looked for.
+  let document: DocumentSighting?
+  /// Only the scores that the worker could measure.
+  private(set) var tampering: [TamperingSign.Kind: Double] = [:]
 
   package init(_ answer: JSON) throws {
     longestSide = try ["width", "height"].map { try answer["source"][$0].asInteger(in: 1...1 << 24) }.max()!
@@ -36,6 +38,10 @@ package struct Measures: Sendable {
     faces = answer["faces"].isNull ? nil : try answer["faces"].asList(of: Face.init)
     guard faces?.first?.hasTemplate != false else { throw Form.Invalid("must describe the largest face") }
     mrz = answer["mrz"]["certain"].bool == true ? answer["mrz"]["lines"].strings.joined(separator: "\n") : nil
+    document = try DocumentSighting(answer)
+    for kind in TamperingSign.Kind.scored where !answer["tampering"][kind.rawValue].isNull {
+      tampering[kind] = try answer["tampering"][kind.rawValue].asNumber(in: 0...1)
+    }
   }
 
   /// Someone else is nearly as close to the camera. A poster or a passer-by behind the customer is not.

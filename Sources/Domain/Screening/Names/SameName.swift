@@ -14,6 +14,15 @@ package enum Names {
   private static let tolerance = 10
 
   private static func areSame(_ first: [Word], _ second: [Word]) -> Bool {
+    let pairs = alignment(of: first, with: second).filter {
+      $0.difference.points <= tolerance && !$0.difference.splitsOnLineage
+    }
+    return pairs.reduce(0) { $0 + $1.ours.nonzeroBitCount + $1.theirs.nonzeroBitCount }
+      == first.count + second.count
+  }
+
+  /// The words of two names that may be spellings of each other.
+  static func alignment(of first: [Word], with second: [Word]) -> [Aligner.Pair] {
     var aligner = Aligner(first)
     let spans = aligner.spans
     aligner.align(
@@ -27,8 +36,6 @@ package enum Names {
           CommonNames.areDistinct(CommonNames.number(of: ours), CommonNames.number(of: theirs), $0) ? nil : $0
         }
       })
-    let pairs = aligner.pairs.filter { $0.difference.points <= tolerance && !$0.difference.splitsOnLineage }
-    return pairs.reduce(0) { $0 + $1.ours.nonzeroBitCount + $1.theirs.nonzeroBitCount }
-      == first.count + second.count
+    return aligner.pairs
   }
 }

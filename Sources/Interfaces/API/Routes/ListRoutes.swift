@@ -115,7 +115,7 @@ extension Call {
       ?? Language(acceptLanguage: head.headers["accept-language"])
   }
 
-  fileprivate func flag(_ name: String) throws -> Bool {
+  func flag(_ name: String) throws -> Bool {
     switch head.query(name) {
     case nil, "false", "0": false
     case "", "true", "1": true

@@ -1,4 +1,5 @@
 import Basics
+import Casework
 import Checks
 import HTTP
 import JSON
@@ -11,7 +12,11 @@ enum PictureRoutes {
   private static let chip = "chip"
 
   static var all: [Route] {
-    [Route("GET", "\(CaseRoutes.base)/{id}/pictures/{name}", .caseReader, query: ["side", "page"], picture)]
+    [
+      Route(
+        "GET", "\(CaseRoutes.base)/{id}/pictures/{name}", .caseReader, query: ["side", "page", "card"],
+        picture)
+    ]
   }
 
   private static func picture(_ call: Call) async throws -> Response {
@@ -19,11 +24,13 @@ enum PictureRoutes {
     let side = form.optional("side") { try $0.asDigits(in: 64...4096) } ?? 2048
     let page = form.optional("page") { try $0.asDigits(in: 1...9999) } ?? 1
     try form.check()
+    let isCard = try call.flag("card")
     let name = call.parameters[1]
+    let picture: Cases.Picture = isCard ? .card(in: name) : name == chip ? .chipPortrait : .upload(name)
     let rendition: PictureWorker.Rendition
     do {
       rendition = try await call.useCases.cases.picture(
-        name == chip ? .chipPortrait : .upload(name), of: call.id, side: side, page: page, by: call.actor)
+        picture, of: call.id, side: side, page: page, by: call.actor)
     } catch let fault as PictureFault {
       throw refusal(for: fault, page: page)
     }

@@ -1,5 +1,6 @@
 import Basics
 import Casework
+import Checks
 import HTTP
 import JSON
 import Onboarding
@@ -15,6 +16,7 @@ enum SessionRoutes {
       Route("GET", "\(base)/{id}", .customerOrCore, read),
       Route("PUT", "\(base)/{id}/steps/{name}", .customer, recordStep),
       Route("GET", "\(base)/{id}/steps/{name}", .customer, query: ["earlier"], readStep),
+      Route("GET", "\(base)/{id}/readings/{upload}", .customer, query: ["expect"], readDocument),
       Route("POST", "\(base)/{id}/challenges", .customer, challenge),
       Route("POST", "\(base)/{id}/submit", .customer, submit),
       Route("POST", "\(base)/{id}/cancel", .customer, cancel),
@@ -64,6 +66,19 @@ enum SessionRoutes {
     let orEarlier = call.head.query("earlier") == "true"
     return .json(
       try await call.useCases.applications.step(stepName(call), of: call.applicant, orEarlier: orEarlier))
+  }
+
+  private static func readDocument(_ call: Call) async throws -> Response {
+    let reading = try await call.useCases.applications.reading(
+      of: call.parameters[1], expecting: expectedSide(call), for: call.applicant)
+    return .json(reading.json)
+  }
+
+  private static func expectedSide(_ call: Call) throws -> DocumentSide {
+    let form = call.query()
+    let side = form.required("expect") { try $0.asChoice(DocumentSide.self) }
+    try form.check()
+    return side!
   }
 
   private static func stepName(_ call: Call) throws -> StepName {

@@ -7,13 +7,13 @@ import Wording
 extension Session {
   /// Built once, since every reply about a session holds them.
   private static let resetViews = Dictionary(
-    uniqueKeysWithValues: StepName.allCases.map { ($0, $0.reset.json) })
+    uniqueKeysWithValues: StepReset.allCases.map { ($0, $0.json) })
 
   func view(_ policy: Policy) -> JSON {
     let steps = product.steps.enumerated().map { index, step in
       JSON(members: [
         "name": step.rawValue.json, "index": index.json, "state": state(of: step).rawValue.json,
-        "resets": Self.resetViews[step] ?? .null,
+        "resets": reset(by: step).flatMap { Self.resetViews[$0] } ?? .null,
       ])
     }
     let consent = JSON(members: [

@@ -30,6 +30,11 @@ extension Cause {
       Sentence(
         fr: "La signature des données de la puce est fausse.", ar: "توقيع بيانات الشريحة خاطئ.",
         en: "The signature of the chip’s data is false.")
+    case .birthDateDiffers:
+      Sentence(
+        fr: "La date de naissance déclarée n’est pas celle de la carte.",
+        ar: "تاريخ الولادة المصرَّح به ليس تاريخ البطاقة.",
+        en: "The declared date of birth is not the card’s.")
     case .challengeFailed:
       Sentence(
         fr: "La puce n'a pas signé correctement notre défi : c'est une copie ou un rejeu.",
@@ -138,6 +143,12 @@ extension Cause {
       Sentence(
         fr: "De nombreux défis ont été demandés avant cette séquence.",
         ar: "طُلبت تحدّيات كثيرة قبل هذا التسلسل.", en: "Many challenges were asked for before this sequence.")
+    case .match where check == .card:
+      Sentence(
+        fr:
+          "Le recto et le verso sont ceux d’une CIN, qui porte le numéro, le nom et la date de naissance déclarés.",
+        ar: "الوجهان لبطاقة تعريف تحمل الرقم والاسم وتاريخ الولادة المصرَّح بها.",
+        en: "Both sides are those of a CIN, which bears the declared number, name and date of birth.")
     case .match:
       Sentence(
         fr: "Le selfie correspond au portrait du document.",
@@ -165,6 +176,11 @@ extension Cause {
       Sentence(
         fr: "La puce contredit la bande MRZ imprimée.", ar: "الشريحة تعارض شريط MRZ المطبوع.",
         en: "The chip contradicts the printed MRZ.")
+    case .nameDiffers:
+      Sentence(
+        fr: "Le nom déclaré n’est pas celui de la carte.",
+        ar: "الاسم المصرَّح به ليس الاسم الوارد في البطاقة.",
+        en: "The declared name is not the card’s.")
     case .noChip:
       Sentence(
         fr: "La puce n'a pas été lue : le client indique que son document n'en a pas.",
@@ -221,6 +237,11 @@ extension Cause {
       Sentence(
         fr: "Le jeton de la banque ne dit rien de l’appareil.", ar: "رمز البنك لا يذكر شيئًا عن الجهاز.",
         en: "The bank’s token says nothing of the device.")
+    case .notACIN:
+      Sentence(
+        fr: "Aucune image n’a été reconnue comme le recto d’une CIN.",
+        ar: "لم يُتعرَّف في أي صورة على وجه بطاقة تعريف وطنية.",
+        en: "No picture was recognised as the front of a CIN.")
     case .notAnalysed:
       Sentence(
         fr: "Ces images ne sont pas analysées : à examiner par un agent.",
@@ -253,6 +274,11 @@ extension Cause {
       Sentence(
         fr: "La bande MRZ du document n'a pas été transmise.", ar: "لم يُرسل شريط MRZ.",
         en: "The MRZ was not sent.")
+    case .numberDiffers:
+      Sentence(
+        fr: "Le numéro déclaré n’est pas celui de la carte.",
+        ar: "الرقم المصرَّح به ليس رقم البطاقة.",
+        en: "The declared number is not the card’s.")
     case .numberForm:
       Sentence(
         fr: "Le numéro du document n’a pas la forme attendue.", ar: "رقم الوثيقة ليس بالشكل المنتظر.",
@@ -280,6 +306,11 @@ extension Cause {
       Sentence(
         fr: "Le client déclare être une personne politiquement exposée.", ar: "صرّح الحريف بأنه معرَّض سياسيًا.",
         en: "The customer declares being politically exposed.")
+    case .photocopy:
+      Sentence(
+        fr: "L’image semble être celle d’une photocopie.",
+        ar: "يبدو أن الصورة لنسخة مصوَّرة من الوثيقة.",
+        en: "The picture seems to be of a photocopy.")
     case .pictureCheckDigit:
       Sentence(
         fr: "La bande MRZ lue sur l'image a un chiffre de contrôle faux : le document est peut-être modifié.",
@@ -303,6 +334,11 @@ extension Cause {
       Sentence(
         fr: "Le portrait inscrit dans la puce (DG2) n'a pas été transmis.", ar: "لم تُرسل صورة الشريحة.",
         en: "The chip’s portrait was not sent.")
+    case .portraitOverlaid:
+      Sentence(
+        fr: "Un portrait semble posé sur celui du document.",
+        ar: "يبدو أن صورة شخصية وُضعت فوق صورة الوثيقة.",
+        en: "A portrait seems to be laid over the document’s own.")
     case .possibleHit:
       Sentence(
         fr: "Une liste de sanctions contient une correspondance possible.",
@@ -341,6 +377,16 @@ extension Cause {
         fr: "Le même fichier a été envoyé comme selfie et comme document.",
         ar: "أُرسل الملف نفسه صورةً للوجه وللوثيقة.",
         en: "The same file was sent as the selfie and as the document.")
+    case .screenPhotographed:
+      Sentence(
+        fr: "L’image semble être la photographie d’un écran.",
+        ar: "يبدو أن الصورة التُقطت من شاشة.",
+        en: "The picture seems to be a photograph of a screen.")
+    case .selfieAsDocument:
+      Sentence(
+        fr: "Le selfie semble avoir été réutilisé dans l’image du document.",
+        ar: "يبدو أن صورة الوجه أُعيد استعمالها في صورة الوثيقة.",
+        en: "The selfie seems to have been used again in the document’s picture.")
     case .severalFaces where check == .faceMatch:
       Sentence(
         fr: "Le selfie montre plusieurs visages : on ne sait lequel est le client.", ar: "تظهر عدّة وجوه.",
@@ -354,9 +400,14 @@ extension Cause {
         ar: "في صورة الوثيقة وجه آخر أيضًا.", en: "The document’s picture also shows another face.")
     case .sideMissing:
       Sentence(
-        fr: "Une face de la carte manque, et rien n’a vérifié l’autre.",
-        ar: "أحد وجهي البطاقة مفقود، ولم يتم التثبت من الآخر.",
-        en: "One side of the card is missing, and nothing verified the other.")
+        fr: "Une face de la carte manque, ou n’a pas été reconnue.",
+        ar: "أحد وجهي البطاقة مفقود، أو لم يُتعرَّف عليه.",
+        en: "One side of the card is missing, or was not recognised.")
+    case .sidesDiffer:
+      Sentence(
+        fr: "Le code-barres du verso est celui d’une autre carte.",
+        ar: "الرمز الشريطي في ظهر البطاقة يخصّ بطاقة أخرى.",
+        en: "The barcode on the back is another card’s.")
     case .signerExpired:
       Sentence(
         fr: "Le certificat du signataire de la puce, ou de son autorité, est hors de sa période de validité.",
@@ -406,6 +457,14 @@ extension Cause {
       Sentence(
         fr: "Un dossier qui semble lié à celui-ci est altéré et illisible.",
         ar: "ملف يبدو مرتبطًا بهذا الملف محرَّف.", en: "A case that seems linked to this one has been altered.")
+    case .unreadable where check == .card:
+      Sentence(
+        fr:
+          "Ce qui a pu être lu sur la carte ne confirme pas toute l’identité déclarée : comparez-les vous-même.",
+        ar: "ما أمكن قراءته من البطاقة لا يؤكّد كل الهوية المصرَّح بها: قارن بينهما بنفسك.",
+        en:
+          "What could be read on the card does not confirm all of the declared identity: compare them yourself."
+      )
     case .unreadable where check == .chip:
       Sentence(
         fr: "La puce n'a pas été lue : le téléphone n'y est pas parvenu.",

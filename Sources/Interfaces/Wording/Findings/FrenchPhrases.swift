@@ -1,7 +1,9 @@
 // The parts from which the French of a remark is put together.
 
+import Basics
 import Checks
 import Documents
+import JSON
 import Onboarding
 
 extension Remark.NumberRule {
@@ -74,6 +76,38 @@ extension DocumentField {
     case .expiryDate: "date d'expiration"
     }
   }
+}
+
+extension CardField {
+  var inFrench: String {
+    switch self {
+    case .documentNumber: "numéro"
+    case .familyName: "nom"
+    case .givenName: "prénom"
+    case .lineage: "filiation"
+    case .birthDate: "date de naissance"
+    case .birthPlace: "lieu de naissance"
+    case .barcode: "code-barres du verso"
+    }
+  }
+}
+
+extension TamperingSign {
+  var inFrench: String {
+    let figure = measure.inFrench
+    return switch kind {
+    case .selfiePicture:
+      "L’image du document semble être le selfie (empreintes à \(figure) bits d’écart sur 64)."
+    case .selfiePortrait: "Le portrait du document semble être le selfie lui-même (distance \(figure))."
+    case .overlay: "Un portrait semble posé sur celui du document (indice \(figure) sur 1)."
+    case .screen: "L’image semble être la photographie d’un écran (indice \(figure) sur 1)."
+    case .photocopy: "L’image semble être celle d’une photocopie (indice \(figure) sur 1)."
+    }
+  }
+}
+
+extension Double {
+  var inFrench: String { shown.bytes.text.replacing(".", with: ",") }
 }
 
 extension MRZ.Guarded {

@@ -19,7 +19,12 @@ extension Remark {
     case .validCIN: "Le numéro saisi a la forme de celui d'une CIN, et l'âge déclaré est suffisant."
     case .validDocument(let day):
       "Le document est valable jusqu'au \(French.date(day)), son numéro a la forme attendue et le client a l'âge requis."
+    case .frontMissing: "Le recto manque."
     case .backMissing: "Le verso manque."
+    case .cardContradicts(let fields):
+      "La carte contredit l’identité déclarée : \(list(fields.map(\.inFrench)))."
+    case .cardDoubts(let fields):
+      "La lecture de la carte ne confirme pas toute l’identité déclarée. À vérifier : \(list(fields.map(\.inFrench)))."
     case .sameFileForBothSides: "Le même fichier sert de recto et de verso."
 
     case .mrzNeitherSentNorRead: "La bande MRZ du document n'a pas été transmise, ni lue sur son image."
@@ -42,6 +47,7 @@ extension Remark {
     case .poorDocumentPicture(let flaws): "L’image du document est à vérifier : \(list(flaws))."
     case .clearDocumentPicture(let flaws):
       "L’image du document est nette et assez grande\(flaws.isEmpty ? "" : " (\(list(flaws)))")."
+    case .tampering(let sign): sign.inFrench
     case .selfieFlaws(let flaws): "Photo du selfie : \(list(flaws))."
     case .facesCompared(.pass, let faces): "Le selfie correspond au \(list(faces, joinedBy: " et au "))."
     case .facesCompared(.fail, let faces):
@@ -77,7 +83,7 @@ extension Remark {
   private func list(_ flaws: [Flaw]) -> String { list(Flaw.allCases.filter(flaws.contains).map(\.inFrench)) }
 
   private func list(_ faces: [FaceDistance], joinedBy separator: String) -> String {
-    faces.map { "\($0.source.inFrench) (distance \($0.distance.shown.bytes.text.replacing(".", with: ",")))" }
+    faces.map { "\($0.source.inFrench) (distance \($0.distance.inFrench))" }
       .joined(separator: separator)
   }
 }

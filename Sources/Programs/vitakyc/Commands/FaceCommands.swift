@@ -7,8 +7,6 @@ import Onboarding
 import Processes
 
 extension Command {
-  private static let models = Option(
-    name: "models", value: "DIR", help: "the models; \(PictureProgram.installedModels) by default")
   private static let thresholds = Option(
     name: "config", value: "FILE", help: "take the thresholds from this configuration")
 
@@ -17,7 +15,7 @@ extension Command {
     operands: ["A", "B"],
     options: [
       Option(name: "document", value: nil, help: "B is a picture of an identity document"),
-      models, thresholds, .json,
+      .models, thresholds, .json,
     ]
   ) { invocation in
     let policy = try facePolicy(for: invocation)
@@ -52,7 +50,7 @@ extension Command {
       "Count false accepts and false rejects on a folder that holds a folder of pictures for each person.",
     operands: ["FOLDER"],
     options: [
-      Option(name: "out", value: "DIR", help: "draw the curve there, and write its points"), models,
+      Option(name: "out", value: "DIR", help: "draw the curve there, and write its points"), .models,
       thresholds,
       .json,
     ]
@@ -83,15 +81,12 @@ private struct FaceFinder {
   private let loop: EventLoop
 
   init(_ invocation: Invocation) throws {
-    guard let program = PictureProgram.path else {
-      throw Failure("\(PictureProgram.name) is not installed; install its package, or run \"make pictures\"")
-    }
-    guard let models = invocation["models"].map({ Path($0) }) ?? PictureProgram.models else {
+    program = try PictureProgram.installed()
+    guard let models = PictureProgram.models(for: invocation) else {
       throw Failure(
         "there are no models for faces in \(PictureProgram.installedModels); give --models, or run \"make face-models\""
       )
     }
-    self.program = program
     self.models = models
     loop = invocation.loop
   }

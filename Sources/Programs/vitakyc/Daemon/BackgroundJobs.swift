@@ -64,6 +64,7 @@ final class BackgroundJobs: Sendable {
       loop.every(.milliseconds(500)) { await self.attempt(dashboard.countNewEvents) },
       loop.every(.seconds(15)) { await self.attempt(dashboard.measureRegressions) },
       loop.every(.seconds(30)) { self.storage.openedRows.forgetIdle() },
+      loop.every(KeptMeasures.idlePeriod) { self.storage.keptMeasures.forgetIdle() },
       loop.every(.seconds(30)) { await self.attempt { try await custodian.rewrapSessions() } },
     ] + [watchdog].compactMap { $0 }
   }

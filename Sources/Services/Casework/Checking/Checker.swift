@@ -101,9 +101,8 @@ package final class Checker: Sendable {
     let assessor = try await context.current().assessor
     try await context.adopt(assessor.policy)
     guard let (measured, submission) = try await gather(stored, withPictures: true) else { return }
-    let possibleDuplicates = try await sessions.allPossibleDuplicates(
-      of: measured, reporting: alerts.reportOnce)
-    let assessment = try await assess(submission, of: measured, among: possibleDuplicates, by: assessor)
+    let others = try await possibleDuplicates(of: measured, in: submission)
+    let assessment = try await assess(submission, of: measured, among: others, by: assessor)
     var isOurs = false
     let checked = try await sessions.change(measured, by: .system) { session in
       let act = session.round == stored.session.round ? session.completeChecks(assessment) : nil
@@ -124,7 +123,8 @@ package final class Checker: Sendable {
     let contents = try await zip(steps.map(\.name), sessions.contents(of: steps, in: stored))
     var submission = try Submission(stored.session, contents: Dictionary(uniqueKeysWithValues: contents))
     guard withPictures, let pictureWorker else { return (stored, submission) }
-    let sessionPictures = SessionPictures(pictureWorker, for: stored, uploads: uploads, on: loop)
+    let sessionPictures = SessionPictures(
+      pictureWorker, for: stored, uploads: uploads, kept: sessions.measures, on: loop)
     guard let pictures = try await sessionPictures.examine(submission, sessions: sessions, alerts: alerts)
     else {
       return nil
@@ -145,6 +145,15 @@ package final class Checker: Sendable {
     await alerts.genuine(others)
     submission.pictures.frameCandidates = others.map { try? $0.get().session }
     return (measured, submission)
+  }
+
+  /// They are also searched for by the number that was just read on the card.
+  func possibleDuplicates(of stored: StoredSession, in submission: Submission) async throws
+    -> [Result<StoredSession, Tampering>]
+  {
+    let session = stored.session.showing(try await offLoop { submission.card })
+    return try await sessions.allPossibleDuplicates(
+      of: StoredSession(session: session, row: stored.row, key: stored.key), reporting: alerts.reportOnce)
   }
 
   package func assess(

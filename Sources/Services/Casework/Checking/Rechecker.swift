@@ -77,9 +77,7 @@ package struct Rechecker: Sendable {
     guard let (measured, submission) = try await checker.gather(stored, withPictures: session.needsPictures)
     else { return session }
     // Of two duplicates only the later is flagged, as at submission.
-    let earlierDuplicates = try await sessions.allPossibleDuplicates(
-      of: measured, reporting: checker.alerts.reportOnce
-    ).filter {
+    let earlierDuplicates = try await checker.possibleDuplicates(of: measured, in: submission).filter {
       (try? $0.get().session.submittedAt) ?? session.openedAt <= session.submittedAt ?? session.openedAt
     }
     let run = try await checker.assess(submission, of: measured, among: earlierDuplicates, by: assessor)

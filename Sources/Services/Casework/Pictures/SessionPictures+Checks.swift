@@ -39,12 +39,10 @@ extension SessionPictures {
   {
     var pictures = SubmittedPictures(otherwise: .failed)
     pictures.models = status.models
-    let hasMRZ = status.mrzModel != nil && submission.identity?.documentType != .cin
-    pictures.results[.document] = try await measure(
-      sides: files(of: .document), readingMRZ: hasMRZ, everyFace: true, by: scheduler)
+    pictures.results[.document] = try await measure(sides: files(of: .document), by: scheduler)
     guard status.faceModel != nil else { return pictures }
     if let selfie = files(of: .selfie).first {
-      pictures.results[.selfie] = [try await measure(source(of: selfie), as: .selfie, by: scheduler)]
+      pictures.results[.selfie] = [try await measure(selfie, as: .selfie, by: scheduler)]
       if let portrait = submission.chipPortrait {
         pictures.chip = try await measure(PictureSource(portrait), as: .portrait, by: scheduler)
       }

@@ -87,7 +87,7 @@ extension Sessions {
 
   /// Throws if one of the session's blind indexes was deleted, which would hide the case from a search.
   package func requireBlindIndexes(of stored: StoredSession) async throws {
-    let names = stored.session.submittedAt == nil ? [] : stored.session.holder?.indexTerms ?? []
+    let names = stored.session.submittedAt == nil ? [] : stored.session.searchTerms
     guard case let digests = Set(names.union(stored.session.indexTerms).map(keys.digest)), !digests.isEmpty
     else {
       return

@@ -18,6 +18,7 @@ package struct Sessions: Sendable {
   package let log: Log
   package let keys: Keyring
   package let clock: WallClock
+  package let measures: KeptMeasures
   private let opened: OpenedRows
   let fetcher: SessionFetcher
   /// Nil only for `audit check`, which verifies every row against the log itself, and must work while that is
@@ -25,7 +26,8 @@ package struct Sessions: Sendable {
   package var index: SessionIndex?
 
   package init(
-    pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, index: SessionIndex, clock: WallClock,
+    pool: Pool, log: Log, keys: Keyring, opened: OpenedRows, measures: KeptMeasures, index: SessionIndex,
+    clock: WallClock,
     on loop: EventLoop
   ) {
     self.index = index
@@ -34,6 +36,7 @@ package struct Sessions: Sendable {
     self.keys = keys
     self.clock = clock
     self.opened = opened
+    self.measures = measures
     fetcher = SessionFetcher(pool: pool, opened: opened, on: loop)
   }
 
@@ -136,6 +139,7 @@ package struct Sessions: Sendable {
       act, resultingIn: session, by: actor, following: stored.row.lastEntry, keys: keys)
     write.reply = reply
     guard case .committed(let done) = try await log.commit(write), let row = done.row else { return nil }
+    if !session.status.isDraft, session.status != .submitted { measures.forget(session.id) }
     guard !write.erasesContent else { return try opened.open(row, writtenBy: done.transaction) }
     return opened.remember(
       StoredSession(session: session, row: row, key: stored.key), writtenBy: done.transaction)

@@ -62,8 +62,10 @@ package final class StoredSession: Sendable {
     if case let terms = changed.indexTerms, !terms.isEmpty {
       write.blindIndexes = Set(terms).subtracting(session.indexTerms).map(keys.digest)
     }
-    if changed.submittedAt != nil, session.submittedAt == nil || changed.holder != session.holder {
-      write.blindIndexes += changed.holder?.indexTerms.map(keys.digest) ?? []
+    if changed.submittedAt != nil,
+      session.submittedAt == nil || changed.holder != session.holder || changed.card != session.card
+    {
+      write.blindIndexes += changed.searchTerms.map(keys.digest)
     }
     if let need = changed.recheck, need != session.recheck { write.recheck = need.rawValue }
     switch act.effect {
