@@ -16,6 +16,7 @@ SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/
   build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
 SCRIPTS += Tests/Support/with-database
 SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/Clients/$(sdk)/,build lint package)))
+SHIMS := $(shell find $(addprefix Sources/Platform/C/,CCodecs CDlib COpenCV) -type f)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
@@ -27,10 +28,17 @@ build:
 	$(RELEASE) --product vitakyc-demo
 
 # The optional picture worker. The daemon builds and runs without it.
-.PHONY: pictures face-models orl package-pictures bench-faces
+.PHONY: pictures probe face-models orl package-pictures bench-faces
 pictures:
 	@.ci/install pictures
-	$(MAKE) --no-print-directory -j$$(nproc) -C Sources/Programs/Pictures
+	$(RELEASE) --product vitakyc-pictures
+	@mkdir -p $(dir $(PICTURES))
+	@ln -sf ../release/vitakyc-pictures $(PICTURES)
+
+# For the tests: it tries what a job must not be able to do.
+probe:
+	@.ci/install pictures
+	$(RELEASE) --product ConfinementProbe
 
 # For the demo and the tests only, as are the ORL faces.
 face-models:
@@ -68,15 +76,15 @@ lint:
 	Sources/Clients/ReactNative/lint
 	@if .ci/toolchain ktlint true && .ci/toolchain dart true; then $(MAKE) --no-print-directory lint-sdks; \
 	else echo "Kotlin and Dart linters: not_run, since they could not be installed"; fi
-	$(MAKE) --no-print-directory -C Sources/Programs/Pictures lint
+	clang-format --dry-run --Werror $(SHIMS)
 	flake8 .ci/check-layers Sources/Programs/Pictures Tests systemd airgap-tests
-	$(PYTHON) -m mypy --strict --cache-dir .build/mypy .ci/check-layers airgap-tests/airgap systemd/package/sbom.py Sources/Programs/Pictures/mrz
+	$(PYTHON) -m mypy --strict --cache-dir .build/mypy .ci/check-layers airgap-tests/airgap systemd/package/sbom.py Sources/Programs/Pictures/make_glyphs.py
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests
 	gofmt -w Tests
-	$(MAKE) --no-print-directory -C Sources/Programs/Pictures format
+	clang-format -i $(SHIMS)
 
 # For a quicker build: the program is left out, the system's modules are not indexed, and each module is compiled
 # by one process. The unit tests and the in-process tests are linked together, once. FILTER names some only.
@@ -90,7 +98,7 @@ check:
 # A build often leaves a core idle, and ruptures and conformance are mostly waiting, so each has other work beside it.
 test:
 	@.ci/install test
-	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures face-models orl
+	$(MAKE) --no-print-directory --jobs 2 --output-sync build lint pictures probe face-models orl
 	$(MAKE) --no-print-directory --jobs 3 --output-sync check test-three-ruptures conformance test-pictures \
 	  VITAKYC="$(VITAKYC)" SDKS="web swift"
 	VITAKYC="$(abspath $(VITAKYC))" $(PYTHON) -m pytest -n 3 --dist loadfile Tests/EndToEnd/Appliance -m "not slow"

@@ -41,7 +41,8 @@ func tests(_ path: String, uses: String) -> Target {
 }
 
 let systemLibraries = [
-  "CArchive", "CExpat", "CHaru", "CJansson", "CLibpq", "CLinux", "CPNG", "CSQLite", "CSystemd", "CUTF8Proc",
+  "CArchive", "CConfinement", "CExpat", "CHaru", "CJansson", "CLibpq", "CLinux", "CPNG", "CSQLite",
+  "CSystemd", "CUTF8Proc",
 ]
 
 let openCVHeaders = CXXSetting.unsafeFlags(["-isystem", "/usr/include/opencv4"])
@@ -55,6 +56,10 @@ let shims: [Target] =
     .target(
       name: "CCodecs", path: "Sources/Platform/C/CCodecs",
       linkerSettings: ["heif", "jpeg", "openjp2", "png", "webp", "webpdemux"].map { .linkedLibrary($0) }),
+    // dlib is linked statically, since its shared library's package depends on a model that bars commercial use.
+    .target(
+      name: "CDlib", path: "Sources/Platform/C/CDlib", cxxSettings: [openCVHeaders],
+      linkerSettings: [":libdlib.a", "openblas", "opencv_dnn"].map { .linkedLibrary($0) }),
     .target(
       name: "COpenCV", path: "Sources/Platform/C/COpenCV", cxxSettings: [openCVHeaders],
       linkerSettings: ["opencv_core", "opencv_imgproc"].map { .linkedLibrary($0) }),
@@ -65,7 +70,9 @@ let platform: [Target] = [
   module("Platform/Archives", uses: "Basics CArchive"),
   module("Platform/Basics", uses: "CUTF8Proc"),
   module("Platform/Codecs", uses: "Basics CCodecs COpenCV Imaging"),
+  module("Platform/Confinement", uses: "Basics CConfinement CLinux Files Processes"),
   module("Platform/Crypto", uses: "Basics COpenSSL"),
+  module("Platform/Dlib", uses: "Basics CDlib Imaging"),
   module("Platform/EventLoop", uses: "Basics CLinux"),
   module("Platform/Files", uses: "Basics CLinux"),
   module("Platform/HTTP", uses: "Basics CLLHTTP Crypto EventLoop TLS"),
@@ -173,7 +180,24 @@ let programs: [Target] = [
   program(
     "Programs/Demo", uses: "Basics CPNG Crypto EventLoop Files HTTP JSON Postgres Processes Specimens TLS",
     name: "vitakyc-demo", resources: nginxFiles),
+  module("Programs/Release", uses: ""),
   module("Programs/Specimens", uses: "Basics", embeds: true),
+]
+
+// Only the program itself links dlib, which takes a minute to compile, so no unit test waits for that.
+let pictureWorker: [Target] = [
+  program(
+    "Programs/Pictures/Worker",
+    uses: "Basics Confinement Crypto Dlib Evaluation Faces Files Imaging JSON Jobs Release Systemd",
+    name: "vitakyc-pictures"),
+  module("Programs/Pictures/Evaluation", uses: "Basics Confinement Faces JSON"),
+  module("Programs/Pictures/Faces", uses: "Imaging Quality"),
+  module(
+    "Programs/Pictures/Jobs",
+    uses: "Basics Codecs Confinement Faces Files Imaging JSON MRZReading Processes Quality"),
+  module("Programs/Pictures/MRZReading", uses: "Basics Documents Imaging"),
+  module("Programs/Pictures/Quality", uses: "Basics Imaging"),
+  program("Tests/EndToEnd/Pictures/Probe", uses: "CConfinement Confinement", name: "ConfinementProbe"),
 ]
 
 // Each test target has a folder for each module, since every one is linked anew at each change.
@@ -234,7 +258,7 @@ let sdkTests: [Target] = [
   program("Tests/SDKs/Conformance/runners/swift", uses: "VitaKYC", name: "ConformanceRunner")
 ]
 
-let layers = shims + platform + domain + storage + services + interfaces + programs
+let layers = shims + platform + domain + storage + services + interfaces + programs + pictureWorker
 let daemon =
   layers + testing + targets(fuzzing, ifSet: "VITAKYC_FUZZ") + targets(benchmarks, ifSet: "VITAKYC_BENCH")
 

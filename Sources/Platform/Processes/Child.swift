@@ -11,6 +11,12 @@ package final class Child: Sendable {
     case exited(Int)
     case killed(signal: Int)
 
+    /// From what `waitpid` gives.
+    package init(status: Int32) {
+      let signal = Int(status & 0x7F)
+      self = signal == 0 ? .exited(Int(status >> 8 & 0xFF)) : .killed(signal: signal)
+    }
+
     package var description: String {
       switch self {
       case .exited(let status): "exit status \(status)"
@@ -76,8 +82,7 @@ package final class Child: Sendable {
       kill(-id, SIGKILL)
       var status: Int32 = 0
       waitpid(id, &status, 0)
-      let signal = Int(status & 0x7F)
-      state.ending = signal == 0 ? .exited(Int(status >> 8 & 0xFF)) : .killed(signal: signal)
+      state.ending = Ending(status: status)
     }
     ended.notify()
   }

@@ -88,7 +88,7 @@ def test_a_job_has_its_limits_and_no_other_callers_connection(tmp_path):
 
 def test_what_a_confined_process_can_do(tmp_path):
     def abilities(mode):
-        return set(run(made("pictures/probe", "pictures"), mode, tmp_path).stdout.split())
+        return set(run(made("release/ConfinementProbe", "probe"), mode, tmp_path).stdout.split())
 
     (tmp_path / "secret").write_text("a key")
     with socket.socket(socket.AF_UNIX) as listener:

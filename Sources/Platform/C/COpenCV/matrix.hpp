@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "rasters.h"
+#include "include/rasters.h"
 
 // A view of the caller's pixels, with no copy.
 inline cv::Mat mat_of(cv_raster raster) {

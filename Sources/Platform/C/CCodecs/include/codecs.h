@@ -5,10 +5,11 @@
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
-// These two need <stdio.h> before them.
-#include <jerror.h>
+
+// It needs <stdio.h> before it, and <jerror.h> numbers its messages by what this one defines.
 #include <jpeglib.h>
 
+#include <jerror.h>
 #include <libheif/heif.h>
 #include <openjpeg-2.5/openjpeg.h>
 #include <png.h>

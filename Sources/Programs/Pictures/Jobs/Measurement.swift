@@ -1,0 +1,46 @@
+import Codecs
+import Faces
+import Imaging
+import JSON
+import MRZReading
+import Quality
+
+/// What a `measure` request asks of a picture.
+package struct Measurement {
+  let subject: Subject
+  let findsFaces: Bool
+  let readsMRZ: Bool
+
+  func of(_ decoded: Decoded, with equipment: Equipment) -> JSON {
+    let picture = decoded.picture.fitted(within: subject.detail * 6 / 5)
+    let levels = picture.grey
+    let overview = picture.fitted(within: 1000)
+    var answer = Quality(ofScene: overview).json + ["hash": overview.grey.perceptualHash]
+
+    // A recognised card tells where its portrait is, which saves the search.
+    let place = FacePlace.anywhere
+
+    if findsFaces, let model = equipment.faces?.model {
+      let toSource = Double(max(decoded.width, decoded.height)) / Double(picture.longestSide)
+      let report = FaceReport(picture: picture, subject: subject, model: model, toSource: toSource)
+      answer = answer + report.json(lookingAt: place, levels: levels)
+    }
+    if readsMRZ { answer = answer + .withNulls(["mrz": MRZReading.read(levels)]) }
+    return answer
+  }
+}
+
+extension Quality: JSONValue {
+  package var json: JSON {
+    ["sharpness": sharpness.millionths, "glare": glare.millionths, "brightness": brightness.millionths]
+  }
+}
+
+extension MRZReading: JSONValue {
+  package var json: JSON { ["lines": lines, "certain": isCertain, "valid": isValid, "corrected": corrected] }
+}
+
+extension Double {
+  /// Keeps an answer short.
+  var millionths: Double { (self * 1e6).rounded() / 1e6 }
+}
