@@ -62,7 +62,8 @@ let shims: [Target] =
       linkerSettings: [":libdlib.a", "openblas", "opencv_dnn"].map { .linkedLibrary($0) }),
     .target(
       name: "COpenCV", path: "Sources/Platform/C/COpenCV", cxxSettings: [openCVHeaders],
-      linkerSettings: ["opencv_core", "opencv_imgproc"].map { .linkedLibrary($0) }),
+      linkerSettings: ["opencv_core", "opencv_dnn", "opencv_imgproc"].map { .linkedLibrary($0) }),
+    .target(name: "CZXing", path: "Sources/Platform/C/CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
   ]
 
 // Knows nothing of KYC, and holds every unsafe pointer.
@@ -76,7 +77,7 @@ let platform: [Target] = [
   module("Platform/EventLoop", uses: "Basics CLinux"),
   module("Platform/Files", uses: "Basics CLinux"),
   module("Platform/HTTP", uses: "Basics CLLHTTP Crypto EventLoop TLS"),
-  module("Platform/Imaging", uses: "Basics COpenCV"),
+  module("Platform/Imaging", uses: "Basics COpenCV CZXing"),
   module("Platform/JSON", uses: "Basics CJansson"),
   module("Platform/Metrics", uses: "Basics"),
   module("Platform/PDF", uses: "Basics CHaru"),
@@ -190,11 +191,17 @@ let pictureWorker: [Target] = [
     "Programs/Pictures/Worker",
     uses: "Basics Confinement Crypto Dlib Evaluation Faces Files Imaging JSON Jobs Release Systemd",
     name: "vitakyc-pictures"),
+  module(
+    "Programs/Pictures/CardModel", uses: "Basics", exclude: ["embed", "lines.onnx", "training"], embeds: true),
+  module("Programs/Pictures/CardReading", uses: "Basics CardModel Imaging JSON"),
   module("Programs/Pictures/Evaluation", uses: "Basics Confinement Faces JSON"),
   module("Programs/Pictures/Faces", uses: "Imaging Quality"),
   module(
     "Programs/Pictures/Jobs",
-    uses: "Basics Codecs Confinement Faces Files Imaging JSON MRZReading Processes Quality"),
+    uses: """
+      Basics CardModel CardReading Codecs Confinement Faces Files Imaging JSON MRZReading Processes
+      Quality
+      """),
   module("Programs/Pictures/MRZReading", uses: "Basics Documents Imaging"),
   module("Programs/Pictures/Quality", uses: "Basics Imaging"),
   program("Tests/EndToEnd/Pictures/Probe", uses: "CConfinement Confinement", name: "ConfinementProbe"),
@@ -206,9 +213,9 @@ let testing: [Target] = [
   tests(
     "Tests/Unit",
     uses: """
-      API Archives AuditLog Basics Casework Checks Crypto Documents EventLoop ExportFormat Exports Figures
-      Files HTTP Integrity JSON Keys Ledger Metrics NameSamples Onboarding Postgres Records Screening
-      Tables Tokens WORMCopy Wording
+      API Archives AuditLog Basics CardModel CardReading Casework Checks Crypto Documents EventLoop
+      ExportFormat Exports Figures Files HTTP Imaging Integrity JSON Keys Ledger Metrics NameSamples
+      Onboarding Postgres Records Screening Tables Tokens WORMCopy Wording
       """),
   tests(
     "Tests/Integration",

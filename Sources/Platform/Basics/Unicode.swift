@@ -48,7 +48,7 @@ extension String {
     return best.distance <= Swift.max(2, best.candidate.count / 2) ? best.candidate : nil
   }
 
-  private func editDistance(to other: String) -> Int {
+  package func editDistance(to other: String) -> Int {
     var row = Array(0...other.count)
     for (line, mine) in enumerated() {
       var next = [line + 1]

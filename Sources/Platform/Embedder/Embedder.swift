@@ -1,8 +1,8 @@
-// A build plugin, and no part of any program. `WebAssets` and `Specimens` use it to carry their files.
+// A build plugin, and no part of any program. `WebAssets`, `Specimens` and `CardModel` use it to carry their files.
 import Foundation
 import PackagePlugin
 
-/// Runs a target's `embed` script, which builds its files into the program: the web pages, or the demo's pictures.
+/// Runs a target's `embed` script, which builds its files into the program: web pages, pictures or a model.
 @main
 struct Embedder: BuildToolPlugin {
   func createBuildCommands(context: PluginContext, target: any Target) throws -> [Command] {

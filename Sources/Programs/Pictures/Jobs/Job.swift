@@ -1,6 +1,8 @@
 // What the worker does for one connection. A `Job` reads a `Request` and its file, confines itself, and gives an
 // `Answer`: a converted picture, a `Measurement`, or a `JobFault`. docs/contributor/picture-worker.md has the protocol.
 import Basics
+import CardModel
+import CardReading
 import Codecs
 import Confinement
 import Faces
@@ -23,10 +25,12 @@ package struct Equipment {
   package let limits: Limits
   /// Nil where none are installed.
   package let faces: FaceModels?
+  let cards: CardReader
 
-  package init(limits: Limits, faces: FaceModels?) {
+  package init(limits: Limits, faces: FaceModels?) throws {
     self.limits = limits
     self.faces = faces
+    cards = try CardReader()
   }
 }
 
@@ -72,7 +76,7 @@ struct Job {
   private var status: JSON {
     let abilities: JSON = [
       "ok": true, "protocol": 1, "faces": equipment.faces != nil, "mrz": true, "mrz_model": "ocr-b-v1",
-      "pdf": Poppler() != nil,
+      "pdf": Poppler() != nil, "card": true, "card_model": CardModel.name,
     ]
     return abilities + (equipment.faces?.description ?? [:])
   }

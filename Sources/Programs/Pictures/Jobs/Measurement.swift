@@ -10,6 +10,7 @@ package struct Measurement {
   let subject: Subject
   let findsFaces: Bool
   let readsMRZ: Bool
+  let readsCard: Bool
 
   func of(_ decoded: Decoded, with equipment: Equipment) -> JSON {
     let picture = decoded.picture.fitted(within: subject.detail * 6 / 5)
@@ -17,15 +18,17 @@ package struct Measurement {
     let overview = picture.fitted(within: 1000)
     var answer = Quality(ofScene: overview).json + ["hash": overview.grey.perceptualHash]
 
-    // A recognised card tells where its portrait is, which saves the search.
-    let place = FacePlace.anywhere
+    let document = Document(
+      in: picture, cards: readsCard ? equipment.cards : nil, mrz: { readsMRZ ? MRZReading.read(levels) : nil }
+    )
+    if readsCard { answer = answer + document.json(in: picture) }
 
     if findsFaces, let model = equipment.faces?.model {
       let toSource = Double(max(decoded.width, decoded.height)) / Double(picture.longestSide)
       let report = FaceReport(picture: picture, subject: subject, model: model, toSource: toSource)
-      answer = answer + report.json(lookingAt: place, levels: levels)
+      answer = answer + report.json(lookingAt: document.facePlace, levels: levels)
     }
-    if readsMRZ { answer = answer + .withNulls(["mrz": MRZReading.read(levels)]) }
+    if readsMRZ { answer = answer + .withNulls(["mrz": document.mrz]) }
     return answer
   }
 }

@@ -44,7 +44,8 @@ package enum Request {
     case "measure":
       let measurement = Measurement(
         subject: form.required("subject") { try $0.asChoice(Subject.self) } ?? .document,
-        findsFaces: form.value["faces"].bool != false, readsMRZ: form.value["mrz"].bool == true)
+        findsFaces: form.value["faces"].bool != false, readsMRZ: form.value["mrz"].bool == true,
+        readsCard: form.value["card"].bool == true)
       self = .measure(try file(), measurement)
     default:
       throw JobFault(.badRequest, "A request is a JSON object whose job is status, convert or measure.")

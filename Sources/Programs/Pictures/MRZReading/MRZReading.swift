@@ -14,6 +14,8 @@ package struct MRZReading: Equatable {
   package private(set) var isValid = false
   /// How many doubts the check digits settled.
   package private(set) var corrected = 0
+  /// The middles of the first and the last character of its top line. Empty when `lines` is.
+  package private(set) var ends: [Point] = []
 
   /// Nil when no zone is seen.
   package static func read(_ picture: Grey) -> MRZReading? {
@@ -37,6 +39,7 @@ extension MRZReading {
     self.init(likeliest: cells.map(\.match.character), lineLength: length) { position, allowed in
       cells[position].line.candidates(for: cells[position].match, among: allowed)
     }
+    if !lines.isEmpty { ends = [zone[0].track.first.centre, zone[0].track.last.centre] }
   }
 
   /// `candidates` gives those of the allowed characters that a position may hold.

@@ -32,7 +32,10 @@ enum Commands {
     guard let subject = arguments.text("subject").flatMap(Subject.init) else {
       throw Failure("--subject must be document, reverse, selfie, frame or portrait")
     }
-    let request: JSON = ["job": "measure", "subject": subject.rawValue, "mrz": arguments.flag("mrz")]
+    let request: JSON = [
+      "job": "measure", "subject": subject.rawValue, "mrz": arguments.flag("mrz"),
+      "card": arguments.flag("card"),
+    ]
     // The answer is JSON anyway.
     _ = arguments.flag("json")
     try show(JobProcess.run(request, on: file, with: equipment(arguments)))
@@ -78,8 +81,8 @@ enum Commands {
     if let folder, models == nil {
       printError("\(folder) holds no face models, so faces are not looked for.")
     }
-    Fork.trimMemory()
-    return Equipment(limits: limits, faces: models.map { .init($0, description: DlibModels.description) })
+    defer { Fork.trimMemory() }
+    return try Equipment(limits: limits, faces: models.map { .init($0, description: DlibModels.description) })
   }
 
   private static func show(_ answer: Answer) throws {

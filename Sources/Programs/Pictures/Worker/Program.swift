@@ -12,7 +12,8 @@ enum Program {
 
       vitakyc-pictures serve [--socket PATH] [--jobs 8] [--models DIR]
       vitakyc-pictures convert FILE OUT.jpg [--longest 2000] [--page 1] [--corners JSON]
-      vitakyc-pictures measure FILE --subject document|reverse|selfie|frame|portrait [--mrz] [--models DIR]
+      vitakyc-pictures measure FILE --subject document|reverse|selfie|frame|portrait [--mrz] [--card]
+        [--models DIR]
       vitakyc-pictures evaluate FOLDER --models DIR [--threshold 0.45] [--out DIR] [--json]
 
     Each takes the limits of one job: [--seconds 20] [--memory-mib 1024] [--megapixels 110].
