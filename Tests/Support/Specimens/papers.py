@@ -42,7 +42,8 @@ class Paper:
 
 
 def head_and_shoulders(portrait):
-    return portrait.picture(wall=(228, 232, 236)).crop((130, 70, 770, 880))
+    """The head is turned a little, or the portrait would be the selfie's very picture."""
+    return portrait.picture(0.2, wall=(228, 232, 236)).crop((130, 70, 770, 880))
 
 
 def on_a_table(image, tilt, table):

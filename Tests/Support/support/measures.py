@@ -23,7 +23,7 @@ def usual(request):
     """A document is another picture than the selfie, and its portrait another photograph of the same face."""
     if request.get("subject") not in ("document", "reverse"):
         return {}
-    return {"hash": "fedcba9876543210", "faces": [{**FACE, "descriptor": [0.15] * 128}]}
+    return {"hash": "fedcba9876543210", "faces": [{**FACE, "yaw": 0.05, "descriptor": [0.15] * 128}]}
 
 
 def worker(site, odd=lambda request: None):

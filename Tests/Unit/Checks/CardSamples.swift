@@ -24,7 +24,7 @@ enum Card {
       "lineage": sure("بنت صالح بن علي"), "birth_date": sure("1991-07-04"), "birth_place": sure("تونس"),
     ]
     return try look(
-      face(distance: 0.3),
+      face(distance: 0.4),
       with: ["document": found("cin_front"), "card": fields.with(changes), "tampering": tampering])
   }
 
@@ -33,7 +33,7 @@ enum Card {
   }
 
   static func other(_ kind: String? = nil, sharpness: Double = 0.5) throws -> PictureResult {
-    try look(face(distance: 0.3), with: ["document": JSON.withNulls(["kind": kind]), "sharpness": sharpness])
+    try look(face(distance: 0.4), with: ["document": JSON.withNulls(["kind": kind]), "sharpness": sharpness])
   }
 
   static func pictures(_ sides: PictureResult...) -> SubmittedPictures {

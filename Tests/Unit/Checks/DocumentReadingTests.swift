@@ -63,7 +63,8 @@ struct DocumentReadingTests {
     #expect(overlaid.verdict == "review portrait_overlaid")
     #expect(overlaid?.details["signs"].array?.map(\.["measure"].number) == [0.8, 0.6])
     #expect(try judge(look(face(distance: 0.05)), selfie: selfie).verdict == "review selfie_as_document")
-    let savedAgain = try look(face(distance: 0.3), with: ["hash": "ffffffff00000003"])
+    #expect(try judge(look(face(distance: 0.05, yaw: 0.03)), selfie: selfie).verdict == "pass clear")
+    let savedAgain = try look(face(distance: 0.4), with: ["hash": "ffffffff00000003"])
     #expect(try judge(savedAgain, selfie: selfie).verdict == "review selfie_as_document")
   }
 

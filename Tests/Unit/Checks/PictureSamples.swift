@@ -46,7 +46,7 @@ struct PicturedCase {
     pictures.models = ["faces": "model"]
     pictures.results = [
       .selfie: [try look(face(), with: ["hash": "ffffffff00000000"])],
-      .document: [try look(face(distance: 0.3)), try look()],
+      .document: [try look(face(distance: 0.3, yaw: 0.1)), try look()],
     ]
     try film(asked)
   }

@@ -7,7 +7,7 @@ package struct TamperingSign: Sendable, JSONValue {
   package enum Kind: String, CaseIterable, Sendable, JSONValue {
     /// The picture's perceptual hash is the selfie's, but for a few bits.
     case selfiePicture = "selfie_picture"
-    /// Its portrait is nearer to the selfie than another photograph of the same person would be.
+    /// Its portrait has the selfie's very pose, and is nearer to it than another photograph would be.
     case selfiePortrait = "selfie_portrait"
     case overlay, screen, photocopy
 
@@ -18,7 +18,7 @@ package struct TamperingSign: Sendable, JSONValue {
     var limit: Double {
       switch self {
       case .selfiePicture: 8
-      case .selfiePortrait: 0.15
+      case .selfiePortrait: 0.3
       case .overlay, .screen, .photocopy: 0.5
       }
     }
@@ -32,6 +32,9 @@ package struct TamperingSign: Sendable, JSONValue {
       }
     }
   }
+
+  /// How far the yaw of a face moves when its picture is copied.
+  private static let yawOfCopy = 0.02
 
   package let kind: Kind
   package let measure: Double
@@ -60,7 +63,9 @@ package struct TamperingSign: Sendable, JSONValue {
     guard !Kind.scored.contains(kind) else { return side.measures?.tampering[kind] }
     // A picture with no face is no selfie, and all blank pictures have the same hash.
     guard let face = selfie?.face, let measures = side.measures else { return nil }
-    guard kind == .selfiePicture else { return measures.faces?.compactMap(face.distance).min() }
+    if kind == .selfiePortrait {
+      return measures.faces?.filter { abs($0.yaw - face.yaw) <= yawOfCopy }.compactMap(face.distance).min()
+    }
     let hashes = [measures, selfie?.measures].compactMap {
       $0.flatMap { UInt64($0.perceptualHash, radix: 16) }
     }
