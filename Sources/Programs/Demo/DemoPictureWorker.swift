@@ -41,6 +41,6 @@ struct DemoPictureWorker: Sendable {
     Console.done(
       "picture worker",
       models == nil
-        ? "with no models for faces; \"make face-models\" fetches some" : "compares faces, reads MRZs")
+        ? "with no models for faces; \"make face-models\" fetches some" : "compares faces, reads cards and MRZs")
   }
 }

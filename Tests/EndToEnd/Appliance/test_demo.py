@@ -36,7 +36,8 @@ def test_once_then_again_in_the_same_folder(demo, folder):
     with Demo(home) as again:
         ok(again.caller("feed").get("/kyc/v1/feed"))
         assert again.audit_key == first["audit_key"] != demo.audit_key
-        assert len(again.entries("session.submitted")) == 4
+        # With a picture worker, the first tour also tries a library card and a changed name.
+        assert len(again.entries("session.submitted")) == (6 if "library card" in tour else 4)
         assert len(again.entries("list.imported")) == 1
         assert "already" in vitakyc("demo", "--dir", home, "--once", status=2).stderr
 

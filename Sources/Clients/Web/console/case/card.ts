@@ -8,16 +8,12 @@ import { type Column, table } from "../widgets/table";
 import { agreement, differences, readable } from "./identity";
 import { PictureCache } from "./pictures";
 
-/** Around a field's box, in shares of the card's width, so that a stroke which the reader missed still shows. */
-const margin = 0.012;
-
 function cut(image: HTMLImageElement, [left, top, width, height]: NonNullable<CardField["box"]>): HTMLElement {
   const { naturalWidth, naturalHeight } = image;
-  const room = margin * naturalWidth;
   const canvas = document.createElement("canvas");
-  canvas.width = width * naturalWidth + 2 * room;
-  canvas.height = height * naturalHeight + 2 * room;
-  canvas.getContext("2d")?.drawImage(image, room - left * naturalWidth, room - top * naturalHeight);
+  canvas.width = width * naturalWidth;
+  canvas.height = height * naturalHeight;
+  canvas.getContext("2d")?.drawImage(image, -left * naturalWidth, -top * naturalHeight);
   return canvas;
 }
 
