@@ -83,7 +83,11 @@ def compiled_in(name: str, package: str, licence: str, description: str) -> Comp
 def main(product: str, binary: str, index_file: str) -> None:
     index = read_index(Path(index_file))
     if product == "vitakyc":
-        static = [*swift_components(binary), compiled_in("llhttp", "node-llhttp", "MIT", "The HTTP parser")]
+        static = [
+            *swift_components(binary),
+            compiled_in("llhttp", "node-llhttp", "MIT", "The HTTP parser"),
+            compiled_in("qrcode-generator", "node-qrcode-generator", "MIT", "The web journey's QR codes"),
+        ]
     else:
         static = [compiled_in("dlib", "libdlib-dev", "BSL-1.0", "The face detector and landmark reader")]
     graph: dict[str, list[str]] = {}

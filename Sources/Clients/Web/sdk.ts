@@ -17,6 +17,8 @@ declare const STYLES_INTEGRITY: string;
 
 export interface InitOptions extends Partial<JourneyOptions> {
   sessionToken?: string | null;
+  /** A short link's `l`, which is redeemed for the first token. */
+  linkHandle?: string | null;
   transport?: Transport;
   /** 32 random bytes in base64, which an app keeps outside its web view. The draft needs them. */
   storageSecret?: string;
@@ -40,11 +42,12 @@ export function init(given: InitOptions = {}): void {
   const platform = { ...browser, ...given.device, transport, storage, isStorageKeyedByName: !storageSecret };
   const apiBase = new URL(given.apiBase ?? (servedFrom || "/kyc"), location.href).href.replace(/\/+$/, "");
   const options: JourneyOptions = { sessionProvider: async () => "", ...given, apiBase };
-  if (given.sessionToken || !given.sessionProvider) {
+  if (given.sessionToken || given.linkHandle || !given.sessionProvider) {
     options.sessionProvider = linkTokens(
       new Api(options, platform),
       given.sessionToken ?? undefined,
       given.sessionProvider,
+      given.linkHandle ?? undefined,
     );
     options.onEnded = savedToken.forget;
   }

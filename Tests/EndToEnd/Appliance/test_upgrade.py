@@ -47,6 +47,8 @@ def test_every_case_keeps_its_identity_files_checks_decisions_and_receipt(site):
             continue
         customer = site.customers[name]
         case = case_of(customer)
+        # The first release did not record where a picture came from.
+        assert all(file.pop("source") == "not_stated" for file in case["evidence"]), name
         assert {key: case[key] for key in LASTING} == {key: before["case"][key] for key in LASTING}, name
         kept = [each["checks"] for each in [case, *case["earlier_checks"]]]
         assert name == "restored" or before["case"]["checks"] in kept, name

@@ -15,7 +15,7 @@ from support.system import ROOT
 AUDIT = """
     const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
     // The sticky bar half covers a button that is scrolled under it, which axe then finds too small.
-    const bar = document.querySelector(".decide");
+    const bar = document.querySelector(".decide, .vk-actions");
     bar?.style.setProperty("position", "static");
     axe.run(".vk", {runOnly}).then(({violations}) => {
       bar?.style.removeProperty("position");
@@ -101,7 +101,10 @@ class Page:
     def press(self, key):
         label = self.texts.get(key, key)
         path = f'//*[self::button or self::a][normalize-space()="{label}" or @aria-label="{label}"]'
-        self.until(lambda: self.driver.find_elements(By.XPATH, path), key)[-1].click()
+        button = self.until(lambda: self.driver.find_elements(By.XPATH, path), key)[-1]
+        # WebDriver would not scroll to a button that lies under the sticky bar.
+        self.run("arguments[0].scrollIntoView({block: 'nearest'})", button)
+        button.click()
         return self
 
     def type(self, **values):

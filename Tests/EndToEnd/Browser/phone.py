@@ -1,4 +1,4 @@
-"""A customer's phone: Chromium at 360 by 740, with a camera."""
+"""A customer's phone: Chromium at 360 by 640, with a camera."""
 import base64
 from pathlib import Path
 
@@ -8,6 +8,12 @@ from support.tokens import lifetime
 SCENES = (Path(__file__).parent / "scenes.js").read_text()
 FORM = {"document_number": "04815260", "given_name": "Essai", "family_name": "Exemple"}
 BIRTH = {"day": "4", "month": "7", "year": "1991"}
+MAIN_BUTTON = """
+    const button = document.querySelector(".vk-actions .vk-primary, .vk-actions .vk-secondary");
+    if (!button) return true;
+    const {top, bottom, left, right} = button.getBoundingClientRect();
+    const isUncovered = button.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
+    return isUncovered && top >= 0 && bottom <= innerHeight;"""
 
 
 class Camera:
@@ -20,8 +26,8 @@ class Camera:
         )
 
     def point_at(self, scene, **changes):
-        """Counts from the next time that the camera is opened."""
-        frames = self.picture(scene, **changes) * 2
+        """A scene of scenes.js, or a JPEG. It counts from the next time that the camera is opened."""
+        frames = (scene if isinstance(scene, bytes) else self.picture(scene, **changes)) * 2
         if scene == "moving face":
             # At 30 frames a second, in a cycle that no pause of the journey is a multiple of.
             frames = b"".join(self.picture("face", turn=turn / 4) * 4 for turn in range(-4, 5))
@@ -40,8 +46,10 @@ class Phone(Page):
         # Tests share one browser, and an earlier one may have had the same port.
         everything = {"origin": self.origin, "storageTypes": "all"}
         self.driver.execute_cdp_cmd("Storage.clearDataForOrigin", everything)
-        self.resize(360, 740)
+        self.resize(360, 640)
         self.allow_camera("granted")
+        if self.camera.film:
+            self.camera.point_at("table")
         return self
 
     def allow_camera(self, setting):
@@ -70,12 +78,40 @@ class Phone(Page):
         self.shows("consent").find("[name=consent]").click()
         return self.press("consent.start")
 
-    def photograph(self, screen, then=None):
+    def shows(self, screen, picture=None):
+        super().shows(screen, picture)
+        assert self.run(MAIN_BUTTON), f"the main button of {screen} is not on the screen"
+        return self
+
+    def hold(self, scene, **changes):
+        """Puts a scene before the open camera, which the page reopens as when it comes back to the front."""
+        self.until(lambda: self.run("return document.querySelector('video')?.readyState >= 2"), "camera")
+        self.camera.point_at(scene, **changes)
+        self.run("""window.video = document.querySelector("video");
+            video.srcObject.getTracks().forEach((track) => track.stop());
+            setTimeout(() => document.dispatchEvent(new Event("visibilitychange")), 300);""")
+        return self
+
+    def photograph(self, screen, scene=None):
+        """Holds a document until the camera has taken it by itself."""
+        self.shows(screen).hold(scene or screen)
+        self.until(lambda: self.run("return !video.isConnected"), "automatic photo")
+        # Otherwise the next camera would open on the same document.
+        self.camera.point_at("table")
+        return self
+
+    def photograph_card(self):
+        return self.photograph("front").photograph("back").shows("identity")
+
+    def take_selfie(self, scene="face", then="moving face"):
         """`then` is the scene for the camera's next opening."""
-        self.reads("hint.good").shows(screen).press("camera.take").shows("confirm", f"{screen}-taken")
-        if then:
-            self.camera.point_at(then)
-        return self.press("photo.use")
+        self.shows("selfie").hold(scene).until(self.sees_face, "face")
+        self.camera.point_at(then)
+        return self.press("camera.take")
+
+    def sees_face(self):
+        return self.run("return video.srcObject.active && video.readyState >= 2") and (
+            self.texts["hint.good"] in self.text)
 
     def pose_slowly(self):
         self.press("liveness.slow").reads("hint.good").shows("poses", "poses-by-button")

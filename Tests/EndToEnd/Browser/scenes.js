@@ -44,12 +44,16 @@ function drawScene(scene, { turn = 0, filter = "none", glare = false }) {
   if (scene === "face") {
     box("#b9c6cf", 0, 0, 1280, 960);
     person(640, 430, 1.05);
+  } else if (scene === "table") {
+    box("#7b6350", 0, 0, 1280, 960);
   } else {
     box("#7b6350", 0, 0, 1280, 960);
+    // A passport's page is taller for its width than a card.
+    if (scene === "passport") pen.transform(1, 0, 0, 1.12, 0, -58);
     box("#d3dbd2", 130, 160, 1020, 635, 36);
     box("#4d7c8a", 130, 160, 1020, 120, [36, 36, 0, 0]);
     write("SPÉCIMEN · نموذج", 180, 240, 54, "#dde3dd");
-    if (scene === "front") {
+    if (scene !== "back") {
       box("#c9d4dc", 180, 330, 300, 400, 12);
       person(330, 528, 0.36);
       ["04815260", "EXEMPLE", "Essai", "04 / 07 / 1991"].forEach((line, row) =>
@@ -60,6 +64,7 @@ function drawScene(scene, { turn = 0, filter = "none", glare = false }) {
       for (let bar = 0; bar < 60; bar++) box("#27324a", 180 + bar * 15, 590, 3 + ((bar * 7) % 9), 140);
     }
   }
+  pen.resetTransform();
   if (glare) oval("#fff", 760, 470, 230, 170);
   pen.filter = filter;
   pen.drawImage(canvas, 0, 0);

@@ -18,7 +18,7 @@ def test_each_refusal_has_its_screen(new_phone, locale):
         phone.link.added = {header: value}
         phone.accept().reads(code).reads("support").shows(screen)
         phone.link.added = {}
-        phone.press("retry").shows("identity")
+        phone.press("retry").shows("front")
         phone.customer = phone.customer.site.customer()
         phone.token = phone.customer.token()
     ok(phone.customer.site.customer(sub=phone.customer.sub).open(), 201)

@@ -20,7 +20,6 @@ def test_a_case_sent_back_asks_only_for_its_steps(new_phone, locale):
             customer, "resubmit", steps=["identity", "document"], customer_reason="document_unreadable"
         )
     )
-    phone.camera.point_at("front")
     phone.open_link().reads(customer.session()["reason_text"]).shows("sent-back").press("continue")
     assert (
         phone.shows("identity", "identity-again").find("[name=family_name]").get_attribute("value")

@@ -9,6 +9,7 @@ import pytest
 from phone import BIRTH, FORM
 from runbook import Runbook
 from support import IDENTITY, ok, samples
+from support.client import connection_pool
 from support.customer import CHIP
 
 GUIDE = Runbook("integrator/integration.md")
@@ -31,7 +32,7 @@ def test_the_banks_link_opens_the_journey_and_is_renewed_for_a_day(new_phone, de
     link = bank["start_link"](phone.origin, application, *key, "en")
     assert 700 < len(link) < 900
     phone.driver.get(link)
-    phone.accept().shows("identity")
+    phone.accept().shows("front")
 
     claims = jwt.decode(link.partition("?t=")[2].partition("&")[0], options={"verify_signature": False})
     expired = demo.signer.sign({**claims, "exp": int(time.time()) - 100})
@@ -40,6 +41,16 @@ def test_the_banks_link_opens_the_journey_and_is_renewed_for_a_day(new_phone, de
     ok(demo.internet.with_token(body["token"]).get(f"/kyc/v1/sessions/{application['kyc_session_id']}"))
     for refused in (expired[:-5], demo.signer.sign({**claims, "link_until": int(time.time()) - 1})):
         assert bank["refresh"](f"Bearer {refused}", *key) == (401, {})
+
+
+def test_the_banks_short_link_opens_a_new_session(new_phone, demo):
+    bank, phone, core = {}, new_phone(), demo.caller("core")
+    exec(GUIDE.blocks("A short link", "python")[0], bank)
+    with connection_pool(demo.ca.cert, demo.callers["core"]) as pool:
+        pool.headers.update(core.headers)
+        phone.driver.get(bank["short_link"](pool, core.origin, phone.origin, phone.token))
+    phone.accept().shows("front").reload()
+    phone.shows("front")
 
 
 def test_the_banks_own_page(new_phone, demo):
@@ -102,15 +113,14 @@ class App:
 @pytest.mark.slow
 def test_an_apps_web_view_sends_nothing_itself(new_phone, demo):
     phone = new_phone()
-    phone.camera.point_at("front")
     app = App(phone, demo)
-    phone.accept().shows("identity", "identity-in-app").find("[value=passport]").click()
-    phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
+    phone.accept().press("type.passport").photograph("passport").shows("identity", "identity-in-app")
+    phone.type(**FORM, **BIRTH).press("continue")
     phone.shows("chip", "chip-in-app").press("chip.read").reads("selfie.title")
     phone.until(lambda: phone.customer.states()["nfc"] == "completed", "chip data")
 
     app.error = "E_PINNING_FAIL"
-    phone.photograph("selfie").shows("insecure")
+    phone.take_selfie().shows("insecure")
     app.error = None
     phone.press("retry").reads("liveness.title").press("leave").press("finish")
     [result] = phone.until(lambda: app.results("result"), "result")

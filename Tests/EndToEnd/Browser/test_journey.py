@@ -13,23 +13,24 @@ def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
     new_phone, folder, locale, direction, number
 ):
     phone = new_phone(locale=locale)
-    phone.camera.point_at("front")
     phone.open_link(query="&redirectUrl=/elsewhere&redirect_url=/elsewhere").shows("consent")
     assert phone.driver.current_url == f"{phone.origin}/kyc/start"
     assert phone.run("return [document.documentElement.lang, document.dir]") == [locale, direction]
     phone.reads(phone.customer.session()["consent"]["text"]).accept()
 
+    # With no network, the page still opens, and has kept the front of the card.
+    phone.shows("front").result("navigator.serviceWorker.ready.then(() => true)")
+    phone.until(lambda: phone.customer.states()["consent"] == "completed", "consent")
+    phone.network(False)
+    phone.photograph("front").shows("back")
+    phone.reload()
+    phone.reads("offline.banner").photograph("back")
+
     # A half-filled form outlives a reload.
     phone.shows("identity").type(**{**FORM, "document_number": number, "family_name": "Ben Saïd <b>"})
-    phone.result("navigator.serviceWorker.ready.then(() => true)")
     phone.reload()
     phone.shows("identity").type(**BIRTH, phone="20 123 456").press("continue")
-
-    # With no network, the page still opens, and has kept the front of the card.
-    phone.reads("hint.good").network(False)
-    phone.photograph("front", then="back").shows("back")
-    phone.reload()
-    phone.reads("offline.banner").photograph("back", then="face").shows("selfie", "selfie-offline")
+    phone.shows("selfie", "selfie-offline")
     stored = phone.stored()
     assert len(stored) > 50_000
     assert not [clear for clear in ("JFIF", "04815260", "Essai", phone.customer.id) if clear in stored]
@@ -39,7 +40,7 @@ def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
     phone.expire_token()
     phone.link.faults.append(Fault("cut", "PATCH", after=20_000))
     phone.network(True)
-    phone.photograph("selfie", then="moving face").shows("liveness")
+    phone.take_selfie().shows("liveness")
     if locale == "fr":
         phone.press("liveness.start").reads("Tournez la tête").shows("poses")
     else:
@@ -53,6 +54,7 @@ def test_an_account_is_opened_through_a_cut_a_reload_and_an_expiry(
     ]
     assert declared == ["04815260", "1991-07-04", "+21620123456", "Ben Saïd <b>"]
     assert [file["step"] for file in case["evidence"]] == ["document"] * 2 + ["selfie"] + ["liveness"] * 8
+    assert {file["source"] for file in case["evidence"]} == {"camera"}
     assert [each.status for each in phone.link.seen("POST /bank/token")] == [200]
     assert len(phone.customer.entries("upload.completed")) == 11
     assert phone.find("a.vk-primary").get_attribute("href") == f"{phone.origin}/bank/"
@@ -85,13 +87,10 @@ def test_the_demos_own_link_opens_the_journey(new_phone, demo):
     assert link.startswith(f"https://kyc.localhost:{demo.gateway_port}/")
     phone.origin = link.partition("/kyc/start")[0]
     phone.allow_camera("granted")
-    phone.camera.point_at("front")
     phone.driver.get(link + "&lang=fr")
     # The warning about the sandbox's CA, passed as the demo says to.
     phone.find("#details-button").click()
     phone.find("#proceed-link").click()
-    phone.reads("Banque X").accept().shows("identity").type(**FORM, **BIRTH).press("continue").reads(
-        "hint.good"
-    )
+    phone.reads("Banque X").accept().photograph_card().type(**FORM, **BIRTH).press("continue").shows("selfie")
     phone.driver.get(f"{phone.origin}/bank/")
     phone.press("Ouvrir un compte basique").reads("Étape 1 sur 4")

@@ -23,11 +23,11 @@ def at(phone, *done):
 @both
 def test_each_error_shows_at_its_field(new_phone, locale):
     phone = new_phone(locale=locale).open_link().press("consent.start").reads("consent.required")
-    phone.accept().shows("identity").type(
+    phone.accept().photograph_card().type(
         document_number="4815260", day="31", month="2", year="1991", phone="123"
     )
     phone.press("continue").shows("identity", "identity-errors")
-    assert phone.driver.switch_to.active_element.get_attribute("name") == "document_number"
+    assert phone.driver.switch_to.active_element.get_attribute("name") == "given_name"
     errors = {"document_number": "cin", "given_name": "required", "day": "date", "phone": "phone"}
     for name, error in errors.items():
         line = phone.find(f"[name={name}][aria-invalid=true]").get_attribute("aria-describedby")
@@ -39,10 +39,9 @@ def test_each_error_shows_at_its_field(new_phone, locale):
     phone.press("continue").reads("error.refused").find("[name=given_name][aria-invalid=true]")
 
 
-def test_the_keyboard_alone_reaches_the_camera_on_a_narrow_screen(new_phone):
+def test_the_keyboard_alone_reaches_the_selfie_on_a_narrow_screen(new_phone):
     phone = new_phone(locale="en")
     phone.resize(320, 568)
-    phone.camera.point_at("front")
     phone.open_link().shows("consent")
 
     def keys(*sequence):
@@ -50,12 +49,16 @@ def test_the_keyboard_alone_reaches_the_camera_on_a_narrow_screen(new_phone):
         ActionChains(phone.driver).send_keys(*sequence).perform()
 
     keys(Keys.TAB, Keys.SPACE, Keys.TAB, Keys.ENTER)
-    phone.shows("identity")
-    keys(Keys.TAB, *[Keys.TAB + value for value in {**FORM, **BIRTH}.values()], Keys.ENTER)
-    phone.reads("hint.good").shows("front")
-    keys(Keys.TAB, Keys.ENTER)
+    phone.shows("front")
+    keys(Keys.TAB, Keys.TAB, Keys.ENTER)
+    phone.shows("passport").reads("hint.corners")
+    keys(*[Keys.TAB] * 4, Keys.ENTER)
     phone.shows("confirm").driver.back()
-    phone.shows("front").driver.back()
+    phone.photograph("passport").shows("identity")
+    values = ["Essai", "Exemple", FORM["document_number"], *BIRTH.values()]
+    # The first stop is the offer to take the photo again.
+    keys(Keys.TAB, *[Keys.TAB + value for value in values], Keys.ENTER)
+    phone.shows("selfie").driver.back()
     assert phone.shows("identity").find("[name=given_name]").get_attribute("value") == "Essai"
 
 
@@ -66,8 +69,8 @@ def test_consent_is_to_the_text_on_the_screen(new_phone):
     Select(phone.find("header select")).select_by_value("ar")
     phone.speak("ar")
     assert not phone.reads("أوافق على").find("[name=consent]").is_selected()
-    phone.resize(360, 740)
-    phone.accept().shows("identity")
+    phone.resize(360, 640)
+    phone.accept().shows("front")
     assert ok(phone.customer.get_step("consent"))["locale"] == "ar"
 
 
@@ -81,7 +84,7 @@ def test_consent_is_to_the_text_on_the_screen(new_phone):
 )
 def test_a_poor_picture_gets_a_hint_and_can_still_be_sent(new_phone, flaw, changes, locale):
     phone = new_phone("COMPTE_BASIQUE", locale)
-    phone.camera.point_at("front", **changes)
+    phone.camera.point_at("passport", **changes)
     at(phone, "identity").reads(f"hint.{flaw}").shows("passport", f"hint-{flaw}").press("camera.take")
     phone.shows("confirm", f"taken-{flaw}").reads(f"hint.{flaw}").press("photo.use").shows(
         "review", "review-short"
@@ -92,17 +95,16 @@ def test_a_poor_picture_gets_a_hint_and_can_still_be_sent(new_phone, flaw, chang
 @both
 def test_a_refused_camera_is_explained(new_phone, locale):
     phone = new_phone(locale=locale)
-    phone.camera.point_at("front")
     phone.allow_camera("denied")
     at(phone, "identity").shows("camera-refused")
     assert wait_for(lambda: phone.events("step.error"), "the event")[0]["error_code"] == "E_PERM_CAMERA"
     phone.press("refused.without").reads("camera.absent").shows("passport", "no-camera").driver.refresh()
     phone.shows("camera-refused").allow_camera("granted")
-    phone.press("retry").reads("hint.good")
+    phone.press("retry").reads("hint.corners")
 
 
-def test_with_no_camera_files_do_for_every_step(no_camera, new_phone, folder):
-    steps = ["consent", "identity", "document", "selfie", "liveness", "proof_of_address"]
+def test_with_no_camera_files_do_for_documents(no_camera, new_phone, folder):
+    steps = ["consent", "identity", "document", "proof_of_address"]
     phone = new_phone("ALL", settings={"products": {"ALL": {"steps": steps}}}, camera=no_camera)
     at(phone, "identity").reads("camera.absent")
 
@@ -113,19 +115,18 @@ def test_with_no_camera_files_do_for_every_step(no_camera, new_phone, folder):
     give("film.jpg", samples.iso_media(b"mp42")).reads("file.type").shows("passport", "wrong-file")
     give("empty.jpg", b"").reads("file.unreadable")
     give("id.jpg", samples.iso_media(b"heic", b"mif1")).reads("photo.unseen").shows("confirm", "file-ready")
-    phone.press("continue").shows("selfie", "selfie-file").reads("camera.absent")
-    give("me.pdf", samples.PDF).reads("file.picture")
-    give("me.png", samples.png(3_000_000)).press("photo.use").press("liveness.start").reads("camera.file")
-    for number in range(1, 9):
-        phone.reads(f"Photo {number} sur 8")
-        give("pose.jpg", phone.camera.picture("face", turn=number % 2))
-    phone.shows("address").reads("camera.absent")
+    phone.press("continue").shows("address").reads("camera.absent")
+    give("bill.png", samples.png(3_000_000)).press("photo.use").shows("review")
+    phone.until(lambda: phone.customer.states()["proof_of_address"] == "completed", "the bill")
+    assert phone.customer.entries("upload.completed")[-1]["data"]["size"] < 100_000
+    phone.press(f"{phone.texts['review.edit']}, {phone.texts['step.proof_of_address']}")
+    phone.reads("camera.absent")
     give("bill.pdf", samples.PDF).press("continue").press("review.submit").shows(
         "submitted", "submitted-plain"
     )
     files = phone.case()["evidence"]
-    assert [file["media_type"] for file in files] == ["image/heic"] + ["image/jpeg"] * 9 + ["application/pdf"]
-    assert files[1]["size"] < 100_000
+    assert [file["media_type"] for file in files] == ["image/heic", "application/pdf"]
+    assert {file["source"] for file in files} == {"file"}
 
 
 def test_photos_as_phones_save_them_are_taken(new_phone):
@@ -151,7 +152,6 @@ def test_liveness_starts_again_after_an_interruption_or_no_movement(new_phone, l
 @both
 def test_a_submission_waits_for_its_uploads(new_phone, locale):
     phone = new_phone("COMPTE_BASIQUE", locale)
-    phone.camera.point_at("front")
     phone.link.faults += [Fault("cut", "PATCH", after=20_000), Fault("drop", "PATCH", times=1000)]
     at(phone, "identity").photograph("passport").reads("state.waiting").shows("review", "review-offline")
     phone.press("review.submit").shows("sending").link.faults.clear()
@@ -162,10 +162,10 @@ def test_a_submission_waits_for_its_uploads(new_phone, locale):
 @both
 def test_with_no_refresh_url_the_banks_link_resumes(new_phone, locale):
     phone = new_phone(locale=locale, settings={"web": {"resume_url": "banquex://kyc/{session}"}})
-    at(phone).shows("identity", "identity-plain").expire_token()
+    at(phone, "document").shows("identity", "identity-plain").expire_token()
     phone.type(**FORM, **BIRTH).press("continue").shows("later")
     assert phone.find("a.vk-primary").get_attribute("href") == f"banquex://kyc/{phone.customer.id}"
-    phone.open_link(phone.customer.token(jti="next")).shows("front", "front-plain")
+    phone.open_link(phone.customer.token(jti="next")).shows("selfie", "selfie-plain")
     wait_for(lambda: phone.customer.states()["identity"] == "completed", "the identity")
 
 
@@ -178,8 +178,9 @@ def test_bad_links_and_leaving(new_phone, locale):
     phone.open_link(phone.token[:-9]).shows("invalid")
     phone.open_link(phone.customer.token(sub="user:other")).shows("stranger")
     phone.open_link(phone.customer.token(**lifetime(-900_000, -899_000))).shows("later", "later-demo")
-    phone.open_link().accept().shows("identity").press("leave").shows("leave").press("leave.cancel")
+    phone.open_link().accept().shows("front").press("leave").shows("leave").press("leave.cancel")
     phone.shows("cancel").press("leave.cancel").shows("cancelled")
+    assert len(phone.stored()) < 200
     assert phone.customer.session()["status"] == "cancelled"
 
 
@@ -218,9 +219,9 @@ def test_a_flaw_that_the_appliance_finds_brings_an_offer_to_retake(new_phone, pi
     phone = new_phone("FACE", locale, settings={**pictures, "products": {"FACE": {"steps": steps}}})
     phone.camera.point_at("back")
     at(phone, "identity", "document").reads("flaw.no_portrait").shows("flawed", "flawed-document")
-    phone.press("flaw.keep").reads("hint.good").press("camera.take").press("photo.use")
+    phone.press("flaw.keep").reads("hint.good").press("camera.take")
     phone.reads("flaw.no_face").shows("flawed", "flawed-selfie")
     first = ok(phone.customer.get_step("selfie"))
-    phone.press("flaw.retake").reads("hint.good").press("camera.take").press("photo.use")
+    phone.press("flaw.retake").reads("hint.good").press("camera.take")
     phone.reads("flaw.no_face").press("flaw.keep").shows("liveness").reload()
     assert ok(phone.shows("liveness").customer.get_step("selfie")) != first

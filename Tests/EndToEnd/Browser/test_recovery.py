@@ -167,7 +167,7 @@ def test_a_token_refused_after_it_worked_wipes_the_phone(new_phone):
 
 
 def test_the_newest_tab_has_the_draft(new_phone):
-    phone = at(new_phone("COMPTE_BASIQUE")).shows("identity").type(**FORM)
+    phone = at(new_phone("COMPTE_BASIQUE"), "document").shows("identity").type(**FORM)
     driver, older = phone.driver, phone.driver.current_window_handle
     phone.run("window.form = document.querySelector('[name=given_name]')")
     driver.switch_to.new_window("tab")
@@ -192,6 +192,5 @@ def test_with_no_token_the_page_asks_for_the_banks_link(new_phone):
 @pytest.mark.slow
 def test_the_identity_is_asked_for_until_it_comes(new_phone):
     phone = new_phone("COMPTE_BASIQUE")
-    phone.camera.point_at("front")
     phone.link.faults.append(Fault("error_page", "GET steps/identity", times=3))
     at(phone, "identity").reads("offline.banner").shows("passport")

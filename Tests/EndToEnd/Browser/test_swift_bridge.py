@@ -76,10 +76,9 @@ class App:
 
 def test_the_whole_journey_goes_over_the_pinned_transport(sdk, new_phone, identity):
     app = App(sdk, phone := new_phone(), identity)
-    phone.camera.point_at("front")
-    app.present().accept().shows("identity").find("[value=passport]").click()
-    phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
-    phone.shows("chip").press("chip.read").photograph("selfie", then="moving face").pose_to_the_review()
+    app.present().accept().press("type.passport").photograph("passport").shows("identity")
+    phone.type(**FORM, **BIRTH).press("continue")
+    phone.shows("chip").press("chip.read").take_selfie().pose_to_the_review()
     phone.reads("review.title").press("review.submit").press("finish")
     assert phone.until(lambda: app.results, "result") == [
         {"type": "submitted", "sessionId": phone.customer.id}
@@ -92,8 +91,8 @@ def test_the_whole_journey_goes_over_the_pinned_transport(sdk, new_phone, identi
 
 def test_the_journey_opens_with_no_network_and_stops_at_a_wrong_key(sdk, new_phone, identity, demo):
     app = App(sdk, phone := new_phone(locale="ar"), identity)
-    app.present().accept().shows("identity")
-    phone.until(lambda: phone.customer.states()["consent"] == "completed", "consent")
+    app.present().accept().photograph_card()
+    phone.until(lambda: phone.customer.states()["document"] == "completed", "the document")
     phone.network(False)
     app.present().shows("identity")
     paste = "return arguments[0].dispatchEvent(new Event('paste', {bubbles: true, cancelable: true}))"

@@ -14,18 +14,18 @@ NAME = "Banque </script> de l’Été"
 def test_an_account_is_opened_with_every_request_on_the_pinned_transport(app, folder):
     customer = app.phone.customer
     tokens = [app.phone.token, customer.token(jti="next")]
-    app.phone.camera.point_at("front")
     phone = app.configure(tokens=tokens, chip_reader=True, chip=CHIP, theme={"name": NAME}).present().load()
-    phone.reads(NAME).accept().shows("identity", "identity-in-android").find("[value=passport]").click()
+    phone.reads(NAME).accept().press("type.passport")
+    phone.link.faults.append(Fault("cut", "PATCH", after=5_000))
+    phone.photograph("passport").shows("identity", "identity-in-android")
     paste = "return arguments[0].dispatchEvent(new Event('paste', {bubbles: true, cancelable: true}))"
     assert not phone.run(paste, phone.find("[name=document_number]"))
     assert phone.run(paste, phone.find("[name=given_name]"))
 
     phone.expire_token()
-    phone.link.faults.append(Fault("cut", "PATCH", after=5_000))
-    phone.type(**FORM, **BIRTH).press("continue").photograph("passport", then="face")
+    phone.type(**FORM, **BIRTH).press("continue")
     phone.shows("chip").press("chip.read").reads("selfie.title")
-    phone.photograph("selfie", then="moving face").shows("liveness").pose_to_the_review()
+    phone.take_selfie().shows("liveness").pose_to_the_review()
     phone.shows("review").press("review.submit").press("receipt.download")
 
     [receipt] = phone.until(lambda: app.asked_of_phone, "receipt")
@@ -48,7 +48,7 @@ def test_a_wrong_pin_shows_no_page_at_first_and_its_own_screen_later(app, identi
     assert link.bytes_read == 0
 
     link.show(identities["bank"])
-    app.present().load().accept().shows("identity").press("leave").press("finish")
+    app.present().load().accept().shows("front").press("leave").press("finish")
     app.ends_with(type="cancelled", isResumable=True)
 
     app.phone.driver.get("about:blank")
@@ -60,10 +60,10 @@ def test_a_wrong_pin_shows_no_page_at_first_and_its_own_screen_later(app, identi
 
 def test_with_no_network_the_journey_opens_on_its_draft(app):
     phone = app.configure().present().load()
-    phone.accept().shows("identity").press("leave").press("finish")
+    phone.accept().shows("front").press("leave").press("finish")
     app.ends_with(type="cancelled", isResumable=True)
     phone.network(False)
-    app.present().load().shows("identity").reads("offline.banner")
+    app.present().load().shows("front").reads("offline.banner")
 
 
 def test_back_gives_what_the_last_screen_shows_until_the_journey_starts_again(app):
@@ -89,14 +89,14 @@ def test_the_draft_opens_only_with_the_installations_secret(app):
     def secret():
         return base64.b64decode(re.search(r'"storageSecret":("[^"]+")', app.page)[1].replace("\\", ""))
 
-    phone = app.configure().present().load().accept().shows("identity")
+    phone = app.configure().present().load().accept().shows("front")
     app.leave_by_back().ends_with(type="cancelled")
     first = secret()
     assert len(first) == 32
     assert not [file for file in app.storage.rglob("*") if file.is_file() and first in file.read_bytes()]
 
     phone.network(False)
-    app.restart().configure().present().load().shows("identity")
+    app.restart().configure().present().load().shows("front")
     app.leave_by_back().ends_with(type="cancelled")
     # As on another phone, which a backup has given the web view's storage.
     [kept] = app.storage.glob("page-*/secret")

@@ -18,7 +18,9 @@ public class Onboarding internal constructor(
 
     /**
      * Returns once the step is stored on the phone. Each of [files] becomes an upload that the body names
-     * under its key, such as `front`. [frames] are those of a liveness check, in order.
+     * under its key, such as `front`. [frames] are those of a liveness check, in order. The body's `sources`
+     * says for each key, and for `frames`, whether it came from the `camera` or a `file`: liveness passes
+     * only for the camera.
      */
     public suspend fun record(
         step: String,

@@ -33,7 +33,11 @@ export interface Onboarding {
   stateOf(step: StepName): StepState;
   /** Calls `listener` when any of the above may have changed, and gives the function that stops it. */
   subscribe(listener: () => void): () => void;
-  /** Resolves once the step is stored on the phone. Each of `files` becomes an upload that the body names. */
+  /**
+   * Resolves once the step is stored on the phone. Each of `files` becomes an upload that the body names.
+   * The body's `sources` says for each whether it came from the `camera` or a `file`: liveness passes only
+   * for the camera.
+   */
   record(step: StepName, body: Fields, files?: Files): Promise<void>;
   /** What was recorded for a step, with no network if the phone holds it. */
   read(step: StepName): Promise<Fields | undefined>;

@@ -47,7 +47,8 @@ public struct KycOnboarding: Sendable {
   }
 
   /// Returns once the step is safe on the phone. Each of `files` becomes an upload that the body names under
-  /// its key; `frames` are the liveness step's.
+  /// its key; `frames` are the liveness step's. The body's `sources` says for each key, and for `frames`,
+  /// whether it came from the `camera` or a `file`: liveness passes only for the camera.
   public func record(
     _ step: KycStep, _ body: [String: KycValue] = [:], files: [String: Data] = [:], frames: [Data] = []
   ) async throws {

@@ -1,4 +1,4 @@
-import type { Api, BankConfig, Options } from "../core";
+import { type Api, type BankConfig, KycError, type Options } from "../core";
 import { parseObject } from "../core/text";
 import { transport } from "./transport";
 
@@ -22,17 +22,42 @@ export function storedValue(area: "sessionStorage" | "localStorage", name: strin
 }
 
 export const savedToken = storedValue("sessionStorage", "token");
+const savedHandle = storedValue("sessionStorage", "link");
+const savedKey = storedValue("sessionStorage", "link-key");
+
+/**
+ * Spends a short link. Its idempotency key is kept until the answer has come, so that a lost reply or a reload does
+ * not cost the customer her link.
+ */
+async function redeem(api: Api, handle: string): Promise<string> {
+  const key = savedKey.get() ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  savedKey.set(key);
+  const call = { isPublic: true, json: { handle }, headers: { "Idempotency-Key": key } };
+  try {
+    const attempt = () => api.json<{ token: string }>("POST", "v1/links/redemption", call);
+    return (await api.retrying("sessions", attempt)).token;
+  } catch (error) {
+    if (!(error instanceof KycError && error.isAboutContent)) throw error;
+    throw new KycError("E_LINK_UNUSABLE", "The link is unknown, spent or expired.");
+  } finally {
+    savedHandle.forget();
+    savedKey.forget();
+  }
+}
 
 /**
  * A `sessionProvider` that gives the link's token, or the tab's after a reload, and then asks `renew`. Without
  * `renew` it asks the bank's refresh URL, if there is one. An empty token means that the bank will give no other.
+ * With no `first`, a short link is redeemed for it.
  */
 export function linkTokens(
   api: Api,
   first: string | undefined,
   renew?: () => Promise<string>,
+  linkHandle?: string,
 ): Options["sessionProvider"] {
   let token = first || savedToken.get();
+  let handle = first ? undefined : linkHandle || savedHandle.get();
 
   async function refresh(): Promise<string> {
     const path = (await api.json<BankConfig>("GET", "v1/config", { isPublic: true })).web?.refresh_url;
@@ -45,6 +70,8 @@ export function linkTokens(
   }
 
   return async (expired) => {
+    if (handle) token = await redeem(api, handle);
+    handle = undefined;
     const next = token && token !== expired ? token : await (renew ?? refresh)();
     if (next) savedToken.set((token = next));
     return next ?? "";

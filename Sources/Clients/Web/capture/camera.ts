@@ -1,4 +1,5 @@
-// Taking pictures. `Camera` runs the live stream, pictures.ts scales and encodes, and quality.ts gives hints.
+// Taking pictures. `Camera` runs the live stream, pictures.ts scales and encodes, and quality.ts and framing.ts
+// give hints.
 import { h } from "../ui/dom";
 import { draw } from "./pictures";
 import type { Subject } from "./quality";
@@ -37,9 +38,9 @@ export class Camera {
     return track?.readyState === "live" && !track.muted && this.video.readyState >= 2;
   }
 
-  /** Takes a still. It is never mirrored, unlike the preview of a face. `zoom` crops to the middle. */
-  frame(longest: number, zoom = 1): HTMLCanvasElement {
-    return draw(this.video, longest, shapes[this.subject], zoom);
+  /** Takes a still. It is never mirrored, unlike the preview of a face. */
+  frame(longest: number): HTMLCanvasElement {
+    return draw(this.video, longest, shapes[this.subject]);
   }
 
   stop(): void {

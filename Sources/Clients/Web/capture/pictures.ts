@@ -29,13 +29,23 @@ export function draw(source: Source, longest: number, shape?: number, zoom = 1):
   return canvas;
 }
 
-export function sample(source: HTMLCanvasElement): Sample {
+/** The pixels of `source`, scaled to this width. Smoothing takes the grain out of a table or a cloth. */
+export function pixels(
+  source: HTMLCanvasElement,
+  width: number,
+  smoothing: ImageSmoothingQuality = "low",
+): ImageData {
   const canvas = document.createElement("canvas");
-  canvas.width = sampleWidth;
-  canvas.height = Math.ceil((sampleWidth * source.height) / source.width);
+  canvas.width = width;
+  canvas.height = Math.ceil((width * source.height) / source.width);
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.imageSmoothingQuality = smoothing;
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
-  const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+  return context.getImageData(0, 0, canvas.width, canvas.height);
+}
+
+export function sample(source: HTMLCanvasElement): Sample {
+  const { data } = pixels(source, sampleWidth);
   const levels = new Uint8Array(data.length / 4);
   for (let index = 0; index < levels.length; index++) {
     levels[index] =
@@ -74,7 +84,6 @@ async function decode(file: Blob, longest: number): Promise<HTMLCanvasElement | 
 }
 
 export interface FileRules {
-  takesPdf: boolean;
   longest: number;
   maximumBytes: number;
 }
@@ -88,7 +97,7 @@ export async function readFile(
   let bytes = new Uint8Array(await file.arrayBuffer().catch(() => new ArrayBuffer(0)));
   if (bytes.length === 0) return "unreadable";
   const kind = kindOf(bytes);
-  if (!kind || (kind === "pdf" && !rules.takesPdf)) return "type";
+  if (!kind) return "type";
   const canvas = kind === "pdf" ? undefined : await decode(file, rules.longest);
   if (!canvas && kind === "picture") return "unreadable";
   if (canvas && bytes.length > Math.min(rules.longest ** 2 / 5, rules.maximumBytes))

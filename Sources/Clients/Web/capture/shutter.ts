@@ -1,4 +1,4 @@
-// Tells a customer whose head is turned that the frame was taken: by a buzz, or on an iPhone by a beep.
+// Tells a customer that a photo was taken with no tap of hers: by a buzz, or on an iPhone by a beep.
 let audio: AudioContext | undefined;
 
 export const shutter = {
@@ -9,6 +9,11 @@ export const shutter = {
   },
 
   signal(): void {
+    // After a reload there may have been no tap yet, and a browser then complains of a buzz.
+    if (
+      (navigator as { userActivation?: { hasBeenActive: boolean } }).userActivation?.hasBeenActive === false
+    )
+      return;
     if (!audio) return void navigator.vibrate?.(60);
     const tone = new OscillatorNode(audio, { frequency: 880 });
     tone.connect(new GainNode(audio, { gain: 0.1 })).connect(audio.destination);

@@ -15,6 +15,9 @@ export interface Job {
 /** By field: one file, or a list for `frames`. */
 export type Files = Record<string, Uint8Array | Uint8Array[]>;
 
+/** By field: the id of an upload that was already begun with that file. */
+export type Uploads = Record<string, string | undefined>;
+
 export type StepState = "pending" | "queued" | "completed" | "skipped";
 
 /** All that the phone keeps of one session, so that it survives a lost network or a dead battery. */
@@ -82,14 +85,14 @@ export class Draft {
    * Queues a step. It replaces any queued job for the same step, or for a step that this one resets. If
    * storing fails, the outbox is left as it was.
    */
-  async enqueue(step: StepName, body: Fields, files: Files): Promise<void> {
+  async enqueue(step: StepName, body: Fields, files: Files, uploads: Uploads = {}): Promise<void> {
     const job: Job = { step, body, files: [], resets: this.outdatedBy(step, body) };
     try {
       for (const [field, content] of Object.entries(files)) {
         for (const bytes of Array.isArray(content) ? content : [content]) {
           const key = randomId(this.clock);
           await this.keep(key, bytes);
-          job.files.push({ field, key, size: bytes.length, sent: 0 });
+          job.files.push({ field, key, size: bytes.length, sent: 0, upload: uploads[field] });
         }
       }
       await this.deleteFilesOf(await this.addToOutbox(job));

@@ -62,6 +62,26 @@ export interface Challenge {
   actions?: ("left" | "right")[];
 }
 
+/** Where a picture came from. A step's body gives it for each field, under `sources`. */
+export type Source = "camera" | "file";
+
+export type Expected = "cin_front" | "cin_back" | "passport";
+
+/** What the appliance made of one picture of a document. */
+export interface Reading {
+  /** False if no picture worker could look. */
+  analysed: boolean;
+  warnings: string[];
+  /** Those fields of the identity step that were read for sure. */
+  identity: Fields;
+}
+
+export interface ShortLink {
+  path: string;
+  /** In seconds. */
+  expires_in: number;
+}
+
 export interface Receipt {
   entry: string;
   proof: string;

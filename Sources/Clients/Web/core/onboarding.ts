@@ -1,11 +1,24 @@
 import type { Api } from "./api";
 import { Sender, isDraft } from "./sender";
-import type { Draft, Files } from "./draft";
+import type { Draft, Files, Uploads } from "./draft";
 import { KycError } from "./errors";
 import { type Events, tell } from "./events";
-import type { BankConfig, Challenge, Fields, KycResult, Options, Receipt, Session, StepName } from "./model";
+import type {
+  BankConfig,
+  Challenge,
+  Expected,
+  Fields,
+  KycResult,
+  Options,
+  Reading,
+  Receipt,
+  Session,
+  ShortLink,
+  StepName,
+} from "./model";
 import { type Platform, randomId } from "./platform";
 import { Reporter } from "./reporter";
+import { type QueuedFile, upload } from "./uploads";
 
 /** One session, with no interface. A step is stored on the phone first, and sent when the network allows. */
 export class Onboarding {
@@ -83,8 +96,11 @@ export class Onboarding {
     return this.sync();
   }
 
-  /** Resolves once the step is safe on the phone. Each of `files` becomes an upload that the body names. */
-  async record(step: StepName, body: Fields, files: Files = {}): Promise<void> {
+  /**
+   * Resolves once the step is safe on the phone. Each of `files` becomes an upload that the body names.
+   * The body's `sources` says for each whether it came from the `camera` or a `file`.
+   */
+  async record(step: StepName, body: Fields, files: Files = {}, uploads: Uploads = {}): Promise<void> {
     this.requireDraft();
     const limit = this.config.limits.upload_bytes;
     for (const [field, content] of Object.entries(files)) {
@@ -94,7 +110,7 @@ export class Onboarding {
           throw new KycError("E_TOO_LARGE", `A file may have at most ${Math.floor(limit / 1024)} KiB.`);
       }
     }
-    await this.draft.enqueue(step, body, files);
+    await this.draft.enqueue(step, body, files, uploads);
     this.requireDraft();
     this.refusals.delete(step);
     this.report.completed(step);
@@ -129,6 +145,46 @@ export class Onboarding {
       await draft.save();
     }
     return draft.answers[step];
+  }
+
+  /** What the appliance reads on a finished upload. It is only a help, so any failure gives undefined. */
+  reading(upload: string, expected: Expected): Promise<Reading | undefined> {
+    const path = `${this.path}/readings/${upload}?expect=${expected}`;
+    return this.api.json<Reading>("GET", path).catch(() => undefined);
+  }
+
+  /** Uploads a picture before its step is recorded, to have it read. Give `file.upload` to `record` afterwards. */
+  sendForReading(bytes: Uint8Array, expected: Expected) {
+    const file: QueuedFile = { field: "", key: randomId(this.platform.clock), size: bytes.length, sent: 0 };
+    let isWanted = true;
+    const listener = {
+      isWanted: () => isWanted,
+      created: async () => undefined,
+      progressed: () => this.changed(),
+    };
+    const read = async () => {
+      // The appliance takes no file before it has the consent.
+      await this.sync();
+      await upload(this.api, file, bytes, listener);
+      return isWanted && file.upload ? this.reading(file.upload, expected) : undefined;
+    };
+    return { file, reading: read().catch(() => undefined), stop: () => void (isWanted = false) };
+  }
+
+  /** A single-use link by which another device goes on with this session. What waits is sent first. */
+  async shortLink(): Promise<ShortLink> {
+    await this.sync();
+    return this.api.retrying("sessions", () => this.api.json<ShortLink>("POST", "v1/links"));
+  }
+
+  /** Reads the session again, to learn what another device has done. */
+  async refresh(): Promise<void> {
+    await this.sync();
+    const before = this.session;
+    const session = await this.api.retrying("sessions", () => this.api.json<Session>("GET", this.path));
+    // A step's reply that came meanwhile is the newer.
+    if (this.session === before) this.draft.session = session;
+    this.changed();
   }
 
   /** Needs the network. What waits is sent first, or the challenge could expire behind it. */

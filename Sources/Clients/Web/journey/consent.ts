@@ -46,9 +46,7 @@ export const consent: Screen = (journey) => {
       flow.refusals.has("consent") && notice("warning", t("consent.changed")),
       iconList(needs),
       h("section", "vk-panel", h("h2", {}, t("consent.title")), text),
-      h("label", "vk-choice", box, t("consent.accept")),
-      error,
     ],
-    actions: button(t("consent.start"), accept),
+    actions: [h("label", "vk-choice", box, t("consent.accept")), error, button(t("consent.start"), accept)],
   };
 };

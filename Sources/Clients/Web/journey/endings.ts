@@ -146,6 +146,7 @@ export function ending(result: KycResult): Screen {
 const problems = {
   E_SESSION_EXPIRED: "later",
   E_AUTH_INVALID: "invalid",
+  E_LINK_UNUSABLE: "spent",
   E_USER_MISMATCH: "stranger",
   E_SDK_OUTDATED: "outdated",
   E_PINNING_FAIL: "insecure",
@@ -159,7 +160,7 @@ export function problem(error: KycError, sessionId = ""): Screen {
   const known = problems[error.code as keyof typeof problems] ?? "failed";
   // With no token nothing has timed out, and the bank's resume link would start a new application.
   const name = known === "later" && !sessionId ? "unlinked" : known;
-  const isFault = !["later", "unlinked", "elsewhere"].includes(name);
+  const isFault = !["later", "unlinked", "spent", "elsewhere"].includes(name);
   return (journey) => {
     const { t, brand, options } = journey;
     const resumeUrl = brand.config?.web?.resume_url?.replace("{session}", sessionId);

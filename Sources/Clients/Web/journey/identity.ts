@@ -2,13 +2,24 @@ import { button, type Child, h, setText } from "../ui/dom";
 import { notice } from "../ui/icons";
 import { displayName } from "../ui/language";
 import { countries, documentTypes, numberError, readIdentity, type Typed, typedFrom } from "./identity-rules";
-import type { Screen } from "./screen";
+import { fieldsRead, prefill, readRecorded } from "./prefill";
+import type { Journey, Screen } from "./screen";
 import type { TextKey } from "./texts";
 
 export const identity: Screen = (journey) => {
   const { flow, t, brand } = journey;
   const { draft } = flow;
-  const typed = (draft.notes.identity as Typed | undefined) ?? typedFrom(draft.answers.identity);
+  const followsPhoto = !draft.answers.identity && ["queued", "completed"].includes(draft.state("document"));
+  const read = followsPhoto ? fieldsRead(flow) : undefined;
+  const wasRead = !!(read?.document_number || read?.birth_date);
+  // The type was chosen at the camera, and changing it here would leave the photos of another document.
+  const fixedType = followsPhoto ? (draft.notes.photographedType as string | undefined) : undefined;
+  const typed: Typed = {
+    ...typedFrom(draft.answers.identity),
+    ...(draft.notes.identity as Typed | undefined),
+  };
+  typed.document_type = fixedType ?? typed.document_type;
+  if (followsPhoto && !read) fillInLater(journey);
   const minimumAge = flow.config.minimum_age ?? 0;
   const slots = new Map<string, { message: HTMLElement; controls: HTMLElement[] }>();
 
@@ -63,13 +74,17 @@ export const identity: Screen = (journey) => {
     named.map(({ code, name }) => h("option", { value: code, selected: code === typed.nationality }, name)),
   );
   const arabic = { lang: "ar", dir: "rtl", autocomplete: "off" };
+  const arabicNames = h("div", "vk-row", text("given_name_ar", arabic), text("family_name_ar", arabic));
+  const birthPlace = text("birth_place");
+  // What was read is shown, to be confirmed. Otherwise these fields are among the optional ones.
+  const hasArabicNames = !!(read?.given_name_ar || read?.family_name_ar);
+  const nameAttributes = { spellcheck: "false", autocapitalize: "words", required: true };
   const more = h(
     "details",
     {},
     h("summary", {}, t("identity.more")),
-    text("given_name_ar", arabic),
-    text("family_name_ar", arabic),
-    text("birth_place"),
+    !hasArabicNames && arabicNames,
+    !read?.birth_place && birthPlace,
     text("profession", { autocomplete: "organization-title" }),
     text("source_of_funds"),
     choices("pep", ["no", "yes"], "vk-row"),
@@ -77,10 +92,17 @@ export const identity: Screen = (journey) => {
   const form = h(
     "form",
     { novalidate: true },
-    choices("document_type", documentTypes, "vk-stack"),
+    fixedType
+      ? h("input", { type: "hidden", name: "document_type", value: fixedType })
+      : choices("document_type", documentTypes, "vk-stack"),
+    h(
+      "div",
+      "vk-row",
+      text("given_name", { ...nameAttributes, autocomplete: "given-name" }),
+      text("family_name", { ...nameAttributes, autocomplete: "family-name" }),
+    ),
+    hasArabicNames && arabicNames,
     field("document_number", number),
-    text("given_name", { autocomplete: "given-name", spellcheck: "false", required: true }),
-    text("family_name", { autocomplete: "family-name", spellcheck: "false", required: true }),
     group(
       "birth_date",
       h(
@@ -90,6 +112,7 @@ export const identity: Screen = (journey) => {
       ),
       errorLine("birth_date", ...dateParts.map(({ control }) => control)),
     ),
+    !!read?.birth_place && birthPlace,
     field("nationality", nationality),
     h("h2", {}, t("identity.contact")),
     text("phone", { type: "tel", autocomplete: "tel", dir: "ltr" }),
@@ -148,6 +171,7 @@ export const identity: Screen = (journey) => {
     showErrors(errors);
     if (Object.keys(errors).length > 0) return;
     delete draft.notes.identity;
+    delete draft.notes.read;
     await flow.record("identity", body);
     await journey.advanceOnceSent();
   });
@@ -171,9 +195,34 @@ export const identity: Screen = (journey) => {
     name: "identity",
     step: "identity",
     title: t("identity.title"),
-    lead: t("identity.lead"),
+    lead: t(!wasRead ? "identity.lead" : read?.given_name ? "identity.confirm" : "identity.latin"),
     back: journey.backFrom("identity"),
-    body: [refusal && notice("danger", t("identity.refused")), form],
+    body: [
+      refusal && notice("danger", t("identity.refused")),
+      read && !wasRead && unreadNotice(journey),
+      form,
+    ],
     actions: next,
   };
 };
+
+function unreadNotice(journey: Journey): Child {
+  const retake = button(journey.t("flaw.retake"), () => journey.revisit("document"), "link");
+  return notice("info", journey.t("identity.unread"), retake);
+}
+
+/** The form is drawn again with a reading that comes late, unless the customer has begun to fill it in. */
+function fillInLater(journey: Journey): void {
+  const { flow } = journey;
+  const isShown = journey.whileShown();
+  const isUntouched = () =>
+    Object.keys(flow.draft.notes.identity ?? {}).length === 0 && !document.activeElement?.closest(".vk form");
+  readRecorded(flow).then(
+    ([front, back]) => {
+      if (!front || !isShown() || !isUntouched()) return;
+      prefill(flow, front, back);
+      journey.show(identity);
+    },
+    () => undefined,
+  );
+}

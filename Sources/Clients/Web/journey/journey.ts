@@ -18,6 +18,7 @@ import { ending, leaving, offline, problem, sentBack, waiting } from "./endings"
 import { offerToRetake } from "./flaws";
 import { identity } from "./identity";
 import { liveness } from "./liveness";
+import { nextStep, stepsInOrder } from "./order";
 import { photos } from "./photos";
 import { review } from "./review";
 import type { Journey, JourneyOptions, Outcome, Screen } from "./screen";
@@ -42,6 +43,7 @@ export class JourneyController implements Journey {
   private view?: View;
   private cleanups: (() => void)[] = [];
   private wantedLocale: string;
+  private isEnding = false;
   private isOver = false;
   private isClosed = false;
 
@@ -67,7 +69,7 @@ export class JourneyController implements Journey {
 
   async start(): Promise<void> {
     this.close();
-    this.isOver = this.isClosed = false;
+    this.isOver = this.isEnding = this.isClosed = false;
     tell(this.options.onOutcome, null);
     await this.brand.setLanguage(this.wantedLocale);
     this.show(waiting("loading"));
@@ -109,9 +111,10 @@ export class JourneyController implements Journey {
   }
 
   advance(): void {
-    const { result, nextStep } = this.flow;
-    if (result) this.end(result);
-    else this.show(offerToRetake(this) ?? (nextStep ? screens[nextStep] : review));
+    const { result } = this.flow;
+    const step = nextStep(this.flow);
+    if (result) void this.endOnceWiped(result);
+    else this.show(offerToRetake(this) ?? (step ? screens[step] : review));
   }
 
   watchForPhotoWarnings(): void {
@@ -124,7 +127,7 @@ export class JourneyController implements Journey {
   }
 
   backFrom(step: StepName | "review"): (() => void) | undefined {
-    const names = this.flow.session.steps.map(({ name }) => name);
+    const names = stepsInOrder(this.flow);
     const earlier = names.slice(1, step === "review" ? undefined : names.indexOf(step));
     const previous = earlier.filter((name) => this.flow.draft.state(name) !== "skipped").pop();
     return previous && (() => this.revisit(previous));
@@ -175,6 +178,15 @@ export class JourneyController implements Journey {
 
   private notify(listener: JourneyOptions["onComplete"], outcome: Outcome): void {
     tell(listener, { ...outcome, redirectUrl: this.brand.config?.web?.redirect_url });
+  }
+
+  /** The last screen says that nothing is left on the device, so it must not come before that is true. */
+  private async endOnceWiped(result: Outcome): Promise<void> {
+    if (this.isEnding) return;
+    const { flow } = this;
+    this.isOver = this.isEnding = true;
+    await flow.draft.wipe().catch(() => undefined);
+    if (this.opened === flow) this.end(result);
   }
 
   private end(outcome: Outcome, screen = ending(outcome)): void {

@@ -1,18 +1,19 @@
 // Two frames for each turn that the appliance asks for: facing the camera, then turned.
 import { jpeg, type Picture, sample } from "../capture/pictures";
-import { movement, type Sample } from "../capture/quality";
+import { movement } from "../capture/quality";
 import { shutter } from "../capture/shutter";
 import { asKycError, type Challenge } from "../core";
 import { button, fill, h, pause, setText } from "../ui/dom";
 import { icon, iconList, notice } from "../ui/icons";
 import { waiting } from "./endings";
 import { offerToRetake } from "./flaws";
+import { isDesktop, phoneButton } from "./handover";
 import type { Journey, Screen } from "./screen";
 import type { TextKey } from "./texts";
-import { cameraRefused, filePicker, viewfinder } from "./viewfinder";
+import { viewfinder, withoutCamera } from "./viewfinder";
 
-/** By a timer; by a button, for whoever needs more time; or from files, where there is no camera. */
-type Pace = "timed" | "button" | "files";
+/** By a timer; or by a button, for whoever needs more time. */
+type Pace = "timed" | "button";
 const frameSide = 640;
 
 export const liveness: Screen = (journey) =>
@@ -43,6 +44,7 @@ function introduction(warning?: TextKey): Screen {
       actions: [
         button(t("liveness.start"), begin("timed")),
         button(t("liveness.slow"), begin("button"), "secondary"),
+        isDesktop() && phoneButton(journey, "liveness", "link"),
         flow.draft.state("liveness") !== "pending" &&
           !warning &&
           button(t("keep"), () => journey.advance(), "link"),
@@ -66,18 +68,12 @@ function preparing(challenge: Promise<Challenge>, pace: Pace, wasStill: boolean)
 
 function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
   const asked = (challenge.actions ?? []).flatMap((turn) => ["centre", turn] as const);
-  const pictures: Picture[] = [];
+  const pictures: Required<Picture>[] = [];
 
   return (journey) => {
     const { flow, t } = journey;
     const isShown = journey.whileShown(() => document.removeEventListener("visibilitychange", interrupt));
-    const finder =
-      pace !== "files" &&
-      viewfinder(journey, "face", (why) => {
-        const byFiles = poses(challenge, "files", wasStill);
-        if (why === "refused") cameraRefused(journey, "liveness", liveness, byFiles);
-        else journey.show(byFiles);
-      });
+    const finder = viewfinder(journey, "face", (why) => withoutCamera(journey, "liveness", why, liveness));
     const order = h("p", { class: "vk-order", "aria-live": "assertive" });
     const arrow = h("div", "vk-arrow");
     const count = h("p", "vk-count");
@@ -96,43 +92,38 @@ function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
       );
       fill(arrow, pose !== "centre" && icon("arrow"));
     }
-    async function add(picture: Picture) {
+    async function add(picture: Required<Picture>) {
       if (!isShown() || pictures.length === asked.length) return;
       if (pictures.push(picture) < asked.length) ask();
       else await finish(journey, challenge, pictures, wasStill);
     }
     async function take() {
-      if (!finder || !finder.camera.isLive) return;
+      if (!finder.camera.isLive) return;
       const canvas = finder.camera.frame(frameSide);
       shutter.signal();
       await add({ canvas, bytes: await jpeg(canvas) });
     }
     async function run() {
-      while (isShown() && finder && !finder.camera.isLive) await pause(100);
+      while (isShown() && !finder.camera.isLive) await pause(100);
       await pause(800);
       while (isShown() && pictures.length < asked.length) {
         await pause(2000);
-        if (finder && finder.camera.isLive) await take();
+        if (finder.camera.isLive) await take();
         else interrupt();
       }
     }
 
-    // Choosing a file leaves the page too, and is no interruption.
-    if (finder) document.addEventListener("visibilitychange", interrupt);
+    document.addEventListener("visibilitychange", interrupt);
     if (pace === "timed") void run();
     ask();
-    const stage = finder ? finder.element : h("div", "vk-placeholder", icon("face"));
-    stage.append(arrow);
+    finder.element.append(arrow);
     return {
       name: "poses",
       step: "liveness",
       title: t("liveness.follow"),
       back: () => journey.show(liveness),
-      body: [order, stage, count],
-      actions: [
-        pace === "button" && button([icon("camera"), t("camera.take")], take),
-        pace === "files" && filePicker(journey, "face", frameSide, "primary", add),
-      ],
+      body: [order, finder.element, count],
+      actions: pace === "button" && button([icon("camera"), t("camera.take")], take),
     };
   };
 }
@@ -141,15 +132,24 @@ function poses(challenge: Challenge, pace: Pace, wasStill: boolean): Screen {
  * Records the frames. If they show no movement, the customer is first asked to try once more, which is better
  * than being sent back days later.
  */
-async function finish(journey: Journey, { challenge }: Challenge, pictures: Picture[], wasStill: boolean) {
-  const samples = pictures.map(({ canvas }): Sample | undefined => canvas && sample(canvas));
+async function finish(
+  journey: Journey,
+  { challenge }: Challenge,
+  pictures: Required<Picture>[],
+  wasStill: boolean,
+) {
+  const samples = pictures.map(({ canvas }) => sample(canvas));
   const turns = samples.flatMap((turned, index) => {
     const facing = samples[index - 1];
-    return index % 2 === 1 ? [!turned || !facing || movement(facing, turned) > 0.01] : [];
+    return facing && index % 2 === 1 ? [movement(facing, turned) > 0.01] : [];
   });
   const score = turns.filter(Boolean).length / turns.length;
   journey.flow.report.liveness(score >= 0.5, score);
   if (score < 0.5 && !wasStill) return journey.show(introduction("liveness.still"));
-  await journey.flow.record("liveness", { challenge }, { frames: pictures.map(({ bytes }) => bytes) });
+  await journey.flow.record(
+    "liveness",
+    { challenge, sources: { frames: "camera" } },
+    { frames: pictures.map(({ bytes }) => bytes) },
+  );
   journey.advance();
 }

@@ -1,68 +1,76 @@
 // The steps that are one or two photos: the document, the selfie and the proof of address.
+import { frame } from "../capture/framing";
 import { draw, jpeg, type Picture, sample } from "../capture/pictures";
-import { type Flaw, flawIn, type Subject } from "../capture/quality";
-import type { Files } from "../core";
-import { button, h } from "../ui/dom";
+import { type Flaw, flawIn } from "../capture/quality";
+import { shutter } from "../capture/shutter";
+import type { Source } from "../core";
+import { button, type Child, h } from "../ui/dom";
 import { icon, notice } from "../ui/icons";
+import { isDesktop, phoneButton } from "./handover";
+import { documentTypes } from "./identity-rules";
+import { documentType } from "./prefill";
+import { readAndKeep } from "./reading";
 import type { Journey, Screen } from "./screen";
+import { keptFront, type PhotoFacts, type PhotoStep, type Shot, shotsOf } from "./shots";
 import type { TextKey } from "./texts";
-import { cameraRefused, filePicker, guideZoom, viewfinder } from "./viewfinder";
-
-export type PhotoStep = "document" | "selfie" | "proof_of_address";
-
-interface Shot {
-  step: PhotoStep;
-  field: string;
-  subject: Subject;
-  /** The prefix of its keys in the locale files. */
-  name: "front" | "back" | "passport" | "selfie" | "address";
-}
-
-export function shotsOf(journey: Journey, step: PhotoStep): [Shot, ...Shot[]] {
-  if (step === "selfie") return [{ step, field: "image", subject: "face", name: "selfie" }];
-  if (step === "proof_of_address") return [{ step, field: "file", subject: "page", name: "address" }];
-  const front: Shot = { step, field: "front", subject: "card", name: "front" };
-  return journey.flow.draft.answers.identity?.document_type === "passport"
-    ? [{ ...front, name: "passport" }]
-    : [front, { ...front, field: "back", name: "back" }];
-}
-
-/** Identifies the declared document, so that a stored front is not reused after the document has changed. */
-function documentName({ flow }: Journey): string {
-  const declared = flow.draft.answers.identity;
-  return `${declared?.document_type} ${declared?.document_number}`;
-}
+import { filePicker, guideZoom, preview, viewfinder, withoutCamera } from "./viewfinder";
 
 export function photos(step: PhotoStep): Screen {
   return (journey) => {
     const [first, second] = shotsOf(journey, step);
-    const hasFront = journey.flow.draft.notes.front === documentName(journey);
-    return captureScreen(second && hasFront ? second : first)(journey);
+    return captureScreen(second && keptFront(journey.flow) ? second : first)(journey);
   };
 }
 
-function captureScreen(shot: Shot, source: "camera" | "file" = "camera"): Screen {
+function captureScreen(shot: Shot, hasCamera = true): Screen {
   return (journey) => {
     const { flow, t } = journey;
     const { step, subject } = shot;
     const longest = subject === "face" ? 1280 : 2200;
-    const check = (picture: Picture) => {
-      const flaw = picture.canvas && flawIn(sample(draw(picture.canvas, 480, undefined, guideZoom)), subject);
+    const outline = shot.name === "passport" ? "passport" : "card";
+    const taken = shot.name === "back" ? keptFront(flow)?.pattern : undefined;
+    const again = captureScreen(shot, hasCamera);
+    const isShown = journey.whileShown();
+
+    function check(picture: Picture, source: Source) {
+      const small = picture.canvas && draw(picture.canvas, 600);
+      const flaw = small && flawIn(sample(draw(small, 480, undefined, guideZoom)), subject);
+      const framing = small && subject === "card" ? frame(small, outline, taken) : undefined;
+      const facts = { source, pattern: framing?.pattern };
       if (flaw) flow.report.poorCapture(step === "document" ? shot.field : step);
-      journey.show(confirm(shot, picture, flaw, captureScreen(shot, source)));
-    };
-    const finder =
-      source === "camera" &&
-      viewfinder(journey, subject, (why) =>
-        why === "refused"
-          ? cameraRefused(journey, step, captureScreen(shot), captureScreen(shot, "file"))
-          : journey.show(captureScreen(shot, "file")),
-      );
+      // She has just seen a good photo in the viewfinder, so she is not asked about it.
+      const isGood = source === "camera" && subject !== "page" && !flaw && !framing?.fault;
+      if (isGood) return readAndKeep(journey, shot, picture, facts, again);
+      return journey.show(confirm(shot, picture, facts, flaw, again));
+    }
+
     const take = async () => {
       if (!finder || !finder.camera.isLive) return;
       const canvas = finder.camera.frame(longest);
-      check({ canvas, bytes: await jpeg(canvas) });
+      const bytes = await jpeg(canvas);
+      if (isShown()) await check({ canvas, bytes }, "camera");
     };
+    // The automatic shutter presses the button too, so that the two never both take a photo.
+    const manualShutter = button([icon("camera"), t("camera.take")], take);
+    const shoot = () => {
+      shutter.signal();
+      manualShutter.click();
+    };
+    const finder =
+      hasCamera &&
+      viewfinder(
+        journey,
+        subject,
+        (why) =>
+          withoutCamera(
+            journey,
+            step,
+            why,
+            again,
+            subject === "face" ? undefined : captureScreen(shot, false),
+          ),
+        subject === "card" ? { outline, taken, shoot } : undefined,
+      );
     const refusal = flow.refusals.get(step)?.code;
     const reasons: Record<string, TextKey> = { E_UNSUPPORTED_MEDIA: "file.type", E_TOO_LARGE: "photo.large" };
     const isDone = flow.draft.state(step) !== "pending" && !refusal;
@@ -72,12 +80,10 @@ function captureScreen(shot: Shot, source: "camera" | "file" = "camera"): Screen
       step,
       title: t(`${shot.name}.title`),
       lead: t(`${shot.name}.lead`),
-      back:
-        shot.name === "back"
-          ? () => journey.show(captureScreen(shotsOf(journey, step)[0], source))
-          : journey.backFrom(step),
+      back: backFrom(journey, shot, hasCamera),
       body: [
         refusal && notice("danger", t(reasons[refusal] ?? "photo.refused")),
+        shot.field === "front" && !flow.draft.answers.identity && typeChooser(journey, hasCamera),
         finder
           ? finder.element
           : h(
@@ -88,25 +94,54 @@ function captureScreen(shot: Shot, source: "camera" | "file" = "camera"): Screen
             ),
       ],
       actions: [
-        finder && button([icon("camera"), t("camera.take")], take),
-        // A face comes from a file only where there is no other way.
-        (!finder || subject !== "face") &&
-          filePicker(journey, subject, longest, finder ? "secondary" : "primary", check),
+        finder && manualShutter,
+        // A face never comes from a file.
+        subject !== "face" &&
+          filePicker(journey, longest, finder ? "link" : "primary", (file) => check(file, "file")),
+        (!finder || isDesktop()) && phoneButton(journey, step, finder ? "link" : "secondary"),
         isDone && button(t("keep"), () => journey.advance(), "link"),
       ],
     };
   };
 }
 
-function confirm(shot: Shot, picture: Picture, flaw: Flaw | undefined, again: Screen): Screen {
+function backFrom(journey: Journey, shot: Shot, hasCamera: boolean): (() => void) | undefined {
+  if (shot.name === "back")
+    return () => journey.show(captureScreen(shotsOf(journey, shot.step)[0], hasCamera));
+  // Once the type of document is declared, it is changed in the form.
+  if (shot.step === "document" && journey.flow.draft.answers.identity)
+    return () => journey.revisit("identity");
+  return journey.backFrom(shot.step);
+}
+
+function typeChooser(journey: Journey, hasCamera: boolean): Child {
+  const { flow, t } = journey;
+  const choose = (type: string) => {
+    flow.draft.notes.chosenType = type;
+    void flow.draft.save();
+    journey.show(captureScreen(shotsOf(journey, "document")[0], hasCamera));
+  };
+  const choices = documentTypes.map((type) => {
+    const choice = button(t(`type.${type}`), () => choose(type), "tab");
+    choice.setAttribute("aria-pressed", String(type === documentType(flow)));
+    return choice;
+  });
+  return h("div", { class: "vk-tabs", role: "group", "aria-label": t("field.document_type") }, choices);
+}
+
+function confirm(
+  shot: Shot,
+  picture: Picture,
+  facts: PhotoFacts,
+  flaw: Flaw | undefined,
+  again: Screen,
+): Screen {
   return (journey) => {
     const { t } = journey;
     const { canvas } = picture;
-    canvas?.setAttribute("role", "img");
-    canvas?.setAttribute("aria-label", t(`${shot.name}.title`));
     const use = button(
       t(canvas ? "photo.use" : "continue"),
-      () => keep(journey, shot, picture),
+      () => readAndKeep(journey, shot, picture, facts, again),
       flaw ? "secondary" : "primary",
     );
     const retake = button(t("photo.retake"), () => journey.show(again), flaw ? "primary" : "secondary");
@@ -116,37 +151,8 @@ function confirm(shot: Shot, picture: Picture, flaw: Flaw | undefined, again: Sc
       title: t(!canvas ? "photo.file" : shot.subject === "face" ? "photo.face" : "photo.readable"),
       lead: t(!canvas ? "photo.unseen" : shot.subject === "face" ? "photo.face_lead" : "photo.readable_lead"),
       back: () => journey.show(again),
-      body: [
-        canvas ? h("div", "vk-preview", canvas) : h("div", "vk-placeholder", icon("file")),
-        flaw && notice("warning", t(`hint.${flaw}`)),
-      ],
+      body: [flaw && notice("warning", t(`hint.${flaw}`)), preview(picture, t(`${shot.name}.title`))],
       actions: flaw ? [retake, use] : [use, retake],
     };
   };
-}
-
-/** The front is stored at once, so that a reload before the back does not ask for it again. */
-async function keep(journey: Journey, shot: Shot, { bytes, canvas }: Picture): Promise<void> {
-  const { draft } = journey.flow;
-  const thumbnail = canvas && (await jpeg(draw(canvas, 240)));
-  const files: Files = { [shot.field]: bytes };
-  if (shot.name === "front") {
-    await draft.keep("front", bytes);
-    await draft.keep("front.thumbnail", thumbnail);
-    draft.notes.front = documentName(journey);
-    await draft.save();
-    return journey.revisit("document");
-  }
-  if (shot.name === "back") {
-    const front = await draft.kept("front");
-    delete draft.notes.front;
-    if (!front) return journey.revisit("document");
-    files.front = front;
-    await draft.keep("thumbnail.front", await draft.kept("front.thumbnail"));
-  }
-  await draft.keep(`thumbnail.${shot.field}`, thumbnail);
-  delete draft.notes[`excused.${shot.step}`];
-  await journey.flow.record(shot.step, {}, files);
-  if (shot.name === "back") await draft.keep("front");
-  journey.advance();
 }

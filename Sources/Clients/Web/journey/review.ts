@@ -4,16 +4,17 @@ import { icon } from "../ui/icons";
 import { displayName, formatDate } from "../ui/language";
 import { offerToRetake } from "./flaws";
 import { optionalTexts } from "./identity-rules";
+import { stepsInOrder } from "./order";
 import type { Journey, Screen } from "./screen";
-import { shotsOf } from "./photos";
+import { shotsOf } from "./shots";
 import type { TextKey } from "./texts";
 
 export const review: Screen = (journey) => {
   const { flow, t } = journey;
   const isShown = journey.whileShown();
-  const steps = flow.session.steps
-    .map(({ name }) => name)
-    .filter((name) => name !== "consent" && flow.draft.state(name) !== "skipped");
+  const steps = stepsInOrder(flow).filter(
+    (name) => name !== "consent" && flow.draft.state(name) !== "skipped",
+  );
   // A step that was still on its way can be refused while this screen is up.
   journey.watch(() => flow.nextStep && setTimeout(() => isShown() && journey.advance()));
   journey.watchForPhotoWarnings();

@@ -4,6 +4,7 @@ import { icon, type IconName } from "../ui/icons";
 import { direction, displayName } from "../ui/language";
 import { applyColor } from "../ui/theme";
 import type { Brand } from "./brand";
+import { stepsInOrder } from "./order";
 
 export interface View {
   /** Shown as `data-screen`, for a bank's own styles and tests. */
@@ -108,10 +109,7 @@ export class Shell {
 
   private progress(view: View, flow: Onboarding): Child {
     const { t } = this.brand;
-    const steps = [
-      ...flow.session.steps.map(({ name }) => name).filter((name) => flow.draft.state(name) !== "skipped"),
-      "review",
-    ];
+    const steps = [...stepsInOrder(flow).filter((name) => flow.draft.state(name) !== "skipped"), "review"];
     const position = steps.indexOf(view.step ?? "") + 1;
     const marks = steps.map((_, index) => h("span", index < position ? "vk-done" : ""));
     return h(

@@ -14,6 +14,7 @@ export function startPage(prefix: string, tenantId?: string): void {
     apiBase: `${prefix}/`,
     tenantId,
     sessionToken: linkQuery.get("t"),
+    linkHandle: linkQuery.get("l"),
     locale: language.get(),
     onLanguage: language.set,
     firstTheme: {

@@ -42,6 +42,12 @@ def alerted(stage, code):
     assert stage.site.wait_for_record(code)["alert"] == code
 
 
+def sources(stage, reported):
+    """Where the case says that each file came from, in order."""
+    case = ok(stage.site.caller("core").get(f"/kyc/v1/cases/{stage.customer.id}"))
+    assert (found := [file["source"] for file in case["evidence"]]) == reported, found
+
+
 def evidence(stage, files):
     """The case's files, byte for byte and in order."""
     core, case = stage.site.caller("core"), f"/kyc/v1/cases/{stage.customer.id}"

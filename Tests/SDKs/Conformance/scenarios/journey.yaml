@@ -9,14 +9,18 @@
     - {do: report_poor_capture, capture: front}
     - {do: report_error, step: document, code: E_PERM_CAMERA, message: refused}
     - {play: document}
-    - {do: record, step: selfie, files: {image: $big_picture}}
+    - {do: record, step: selfie, body: {sources: {image: camera}}, files: {image: $big_picture}}
     - {do: interrupt_liveness}
     - {do: challenge, kind: liveness, keep: challenge}
     - {do: report_liveness}
-    - {do: record, step: liveness, body: {challenge: $challenge}, files: {frames: [$picture, $picture]}}
+    - do: record
+      step: liveness
+      body: {challenge: $challenge, sources: {frames: file}}
+      files: {frames: [$picture, $picture]}
     - {play: submit}
     - {do: receipt, keep: proof}
     - {check: evidence, files: [$picture, $big_picture, $picture, $picture]}
+    - {check: sources, reported: [not_stated, camera, file, file]}
     - {check: stored_on_phone, at_most: 300}
     - check: events_stored
       fields:

@@ -15,6 +15,7 @@ export class Viewer {
   readonly stage: Stage;
   private readonly tabs: HTMLButtonElement[];
   private readonly caption = h("span", { class: "caption", role: "status" });
+  private readonly source = h("p", "source");
   private readonly pager = h("span", "pager");
   private readonly download = iconButton("download", t("viewer.download"), () => this.save());
   private current?: Picture;
@@ -52,7 +53,7 @@ export class Viewer {
       this.download,
     ];
     const foot = h("div", "tools", this.caption, this.pager, tools);
-    this.element = h("div", "viewer", h("div", "pills", this.tabs), this.stage.element, foot);
+    this.element = h("div", "viewer", h("div", "pills", this.tabs), this.stage.element, this.source, foot);
   }
 
   async show(picture = this.pictures[0] ?? this.more[0], page = 1): Promise<void> {
@@ -69,6 +70,8 @@ export class Viewer {
       fileSize(file.size),
     ];
     fill(this.caption, this.more.includes(picture) ? picture.label : about);
+    const source = file && (file.source ?? "not_stated");
+    fill(this.source, source && t(`source.${source}`)).dataset.source = source ?? "";
     if (page === 1 && !this.pager.contains(document.activeElement)) fill(this.pager);
     this.stage.show(h("div", "stage-note", h("span", "vk-spinner"), screenReaderText(t("loading"))));
     try {

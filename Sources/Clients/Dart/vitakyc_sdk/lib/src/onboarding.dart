@@ -24,7 +24,9 @@ final class Onboarding {
   Draft get _draft => _flow.draft;
 
   /// Completes once the step is stored on the phone. Each of [files] becomes an upload that the body names
-  /// under its key, such as `front`. [frames] are those of a liveness check, in order.
+  /// under its key, such as `front`. [frames] are those of a liveness check, in order. The body's `sources`
+  /// says for each key, and for `frames`, whether it came from the `camera` or a `file`: liveness passes
+  /// only for the camera.
   Future<void> record(
     String step, {
     Fields body = const {},

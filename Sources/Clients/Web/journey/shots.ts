@@ -1,0 +1,84 @@
+// Which photos each step takes, and how one is kept in the draft.
+import type { Pattern } from "../capture/framing";
+import { draw, jpeg, type Picture } from "../capture/pictures";
+import type { Subject } from "../capture/quality";
+import type { Files, Onboarding, Reading, Source } from "../core";
+import { documentType, prefill } from "./prefill";
+import type { Journey } from "./screen";
+
+export type PhotoStep = "document" | "selfie" | "proof_of_address";
+
+export interface Shot {
+  step: PhotoStep;
+  field: string;
+  subject: Subject;
+  /** The prefix of its keys in the locale files. */
+  name: "front" | "back" | "passport" | "selfie" | "address";
+}
+
+/** What is known about a photo, beside its bytes. */
+export interface PhotoFacts {
+  source: Source;
+  pattern?: Pattern;
+  /** Set if it was uploaded to be read, so that it is not sent again. */
+  upload?: string;
+  reading?: Reading;
+}
+
+export function shotsOf({ flow }: Journey, step: PhotoStep): [Shot, ...Shot[]] {
+  if (step === "selfie") return [{ step, field: "image", subject: "face", name: "selfie" }];
+  if (step === "proof_of_address") return [{ step, field: "file", subject: "page", name: "address" }];
+  const front: Shot = { step, field: "front", subject: "card", name: "front" };
+  return documentType(flow) === "passport"
+    ? [{ ...front, name: "passport" }]
+    : [front, { ...front, field: "back", name: "back" }];
+}
+
+/** Identifies the document, so that a stored front is not reused after the document has changed. */
+function documentName(flow: Onboarding): string {
+  return `${documentType(flow)} ${flow.draft.answers.identity?.document_number}`;
+}
+
+/** The front that waits for its back, if there is one. */
+export function keptFront(flow: Onboarding): PhotoFacts | undefined {
+  const front = flow.draft.notes.front as (PhotoFacts & { document: string }) | undefined;
+  return front?.document === documentName(flow) ? front : undefined;
+}
+
+/** Keeps a photo and goes on. The front is stored at once, so that a reload does not ask for it again. */
+export async function keep(journey: Journey, shot: Shot, picture: Picture, facts: PhotoFacts): Promise<void> {
+  const { flow } = journey;
+  const { draft } = flow;
+  const thumbnail = picture.canvas && (await jpeg(draw(picture.canvas, 240)));
+  if (shot.name === "front") {
+    await draft.keep("front", picture.bytes);
+    await draft.keep("front.thumbnail", thumbnail);
+    draft.notes.front = { ...facts, document: documentName(flow) };
+    await draft.save();
+    return journey.revisit("document");
+  }
+
+  const files: Files = { [shot.field]: picture.bytes };
+  const photos: Record<string, PhotoFacts> = { [shot.field]: facts };
+  if (shot.name === "back") {
+    const bytes = await draft.kept("front");
+    const front = keptFront(flow);
+    delete draft.notes.front;
+    if (!bytes || !front) return journey.revisit("document");
+    files.front = bytes;
+    photos.front = front;
+    await draft.keep("thumbnail.front", await draft.kept("front.thumbnail"));
+  }
+  await draft.keep(`thumbnail.${shot.field}`, thumbnail);
+  if (shot.step === "document") {
+    draft.notes.photographedType = documentType(flow);
+    prefill(flow, photos.front?.reading, photos.back?.reading);
+  }
+  // The customer has already seen the warnings of photos that were read, and chose to go on.
+  draft.notes[`excused.${shot.step}`] = Object.values(photos).every(({ reading }) => reading?.analysed);
+  const byField = <Name extends keyof PhotoFacts>(name: Name) =>
+    Object.fromEntries(Object.entries(photos).map(([field, photo]) => [field, photo[name]]));
+  await flow.record(shot.step, { sources: byField("source") }, files, byField("upload"));
+  if (shot.name === "back") await draft.keep("front");
+  journey.advance();
+}
