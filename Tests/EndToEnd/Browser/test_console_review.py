@@ -27,11 +27,11 @@ def test_a_card_that_nothing_read_is_amber_beside_what_was_typed(new_site, new_d
     site = new_site()
     cases.load_list(site, ["Salma Imaginari;1979"])
     customer = cases.applicant(site, pep=True)
-    customer.complete("document", back=customer.upload()).finish()
+    customer.complete("document", back=customer.upload(), sources={"front": "file"}).finish()
     desk = new_desk(site).sign_in("amel", "agent").at("queue").reads("check.card").reads("check.pep")
     assert desk.texts["check.sanctions"] not in desk.find(".cases").text
     desk.resize(1366, 650)
-    desk.keys("n").case(customer)
+    desk.keys("n").case(customer).reads("source.file").reads("source.not_stated")
     assert desk.texts["check.card"] in desk.find(".notices .vk-warning").text
     assert customer.identity["document_number"] in desk.find(".typed-identity").text
     in_view = "return document.querySelector(arguments[0]).getBoundingClientRect().bottom <= innerHeight"
