@@ -9,7 +9,7 @@ from support import ok, refused, samples, wait_for
 from support.cases import CASES, BIRTH_DATES, case_of, check_of, flags_of, load_list, settle
 from support.exports import Export
 from support.measures import STATUS, measures, usual
-from support.operations import check
+from support.operations import back_up, check, restore, wait_until_ready, wait_until_sealed
 from support.workers import stand_in
 
 CORNERS = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.8], [0.1, 0.8]]
@@ -244,4 +244,22 @@ def test_what_was_read_is_exported_kept_by_a_hold_and_erased_and_is_never_in_cle
     purge()
     assert case_of(customer)["checks"] == [] and search(site, "الزغواني") == search(site, holder.number) == []
     assert site.sql("SELECT count(*) FROM vitakyc.marks WHERE session = %s", customer.id) == [(0,)]
+    check(site)
+
+
+def test_a_card_whose_reading_a_restore_lost_is_read_again(new_appliance):
+    site = new_appliance({"pictures": {"socket": "worker.sock"}})
+    reader = Reader()
+    holder = Holder(site, reader, family_name="الزغواني", lineage="بنت علي")
+    customer = holder.customer.complete("document", **holder.sides)
+    customer.complete("identity", document_type="cin", document_number=holder.number, **LATIN).finish()
+    roll_back = back_up(site)
+    with stand_in(site.folder / "worker.sock", reader):
+        wait_for(lambda: flags_of(customer)["card"] == "name_differs", "the card to be read")
+        wait_until_sealed(site)
+        roll_back()
+        restore(site)
+        wait_until_ready(site)
+        wait_for(lambda: search(site, "الزغواني") == [customer.id], "the card to be read again")
+    assert flags_of(customer)["card"] == "name_differs"
     check(site)

@@ -26,7 +26,7 @@ struct DocumentReadingTests {
       (Card.back(), .cinBack, []), (Card.back(), .cinFront, ["WRONG_SIDE"]),
       (Card.front(), .cinBack, ["WRONG_SIDE"]),
       (Card.front(), .passport, ["WRONG_DOCUMENT"]), (Card.other(), .cinFront, ["WRONG_DOCUMENT"]),
-      (Card.other(sharpness: 0), .cinFront, ["ILLEGIBLE", "BLUR"]),
+      (Card.other(sharpness: 0), .cinFront, ["BLUR"]),
       (Card.back(unsure()), .cinBack, ["ILLEGIBLE"]),
       (Card.other("passport"), .passport, ["ILLEGIBLE"]), (.failure(.unreadable), .cinFront, ["UNREADABLE"]),
     ]

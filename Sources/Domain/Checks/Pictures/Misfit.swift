@@ -12,10 +12,11 @@ package enum Misfit: String, CaseIterable, Sendable {
   /// Nil if it will do, or if nothing looked at it.
   init?(_ picture: PictureResult, expecting expected: DocumentSide) {
     guard let document = picture.document else { return nil }
+    // A poor picture explains why a document is not recognised or not read, and its flaw has its own warning.
+    let isPoor = Flaw.ofDocument([picture])[0].contains { [.blur, .dark, .tooSmall].contains($0) }
     guard let side = document.side else {
-      // The right document goes unrecognised too, if its picture is poor enough.
-      let isPoor = Flaw.ofDocument([picture])[0].contains { [.blur, .dark].contains($0) }
-      self = isPoor ? .illegible : .wrongDocument
+      if isPoor { return nil }
+      self = .wrongDocument
       return
     }
     if side != expected {
@@ -29,7 +30,7 @@ package enum Misfit: String, CaseIterable, Sendable {
       case .cinBack: document[.barcode].text != nil
       case .passport: picture.validMRZ != nil
       }
-    if isLegible { return nil }
+    if isLegible || isPoor { return nil }
     self = .illegible
   }
 
