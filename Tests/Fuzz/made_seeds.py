@@ -2,10 +2,12 @@
 import base64
 import datetime
 import shutil
+import sys
 
+from PIL import Image
 from support import Appliance, Demo, passports
 from support.exports import Export
-from support.system import run, vitakyc
+from support.system import ROOT, run, vitakyc
 
 
 def certificates(folder):
@@ -69,6 +71,32 @@ def exports(site, folder):
         (folder / f"{name}-damaged").write_bytes(b"\0".join([*parts, parts[3].replace(b"step", b"stop", 1)]))
 
 
+def pictures(folder):
+    sys.path.append(str(ROOT / "Tests/EndToEnd/Pictures"))
+    from specimens import FORMATS, quarters
+
+    folder.mkdir()
+    for name, (_, save) in FORMATS.items():
+        (folder / name).write_bytes(save(quarters(40, 24)))
+    exif = Image.Exif()
+    exif[0x0112] = 7
+    for kind in ("JPEG", "PNG", "WEBP"):
+        quarters(16, 8).save(folder / f"turned-{kind}", kind, exif=exif.tobytes())
+    (folder / "dg2").write_bytes(b"\x75\x82\0\0FAC\0" + (folder / "jp2").read_bytes())
+
+
+def picture_texts(folder):
+    """A byte that gives half the width, then the grey levels of a small MRZ."""
+    sys.path.append(str(ROOT / "Tests/EndToEnd/Pictures"))
+    from mrz_pages import page
+    from mrz_zones import random_zone
+
+    folder.mkdir()
+    sheet = page(random_zone(1))
+    strip = sheet.crop((0, sheet.height - 230, *sheet.size)).resize((400, 60), Image.LANCZOS)
+    (folder / "mrz").write_bytes(bytes([200]) + strip.convert("L").tobytes())
+
+
 def write(folder, targets):
     """Gives a folder that has one of seeds for each of these targets that needs it."""
     if "certificates" in targets:
@@ -77,6 +105,10 @@ def write(folder, targets):
         chips(folder / "chip")
     if "csca" in targets:
         cscas(folder / "csca")
+    if "picture" in targets:
+        pictures(folder / "picture")
+    if "picture-text" in targets:
+        picture_texts(folder / "picture-text")
     if {"export", "segment"} & set(targets):
         with Demo(folder / "demo") as demo, Appliance(demo) as site:
             exports(site.start(), folder / "export")

@@ -1,0 +1,44 @@
+import Basics
+import Codecs
+import Imaging
+import Jobs
+import MRZReading
+import Quality
+
+/// A picture file or a chip's DG2, through to its measures of quality. The decoders' libraries are not instrumented,
+/// so it is our own code that guides the search.
+func fuzzPicture(_ input: Bytes) {
+  var limits = Limits()
+  limits.megapixels = 1
+  guard let decoded = try? Source(picture: input, side: 16, limits: limits).decoded else { return }
+  precondition(decoded.width * decoded.height <= 1_000_000, "a picture over the limit must be refused")
+  let picture = decoded.picture.fitted(within: 32)
+  let quality = Quality(ofScene: picture)
+  let shares = [quality.sharpness, quality.glare, quality.brightness]
+  precondition(shares.allSatisfy { $0 >= 0 && $0 <= 1 }, "the daemon refuses any other measure")
+}
+
+func fuzzPictureRequest(_ input: Bytes) {
+  guard case .convert(_, let conversion) = try? Request(line: input) else { return }
+  let result = conversion.apply(to: Picture(width: 40, height: 30, level: 128))
+  precondition(result.pixels.first == 128, "a conversion must show the picture")
+}
+
+/// What `pdfinfo` wrote, then what `pdftoppm` did.
+func fuzzPDFDrawing(_ input: Bytes) {
+  let parts = input.parts(2)
+  _ = PDFDrawing.isPDF(opening: input)
+  _ = try? Source(PDFDrawing(description: parts[0], page: parts[1]))
+}
+
+/// Half the width, then grey levels in which to look for an MRZ.
+func fuzzPictureText(_ input: Bytes) {
+  guard let half = input.first, half > 0, case let height = (input.count - 1) / (2 * Int(half)), height > 0
+  else {
+    return
+  }
+  let picture = Grey(width: 2 * Int(half), height: height, pixels: input.suffix(2 * Int(half) * height))
+  _ = picture.perceptualHash
+  guard let reading = MRZReading.read(picture) else { return }
+  precondition(!reading.isCertain || !reading.lines.joined().contains("?"), "a doubt is not certain")
+}
