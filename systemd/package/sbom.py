@@ -23,6 +23,12 @@ STATIC = {
 Package = dict[str, str]
 Component = dict[str, Any]
 
+FACE_MODELS: Component = {
+    "type": "machine-learning-model", "bom-ref": "dlib-models", "name": "dlib-models",
+    "description": "The 5-point landmarks and the face network", "purl": "pkg:github/davisking/dlib-models",
+    "licenses": [{"license": {"name": "Public domain"}}],
+}
+
 
 def output(*command: str) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -89,7 +95,11 @@ def main(product: str, binary: str, index_file: str) -> None:
             compiled_in("qrcode-generator", "node-qrcode-generator", "MIT", "The web journey's QR codes"),
         ]
     else:
-        static = [compiled_in("dlib", "libdlib-dev", "BSL-1.0", "The face detector and landmark reader")]
+        static = [
+            *swift_components(binary),
+            compiled_in("dlib", "libdlib-dev", "BSL-1.0", "The face detector, and the reader of its models"),
+            *([FACE_MODELS] if os.environ.get("FACE_MODELS") else []),
+        ]
     graph: dict[str, list[str]] = {}
     waiting = [product]
     while waiting:

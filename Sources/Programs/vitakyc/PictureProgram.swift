@@ -5,7 +5,7 @@ import Processes
 /// Where the picture worker and its models are, for the commands that have no configuration.
 enum PictureProgram {
   static let name = "vitakyc-pictures"
-  static let installedModels = Path("/var/lib/vitakyc-pictures/models")
+  static let installedModels = Path("/usr/share/vitakyc-pictures/models")
 
   /// Beside this program, or where `make pictures` leaves it.
   static var path: Path? {

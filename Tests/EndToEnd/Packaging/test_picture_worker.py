@@ -1,17 +1,17 @@
-"""The picture worker's package, installed alone as the manual says, and at work in its sandbox."""
+"""The picture worker's package, installed with the appliance as the manual says, in its sandbox."""
 
 import json
 import re
-import shutil
 
 import pytest
 
 from bank import deliver
 from machine import booted, loopback_only, slowly
 from runbook import Runbook
+from support import cin, phone
 from support.system import ROOT, run
 
-FACES, UNIT = Runbook("operator/picture-worker.md"), "vitakyc-pictures.service"
+UNIT = "vitakyc-pictures.service"
 SOCKET = "/run/vitakyc-pictures.sock"
 # Debian always has Perl.
 CALLER = f"""use IO::Socket::UNIX; $/ = undef; my $request = <STDIN>;
@@ -25,19 +25,19 @@ trailer <</Root 1 0 R>>"""
 
 
 @pytest.fixture(scope="module")
-def release(tmp_path_factory):
+def worker_release(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pictures")
-    slowly("make", "-C", ROOT, "package-pictures", "face-models", "orl", f"DIST={folder}")
+    slowly("make", "-C", ROOT, "package-pictures", "orl", f"DIST={folder}")
     return folder
 
 
 @pytest.fixture(scope="module")
-def machine(pristine, release):
+def machine(pristine, release, worker_release):
     with loopback_only(), booted(pristine) as machine:
         deliver(release, machine)
-        shutil.copytree(ROOT / ".build/face-models", machine.path("/root/received"))
+        deliver(worker_release, machine)
         machine.write("/usr/local/bin/caller", CALLER)
-        FACES.follow("Installing", machine)
+        Runbook("operator/install.md").follow("Install the packages", machine)
         yield machine
 
 
@@ -49,16 +49,24 @@ def ask(machine, content=b"", group="vitakyc", **request):
     return json.loads(result.stdout) if result.stdout else result.stderr
 
 
-def test_lintian_has_no_error_or_warning(release):
-    slowly("lintian", "--fail-on", "error,warning", *release.glob("*.deb"))
+def test_lintian_has_no_error_or_warning(worker_release):
+    slowly("lintian", "--fail-on", "error,warning", *worker_release.glob("*.deb"))
 
 
-def test_the_release_names_dlib_and_brings_no_model(release):
-    sbom = json.loads(next(release.glob("*.cdx.json")).read_text())
+def test_the_release_names_what_is_inside_it(worker_release):
+    sbom = json.loads(next(worker_release.glob("*.cdx.json")).read_text())
     names = {component["name"] for component in sbom["components"]}
     assert sbom["metadata"]["component"]["name"] == "vitakyc-pictures"
-    assert {"dlib", "libheif1", "poppler-utils"} <= names and not {"libdlib-data", "libpq5"} & names
-    assert ".dat" not in run("dpkg-deb", "--contents", *release.glob("*.deb")).stdout
+    assert {"swift", "dlib", "dlib-models", "libheif1", "libopencv-dnn406", "poppler-utils"} <= names
+    assert not {"libdlib-data", "libpq5"} & names
+    contents = run("dpkg-deb", "--contents", *worker_release.glob("*.deb")).stdout
+    assert contents.count(".dat\n") == 2 and "68_face_landmarks" not in contents
+
+
+def test_one_step_installs_the_appliance_the_worker_and_its_models(machine):
+    assert machine.shell("vitakyc --version").stdout.startswith("vitakyc ")
+    status = ask(machine, job="status")
+    assert status["faces"] and status["card"]
 
 
 def test_installing_it_opens_its_socket(machine):
@@ -70,6 +78,8 @@ def test_installing_it_opens_its_socket(machine):
 def test_it_does_each_kind_of_job_in_its_sandbox(machine):
     face = (ROOT / ".build/orl/s1/1.png").read_bytes()
     assert len(ask(machine, face, job="measure", subject="selfie")["faces"][0]["descriptor"]) == 128
+    card = phone.photograph(cin.back())
+    assert ask(machine, card, job="measure", subject="reverse", card=True)["document"]["kind"] == "cin_back"
     assert ask(machine, PAGE, job="convert", longest=100)["height"] == 50
     assert ask(machine, face[:999], job="convert")["error"] == "corrupt"
     assert machine.shell("systemctl --failed --no-legend").stdout == ""
@@ -92,7 +102,7 @@ def test_it_has_no_privilege_no_network_and_no_sight_of_the_keys(machine):
     machine.shell(f"systemd-analyze security --threshold 5 {UNIT}")
 
 
-def test_removing_it_closes_the_socket_and_keeps_the_models(machine):
+def test_removing_it_closes_the_socket(machine):
     machine.shell(f"dpkg --purge vitakyc-pictures; test ! -e {SOCKET}")
     assert machine.show(UNIT, "ActiveState") == "inactive"
-    assert len(list(machine.path("/var/lib/vitakyc-pictures/models").iterdir())) == 2
+    assert not machine.path("/usr/share/vitakyc-pictures").exists()
