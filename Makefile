@@ -16,11 +16,11 @@ SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/
   build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
 SCRIPTS += Tests/Support/with-database
 SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart,$(addprefix Sources/Clients/$(sdk)/,build lint package)))
-SHIMS := $(shell find $(addprefix Sources/Platform/C/,CCodecs CDlib COpenCV) -type f)
+SHIMS := $(shell find $(addprefix Sources/Platform/C/,CCodecs CDlib COpenCV CZXing) -type f)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 
-.PHONY: build demo install package lint format check test test-all conformance swift-sdk browser airgap fuzz bench bench-screening clean
+.PHONY: build demo install package release lint format check test test-all conformance swift-sdk browser airgap fuzz bench bench-screening clean
 
 build:
 	@.ci/install build
@@ -40,7 +40,6 @@ probe:
 	@.ci/install pictures
 	$(RELEASE) --product ConfinementProbe
 
-# For the demo and the tests only, as are the ORL faces.
 face-models:
 	@.ci/install pictures
 	@test -d .build/face-models || Sources/Programs/Pictures/fetch-models .build/face-models
@@ -49,9 +48,11 @@ orl:
 	@.ci/install test
 	@test -d .build/orl || $(PYTHON) Tests/EndToEnd/Pictures/orl.py .build/orl
 
-package-pictures: pictures
+# "FACE_MODELS=" leaves the face models out.
+FACE_MODELS ?= .build/face-models
+package-pictures: pictures $(if $(filter .build/face-models,$(FACE_MODELS)),face-models)
 	@.ci/install package
-	PACKAGE=vitakyc-pictures systemd/package/build $(PICTURES) "$(DIST)"
+	PACKAGE=vitakyc-pictures FACE_MODELS="$(abspath $(FACE_MODELS))" systemd/package/build $(PICTURES) "$(DIST)"
 
 # Stays up on a terminal, and runs once otherwise.
 demo: build pictures
@@ -66,6 +67,9 @@ install: $(PROGRAM)
 package: $(PROGRAM)
 	@.ci/install package
 	systemd/package/build "$(VITAKYC)" "$(DIST)"
+
+# All that an operator installs.
+release: package package-pictures
 
 lint:
 	@.ci/install test
@@ -91,7 +95,7 @@ format:
 check: QUICK := -debug-info-format $(DEBUG_INFO) \
   $(addprefix -Xswiftc ,-index-ignore-system-modules -driver-batch-count 1)
 check:
-	@.ci/install demo
+	@.ci/install check
 	swift build $(QUICK) --product VitaKYCPackageTests
 	Tests/Support/with-database swift test --skip-build $(if $(FILTER),--filter "$(FILTER)")
 

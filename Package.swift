@@ -93,9 +93,10 @@ let platform: [Target] = [
 // The rules. They know nothing of sockets, SQL or the clock.
 let domain: [Target] = [
   module("Domain/AuditLog", uses: "Basics Crypto JSON Onboarding"),
-  module("Domain/Checks", uses: "Basics Crypto Documents JSON Onboarding Screening"),
+  module("Domain/Checks", uses: "Basics Crypto Documents FaceTemplates JSON Onboarding Screening"),
   module("Domain/Documents", uses: "Basics Crypto JSON"),
   module("Domain/ExportFormat", uses: "AuditLog Basics Crypto EventLoop Files JSON"),
+  module("Domain/FaceTemplates", uses: ""),
   module("Domain/Figures", uses: "Basics JSON Onboarding"),
   module("Domain/Onboarding", uses: "Basics Crypto JSON"),
   module("Domain/Screening", uses: "AuditLog Basics Crypto Documents JSON Tables"),
@@ -175,7 +176,7 @@ let programs: [Target] = [
     uses: """
       API Archives AuditLog Basics Casework Checks Compliance Crypto Dashboard Documents EventLoop
       ExportFormat Exports Files HTTP Integrity JSON Keys Ledger Metrics Onboarding PictureWorker Postgres
-      Processes Records Screening Systemd TLS Tables Tokens WORMCopy WebAssets Wording
+      Processes Records Release Screening Systemd TLS Tables Tokens WORMCopy WebAssets Wording
       """, name: ignoresCase ? "Appliance" : "vitakyc"),
   // It drives the appliance from outside, so it imports none of it.
   program(
@@ -189,12 +190,15 @@ let programs: [Target] = [
 let pictureWorker: [Target] = [
   program(
     "Programs/Pictures/Worker",
-    uses: "Basics Confinement Crypto Dlib Evaluation Faces Files Imaging JSON Jobs Release Systemd",
+    uses: """
+      Basics Confinement Crypto Dlib Evaluation FaceTemplates Faces Files Imaging JSON Jobs Release
+      Systemd
+      """,
     name: "vitakyc-pictures"),
   module(
     "Programs/Pictures/CardModel", uses: "Basics", exclude: ["embed", "lines.onnx", "training"], embeds: true),
   module("Programs/Pictures/CardReading", uses: "Basics CardModel Imaging JSON"),
-  module("Programs/Pictures/Evaluation", uses: "Basics Confinement Faces JSON"),
+  module("Programs/Pictures/Evaluation", uses: "Basics Confinement FaceTemplates Faces JSON"),
   module("Programs/Pictures/Faces", uses: "Imaging Quality"),
   module(
     "Programs/Pictures/Jobs",
@@ -213,9 +217,10 @@ let testing: [Target] = [
   tests(
     "Tests/Unit",
     uses: """
-      API Archives AuditLog Basics CardModel CardReading Casework Checks Crypto Documents EventLoop
-      ExportFormat Exports Figures Files HTTP Imaging Integrity JSON Keys Ledger Metrics NameSamples
-      Onboarding Postgres Records Screening Tables Tokens WORMCopy Wording
+      API Archives AuditLog Basics CardModel CardReading Casework Checks Codecs Confinement Crypto
+      Documents Evaluation EventLoop ExportFormat Exports FaceTemplates Faces Figures Files HTTP Imaging
+      Integrity JSON Jobs Keys Ledger MRZReading Metrics NameSamples Onboarding Postgres Records Screening
+      Tables Tokens WORMCopy Wording
       """),
   tests(
     "Tests/Integration",
@@ -231,8 +236,8 @@ let fuzzing: [Target] = [
   program(
     "Tests/Fuzz/Targets",
     uses: """
-      Archives AuditLog Basics Crypto Documents ExportFormat Exports Files HTTP JSON Onboarding Screening
-      Tokens WORMCopy
+      Archives AuditLog Basics Codecs Crypto Documents ExportFormat Exports Files HTTP Imaging JSON Jobs
+      MRZReading Onboarding Quality Screening Tokens WORMCopy
       """, name: "Fuzz")
 ]
 

@@ -3,7 +3,7 @@ import Glibc
 
 /// A path as the bytes that the system has. Unlike a `Path`, it can hold a name that is not UTF-8, as in a folder
 /// that came from an old Windows archive.
-package struct RawPath: Equatable, CustomStringConvertible {
+package struct RawPath: Hashable, CustomStringConvertible {
   private let bytes: Bytes
 
   package init(_ text: String) { bytes = text.bytes }
@@ -11,6 +11,9 @@ package struct RawPath: Equatable, CustomStringConvertible {
 
   package var description: String { bytes.text }
   package var name: String { bytes.split(separator: UInt8(ascii: "/")).last?.text ?? "" }
+  package var parent: RawPath {
+    RawPath(bytes: Bytes(bytes[..<(bytes.lastIndex(of: UInt8(ascii: "/")) ?? 0)]))
+  }
 
   package var isFile: Bool { kind(by: stat) == S_IFREG }
   package var isFolder: Bool { kind(by: stat) == S_IFDIR }

@@ -33,10 +33,13 @@ extension Grey {
   }
 
   /// For each difference from 0 to 255, how many pixels have it between their two neighbours along a step of
-  /// one pixel.
+  /// one pixel. Of a tall picture, only every third row is counted.
   package func slopeCounts(across: Int, down: Int) -> [Int] {
     var counts = [Float](repeating: 0, count: 256)
-    if min(width, height) > 2 { withView { cv_count_slopes($0, Int32(across), Int32(down), &counts) } }
+    let rowStep: Int32 = height < 300 ? 1 : 3
+    if min(width, height) > 2 {
+      withView { cv_count_slopes($0, Int32(across), Int32(down), rowStep, &counts) }
+    }
     return counts.map { Int($0) }
   }
 

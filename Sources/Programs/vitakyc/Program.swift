@@ -5,8 +5,9 @@ import Basics
 import EventLoop
 import Files
 import Glibc
+import Release
 
-let programVersion = "0.1.0"
+let programVersion = Release.version
 
 @main
 enum Program {

@@ -44,13 +44,20 @@ def card(face, seed, is_sealed=False):
     return saved.getvalue()
 
 
-def labelled(folder, orl, people, documents=(), selfies=range(1, 11), is_sealed=False):
-    """A folder for `evaluate`. No photograph should serve both as a document and as a selfie."""
+def labelled(folder, orl, people, documents=(), selfies=range(1, 11), is_sealed=False, has_frames=False):
+    """A folder for `evaluate`. No photograph should serve both as a document and as a selfie.
+
+    With `has_frames`, each selfie has a folder of its own, where the other selfies stand for its frames.
+    """
     for person in people:
         source, own = orl / f"s{person}", folder / f"s{person}"
         own.mkdir(parents=True)
         for number in selfies:
-            shutil.copy(source / f"{number}.png", own)
+            visit = own / f"visit-{number}" if has_frames else own
+            visit.mkdir(exist_ok=True)
+            for other in selfies if has_frames else [number]:
+                name = f"{other}.png" if other == number else f"frame-{other}.png"
+                shutil.copy(source / f"{other}.png", visit / name)
         for number in documents:
             face = Image.open(source / f"{number}.png")
             (own / f"document-{number}.jpg").write_bytes(card(face, [person, number], is_sealed))

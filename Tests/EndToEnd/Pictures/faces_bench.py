@@ -1,5 +1,6 @@
 """Prints the figures of docs/figures.md, and leaves the curves in .build/faces: faces_bench.py [PART...]."""
 
+import csv
 import math
 import shutil
 import statistics
@@ -8,13 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import mrz_photographs
-import mrz_zones
+import case_bench
 import numpy
 from cards import HELD_OUT, labelled
-from jobs import models, orl, program, saved, serving
+from jobs import models, orl, program, serving
 from PIL import Image, ImageFilter
-from support.system import ROOT, wait_for
+from support.system import ROOT
 
 OUT = ROOT / ".build/faces"
 
@@ -25,6 +25,11 @@ def evaluate(name, **choice):
     # With time to spare, so that a busy machine gives the same counts.
     options = ["--models", models(), "--out", OUT / name, "--seconds", "3600"]
     subprocess.run([program(), "evaluate", folder, *options], check=True)
+    with open(OUT / name / "curve.csv", encoding="utf-8-sig") as table:
+        rows = list(csv.DictReader(table, delimiter=";"))
+    widest = [row for row in rows if int(row["false_accepts"]) * 10_000 <= int(row["impostor_pairs"])][-1]
+    passed = 1 - int(widest["false_rejects"]) / int(widest["genuine_pairs"])
+    print(f"At {widest['threshold']}, the widest with 1 false accept in 10,000 here, {passed:.1%} pass")
 
 
 def head(person, number, scale):
@@ -47,7 +52,7 @@ def spread(label, values):
 
 
 def largest(worker, picture):
-    return worker.measure(picture, "portrait")["faces"][:1]
+    return worker.measure(picture, "frame")["faces"][:1]
 
 
 def tilt(worker):
@@ -69,41 +74,6 @@ def blur(worker):
         spread(f"sharpness under a blur of {sigma} pixels", found)
 
 
-def scene(face, size):
-    wall = Image.new("L", size, 120)
-    wall.paste(face, ((size[0] - face.width) // 2, (size[1] - face.height) // 2))
-    return saved(Image.blend(wall, Image.effect_noise(size, 40), 0.08).convert("RGB"), "JPEG", quality=88)
-
-
-def case(worker):
-    def seconds_so_far():
-        wait_for(lambda: not worker.jobs(), "the job's end")
-        fields = Path(f"/proc/{worker.process.pid}/stat").read_text().split()
-        return sum(map(int, fields[13:17])) / 100
-
-    lines = mrz_zones.zone("TD1", "BEN SALAH", "AMEL", "K1058806", "900412", "310630")
-    rows = []
-    for person in HELD_OUT[:10]:
-        front = mrz_photographs.document([], head(person, 1, 2), person)
-        parts = {
-            "front": ([front], {"subject": "document", "mrz": True}),
-            "back": ([mrz_photographs.document(lines)], {"subject": "reverse", "mrz": True}),
-            "selfie": ([scene(head(person, 2, 9), (1200, 1600))], {"subject": "selfie"}),
-            "chip": ([saved(head(person, 3, 4), "JPEG2000", quality_layers=[10])], {"subject": "portrait"}),
-            "frames": ([scene(head(person, n, 4), (480, 640)) for n in range(3, 11)], {"subject": "frame"}),
-        }
-        rows.append({})
-        for name, (pictures, request) in parts.items():
-            before = seconds_so_far()
-            answers = [worker.measure(picture, **request) for picture in pictures]
-            rows[-1][name] = seconds_so_far() - before
-            assert all(each.get("faces") or each["mrz"]["valid"] for each in answers), name
-        rows[-1]["case"] = sum(rows[-1].values())
-    for name in rows[0]:
-        times = [row[name] for row in rows]
-        print(f"{name}: median {statistics.median(times):.2f} s of CPU, most {max(times):.2f}")
-
-
 def served(part):
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder), "--models", models()) as worker:
         part(worker)
@@ -112,10 +82,12 @@ def served(part):
 PARTS = {
     "clean": lambda: evaluate("clean"),
     "cards": lambda: evaluate("cards", documents=range(1, 6), selfies=range(6, 11)),
+    "frames": lambda: evaluate("frames", documents=range(1, 6), selfies=range(6, 11), has_frames=True),
     "sealed": lambda: evaluate("sealed", documents=[1, 2], selfies=[6, 7], is_sealed=True),
     "tilt": lambda: served(tilt),
     "blur": lambda: served(blur),
-    "case": lambda: served(case),
+    "case": lambda: case_bench.main(["jpeg"]),
+    "heic": lambda: case_bench.main(["heic"]),
 }
 
 if __name__ == "__main__":

@@ -67,6 +67,17 @@ def test_documents_meet_selfies_and_a_picture_with_no_face_is_a_rejection(tmp_pa
     assert "takes at least 250 people" in text
 
 
+def test_frames_go_with_their_selfie_and_are_not_compared_themselves(tmp_path):
+    def report(**choice):
+        folder = labelled(tmp_path / str(len(choice)), orl(), (1, 3), [1], (6, 7, 8), **choice)
+        return json.loads(evaluate(folder, "--json").stdout)
+
+    alone, together = report(), report(has_frames=True)
+    assert alone["genuine_pairs"] == together["genuine_pairs"] == 6
+    rejects = [sum(point["false_rejects"] for point in each["curve"]) for each in (together, alone)]
+    assert rejects[0] < rejects[1]
+
+
 @pytest.mark.slow
 def test_a_folder_with_no_folder_for_each_person_is_refused(tmp_path):
     assert "for each of at least two people" in evaluate(orl() / "s1", status=2).stderr

@@ -47,6 +47,15 @@ def test_what_is_transparent_becomes_white(worker, save):
     assert difference(picture, Image.new("L", (64, 64), 255)) < 2
 
 
+def test_a_card_is_straightened_from_its_corners(worker):
+    table = Image.new("RGB", (600, 800))
+    table.paste(quarters(428, 270).rotate(90, expand=True), (150, 200))
+    corners = [[x / 600, y / 800] for x, y in [(150, 628), (150, 200), (420, 200), (420, 628)]]
+    card = worker.convert(saved(table, "JPEG", quality=95), corners=corners, longest=214)
+    assert difference(card, quarters(214, 135)) < 6
+    assert "corners must" in worker.ask(specimen("png"), corners=corners[::-1])["detail"]
+
+
 def test_sixteen_bits_of_grey_keep_their_level(worker):
     picture = worker.convert(saved(Image.new("I", (32, 32), 0x4040)))
     assert difference(picture, Image.new("L", (32, 32), 0x40)) < 2

@@ -6,17 +6,46 @@ import Testing
 struct FaceMatchCheckTests {
   private func verdict(_ change: (inout SubmittedPictures) throws -> Void) throws -> String {
     var pictured = try PicturedCase()
+    pictured.pictures.results[.liveness] = []
     try change(&pictured.pictures)
     return FaceMatchCheck.run(try pictured.submission, policy: FacePolicy()).verdict
   }
 
   @Test(arguments: [
-    (0.45, "pass match"), (0.451, "review doubtful"), (0.6, "review doubtful"), (0.601, "fail mismatch"),
+    (0.43, "pass match"), (0.431, "review doubtful"), (0.6, "review doubtful"), (0.601, "fail mismatch"),
   ])
   func eitherPortraitCanDecide(distance: Double, expected: String) throws {
     let portrait = try look(face(distance: distance))
     #expect(try verdict { $0.results[.document] = [portrait] } == expected)
     #expect(try verdict { $0.chip = portrait } == expected)
+  }
+
+  /// The verdict on a portrait at `distance` from the selfie, with four such frames on the way between them.
+  private func verdict(at distance: Double, frames: JSON) throws -> String {
+    try verdict {
+      $0.results[.document] = [try look(face(distance: distance)), try look()]
+      $0.results[.liveness] = Array(repeating: try look(frames), count: 4)
+    }
+  }
+
+  @Test func framesThatFaceTheCameraSettleADoubt() throws {
+    #expect(try verdict(at: 0.48, frames: face(distance: 0.1)) == "pass match")
+    #expect(try verdict(at: 0.48, frames: face(distance: 0.1, yaw: 0.2)) == "review doubtful")
+    #expect(try verdict(at: 0.48, frames: face(distance: 0.1).with(["confidence": 0.1])) == "review doubtful")
+  }
+
+  @Test func framesCanAlsoRaiseADoubt() throws {
+    #expect(try verdict(at: 0.4, frames: face(distance: -0.1)) == "review doubtful")
+  }
+
+  @Test func framesOfTheDocumentsOwnerDoNotHelpSomeoneElse() throws {
+    #expect(try verdict(at: 0.5, frames: face(distance: 0.5)) == "review doubtful")
+    #expect(try verdict(at: 0.75, frames: face(distance: 0.75)) == "fail mismatch")
+  }
+
+  @Test func framesBlendedWithTheOwnersFaceGainLittle() throws {
+    #expect(try verdict(at: 0.54, frames: face(distance: 0.42)) == "review doubtful")
+    #expect(try verdict(at: 0.71, frames: face(distance: 0.42)) == "fail mismatch")
   }
 
   @Test func thePortraitMayBeOnTheBack() throws {

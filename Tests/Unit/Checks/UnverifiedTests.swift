@@ -86,10 +86,10 @@ struct UnverifiedTests {
 
   @Test func aLaterRunNeverSoftensAVerdictOrTakesOneAway() throws {
     let honest = try PicturedCase()
-    var still = honest
-    try still.film([nil, nil, nil, nil])
+    var wrong = honest
+    try wrong.film([.left, .left, .left, .left])
     var customer = honest.customer
-    let first = try customer.check(pictures: still.pictures)
+    let first = try customer.check(pictures: wrong.pictures)
     var crashed = SubmittedPictures(otherwise: .failed)
     crashed.models = honest.pictures.models
     for pictures in [honest.pictures, crashed, away] {

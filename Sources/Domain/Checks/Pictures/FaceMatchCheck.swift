@@ -1,3 +1,4 @@
+import FaceTemplates
 import JSON
 import Onboarding
 
@@ -6,7 +7,7 @@ package enum PortraitSource: String, Sendable, JSONValue {
   case document, chip
 }
 
-/// How far the selfie's face template is from a portrait's, and what the policy makes of that.
+/// How far the customer's face is from a portrait's, and what the policy makes of that.
 package struct FaceDistance: Sendable, JSONValue {
   package let source: PortraitSource
   package let distance: Double
@@ -15,7 +16,7 @@ package struct FaceDistance: Sendable, JSONValue {
   package var json: JSON { ["with": source, "distance": distance.shown, "result": result] }
 }
 
-/// Compares the selfie with the document's portrait, and with the chip's.
+/// Compares the selfie, together with the liveness frames that face the camera, with the document's portrait, and with the chip's.
 package enum FaceMatchCheck {
 
   /// Nil if the product asks for no selfie.
@@ -32,10 +33,10 @@ package enum FaceMatchCheck {
       source, picture in
       picture.map { (source: source, picture: $0) }
     }
+    let live = liveFace(selfie, frames: pictures.results(of: .liveness, in: session), policy: policy)
     let pairs: [FaceDistance] = portraits.compactMap { source, picture in
-      guard let portrait = picture.face, let distance = selfie.face?.distance(to: portrait) else {
-        return nil
-      }
+      guard let portrait = picture.face, let template = portrait.template, let live else { return nil }
+      let distance = live.distance(to: template).thousandths
       let worst: Finding.Result = portrait.isSure && selfie.face?.isSure == true ? .fail : .review
       return FaceDistance(source: source, distance: distance, result: min(policy.result(at: distance), worst))
     }
@@ -45,12 +46,22 @@ package enum FaceMatchCheck {
       ?? success(of: pairs)
     let flaws = Flaw.ofSelfie(selfie)
     let details: JSON = [
-      "comparisons": pairs, "pass_up_to": policy.passDistance.shown,
+      "comparisons": pairs, "frames_used": live?.frameCount, "pass_up_to": policy.passDistance.shown,
       "review_up_to": policy.reviewDistance.shown, "selfie_flaws": flaws,
     ]
     var outcome = verdict.with(details: details)
     if !flaws.isEmpty, objection(to: selfie) == nil { outcome.remarks.append(.selfieFlaws(flaws)) }
     return outcome
+  }
+
+  /// Nil if the selfie shows no face.
+  private static func liveFace(_ selfie: PictureResult, frames: [PictureResult], policy: FacePolicy)
+    -> LiveFace?
+  {
+    let views = frames.compactMap { $0.face?.isSure == true ? $0.face?.view : nil }
+    return selfie.face?.view.map {
+      LiveFace(selfie: $0, frames: views, passDistance: policy.passDistance, turn: policy.turn)
+    }
   }
 
   private static func doubt(_ cause: Cause, _ remarks: Remark...) -> CheckOutcome {

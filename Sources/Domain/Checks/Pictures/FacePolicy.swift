@@ -1,12 +1,13 @@
+import FaceTemplates
 import JSON
 import Onboarding
 
 /// The bank's thresholds for face matching and liveness. The distances suit one face model only.
 package struct FacePolicy: Sendable, Equatable, JSONValue {
-  package var passDistance = 0.45
+  package var passDistance = FaceTemplate.passDistance
   package var reviewDistance = 0.60
   /// The least change of yaw that counts as a turn of the head.
-  package var turn = 0.13
+  package var turn = LiveFace.turn
   /// The most challenges for each submission. Someone with one recording could otherwise ask until its sequence
   /// comes up.
   package var challenges = 5

@@ -1,4 +1,5 @@
 import Basics
+import FaceTemplates
 import JSON
 
 /// What the picture worker measured in one picture. The worker decodes what strangers send, so each value is
@@ -60,9 +61,10 @@ package struct Face: Sendable {
   let exposure: Measures.Exposure
   /// The detector also reports what may be a pattern on a wall, when it finds nothing better.
   package let isSure: Bool
-  private let template: [Double]?
+  let template: FaceTemplate?
 
   fileprivate var hasTemplate: Bool { template != nil }
+  var view: LiveFace.View? { template.map { LiveFace.View($0, yaw: yaw) } }
 
   init(_ answer: JSON) throws {
     eyeDistance = try answer["eye_distance"].asNumber(in: 0...1e7)
@@ -70,15 +72,15 @@ package struct Face: Sendable {
     exposure = try Measures.Exposure(answer)
     isSure = try answer["confidence"].isNull || answer["confidence"].asNumber(in: -100...100) >= 0.3
     let numbers = answer["descriptor"]
-    template = numbers.isNull ? nil : try numbers.asList { try $0.asNumber(in: -10...10) }
-    guard template?.count ?? 128 == 128 else { throw Form.Invalid("must be 128 numbers") }
+    template = numbers.isNull ? nil : FaceTemplate(try numbers.asList { try $0.asNumber(in: -10...10) })
+    guard numbers.isNull || template != nil else { throw Form.Invalid("must be 128 numbers") }
   }
 
   /// The distance between two face templates, rounded as it is shown so that the figure and the verdict never
   /// disagree. Nil if either has none: only the largest faces of a picture do, and the first always does.
   package func distance(to other: Face) -> Double? {
     guard let template, let theirs = other.template else { return nil }
-    return zip(template, theirs).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) }.squareRoot().thousandths
+    return template.distance(to: theirs).thousandths
   }
 }
 

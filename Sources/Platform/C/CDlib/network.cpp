@@ -1,4 +1,4 @@
-// dlib reads its network, and OpenCV runs it, several times faster than dlib does on a CPU.
+// dlib reads its network, and OpenCV runs it, in a fifth less time than dlib takes on a CPU.
 #include <dlib/dnn.h>
 #include <opencv2/dnn.hpp>
 

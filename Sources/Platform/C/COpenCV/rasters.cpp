@@ -65,11 +65,15 @@ void cv_clear_from_border(cv_raster from, cv_raster to) {
 
 double cv_mean(cv_raster from) { return cv::mean(mat_of(from))[0]; }
 
-void cv_count_slopes(cv_raster from, int across, int down, float* counts) {
+void cv_count_slopes(cv_raster from, int across, int down, int row_step, float* counts) {
   const cv::Rect inside(1, 1, from.width - 2, from.height - 2);
   const cv::Point step(across, down);
   cv::Mat slopes, histogram(256, 1, CV_32F, counts);
-  cv::absdiff(mat_of(from)(inside + step), mat_of(from)(inside - step), slopes);
+  const auto rows_at = [&](cv::Point offset) {
+    const cv::Mat all = mat_of(from)(inside + offset);
+    return cv::Mat(all.rows / row_step, all.cols, CV_8U, all.data, all.step * row_step);
+  };
+  cv::absdiff(rows_at(step), rows_at(-step), slopes);
   cv::calcHist(std::vector{slopes}, {0}, cv::noArray(), histogram, {256}, {0, 256});
 }
 

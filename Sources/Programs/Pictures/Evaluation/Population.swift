@@ -2,6 +2,7 @@
 // pairs, and a `Report` and a `Chart` show both error rates.
 import Basics
 import Confinement
+import FaceTemplates
 import Faces
 import JSON
 
@@ -10,18 +11,33 @@ struct Sample {
   /// Counts from 0.
   let person: Int
   /// Nil, for the reason in `trouble`, if the picture gave no face.
-  var template: [Double]?
+  var view: LiveFace.View?
   var trouble = ""
 
-  var isDocument: Bool { path.name.lowercased().hasPrefix("document") }
+  var subject: Subject {
+    [.document, .frame].first { path.name.lowercased().hasPrefix($0.rawValue) } ?? .selfie
+  }
+  var isDocument: Bool { subject == .document }
 }
 
 package struct Population {
   let people: Int
+  /// The documents and the selfies.
   var samples: [Sample]
+  /// Liveness frames, which go with the selfies of their own folder.
+  var frames: [Sample] = []
 
   /// If so, documents are compared with the other pictures only, as in a case.
   var hasDocuments: Bool { samples.contains(where: \.isDocument) }
+
+  /// For each sample. Frames count only against documents, as in a case.
+  func liveFaces(passDistance: Double) -> [LiveFace?] {
+    let folders = Dictionary(grouping: hasDocuments ? frames : [], by: \.path.parent)
+    return samples.map { sample in
+      let views = folders[sample.path.parent, default: []].compactMap(\.view)
+      return sample.view.map { LiveFace(selfie: $0, frames: views, passDistance: passDistance) }
+    }
+  }
 }
 
 extension Population {
@@ -46,15 +62,19 @@ extension Population {
     self.init(people: albums.count, samples: [])
     let all = albums.enumerated().flatMap { person, files in files.map { Sample(path: $0, person: person) } }
     for (index, var sample) in all.enumerated() {
-      let answer = try measure(sample.path, sample.isDocument ? .document : .selfie)
-      sample.template = answer["faces"].array?.first?["descriptor"].array?.compactMap(\.number)
+      let answer = try measure(sample.path, sample.subject)
+      let face = answer["faces"].array?.first ?? .null
+      let template = FaceTemplate(face["descriptor"].array?.compactMap(\.number) ?? [])
+      sample.view = template.map { LiveFace.View($0, yaw: face["yaw"].number ?? 0) }
       sample.trouble = answer["detail"].string ?? "No face was found."
       // A stray file would count as a rejection, and a copy as a perfect match.
       let twin = samples.first {
-        $0.person == sample.person && $0.template != nil && $0.template == sample.template
+        $0.person == sample.person && template != nil && $0.view?.template == template
       }
       if answer["error"].string == "unsupported" {
         tell(.leftOut(sample.path, reason: sample.trouble))
+      } else if sample.subject == .frame {
+        frames.append(sample)
       } else if let twin {
         tell(.leftOut(sample.path, reason: "It is the same picture as \(twin.path)."))
       } else {

@@ -16,7 +16,8 @@ package struct Report {
       "  \(name): \(rate.errors) in \(rate.pairs) pairs, \(rate.share.percent); "
         + "under \(bound.percent) with 95% confidence"
     }
-    let pairing = population.hasDocuments ? "document against selfie" : "each with each"
+    let frames = population.frames.isEmpty ? "" : ", with \(population.frames.count) frames"
+    let pairing = population.hasDocuments ? "document against selfie\(frames)" : "each with each"
     let table = stride(from: 30, through: 70, by: 5).map { step in
       let point = trial.curve[step]
       let cells = [point.falseAccepts, point.falseRejects].map {
@@ -57,7 +58,7 @@ package struct Report {
     return "\u{FEFF}threshold;false_accepts;impostor_pairs;false_rejects;genuine_pairs\r\n" + rows.joined()
   }
 
-  private var unusable: [Sample] { population.samples.filter { $0.template == nil } }
+  private var unusable: [Sample] { population.samples.filter { $0.view == nil } }
 
   private var advice: String {
     // It takes 30,000 pairs of people: more pictures of the same ones add little.

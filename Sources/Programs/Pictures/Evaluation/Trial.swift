@@ -1,4 +1,5 @@
 import Basics
+import FaceTemplates
 
 struct Rate: Equatable {
   var errors = 0
@@ -36,9 +37,12 @@ package struct Trial {
     let samples = population.samples
     let isDocument = samples.map(\.isDocument)
     let hasDocuments = population.hasDocuments
+    let faces = population.liveFaces(passDistance: threshold)
     for first in samples.indices {
       for second in first + 1..<samples.count where !hasDocuments || isDocument[first] != isDocument[second] {
-        let distance = samples[first].distance(to: samples[second])
+        let portrait = samples[isDocument[first] ? first : second].view?.template
+        let distance =
+          portrait.flatMap { faces[isDocument[first] ? second : first]?.distance(to: $0) } ?? .infinity
         let people = Tally.People(first: samples[first].person, second: samples[second].person)
         let step = Int(min(Double(Self.steps + 1), (distance * Double(Self.steps)).rounded(.up)))
         if people.first == people.second {
@@ -65,12 +69,5 @@ package struct Trial {
         falseAccepts: Rate(errors: impostorFrom[...step].reduce(0, +), pairs: impostor.total.pairs),
         falseRejects: Rate(errors: genuineFrom[(step + 1)...].reduce(0, +), pairs: genuine.total.pairs))
     }
-  }
-}
-
-extension Sample {
-  fileprivate func distance(to other: Sample) -> Double {
-    guard let template, let theirs = other.template else { return .infinity }
-    return zip(template, theirs).reduce(0) { $0 + ($1.0 - $1.1) * ($1.0 - $1.1) }.squareRoot()
   }
 }

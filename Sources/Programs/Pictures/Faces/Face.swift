@@ -17,9 +17,10 @@ package struct Face {
   package let quality: Quality
   /// The face as the network takes it.
   private let chip: Picture
+  private let subject: Subject
   private let model: any FaceModel
 
-  package init(_ sighting: Sighting, in picture: Picture, model: any FaceModel) {
+  package init(_ sighting: Sighting, in picture: Picture, of subject: Subject, model: any FaceModel) {
     let corner = pointwiseMax((sighting.centre - sighting.side).rounded(.down), .zero)
     let size = sighting.centre + sighting.side - corner
     let factor = Self.workingSide / sighting.side
@@ -27,13 +28,15 @@ package struct Face {
       left: Int(corner.x), top: Int(corner.y), width: Int(size.x), height: Int(size.y)
     )
     .scaled(by: factor)
-    let points = Self.steadyLandmarks(
-      in: closeUp.grey, around: (sighting.centre - corner) * factor, model: model)
+    let centre = (sighting.centre - corner) * factor
+    let points = Self.meanLandmarks(
+      in: closeUp.grey, around: subject.landmarkShifts.map { centre + $0 }, model: model)
     let rightEye = (points[0] + points[1]) / 2
     let leftEye = (points[2] + points[3]) / 2
     let eyeLine = rightEye - leftEye
     let nose = points[4] - (leftEye + rightEye) / 2
 
+    self.subject = subject
     self.model = model
     eyeDistance = eyeLine.length / factor
     yaw = nose.dot(eyeLine) / max(1, eyeLine.dot(eyeLine))
@@ -44,7 +47,7 @@ package struct Face {
     quality = Quality(ofFace: chip.cropped(left: 35, top: 30, width: 80, height: 90))
   }
 
-  package func template(as subject: Subject) -> [Double] {
+  package var template: [Double] {
     // A slight blur takes most of a security pattern away.
     let chip = chip.blurred(sigma: subject.isPrinted ? 1.8 : 0)
     let template = model.template(of: chip)
@@ -53,14 +56,12 @@ package struct Face {
     return zip(template, model.template(of: chip.mirrored)).map { ($0 + $1) / 2 }
   }
 
-  /// The model's answer moves with the square that it starts from, so it is asked from several.
-  private static func steadyLandmarks(in picture: Grey, around centre: Point, model: any FaceModel) -> [Point]
+  private static func meanLandmarks(in picture: Grey, around centres: [Point], model: any FaceModel)
+    -> [Point]
   {
-    let shifts: [Point] = [
-      [0, 0], [8, 0], [-8, 0], [0, 8], [0, -8], [6, 6], [-6, 6], [6, -6], [-6, -6],
-    ]
-    let answers = shifts.map { model.landmarks(in: picture, around: centre + $0, side: workingSide) }
-    return answers[0].indices.map { index in answers.reduce(.zero) { $0 + $1[index] } / Double(shifts.count) }
+    let answers = centres.map { model.landmarks(in: picture, around: $0, side: workingSide) }
+    return answers[0].indices.map { index in answers.reduce(.zero) { $0 + $1[index] } / Double(answers.count)
+    }
   }
 
   /// The square that, turned and scaled, brings the landmarks closest to where the network's training had them.

@@ -41,10 +41,10 @@ struct FaceReport {
 
   private func faces(_ sightings: [Sighting], in view: Picture, placedBy place: (Point) -> Point) -> [JSON] {
     sightings.prefix(Self.mostFaces).enumerated().map { rank, sighting in
-      let face = Face(sighting, in: view, model: model)
+      let face = Face(sighting, in: view, of: subject, model: model)
       let corner = place(sighting.centre) - sighting.side / 2
       let box = [corner.x, corner.y, sighting.side, sighting.side].map { Int(($0 * toSource).rounded()) }
-      let template = rank < Self.mostDescribed ? face.template(as: subject) : nil
+      let template = rank < Self.mostDescribed ? face.template : nil
       let geometry: JSON = [
         "box": box, "eye_distance": (face.eyeDistance * toSource).millionths,
         "confidence": sighting.confidence.millionths, "yaw": face.yaw.millionths,

@@ -1,5 +1,5 @@
 // What the worker does for one connection. A `Job` reads a `Request` and its file, confines itself, and gives an
-// `Answer`: a converted picture, a `Measurement`, or a `JobFault`. docs/contributor/picture-worker.md has the protocol.
+// `Answer`: a converted picture, a `Measurement`, or a `JobFault`. docs/contributor/mrz-reading.md has the protocol.
 import Basics
 import CardModel
 import CardReading

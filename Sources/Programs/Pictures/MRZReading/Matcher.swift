@@ -77,7 +77,7 @@ struct Matcher {
     return match
   }
 
-  private func likeliestCharacters(for tile: borrowing Tile) -> [Int] {
+  private func likeliestCharacters(for tile: Tile) -> [Int] {
     var ranked: [(character: Int, promise: Float)] = []
     for character in templates.indices {
       let shapes = templates[character].shapes

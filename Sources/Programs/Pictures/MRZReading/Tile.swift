@@ -9,9 +9,9 @@ struct Tile {
   /// How far each column lies from the middle.
   static let columnOffsets = Row((0..<width).map { Float($0) + 0.5 - Float(width / 2) })
 
-  private var rows: InlineArray<24, Row>
+  private var rows: [Row]
 
-  @inline(__always) init(row: (_ y: Int) -> Row) { rows = InlineArray { row($0) } }
+  @inline(__always) init(row: (_ y: Int) -> Row) { rows = (0..<Self.height).map(row) }
 
   @inline(__always) init(pixel: (_ x: Int, _ y: Int) -> Float) {
     self.init { y in
@@ -39,7 +39,7 @@ struct Tile {
     return moved
   }
 
-  func dot(_ other: borrowing Tile) -> Float {
+  func dot(_ other: Tile) -> Float {
     var sums = Row()
     for y in 0..<Self.height { sums += rows[y] * other.rows[y] }
     let half = sums.lowHalf + sums.highHalf

@@ -4,7 +4,7 @@ import Imaging
 
 extension Grey {
   /// Sixteen hexadecimal digits, most of whose bits outlive resizing and compression: the signs of the picture's
-  /// lowest frequencies. Sessions store it, so it must stay the same from one release to the next.
+  /// lowest frequencies. Sessions store it, so a release must not move it by more than a bit or two.
   package var perceptualHash: String {
     let side = 32
     let small = fitted(within: 256).tentAveraged(side: side)

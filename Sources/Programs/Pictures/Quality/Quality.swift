@@ -13,9 +13,10 @@ package struct Quality: Sendable {
 
   /// White that reaches the picture's border is taken for paper or a wall, and not for glare.
   package init(ofScene picture: Picture) {
-    // At this size a white gap between two letters is no longer white.
-    self.init(
-      picture.grey, burnt: picture.fitted(within: 250).marked(from: Self.burntLevel).clearedFromBorder)
+    // At this size and softness, a white gap between two letters is no longer white.
+    let small = picture.fitted(within: 500).blurred(sigma: picture.longestSide >= 500 ? 0.7 : 0).fitted(
+      within: 250)
+    self.init(picture.grey, burnt: small.marked(from: Self.burntLevel).clearedFromBorder)
   }
 
   package init(ofFace face: Picture) { self.init(face.grey, burnt: face.marked(from: Self.burntLevel)) }
@@ -38,10 +39,11 @@ package struct Quality: Sendable {
 extension Grey {
   /// The mean of the steepest hundredth of the slopes, since most of a sharp picture is smooth too.
   fileprivate func strongestSlope(across: Int, down: Int) -> Double {
-    let wanted = pixels.count / 100 + 1
+    let counts = slopeCounts(across: across, down: down)
+    let wanted = counts.reduce(0, +) / 100 + 1
     var left = wanted
     var sum = 0
-    for (slope, count) in slopeCounts(across: across, down: down).enumerated().reversed() {
+    for (slope, count) in counts.enumerated().reversed() {
       sum += min(left, count) * slope
       left -= min(left, count)
     }

@@ -1,6 +1,7 @@
 import Basics
 import Confinement
 import Evaluation
+import FaceTemplates
 import Faces
 import Files
 import Glibc
@@ -44,7 +45,7 @@ enum Commands {
   static func evaluate(_ arguments: Arguments) throws {
     let folder = RawPath(try arguments.operand("FOLDER"))
     let out = arguments.text("out").map { Path($0) }
-    let threshold = try arguments.number("threshold", in: 0...1.0) ?? 0.45
+    let threshold = try arguments.number("threshold", in: 0...1.0) ?? FaceTemplate.passDistance
     let wantsJSON = arguments.flag("json")
     let equipment = try equipment(arguments)
     guard equipment.faces != nil else {

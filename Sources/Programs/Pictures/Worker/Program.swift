@@ -2,6 +2,7 @@
 // commands run the same jobs on files. It stays on one thread, so that it can fork.
 import Basics
 import Confinement
+import FaceTemplates
 import Glibc
 import Release
 
@@ -14,7 +15,8 @@ enum Program {
       vitakyc-pictures convert FILE OUT.jpg [--longest 2000] [--page 1] [--corners JSON]
       vitakyc-pictures measure FILE --subject document|reverse|selfie|frame|portrait [--mrz] [--card]
         [--models DIR]
-      vitakyc-pictures evaluate FOLDER --models DIR [--threshold 0.45] [--out DIR] [--json]
+      vitakyc-pictures evaluate FOLDER --models DIR [--threshold \(FaceTemplate.passDistance)] [--out DIR]
+        [--json]
 
     Each takes the limits of one job: [--seconds 20] [--memory-mib 1024] [--megapixels 110].
     Exit status: 0 done, 1 the picture was refused, 2 it could not run.

@@ -32,7 +32,7 @@ void cv_mark_from(cv_raster from, cv_raster to, int level);
 void cv_clear_from_border(cv_raster from, cv_raster to);
 double cv_mean(cv_raster from);
 // Fills 256 counts.
-void cv_count_slopes(cv_raster from, int across, int down, float* counts);
+void cv_count_slopes(cv_raster from, int across, int down, int row_step, float* counts);
 void cv_outlines(cv_raster from, cv_raster thresholds, void* context,
                  void (*found)(void* context, const cv_pixel* outline, ptrdiff_t count));
 
