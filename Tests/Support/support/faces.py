@@ -16,7 +16,7 @@ sys.path.append(str(ROOT / "Tests/EndToEnd/Pictures"))
 import mrz_photographs  # noqa: E402
 
 # A person's folder, and which of their ten pictures serves for what.
-HOLDER = {"folder": "s1", "selfie": 1, "portrait": 7, "centre": 1, "left": 5, "right": 6}
+HOLDER = {"folder": "s1", "selfie": 1, "portrait": 8, "centre": 1, "left": 5, "right": 6}
 STRANGER = {"folder": "s5", "selfie": 1}
 SEEDS = itertools.count()
 
