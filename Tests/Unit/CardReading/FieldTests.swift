@@ -50,6 +50,13 @@ struct FieldTests {
     #expect(field([["Bسالم": 0.5, "Bس4لم": 0.5]]).text == nil)
   }
 
+  @Test func aFaintDoubtAboutADigitConfirmsNoOtherNumber() {
+    var tally = Field.Tally()
+    let look = [("06251840", 0.93), ("06251040", 0.06)].map(Spellings.Spelling.init)
+    tally.add(look, as: \.number)
+    #expect(tally.field(in: Box(across: 0...1, down: 0...1)).candidates == ["04815260"])
+  }
+
   @Test func aDoubtedFieldKeepsItsCandidates() {
     let read = field([["Bسالم": 1]]).doubted
     #expect(read.text == nil)

@@ -21,6 +21,8 @@ struct BarcodeSearch {
 
   let face: CardFace
 
+  var seesBars: Bool { Self.stripedPart(of: face.ink(), quarters: 0) != nil }
+
   /// Its bars may run either way on the card.
   var field: Field? {
     for quarters in [0, 1] {

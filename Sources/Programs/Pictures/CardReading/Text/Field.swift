@@ -3,7 +3,10 @@ import JSON
 /// What one line of a card was read as.
 package struct Field: Sendable, JSONValue {
   private static let sureProbability = 0.9
-  private static let plausibleProbability = 0.01
+  /// A name may hold any letter anywhere, so an unknown typeface spreads its probability over many spellings.
+  private static let plausibleName = 0.01
+  /// The wrong number or date that someone declares is often one digit away, so a doubt must be real.
+  private static let plausibleDigits = 0.1
   private static let mostCandidates = 6
 
   static let absent = Field(text: nil, candidates: [], box: nil)
@@ -51,7 +54,9 @@ extension Field {
     }
 
     func field(in box: Box) -> Field {
-      let plausible = readings.filter { $0.total / looks >= plausibleProbability }
+      let plausible = readings.filter {
+        $0.total / looks >= ($0.text.contains(where: \.isNumber) ? plausibleDigits : plausibleName)
+      }
       let candidates = plausible.sorted { $0.total > $1.total }.prefix(mostCandidates).map(\.text)
       return Field(text: lead >= sureProbability ? candidates.first : nil, candidates: candidates, box: box)
     }
