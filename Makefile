@@ -3,6 +3,7 @@ VITAKYC := .build/release/vitakyc
 DEBUG_INFO ?= none
 RELEASE := swift build -c release -debug-info-format $(DEBUG_INFO) --static-swift-stdlib -Xlinker -z -Xlinker now
 PICTURES := .build/pictures/vitakyc-pictures
+CARD_MODEL := Sources/Programs/Pictures/CardModel
 DEMO_DIR ?= .demo
 FUZZ_SECONDS ?= 20
 PREFIX ?= /usr/local
@@ -11,7 +12,7 @@ DIST ?= .build/dist
 # vitakyc-demo beside it.
 PROGRAM := $(if $(filter file,$(origin VITAKYC)),build)
 SCRIPTS := Sources/Programs/Pictures/fetch-models systemd/pictures/install-files $(wildcard systemd/pictures/debian/p*)
-SCRIPTS += Sources/Programs/Specimens/embed Sources/Interfaces/WebAssets/embed
+SCRIPTS += $(CARD_MODEL)/embed Sources/Programs/Specimens/embed Sources/Interfaces/WebAssets/embed
 SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/,build lint) $(addprefix systemd/package/,\
   build export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
 SCRIPTS += Tests/Support/with-database
@@ -83,6 +84,7 @@ lint:
 	clang-format --dry-run --Werror $(SHIMS)
 	flake8 .ci/check-layers Sources/Programs/Pictures Tests systemd airgap-tests
 	$(PYTHON) -m mypy --strict --cache-dir .build/mypy .ci/check-layers airgap-tests/airgap systemd/package/sbom.py Sources/Programs/Pictures/make_glyphs.py
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --allow-subclassing-any --cache-dir .build/mypy $(CARD_MODEL)/training
 	@test -z "$$(gofmt -l Tests | tee /dev/stderr)"
 
 format:
@@ -183,6 +185,19 @@ bench: build
 # The face match figures of docs/figures.md. BENCH names some parts only.
 bench-faces: pictures face-models orl
 	PYTHONPATH=Tests/Support $(PYTHON) Tests/EndToEnd/Pictures/faces_bench.py $(BENCH)
+
+# The card figures. BENCH takes parts and options, such as "fields --tuning --honest 100".
+.PHONY: bench-cards card-model
+bench-cards: $(PROGRAM) pictures
+	@.ci/install cards
+	VITAKYC="$(abspath $(VITAKYC))" PYTHONPATH=Tests/Support $(PYTHON) Tests/EndToEnd/Pictures/cin_bench.py $(BENCH)
+
+# Trains the card reader's network again. STEPS shortens that, for a trial.
+card-model:
+	@.ci/install cards
+	$(PYTHON) -m venv .build/training
+	.build/training/bin/pip install -q 'torch~=2.10.0' onnx opencv-python-headless pillow
+	.build/training/bin/python $(CARD_MODEL)/training/train.py $(CARD_MODEL)/lines.onnx $(STEPS)
 
 # BENCH names some sets only, or folders of labelled pictures.
 .PHONY: bench-mrz

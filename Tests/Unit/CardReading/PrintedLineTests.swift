@@ -6,7 +6,8 @@ import Testing
 struct PrintedLineTests {
   @Test(arguments: [
     ("Aالطرابلسي", "الطرابلسي"), ("A بن  سالم ", "بن سالم"), ("يBأمينة", "أمينة"), ("بنت محمد", "بنت محمد"),
-    ("A", nil), ("Aب", nil), ("Aبن 5الم", nil), ("", nil),
+    ("Bعبد الته", "عبد الله"), ("Bعبد الإله", "عبد الإله"), ("A", nil), ("Aب", nil), ("Aبن 5الم", nil),
+    ("", nil),
   ])
   func aNameIsWhatFollowsItsLabel(symbols: String, name: String?) {
     #expect(PrintedLine(symbols).name == name)

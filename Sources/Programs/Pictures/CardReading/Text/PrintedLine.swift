@@ -26,7 +26,14 @@ struct PrintedLine {
   }
 
   /// Nil if the value holds a digit, or is too short for a name.
-  var name: String? { value.contains(where: \.isNumber) ? nil : words }
+  var name: String? {
+    guard !value.contains(where: \.isNumber), let words = words?.split(separator: " ") else { return nil }
+    // Typefaces draw the second word of Abdallah as one shape, each in its own way. No other word that follows
+    // Abd is as short, with the same first and last letters.
+    return zip([""] + words, words).map { before, word in
+      before == "عبد" && word.count <= 4 && word.first == "ا" && word.last == "ه" ? "الله" : word
+    }.joined(separator: " ")
+  }
 
   var words: String? {
     let words = value.split(separator: " ").map {
