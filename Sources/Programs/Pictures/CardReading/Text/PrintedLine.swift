@@ -28,11 +28,16 @@ struct PrintedLine {
   /// Nil if the value holds a digit, or is too short for a name.
   var name: String? {
     guard !value.contains(where: \.isNumber), let words = words?.split(separator: " ") else { return nil }
-    // Typefaces draw the second word of Abdallah as one shape, each in its own way. No other word that follows
-    // Abd is as short, with the same first and last letters.
-    return zip([""] + words, words).map { before, word in
-      before == "عبد" && word.count <= 4 && word.first == "ا" && word.last == "ه" ? "الله" : word
-    }.joined(separator: " ")
+    let spelt = words.indices.map { index -> Substring in
+      index > 0 && Self.isAbdallah(words[index - 1], words[index]) ? "الله" : words[index]
+    }
+    return spelt.joined(separator: " ")
+  }
+
+  /// Typefaces draw the second word of Abdallah as one shape, each in its own way. No other word that follows Abd
+  /// is as short, with the same first and last letters.
+  private static func isAbdallah(_ first: Substring, _ second: Substring) -> Bool {
+    first == "عبد" && second.count <= 4 && second.hasPrefix("ا") && second.hasSuffix("ه")
   }
 
   var words: String? {
