@@ -6,8 +6,9 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 from phone import BIRTH, FORM
-from support import ok, samples, vector, wait_for
+from support import cin, ok, samples, vector, wait_for
 from support.link import Fault
+from support.phone import photograph
 from support.tokens import lifetime
 
 pytestmark = pytest.mark.slow
@@ -218,7 +219,11 @@ def test_a_flaw_that_the_appliance_finds_brings_an_offer_to_retake(new_phone, pi
     steps = ["consent", "identity", "document", "selfie", "liveness"]
     phone = new_phone("FACE", locale, settings={**pictures, "products": {"FACE": {"steps": steps}}})
     phone.camera.point_at("back")
-    at(phone, "identity", "document").reads("flaw.no_portrait").shows("flawed", "flawed-document")
+    customer = phone.customer.begin().complete("identity", document_type="cin", document_number="04815260")
+    # The card's portrait is a silhouette.
+    sides = {"front": photograph(cin.front()), "back": photograph(cin.back())}
+    customer.complete("document", **{side: customer.upload(picture) for side, picture in sides.items()})
+    phone.open_link().reads("flaw.no_portrait").shows("flawed", "flawed-document")
     phone.press("flaw.keep").reads("hint.good").press("camera.take")
     phone.reads("flaw.no_face").shows("flawed", "flawed-selfie")
     first = ok(phone.customer.get_step("selfie"))
