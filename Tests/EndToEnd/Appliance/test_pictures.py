@@ -107,7 +107,7 @@ def test_the_holder_who_turns_their_head_passes(genuine):
     assert genuine.session()["warnings"] == []
     assert check_of(genuine, "liveness")["details"]["seen"] == genuine.actions
     assert check_of(genuine, "mrz")["details"]["source"] == "picture"
-    assert set(case_of(genuine)["checked_against"]["models"]) == {"faces", "mrz"}
+    assert set(case_of(genuine)["checked_against"]["models"]) == {"faces", "mrz", "card"}
 
 
 def test_stills_from_files_do_not_pass_as_live(site):
