@@ -237,7 +237,7 @@ let fuzzing: [Target] = [
     "Tests/Fuzz/Targets",
     uses: """
       Archives AuditLog Basics Codecs Crypto Documents ExportFormat Exports Files HTTP Imaging JSON Jobs
-      MRZReading Onboarding Quality Screening Tokens WORMCopy
+      Onboarding Quality Screening Tokens WORMCopy
       """, name: "Fuzz")
 ]
 

@@ -85,18 +85,6 @@ def pictures(folder):
     (folder / "dg2").write_bytes(b"\x75\x82\0\0FAC\0" + (folder / "jp2").read_bytes())
 
 
-def picture_texts(folder):
-    """A byte that gives half the width, then the grey levels of a small MRZ."""
-    sys.path.append(str(ROOT / "Tests/EndToEnd/Pictures"))
-    from mrz_pages import page
-    from mrz_zones import random_zone
-
-    folder.mkdir()
-    sheet = page(random_zone(1))
-    strip = sheet.crop((0, sheet.height - 230, *sheet.size)).resize((400, 60), Image.LANCZOS)
-    (folder / "mrz").write_bytes(bytes([200]) + strip.convert("L").tobytes())
-
-
 def write(folder, targets):
     """Gives a folder that has one of seeds for each of these targets that needs it."""
     if "certificates" in targets:
@@ -107,8 +95,6 @@ def write(folder, targets):
         cscas(folder / "csca")
     if "picture" in targets:
         pictures(folder / "picture")
-    if "picture-text" in targets:
-        picture_texts(folder / "picture-text")
     if {"export", "segment"} & set(targets):
         with Demo(folder / "demo") as demo, Appliance(demo) as site:
             exports(site.start(), folder / "export")

@@ -17,7 +17,6 @@ private let targets: [String: @Sendable (Bytes) -> Void] = [
   "pdf-drawing": fuzzPDFDrawing,
   "picture": fuzzPicture,
   "picture-request": fuzzPictureRequest,
-  "picture-text": fuzzPictureText,
   "segment": fuzzSegment,
   "text": fuzzText,
   "workbook": fuzzWorkbook,

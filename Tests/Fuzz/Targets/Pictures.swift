@@ -2,7 +2,6 @@ import Basics
 import Codecs
 import Imaging
 import Jobs
-import MRZReading
 import Quality
 
 /// A picture file or a chip's DG2, through to its measures of quality. The decoders' libraries are not instrumented,
@@ -29,16 +28,4 @@ func fuzzPDFDrawing(_ input: Bytes) {
   let parts = input.parts(2)
   _ = PDFDrawing.isPDF(opening: input)
   _ = try? Source(PDFDrawing(description: parts[0], page: parts[1]))
-}
-
-/// Half the width, then grey levels in which to look for an MRZ.
-func fuzzPictureText(_ input: Bytes) {
-  guard let half = input.first, half > 0, case let height = (input.count - 1) / (2 * Int(half)), height > 0
-  else {
-    return
-  }
-  let picture = Grey(width: 2 * Int(half), height: height, pixels: input.suffix(2 * Int(half) * height))
-  _ = picture.perceptualHash
-  guard let reading = MRZReading.read(picture) else { return }
-  precondition(!reading.isCertain || !reading.lines.joined().contains("?"), "a doubt is not certain")
 }

@@ -19,7 +19,7 @@ struct FaceSearchTests {
     func template(of chip: Picture) -> [Double] { [] }
   }
 
-  private let upright = Grey(width: 576, height: 768, level: 100)
+  private let upright = Grey(width: 480, height: 640, level: 100)
 
   private func face(side: Double, confidence: Double = 1, x: Double = 124) -> Sighting {
     Sighting(centre: [x, 124], side: side, confidence: confidence)
@@ -33,9 +33,9 @@ struct FaceSearchTests {
   }
 
   @Test func aSmallerFaceIsFollowedByALookForOneHalfAsLarge() {
-    let detector = Detector(face(side: 108))
+    let detector = Detector(face(side: 96))
     _ = FaceSearch(in: upright, of: .selfie, with: detector).anywhere()
-    #expect(detector.widths == [288 + 48, 384 + 48])
+    #expect(detector.widths == [240 + 48, 360 + 48])
   }
 
   @Test func aPictureOnItsSideIsTurned() {
@@ -47,7 +47,7 @@ struct FaceSearchTests {
     let detector = Detector(
       face(side: 80), face(side: 200, confidence: 0.2), face(side: 100, confidence: 0.3))
     #expect(
-      FaceSearch(in: upright, of: .frame, with: detector).anywhere().sightings.map(\.side) == [240, 192])
+      FaceSearch(in: upright, of: .frame, with: detector).anywhere().sightings.map(\.side) == [200, 160])
   }
 
   @Test func theChipFollowsTheFacesTurnAndSize() {

@@ -36,7 +36,7 @@ package enum Subject: String, CaseIterable, Sendable {
     switch self {
     case .document: [640, 1100]
     case .reverse: [640]
-    case .selfie: [384, 640]
+    case .selfie: [320, 640]
     case .frame: [320, 560]
     case .portrait: [240, 480]
     }
