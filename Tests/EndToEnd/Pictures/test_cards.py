@@ -97,6 +97,12 @@ def test_a_field_under_a_reflection_is_not_guessed(worker, field, box):
     assert (read[field], read["birth_date"]) == (None, "1981-07-09")
 
 
+def test_lines_whose_start_is_out_of_the_picture_are_not_sure(worker):
+    read = texts(look(worker, FRONT.crop((0, 0, 1160, 810))))
+    assert read["document_number"] == "00731946"
+    assert [read[name] for name in ("family_name", "given_name", "lineage")] == [None] * 3
+
+
 @pytest.mark.parametrize(
     "draw",
     [
@@ -127,6 +133,12 @@ def test_each_sign_of_tampering_is_measured(worker):
     assert signs(look(worker, phone.photograph(cin.overlaid(FRONT, seed=2)))) == {"overlay"}
     assert signs(look(worker, phone.photograph(cin.photocopied(FRONT)))) == {"photocopy"}
     assert "screen" in signs(look(worker, on_screen))
+
+
+@pytest.mark.parametrize("person", ["s1", "s2", "s7"])
+def test_dark_hair_at_the_edge_of_a_portrait_is_no_overlay(worker, person):
+    card = cin.front(HOLDER, Image.open(orl() / person / "2.png"))
+    assert look(worker, phone.photograph(card))["tampering"]["overlay"] < 0.5
 
 
 def test_only_the_portrait_of_a_recognised_card_is_its_face(face_worker):

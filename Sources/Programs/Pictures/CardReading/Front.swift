@@ -32,7 +32,7 @@ package struct Front: Sendable, JSONValue {
     number = face.line(at: numberPlace, as: \.number).field
     familyName = Self.name(family, labelled: .familyName)
     givenName = Self.name(given, labelled: .givenName)
-    lineage = face.line(at: places[2], as: \.name).field
+    lineage = Self.lineage(face.line(at: places[2], as: \.name).field)
     birthDate = date.field
     birthPlace = Self.name(place, labelled: .place)
     guard title == .illegible else { return }
@@ -83,6 +83,12 @@ package struct Front: Sendable, JSONValue {
   /// Without its label, a line may be another one, or may have been cut short by a wrong outline.
   private static func name(_ line: CardFace.Line, labelled label: PrintedLine.Label) -> Field {
     line.labels.contains(label) || line.labels.contains(.other) ? line.field : line.field.doubted
+  }
+
+  /// This line has no label, so its first word shows that it is whole and is the right line.
+  private static func lineage(_ field: Field) -> Field {
+    let first = field.text?.prefix { $0 != " " }
+    return ["بن", "بنت", "حرم", "أرملة"].contains(first) ? field : field.doubted
   }
 
   /// Red is dark in a grey copy too.

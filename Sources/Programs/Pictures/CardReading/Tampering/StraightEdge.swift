@@ -6,15 +6,11 @@ struct StraightEdge {
   /// The change of colour that it must have along most of its length, in levels.
   private static let leastContrast = 8.0
   private static let mostDegrees = 9.0
-  /// A shadow is no wider than this, in pixels.
-  private static let shadowReach = 6
 
   /// A share of the card's height.
   let place: Double
   /// Clockwise.
   let degrees: Double
-  /// How much darker the edge itself is than the darker of its two sides, as a share.
-  let trough: Double
 
   /// Nil if there is none. `along` is in shares of the width, and `within` of the height.
   init?(along: ClosedRange<Double>, within: ClosedRange<Double>, of card: Picture) {
@@ -24,7 +20,8 @@ struct StraightEdge {
       columns.map { SIMD2($0, Int((Double($0 - middle) * tan(degrees * .pi / 180)).rounded())) }
     }
     var best = (degrees: 0.0, row: 0, strength: -1.0)
-    for degrees in stride(from: -Self.mostDegrees, through: Self.mostDegrees, by: 0.25) {
+    // From level outwards, since close angles meet the same pixels and the first of them wins.
+    for degrees in stride(from: 0, through: Self.mostDegrees, by: 0.25).flatMap({ [$0, -$0] }) {
       let pixels = slope(degrees)
       for row in within.pixels(of: card.height) {
         let strength = Self.strength(of: pixels.map { card.change(x: $0.x, y: row + $0.y) })
@@ -37,12 +34,8 @@ struct StraightEdge {
     let least = Self.leastContrast * (usual * usual).sum().squareRoot()
     guard changes.count(where: { ($0 * usual).sum() > least }) * 10 >= changes.count * 8 else { return nil }
 
-    let levels = (-Self.shadowReach...Self.shadowReach).map { offset in
-      Double(pixels.map { card[$0.x, $0.y + offset, 1] }.sorted()[pixels.count / 2]) + 1
-    }
     place = Double(best.row) / Double(card.height)
     degrees = best.degrees
-    trough = 1 - (levels.min() ?? 1) / min(levels[0], levels[levels.count - 1])
   }
 
   /// An edge changes the colour one way all along. Letters change it both ways, and each counts for little more
@@ -56,6 +49,7 @@ struct StraightEdge {
 extension Picture {
   /// Between the pixels above and below.
   fileprivate func change(x: Int, y: Int) -> SIMD3<Double> {
+    guard y > 0, y < height - 1 else { return .zero }
     func change(_ channel: Int) -> Double {
       Double(Int(self[x, y + 1, channel]) - Int(self[x, y - 1, channel]))
     }
