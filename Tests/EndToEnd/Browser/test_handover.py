@@ -4,7 +4,7 @@ import time
 import pytest
 
 from phone import Phone
-from support import run
+from support import ok, run
 from support.link import Fault
 
 
@@ -35,6 +35,20 @@ def test_with_no_camera_the_selfie_is_taken_on_a_phone(new_phone, no_camera, cam
         assert len(desktop.stored()) < 200
         phone.driver.get(link)
         phone.shows("spent")
+
+
+def test_a_page_that_nobody_sees_does_not_spend_its_link(new_phone):
+    phone = new_phone()
+    link = ok(phone.customer.http.post("/kyc/v1/links"), 201)
+    hide = {"source": "Object.defineProperty(document, 'hidden', {value: true, configurable: true})"}
+    script = phone.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", hide)
+    phone.driver.get(phone.origin + link["path"])
+    phone.driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
+    phone.shows("waiting")
+    time.sleep(1)
+    assert phone.run("return sessionStorage['vitakyc.link']") == link["handle"]
+    phone.run("delete document.hidden; document.dispatchEvent(new Event('visibilitychange'))")
+    phone.shows("consent")
 
 
 @pytest.mark.slow

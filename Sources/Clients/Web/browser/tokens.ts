@@ -25,11 +25,19 @@ export const savedToken = storedValue("sessionStorage", "token");
 const savedHandle = storedValue("sessionStorage", "link");
 const savedKey = storedValue("sessionStorage", "link-key");
 
+/** A link preview or a prefetch may run this script, in a page that nobody sees. */
+async function untilSeen(): Promise<void> {
+  while (document.hidden) {
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+  }
+}
+
 /**
  * Spends a short link. Its idempotency key is kept until the answer has come, so that a lost reply or a reload does
  * not cost the customer her link.
  */
 async function redeem(api: Api, handle: string): Promise<string> {
+  await untilSeen();
   const key = savedKey.get() ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   savedKey.set(key);
   const call = { isPublic: true, json: { handle }, headers: { "Idempotency-Key": key } };
