@@ -36,7 +36,7 @@ package struct Assessor: Sendable {
     ])
     let session = submission.session.showing(read.lazy.compactMap(\.cardReading).first)
     // A later run may have no pictures, and must still screen what the first one read.
-    let known = read + (session.assessment?.findings ?? [])
+    let known = read + session.findingsToScreen
     let screening = recalling(
       screen(submission.identity, beside: known), in: session, among: others.compactMap { $0 })
     let rest = worded([

@@ -74,6 +74,10 @@ package struct CheckPolicy: Sendable, Equatable {
     guard automaticProducts.contains(session.productCode), let assessment = session.assessment else {
       return false
     }
+    // Anyone can hold a picture of a document. Only a face ties the applicant to it.
+    guard session.step(.document) == nil || assessment.finding(.faceMatch)?.result == .pass else {
+      return false
+    }
     return assessment.risk.level == .low && session.flags.isEmpty
       && assessment.findings.allSatisfy {
         $0.result == .pass || ($0.result == .notRun && !requiredChecks.contains($0.name))

@@ -14,8 +14,8 @@ package enum SanctionsCheck {
   package static func run(
     _ identity: Identity, beside others: [Finding] = [], against screener: Screener, wording: RemarkWording
   ) -> Finding {
-    let hits = screener.hits(
-      for: [Subject(identity, beside: others)] + Subject.cardHolders(in: others, identity))
+    let declared = Subject(identity, beside: others)
+    let hits = screener.hits(for: [declared] + declared.asOnCards(in: others, identity))
     var outcome = outcome(of: hits, identity, hasList: screener.hasSanctionsList)
     guard !hits.isEmpty else { return outcome.worded(by: wording) }
     let keys = hits.prefix(matchLimit).map { "\($0.list)/\($0.fingerprint)" }
@@ -84,12 +84,11 @@ extension Subject {
       documentIsCIN: identity.documentType == .cin)
   }
 
-  /// The person as the card gives them, if its date of birth or its number is not the declared one: a false date would
+  /// The same names with a card's date of birth and number, where those are not the declared ones: a false date would
   /// otherwise weigh against a true hit.
-  fileprivate static func cardHolders(in findings: [Finding], _ identity: Identity) -> [Subject] {
+  fileprivate func asOnCards(in findings: [Finding], _ identity: Identity) -> [Subject] {
     findings.compactMap(\.cardReading).flatMap { card -> [Subject] in
       let birthDate = card.birthDate ?? identity.birthDate
-      let names = [card.name].compactMap { $0.map { ($0.given, $0.family) } }
       return (card.numbers.isEmpty ? [identity.documentNumber] : card.numbers)
         .filter { $0 != identity.documentNumber || birthDate != identity.birthDate }
         .map { Subject(names: names, birthDate: birthDate, documentNumber: $0, documentIsCIN: true) }

@@ -25,6 +25,7 @@ package struct CardReading: Sendable, Equatable {
   fileprivate var searchTerms: Set<IndexTerm> {
     let names = name.map { [$0.family, $0.given] } ?? []
     return Holder.indexTerms(names: names, birthDate: birthDate?.description)
+      .union(numbers.map { IndexTerm(.document, $0) })
   }
 }
 
@@ -49,8 +50,20 @@ extension Session {
     return session
   }
 
-  /// The words of the names, and the dates of birth, by which staff find the case: as declared, and as on the card.
-  package var searchTerms: Set<IndexTerm> { (holder?.indexTerms ?? []).union(card?.searchTerms ?? []) }
+  /// The findings whose names are screened beside the declared one.
+  package var findingsToScreen: [Finding] { (assessment?.findings ?? []) + earlierCardFindings }
+
+  /// What staff find the case by: the declared names and date of birth, and what was read on each card.
+  package var searchTerms: Set<IndexTerm> {
+    let cards = [card].compactMap(\.self) + earlierCardFindings.compactMap(\.cardReading)
+    return (holder?.indexTerms ?? []).union(cards.flatMap(\.searchTerms))
+  }
+
+  /// The last `card` finding of each earlier submission. What a card says is no typing slip, so someone who is sent
+  /// back does not shed it by showing another.
+  private var earlierCardFindings: [Finding] {
+    (0..<round).compactMap { earlier in assessments.last { $0.round == earlier }?.finding(.card) }
+  }
 
   /// The declared document, and any other whose number was read on the card.
   var documents: [DeclaredDocument] {

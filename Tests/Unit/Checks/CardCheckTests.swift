@@ -127,6 +127,34 @@ struct CardReadingTests {
     #expect(customer.session.hasHit)
   }
 
+  @Test func theCardsDateGoesWithTheDeclaredNameWhenItsOwnIsUnsure() throws {
+    var customer = try Customer.withCard(Assessor.listedIdentity.with(["birth_date": "1999-11-25"]))
+    let front = try Card.front([
+      "given_name": unsure("محمد"), "family_name": unsure("فكتيفي"), "birth_date": sure("1984-03-12"),
+    ])
+    let found = try customer.check(by: Assessor(.withListed), pictures: Card.pictures(front, Card.back()))
+    #expect(found.finding(.sanctions).verdict == "fail hit")
+  }
+
+  @Test func aCardThatWasReplacedIsStillScreenedAndSearched() throws {
+    var customer = try Customer.withCard(Card.identity.with(["document_number": "11111111"]))
+    try customer.check(pictures: listedCard())
+    try customer.decide(.resubmit, steps: [.document], telling: "details_differ")
+    try customer.record(.document, ["front": customer.upload(), "back": customer.upload()])
+    try customer.submit()
+    var listedMeanwhile = customer
+    let other = try Card.pictures(
+      Card.front(["document_number": sure("11111111")]), Card.back(sure("111111110102150620")))
+    #expect(try customer.check(pictures: other).finding(.card).verdict == "pass match")
+    for query in ["محمد فكتيفي", "04815260"] {
+      #expect(try CaseQuery(typed: query.json).finds(customer.session))
+    }
+    #expect(!customer.session.hasHit)
+    try customer.screen(by: Assessor(.withListed))
+    try listedMeanwhile.check(by: Assessor(.withListed), pictures: other)
+    #expect(customer.session.hasHit && listedMeanwhile.session.hasHit)
+  }
+
   @Test func theCardsNameAndNumberAreSearchedAndItsNumberCountsForDuplicates() throws {
     let owner = try Customer.withCard(Card.identity)
     var borrower = try Customer.withCard(
@@ -150,18 +178,34 @@ struct CardReadingTests {
     }
   }
 
-  @Test func automaticApprovalNeedsTheCardAndItsPictureWhateverThePolicy() throws {
+  private func isApprovedAutomatically(_ front: PictureResult, steps: [StepName]) throws -> Bool {
+    var products = Customer.policy
+    products.products["AUTO"] = Product(steps: [.consent, .identity] + steps)
+    var customer = try Customer("AUTO", policy: products)
+    var pictures = try Card.pictures(front, Card.back())
+    try customer.record(.identity, Card.identity)
+    try customer.record(.document, ["front": customer.upload(), "back": customer.upload()])
+    if steps.contains(.selfie) {
+      try customer.record(.selfie, ["image": customer.upload(), "sources": ["image": "camera"] as JSON])
+      pictures.results[.selfie] = [try look(face(), with: ["hash": "ffffffff00000000"])]
+    }
+    try customer.submit()
     var policy = CheckPolicy()
-    policy.automaticProducts = ["CARD"]
+    policy.automaticProducts = ["AUTO"]
     policy.requiredChecks = []
     policy[pointsOf: .card].review = 0
     policy[pointsOf: .documentPicture].review = 0
+    try customer.check(by: Assessor(policy: policy), pictures: pictures)
+    return policy.approvesAutomatically(customer.session)
+  }
+
+  @Test func automaticApprovalNeedsTheCardAndItsPictureWhateverThePolicy() throws {
     let fronts = try [Card.front(), Card.other(), Card.front(tampering: ["screen": 0.5])]
-    let approvals = try fronts.map { front in
-      var customer = try Customer.withCard(Card.identity)
-      try customer.check(by: Assessor(policy: policy), pictures: Card.pictures(front, Card.back()))
-      return policy.approvesAutomatically(customer.session)
-    }
+    let approvals = try fronts.map { try isApprovedAutomatically($0, steps: [.document, .selfie]) }
     #expect(approvals == [true, false, false])
+  }
+
+  @Test func aCardWithNoFaceToMatchGoesToAPerson() throws {
+    #expect(try !isApprovedAutomatically(Card.front(), steps: [.document]))
   }
 }

@@ -21,7 +21,7 @@ extension Checker {
   package func screen(_ stored: StoredSession, as identity: Identity, by assessor: Assessor) async throws
     -> (result: StoredSession, isHit: Bool)
   {
-    let findings = stored.session.assessment?.findings ?? []
+    let findings = stored.session.findingsToScreen
     let screening = try await offLoop { assessor.screen(identity, beside: findings) }
     guard stored.session.learns(from: screening) else { return (stored, false) }
     return try await revise(stored, by: assessor) {
