@@ -41,6 +41,7 @@ struct DemoPictureWorker: Sendable {
     Console.done(
       "picture worker",
       models == nil
-        ? "with no models for faces; \"make face-models\" fetches some" : "compares faces, reads cards and MRZs")
+        ? "with no models for faces; \"make face-models\" fetches some"
+        : "compares faces, reads cards and MRZs")
   }
 }
