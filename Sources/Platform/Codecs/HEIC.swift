@@ -18,12 +18,9 @@ extension PictureDecoder {
       context.pointer, Int32(clamping: max(statedWidth, statedHeight) + 512))
     heif_context_set_max_decoding_threads(context.pointer, 0)
 
-    guard let options = heif_decoding_options_alloc() else { throw DecodingFault.outOfMemory }
-    defer { heif_decoding_options_free(options) }
-    options.pointee.convert_hdr_to_8bit = 1
     // libheif applies the container's rotation, which in HEIC overrides EXIF's.
     var image: OpaquePointer?
-    try heif_decode_image(handle, &image, heif_colorspace_RGB, heif_chroma_444, options).check()
+    try heif_decode_image(handle, &image, heif_colorspace_RGB, heif_chroma_444, nil).check()
     defer { heif_image_release(image) }
     let width = Int(heif_image_get_width(image, heif_channel_R))
     let height = Int(heif_image_get_height(image, heif_channel_R))
@@ -34,9 +31,18 @@ extension PictureDecoder {
     func plane(_ channel: heif_channel) throws -> Bytes {
       var stride: Int32 = 0
       guard let pixels = heif_image_get_plane_readonly(image, channel, &stride),
-        heif_image_get_bits_per_pixel_range(image, channel) == 8,
+        case let bits = heif_image_get_bits_per_pixel_range(image, channel), bits >= 8,
         heif_image_get_width(image, channel) >= width, heif_image_get_height(image, channel) >= height
       else { throw DecodingFault.corrupt(.heic) }
+      guard bits == 8 else {
+        // An HDR photo has ten bits or more, in two bytes.
+        var levels = try Bytes(zeros: width * height)
+        for y in 0..<height {
+          let row = UnsafeRawPointer(pixels + y * Int(stride)).assumingMemoryBound(to: UInt16.self)
+          for x in 0..<width { levels[y * width + x] = UInt8(truncatingIfNeeded: row[x] >> (bits - 8)) }
+        }
+        return Grey(width: width, height: height, pixels: levels).resized(width: columns, height: rows).pixels
+      }
       let whole = cv_raster(pixels: pixels, width: width, height: height, channels: 1, stride: Int(stride))
       return Grey(width: columns, height: rows) { cv_resize(whole, $0) }.pixels
     }

@@ -56,9 +56,10 @@ def test_a_card_is_straightened_from_its_corners(worker):
     assert "corners must" in worker.ask(specimen("png"), corners=corners[::-1])["detail"]
 
 
-def test_sixteen_bits_of_grey_keep_their_level(worker):
-    picture = worker.convert(saved(Image.new("I", (32, 32), 0x4040)))
-    assert difference(picture, Image.new("L", (32, 32), 0x40)) < 2
+@pytest.mark.parametrize("save", [saved, heic], ids=["png of 16 bits", "heic of 10"])
+def test_deep_grey_keeps_its_level(worker, save):
+    picture = worker.convert(save(Image.new("I", (64, 64), 0x4040)))
+    assert difference(picture, Image.new("L", (64, 64), 0x40)) < 2
 
 
 @pytest.mark.parametrize(
