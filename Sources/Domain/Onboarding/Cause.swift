@@ -94,6 +94,7 @@ package enum Cause: String, CaseIterable, Sendable, JSONValue {
   case submissionLost = "submission_lost"
   case trusted
   case turnsDoubtful = "turns_doubtful"
+  case typeDiffers = "type_differs"
   case underAge = "under_age"
   case unique
   case unknownIssuer = "unknown_issuer"

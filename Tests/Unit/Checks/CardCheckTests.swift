@@ -127,6 +127,16 @@ struct CardReadingTests {
     #expect(customer.session.hasHit)
   }
 
+  @Test(arguments: ["passport", "residence_permit"]) func andWhateverTypeHeDeclares(type: String) throws {
+    var customer = try Customer.withCard(
+      Customer.identity.with(["document_type": type, "nationality": "FR"]))
+    var honest = customer
+    let found = try customer.check(by: Assessor(.withListed), pictures: listedCard())
+    #expect(found.finding(.card).verdict == "review type_differs" && customer.session.hasHit)
+    #expect(
+      try honest.check(pictures: Card.pictures(Card.other("passport"), Card.other())).finding(.card) == nil)
+  }
+
   @Test func theCardsDateGoesWithTheDeclaredNameWhenItsOwnIsUnsure() throws {
     var customer = try Customer.withCard(Assessor.listedIdentity.with(["birth_date": "1999-11-25"]))
     let front = try Card.front([

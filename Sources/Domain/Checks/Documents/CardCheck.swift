@@ -3,13 +3,14 @@ import Onboarding
 
 /// The national identity card: its front, its back and the declared identity must all be one person's.
 package enum CardCheck {
-  /// Nil unless the document is a CIN and the product asks for its pictures.
+  /// Nil unless the product asks for the document's pictures, and a CIN is declared or shown. Declaring another type
+  /// must not keep the name on a card from being screened.
   package static func run(_ submission: Submission) -> CheckOutcome? {
     let session = submission.session
-    guard let identity = submission.identity, identity.documentType == .cin,
-      let step = session.step(.document)
-    else { return nil }
+    guard let identity = submission.identity, let step = session.step(.document) else { return nil }
     let pictures = submission.pictures.results(of: .document, in: session)
+    let showsCIN = pictures.contains { $0.document?.side?.documentType == .cin }
+    guard identity.documentType == .cin || showsCIN else { return nil }
     let files = Set(step.uploads.compactMap(session.evidence).map(\.sha256.hex))
     var outcome = judge(identity, pictures, distinctFiles: files.count)
     guard !outcome.details.isNull else { return outcome }
@@ -26,7 +27,10 @@ package enum CardCheck {
     -> CheckOutcome
   {
     let comparison = CardComparison(identity, pictures)
-    let outcome = verdict(comparison, pictures, hasTwoFiles: distinctFiles > 1)
+    let outcome =
+      identity.documentType == .cin
+      ? verdict(comparison, pictures, hasTwoFiles: distinctFiles > 1)
+      : CheckOutcome(.card, .review, .typeDiffers)
     let wasRead = pictures.contains { $0.document != nil }
     return wasRead ? outcome.with(details: ["fields": comparison.rows]) : outcome
   }
@@ -68,6 +72,6 @@ package enum CardCheck {
 }
 
 extension Submission {
-  /// What was read on the CIN, if the document is one.
+  /// What was read on a CIN, if the pictures show one.
   package var card: CardReading? { CardCheck.run(self).flatMap { CardReading(details: $0.details) } }
 }

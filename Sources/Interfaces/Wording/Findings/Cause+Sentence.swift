@@ -237,6 +237,11 @@ extension Cause {
       Sentence(
         fr: "Le jeton de la banque ne dit rien de l’appareil.", ar: "رمز البنك لا يذكر شيئًا عن الجهاز.",
         en: "The bank’s token says nothing of the device.")
+    case .typeDiffers:
+      Sentence(
+        fr: "Une image montre une CIN, alors qu’une autre pièce a été déclarée.",
+        ar: "تُظهر إحدى الصور بطاقة تعريف وطنية، في حين صُرِّح بوثيقة أخرى.",
+        en: "A picture shows a CIN, but another type of document was declared.")
     case .notACIN:
       Sentence(
         fr: "Aucune image n’a été reconnue comme le recto d’une CIN.",
