@@ -23,6 +23,9 @@ package struct ChipTrust: Sendable {
   /// A digest of the set, in hex. It does not depend on the files' order, names or formats.
   package let version: String
 
+  /// One for each master list that was left out of a PKD file.
+  package private(set) var warnings: [String] = []
+
   package var count: Int { authorities.count }
 
   package init() { self.init(TrustFiles()) }
@@ -30,14 +33,16 @@ package struct ChipTrust: Sendable {
   /// Each file is PEM, DER, a `.p7b`, a master list or the ICAO PKD's LDIF, whatever its name says.
   package init(files: [(name: String, bytes: Bytes)]) throws {
     var found = TrustFiles()
+    var warnings: [String] = []
     for (name, bytes) in files {
       do {
-        try found.add(bytes)
+        warnings += try found.add(bytes).map { "a master list of \(name) is left out: \($0)" }
       } catch {
         throw Failure.finding("\(name) cannot be loaded as CSCA certificates: \(error)")
       }
     }
     self.init(found)
+    self.warnings = warnings
   }
 
   private init(_ found: TrustFiles) {
@@ -60,7 +65,7 @@ package struct ChipTrust: Sendable {
       return .revoked
     }
     if let country = state.flatMap(Country.alpha2) {
-      issuers.removeAll { $0.country ?? country != country }
+      issuers.removeAll { !Country.isSame(inCertificate: $0.country ?? country, as: country) }
       guard !issuers.isEmpty else { return .otherCountry }
     }
     func isCurrent(_ certificate: Certificate) -> Bool {

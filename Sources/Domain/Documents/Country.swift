@@ -3,6 +3,11 @@ package enum Country {
   /// The ISO 3166 two-letter code. Nil for an organisation, a stateless person or a specimen's `UTO`.
   package static func alpha2(ofICAO code: String) -> String? { particular[code] ?? standard[code] }
 
+  /// Whether a certificate's country is this state. Kosovo has no ISO code, and its authority writes `KS`.
+  static func isSame(inCertificate written: String, as alpha2: String) -> Bool {
+    written == alpha2 || (written == "KS" && alpha2 == "XK")
+  }
+
   /// Where ICAO 9303 departs from ISO 3166: Germany, Kosovo and the classes of British nationality.
   private static let particular = [
     "D": "DE", "RKS": "XK", "GBD": "GB", "GBN": "GB", "GBO": "GB", "GBP": "GB", "GBS": "GB",

@@ -11,6 +11,8 @@ package struct MRZ: Sendable, Equatable {
     case td3 = "TD3"
     case visaA = "MRV-A"
     case visaB = "MRV-B"
+    /// The French identity card issued until 2021, which has the size of TD2 and a layout of its own.
+    case frenchCard = "FRA-ID"
   }
 
   /// The fields that have a check digit.
@@ -63,6 +65,36 @@ package struct MRZ: Sendable, Equatable {
       }
       zone.append(byte.isLetter ? byte & ~0x20 : byte)
     }
+    // Where TD2 has the nationality's letters, that card has the end of its number.
+    if zone.count == 72, zone.starts(with: "IDFRA".utf8), zone[46..<49].allSatisfy(\.isDigit) {
+      self.init(frenchCard: zone)
+    } else {
+      try self.init(icao: zone)
+    }
+  }
+
+  /// It states no nationality, since only the French hold it, and no expiry.
+  private init(frenchCard zone: Bytes) {
+    let number = zone[36..<48]
+    let birth = zone[63..<69]
+    format = .frenchCard
+    documentCode = "ID"
+    issuer = "FRA"
+    nationality = "FRA"
+    name = MRZName((zone[5..<30].field.bytes + [.filler, .filler] + zone[49..<63])[...])
+    documentNumber = number.field
+    birthDate = MRZDate(text: birth.text)
+    sex = [zone[70]].text
+    expiryDate = MRZDate(text: "<<<<<<")
+    optionalData = zone[30..<36].field
+    secondOptionalData = nil
+    checks = [
+      .documentNumber: number.checkDigit == zone[48], .birthDate: birth.checkDigit == zone[69],
+      .composite: zone[..<71].checkDigit == zone[71],
+    ]
+  }
+
+  private init(icao zone: Bytes) throws(Unreadable) {
     guard let layout = MRZLayout(of: zone) else { throw .length(zone.count) }
     func date(at start: Int) -> ArraySlice<UInt8> { zone[start..<start + 6] }
 

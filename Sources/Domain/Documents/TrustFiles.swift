@@ -8,14 +8,19 @@ struct TrustFiles {
   private(set) var authorities: [Digest: Certificate] = [:]
   private(set) var revocations: [Digest: RevocationList] = [:]
 
-  mutating func add(_ file: Bytes) throws {
+  /// Returns why each master list that it skips is skipped: one state's must not cost the bank all the others.
+  mutating func add(_ file: Bytes) throws -> [String] {
     var count = 0
+    var skipped: [String] = []
     if let entries = try LDIF.values(in: file) {
       for entry in entries {
         do {
           count += try add(item: entry.value)
         } catch {
-          throw Failure.finding("at line \(entry.line), \(error)")
+          let cause = "at line \(entry.line), \(error)"
+          // Anything else may be a list of revocations, or the end of a file that was cut short.
+          guard SignedContent(entry.value)?.type == Self.masterListType else { throw Failure.finding(cause) }
+          skipped.append(cause)
         }
       }
     } else {
@@ -29,8 +34,10 @@ struct TrustFiles {
       for item in items { count += try add(item: item) }
     }
     guard count > 0 else {
-      throw Failure.finding("it holds no authority and no revocation list; a document signer is not a CSCA")
+      throw Failure.finding(
+        skipped.first ?? "it holds no authority and no revocation list; a document signer is not a CSCA")
     }
+    return skipped
   }
 
   /// Returns how many authorities and revocation lists the item holds.

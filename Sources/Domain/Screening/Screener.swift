@@ -1,5 +1,6 @@
 // Screens people against sanctions and PEP lists. In Reading, `ListFile` turns a supplied file into
-// `ListedPerson` values. Names compares Latin and Arabic spellings by their sound. Matching indexes the lists
+// `ListedPerson` values, with a reader from Publishers if the list is an official one.
+// Names compares Latin and Arabic spellings by their sound. Matching indexes the lists
 // and weighs the evidence. `Screener` puts them together: it takes a `Subject` and returns each `Hit`.
 
 /// The lists in force, indexed. It never changes: a new list makes a new screener.
@@ -37,12 +38,15 @@ package struct Screener: Sendable {
 
   /// `best` has the best hit so far for each listed person.
   private func search(for subject: Subject, keepingIn best: inout [Int: Hit]) {
-    func consider(_ number: Int, name: (text: String, form: Name, match: NameMatch)?, isCommon: Bool) {
+    func consider(
+      _ number: Int, name: (text: String, form: Name, match: NameMatch)?, isCommon: Bool,
+      isOnGivenNamesAlone: Bool = false
+    ) {
       let (list, person) = person(number)
       let weighing = Weighing(
         nameScore: name?.match.score,
         isWeakAlias: name.map { $0.match.entry.alias >= person.names.count } ?? false, isCommon: isCommon,
-        kind: list.kind,
+        isOnGivenNamesAlone: isOnGivenNamesAlone, kind: list.kind,
         birth: subject.birthDate.map { BirthEvidence($0, listed: person.births) } ?? .unknown,
         document: subject.documentNumber.map {
           DocumentEvidence($0, isCIN: subject.documentIsCIN, listed: person.documents)
@@ -58,9 +62,15 @@ package struct Screener: Sendable {
       for form in Name.customerForms(given: given, family: family) {
         let matches = NameSearch(form, in: index).matches(scoringAtLeast: Weighing.leastScore)
         let rare = matches.isEmpty ? 0 : form.positions { CommonNames.number(of: $0.word) == nil }
+        let commonGiven = matches.isEmpty ? 0 : form.positions { CommonNames.isGiven($0.word) }
+        let last: Aligner.Positions = 1 << (form.parts.count - 1)
         for match in matches {
+          let paired = match.pairs.reduce(0) { $0 | $1.ours }
+          let isOnGivenNamesAlone = match.pairs.count < 3 && paired & ~commonGiven == 0 && paired & last == 0
           let isCommon = match.pairs.count < 4 && match.pairs.allSatisfy { $0.ours & rare == 0 }
-          consider(Int(match.entry.person), name: (text, form, match), isCommon: isCommon)
+          consider(
+            Int(match.entry.person), name: (text, form, match), isCommon: isCommon,
+            isOnGivenNamesAlone: isOnGivenNamesAlone)
         }
       }
     }

@@ -145,10 +145,10 @@ def test_a_list_is_refused_and_described_in_french(site):
     def put(content):
         return site.staff("compliance").put("/kyc/v1/lists/interne?locale=fr&dry_run", data=content)
 
-    problem = refused(put(as_xlsx(["Nom", "Date de naissance"], ["Fictif Essai", "31/02/1980"])), 422)
+    problem = refused(put(as_xlsx(["Date de naissance", "Nom"], ["16/04/1980", "007"])), 422)
     assert problem["errors"][0]["field"] == "feuille « Sheet », ligne 2, colonne B"
     assert problem["detail"].startswith(
-        "Le fichier est refusé (feuille « Sheet », ligne 2, colonne B) : la date"
+        "Le fichier est refusé (feuille « Sheet », ligne 2, colonne B) : le nom"
     )
     assert "ouvrez-le dans un tableur" in refused(put(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), 415)["detail"]
     assert refused(put(as_csv([])), 409)["detail"] == "Le fichier est refusé : il ne nomme personne."

@@ -178,6 +178,24 @@ def test_a_name_that_is_no_text_still_gives_a_report(chip, tag):
     assert name and inspect("chip", chip, status=1)["signature_valid"] is False
 
 
+def test_a_master_list_that_does_not_verify_costs_no_other_state(csca, chip, folder):
+    other = Signer(country="DE")
+    file = written(folder / "pkd.ldif", ldif(flipped(other.master_list(other), 200), csca.master_list(csca)))
+    report = inspect("chip", chip, "--csca", file)
+    assert report["trusted"] and "signature is wrong" in report["warnings"][0]
+    foreign = Passport(Signer(other)).save(folder / "foreign")
+    assert not inspect("chip", foreign, "--csca", file, status=1)["trusted"]
+
+
+def test_kosovo_has_one_code_in_its_passports_and_another_in_its_csca(folder):
+    kosovo = Signer(country="KS")
+    file = written(folder / "csca", kosovo.der)
+    own = Passport(Signer(kosovo), state="RKS").save(folder / "own")
+    assert inspect("chip", own, "--csca", file)["trusted"]
+    french = Passport(Signer(kosovo)).save(folder / "french")
+    assert not inspect("chip", french, "--csca", file, status=1)["trusted"]
+
+
 def test_cscas_load_from_each_kind_of_file(csca, chip, folder):
     other = Signer(country="DE", kind="explicit")
     bundle, listed = written(folder / "bundle", other.pem + csca.pem), other.master_list(other, csca)

@@ -73,7 +73,7 @@ def test_a_refused_file_leaves_the_old_version_in_force(site):
         ([], "nobody"),
         (crowd(39), "11 of the 50"),
         (crowd(50, start=40), "40 of the 50"),
-        (crowd(50) + [["51", "Faux", "Jour", "31/02/1970"]], "row 52, column D"),
+        (crowd(50) + [["51", "Faux", "????", "16/04/1970"]], "row 52, column C"),
     ]:
         assert cause in load(site, as_csv(rows), status=1)["error"]
     assert len(site.entries()) == 1
@@ -138,8 +138,8 @@ def test_compliance_manages_lists_and_every_appliance_sees_them(site, new_applia
         "staff:amel",
     )
 
-    bad = as_csv([["1", "Secret", "Caché", "99/99/1970"]])
-    assert "Secret" not in str(refused(officer.put(f"{LISTS}/own", data=bad), 422, field="row 2, column D"))
+    bad = as_csv([["1", "Secret", "Caché ????", "1970"]])
+    assert "Secret" not in str(refused(officer.put(f"{LISTS}/own", data=bad), 422, field="row 2, column C"))
     refused(officer.put(f"{LISTS}/own", data=as_csv()), 409, field="allow_shrinking")
     refused(officer.put(f"{LISTS}/own", data=b"%PDF-1.7"), 415)
     refused(officer.put(f"{LISTS}/Own", data=UN), 422, field="name")

@@ -18,7 +18,7 @@ def test_a_list_is_read_shown_and_only_then_put_in_force(new_site, new_desk, tmp
         return desk.choose_file(tmp_path / "liste.csv").press("list.read")
 
     desk.reads("lists.unscreened").shows("lists", "lists-empty").press("list.load").type(name="interne")
-    offer("Wahmi Zarbouti;31/02/1972").reads("error.E_INVALID_INPUT").shows("lists", "list-refused")
+    offer("Wahmi ????;16/04/1972").reads("error.E_INVALID_INPUT").shows("lists", "list-refused")
     people = [f"Wahmi <i>{name}</i>;16/04/1972" for name in ("Zarbouti", "Kharafi", "Namoudhaji", "Mithali")]
     offer(*people).press(desk.words("list.added", count=4)).reads("Wahmi <i>Kharafi</i>")
     desk.shows("lists", "list-preview")

@@ -9,6 +9,15 @@ struct MRZTests {
     return try MRZ(line + "ZX48152604UTO9107049F3302185<<<<<<<<<<<<<<<0").name
   }
 
+  @Test func aFrenchCardFromBefore2021IsRead() throws {
+    let zone = "IDFRAQZEXEMPLE<<<<<<<<<<<<<<<<675034\n1305675007505ESSAI<<<<<<<<<8703123M8"
+    let mrz = try MRZ(zone)
+    #expect(mrz.isValid && mrz.format == .frenchCard && mrz.documentNumber == "130567500750")
+    #expect(
+      [mrz.name.family, mrz.name.given, mrz.birthDate.text, mrz.sex] == ["QZEXEMPLE", "ESSAI", "870312", "M"])
+    #expect(try MRZ(zone.replacing("870312", with: "870313")).wrongDigits == [.birthDate, .composite])
+  }
+
   @Test(.needsVectors) func noGuardedDigitCanBeChanged() throws {
     var tried = 0
     for specimen in try Vectors.json("mrz/specimens.json")["cases"].array ?? []

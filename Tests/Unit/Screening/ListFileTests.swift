@@ -113,7 +113,8 @@ struct ListFileTests {
     ("Nom;CIN;Pays\nA B;;TN\nC D;;TN\nE F;0481", "row 4: the file ends in the middle"),
     ("?????;?????\n????;????", "its letters were lost"), (" \n", "it is empty"), ("%PDF-1.4", "it is a PDF"),
     ("<!DOCTYPE html><html>", "it is a web page"),
-    ("<sdnList/>", "it is XML, but not the UN"),
+    ("<sdnList/>", "it is not a whole official list"), ("<other/>", "it is not a whole official list"),
+    ("{\"Publications\":{", "it is not a whole official list"),
     ("<CONSOLIDATED_LIST><INDIVIDUALS>", "line 1: it is cut short"),
     (
       "<!DOCTYPE a [<!ENTITY b \"c\">]><CONSOLIDATED_LIST>&b;</CONSOLIDATED_LIST>", "line 1: it has a DOCTYPE"

@@ -11,8 +11,15 @@ enum CommonNames {
     سالم عمار منصور سعيد رمضان
     """
 
-  private static let words: [Word] = (given + " " + families).split(whereSeparator: \.isWhitespace)
-    .flatMap { Name.forms(of: String($0)) }.flatMap(\.parts).map(\.word)
+  private static let givenWords = read(given)
+  private static let words = givenWords + read(families)
+
+  private static func read(_ text: String) -> [Word] {
+    text.split(whereSeparator: \.isWhitespace).flatMap { Name.forms(of: String($0)) }.flatMap(\.parts).map(
+      \.word)
+  }
+
+  static func isGiven(_ word: Word) -> Bool { number(of: word).map { Int($0) < givenWords.count } ?? false }
 
   private static let bySkeleton = Dictionary(grouping: words.indices) {
     words[$0].skeletons.other

@@ -7,7 +7,7 @@ package enum BirthEvidence: String, Sendable {
   case swapped
   /// In the year or the span that the list gives.
   case within
-  /// Up to two years off, or wrong in the year alone by a digit or by two swapped.
+  /// Up to two years off, or wrong in the year alone by a digit worth ten years at most, or by two swapped.
   case near
   case unknown, different
 
@@ -25,7 +25,8 @@ package enum BirthEvidence: String, Sendable {
     let ours = birth.year % 100
     let theirs = start.year % 100
     let isYearMistyped =
-      ours / 10 == theirs / 10 || ours % 10 == theirs % 10 || ours == theirs % 10 * 10 + theirs / 10
+      birth.year / 10 == start.year / 10 || abs(birth.year - start.year) == 10
+      || (birth.year / 100 == start.year / 100 && ours == theirs % 10 * 10 + theirs / 10)
     self =
       if span.contains(birth) {
         !isOneDay ? (span.upperBound.year - start.year < 3 ? .within : .near) : .same

@@ -32,6 +32,12 @@ struct NameSearch {
         for entry in index.entries(holding: word) { candidates[Int(entry / 64)] |= 1 << UInt64(entry % 64) }
       }
     }
+    // A lone word may be a whole name run together, and then no listed word has all its consonants.
+    for start in words.count == 1 ? skeletons[0].beginnings : [] {
+      for entry in index.words(with: start).lazy.flatMap(index.entries) {
+        candidates[Int(entry / 64)] |= 1 << UInt64(entry % 64)
+      }
+    }
     var matches: [NameMatch] = []
     for (block, var bits) in candidates.enumerated() {
       while bits != 0 {

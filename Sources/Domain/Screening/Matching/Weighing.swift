@@ -10,6 +10,8 @@ struct Weighing {
   let isWeakAlias: Bool
   /// Every word that matched is a very common one.
   let isCommon: Bool
+  /// Only common given names matched, and the last word of the customer's name did not.
+  let isOnGivenNamesAlone: Bool
   let kind: WatchList.Kind
   let birth: BirthEvidence
   let document: DocumentEvidence
@@ -19,6 +21,7 @@ struct Weighing {
     if document == .same { return true }
     guard let nameScore else { return false }
     if document == .masked || birth == .same || birth == .swapped { return true }
+    guard !isOnGivenNamesAlone else { return false }
     switch birth {
     case .within: return nameScore >= 70
     // Someone under sanctions may give a false date, but a namesake is far likelier if the name is common.

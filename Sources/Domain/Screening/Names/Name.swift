@@ -65,7 +65,32 @@ struct Name {
 
   /// A form asks for two names, so whoever has only one types it twice.
   static func customerForms(given: String, family: String) -> [Name] {
-    forms(of: given, family: family) + (Names.areSame(given, family) ? forms(of: family) : [])
+    var all = forms(of: given, family: family) + (Names.areSame(given, family) ? forms(of: family) : [])
+    let apart = (given: splitAtCapitals(given), family: splitAtCapitals(family))
+    if apart != (given, family) { all += forms(of: apart.given, family: apart.family) }
+    // An added "Abdul" would hide the word that it is joined to. Two words without it would be another's name.
+    let bare = (given: withoutPrefixes(given), family: withoutPrefixes(family))
+    if bare != (given, family) {
+      all += forms(of: bare.given, family: bare.family).filter { $0.parts.count > 2 }
+    }
+    return all
+  }
+
+  /// "WahmiZarbouti" as two words.
+  private static func splitAtCapitals(_ text: String) -> String {
+    var apart = ""
+    for letter in text.prefix(letterLimit) {
+      if letter.isUppercase, apart.last?.isLowercase == true { apart.append(" ") }
+      apart.append(letter)
+    }
+    return apart
+  }
+
+  /// The first word stays, since it says who is meant.
+  private static func withoutPrefixes(_ text: String) -> String {
+    text.split(separator: " ", omittingEmptySubsequences: false).enumerated()
+      .filter { $0 == 0 || Particle(Spelling.comparable(String($1))) != .prefix }.map(\.element).joined(
+        separator: " ")
   }
 
   /// The words, and how many come before "épouse" or the like.

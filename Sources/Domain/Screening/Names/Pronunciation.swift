@@ -137,6 +137,9 @@ struct Skeleton: Hashable {
       || (mine >> 8 == theirs >> 8 && mine & 15 == theirs >> 4 & 15 && theirs & 15 == mine >> 4 & 15)
   }
 
+  /// Its first consonant, its first two, and so on, short of the whole.
+  var beginnings: [Skeleton] { (0..<count).dropFirst().map { Skeleton(bits: bits & (1 << (4 * $0) - 1)) } }
+
   /// Whether this is the two end to end, with a consonant that they share written once or twice.
   /// Two words of two consonants or more are seldom nearly so by chance, so then one may differ.
   func joins(_ first: Skeleton, _ second: Skeleton) -> Bool {

@@ -34,7 +34,8 @@ package enum ListFault: Equatable, Sendable {
   case tooLarge(mebibytes: Int)
   case tooManyPeople(limit: Int)
   case tooManyTables(limit: Int)
-  case notTheUNList
+  /// XML or JSON that no reader knows, or an official list whose layout has changed.
+  case unknownLayout
   case noSuchSheet
   /// The headings were saved as question marks.
   case lettersLost
@@ -45,7 +46,7 @@ package enum ListFault: Equatable, Sendable {
 
   package var kind: Kind {
     switch self {
-    case .file(.otherFormat), .file(.zip(.unsupportedMethod)), .notTheUNList: .unsupported
+    case .file(.otherFormat), .file(.zip(.unsupportedMethod)), .unknownLayout: .unsupported
     case .file(.over), .file(.zip(.bomb)), .file(.zip(.tooManyMembers)), .tooLarge, .tooManyPeople: .tooLarge
     default: .invalid
     }

@@ -88,6 +88,41 @@ package struct Columns: Sendable {
       roles[column] = choice.role
     }
     guard roles.contains(where: \.isName) else { return nil }
+    findUnheadedNumbers(in: rows)
+  }
+
+  /// The national list numbers its people in a first column that has no heading.
+  private mutating func findUnheadedNumbers(in rows: [Table.Row]) {
+    guard !roles.contains(.reference), let firstHeaded = headings.firstIndex(where: { !$0.isEmpty }),
+      firstHeaded > 0, roles[firstHeaded - 1] == .remarks
+    else { return }
+    let cells = rows.filter { $0.number > headingRow ?? 0 }.map { ListText.tidy($0[firstHeaded - 1]) }
+    let numbers = Set(cells.compactMap { Int(digits: $0) })
+    // A count from 0 is a program's, and a long number may be a document's.
+    guard numbers.count * 2 > cells.count, numbers.allSatisfy((1..<100_000).contains) else { return }
+    roles[firstHeaded - 1] = .reference
+  }
+
+  /// The columns that are only shown to the agent, though most of their cells look like people's names.
+  func unmatchedNames(in table: Table) -> [Int] {
+    let rows = table.rows.lazy.filter { $0.number > headingRow ?? 0 }.prefix(Self.rowsSearched)
+    return roles.indices.filter { column in
+      guard roles[column] == .remarks, Heading(headings[column]).mayHeadNames else { return false }
+      let cells = Array(rows.map { ListText.tidy($0[column]) }.filter { !$0.isEmpty })
+      return Set(cells.filter(Self.looksLikeName)).count * 2 > cells.count
+    }
+  }
+
+  /// A few words with capitals. Arabic has none, so there one word must be a frequent name.
+  private static func looksLikeName(_ cell: String) -> Bool {
+    let words = cell.split(separator: " ")
+    guard (2...6).contains(words.count), !cell.utf8.contains(where: \.isDigit) else { return false }
+    guard cell.unicodeScalars.contains(where: ListText.isArabic) else {
+      return words.allSatisfy { $0.first?.isUppercase == true }
+    }
+    return Name.forms(of: cell).flatMap(\.parts).contains {
+      !$0.lineage.isEmpty || CommonNames.number(of: $0.word) != nil
+    }
   }
 
   /// Without the columns that have neither a heading nor a role.

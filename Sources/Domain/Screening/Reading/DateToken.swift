@@ -2,7 +2,7 @@ import Basics
 
 /// A piece of a cell that holds dates of birth.
 enum DateToken: Equatable {
-  /// `XX` and `??` are a number too: 0.
+  /// `XX`, `??`, `dd` and `mm` are a number too: 0.
   case number(Int, digits: Int)
   case month(Int)
   /// A dash, or a word such as "à", which can join the two ends of a span.
@@ -68,7 +68,7 @@ enum DateToken: Equatable {
     let others: [(String, DateToken)] = [
       ("a au to الي", .to), ("entre between بين", .between), ("et and و", .and), ("ou or او", .or),
       ("vers environ env circa ca c approx approximately about around حوالي تقريبا نحو", .about),
-      ("avant apres before after قبل بعد", .open), ("xx ??", .number(0, digits: 2)),
+      ("avant apres before after قبل بعد", .open), ("xx ?? dd mm", .number(0, digits: 2)),
     ]
     let groups = months.enumerated().map { ($1, DateToken.month($0 + 1)) } + others
     return groups.reduce(into: [:]) { all, group in

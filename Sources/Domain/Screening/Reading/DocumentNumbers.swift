@@ -13,6 +13,11 @@ enum DocumentNumbers {
     }
   }
 
+  /// From an official list, which masks nothing and loses no zero. Four digits are a year, and not a number.
+  static func asPublished(_ text: String) -> [String] {
+    numbers(in: String(text.unicodeScalars.prefix(500)), mayBeMasked: false).filter { $0.utf8.count > 4 }
+  }
+
   /// From free text: the first number after a word that announces one.
   static func inNotes(_ text: String) -> [String] {
     guard text.utf8.contains(where: \.isDigit) else { return [] }
@@ -95,12 +100,14 @@ enum DocumentNumbers {
   }
 
   /// Short groups that follow each other, as in `L 191609` or `04 81 52 60`, are one number.
-  private static func numbers(in text: String) -> [String] {
+  private static func numbers(in text: String, mayBeMasked: Bool = true) -> [String] {
     if text.utf8.count >= 4, text.utf8.count <= 32, text.utf8.allSatisfy(\.isDigit) { return [text] }
     var found: [Bytes] = []
     var open = Bytes()
     for word in spaced(text).bytes.split(separator: 0x20).flatMap(alternatives) {
-      let code = unmasking(word)
+      let code =
+        mayBeMasked
+        ? unmasking(word) : word.filter { $0.isDigit || $0.isLetter }.map { $0.isLetter ? $0 & ~0x20 : $0 }
       let isCode =
         word.allSatisfy { $0 < 0x80 } && code.contains { $0.isDigit || $0 == mask } && !isDate(word)
       let isSeries =
@@ -123,7 +130,7 @@ enum DocumentNumbers {
 
   private static func isDate(_ word: ArraySlice<UInt8>) -> Bool {
     let lengths = word.split { !$0.isDigit }.map(\.count)
-    return lengths == [2, 2, 4] || lengths == [4, 2, 2]
+    return lengths == [4, 2, 2] || (lengths.count == 3 && max(lengths[0], lengths[1]) <= 2 && lengths[2] == 4)
   }
 
   /// Capitals, digits and stars. Two or more of X, `#` or `?`, or three dots, are a mask.

@@ -19,7 +19,7 @@ package enum ColumnRole: String, CaseIterable, Sendable {
 struct Heading {
   private enum Notion {
     case name, given, middle, family, whole, father, alias, nickname, birth, date, place, part
-    case cin, document, number, nationality, notes, filler, unknown
+    case cin, document, number, nationality, notes, former, filler, unknown
   }
 
   private static let vocabulary: [String: Notion] = {
@@ -32,6 +32,8 @@ struct Heading {
       .father: "pere father grand grandfather اب جد",
       .alias:
         "alias aliases aka autre autres other variante variantes pseudonyme pseudonymes مستعار مستعاره اخري",
+      .former:
+        "alt alternate alternative alternatif previous former prior ancien anciens ancienne precedent سابق سابقه قديم بديل",
       .nickname: "surnom surnoms nickname nicknames kunya weak كنيه شهره",
       .birth:
         "naissance naiss ne nee birth born dob ddn birthdate birthday dateofbirth datenaissance ولاده ميلاد ازدياد",
@@ -42,14 +44,14 @@ struct Heading {
       .document:
         "document documents passeport passport passeports piece identite identity identification identifiers جواز هويه وثيقه",
       .number:
-        "n no num numero number nr id ref reference references ordre matricule code identifiant رقم عدد ع ر م رتبي مرجع معرف",
+        "n no num numero numeros number numbers nos nr id ref reference references ordre matricule code identifiant رقم عدد ع ر م رتبي مرجع معرف",
       .nationality: "nationalite nationalites nationality nationalities citizenship جنسيه",
       .notes:
         "divers observation observations remarque remarques remarks notes note commentaire commentaires comments "
         + "معطيات ملاحظات",
       .filler:
         "de du des d la le l s et ou en of the and or in a personne person client individu individual listed "
-        + "primary principal arabe arabic ar latin fr francais french english anglais original script jeune fille "
+        + "primary principal arabe arabic ar latin fr francais french english anglais original script non cyrillic cyrillique jeune fille "
         + "raison sociale denomination entite carte card national nationale و او بالعربيه باللاتينيه بالفرنسيه ثلاثي "
         + "رباعي شخص شخصي بطاقه وطنيه سفر",
     ]
@@ -77,7 +79,13 @@ struct Heading {
       last = byte
     }
     words = text == "#" ? ["no"] : ListText.words(of: spaced.text)
-    notions = Set(words.map(Self.notion)).subtracting([.filler])
+    var found = Set(words.map(Self.notion)).subtracting([.filler])
+    // A former name is an alias, and a former passport is still a document.
+    if found.contains(.former), !found.isSubset(of: [.former, .number]) {
+      found.remove(.former)
+      if !found.isDisjoint(with: [.name, .given, .family, .whole]) { found.insert(.alias) }
+    }
+    notions = found
   }
 
   /// Arabic joins "and" and "the" to the word.
@@ -91,6 +99,9 @@ struct Heading {
   /// A bare "Name" means the whole name, unless another column holds the given or the family name: then it is
   /// the other part.
   var isBareName: Bool { notions == [.name] }
+
+  /// Whether a column under it could hold people's names, though it has no role.
+  var mayHeadNames: Bool { notions.isDisjoint(with: [.place, .date, .birth, .document, .number]) }
 
   /// Nil if the heading is not recognised. A heading for names must have no unknown word, since it could be
   /// "mother's name" or "list name".

@@ -1,7 +1,7 @@
 import Basics
 import Tables
 
-/// A list as it reaches the bank: the UN's XML, a workbook or CSV. It records how it was read, so that the
+/// A list as it reaches the bank: a publisher's own format, a workbook or CSV. It records how it was read, so that the
 /// operator can check it.
 package struct ListFile: Sendable {
   package struct Sheet: Sendable {
@@ -18,7 +18,7 @@ package struct ListFile: Sendable {
   package private(set) var format = ListFormat.workbook
   package private(set) var sheets: [Sheet] = []
   package private(set) var notes: [ListNote] = []
-  /// `un` or `cnlct`, if the content shows that it is that list.
+  /// Such as `un` or `cnlct`, if the content shows which list it is.
   package private(set) var usualName: String?
   /// The encoding that the operator stated, if the file was read in it. The list remembers it for its next file.
   package private(set) var statedEncoding: TextEncoding?
@@ -26,8 +26,10 @@ package struct ListFile: Sendable {
   /// Throws `BadList`. `thisYear` gives two-digit years their century, and no birth may be later.
   package init(_ bytes: Bytes, options: ListOptions = ListOptions(), thisYear: Int) throws {
     guard bytes.count <= Self.mostBytes else { throw BadList(.tooLarge(mebibytes: Self.mostBytes >> 20)) }
+    var hint = options.encodingHint
+    if !options.statesEncoding, let fixed = Publisher.legacyEncoding(of: bytes) { hint = .remembered(fixed) }
     do {
-      try read(DataFile(bytes, encoding: options.encodingHint), options: options, thisYear: thisYear)
+      try read(DataFile(bytes, encoding: hint), options: options, thisYear: thisYear)
     } catch let bad as BadFile {
       throw BadList(.file(bad.fault), at: bad.place)
     }
@@ -37,6 +39,7 @@ package struct ListFile: Sendable {
     switch file {
     case .xml(let text):
       record(text.encoding, options: options)
+      if let list = try PublishedList(xml: text.utf8, thisYear: thisYear) { return try take(list) }
       let list = try UNList(text, thisYear: thisYear)
       people = list.people
       usualName = "un"
@@ -44,7 +47,12 @@ package struct ListFile: Sendable {
       if list.entities > 0 { notes.append(ListNote(.entitiesLeftOut(count: list.entities))) }
     case .text(let text):
       record(text.encoding, options: options)
-      let values = try SeparatedValues(text.utf8) { Columns($0, named: options.columns).rating }
+      if FrenchRegister.isJSON(text.utf8) {
+        return try take(FrenchRegister.read(text.utf8, thisYear: thisYear))
+      }
+      let values = try SeparatedValues(text.utf8) {
+        Publisher(startingAt: $0) == nil ? Columns($0, named: options.columns).rating : .max
+      }
       format = .csv(text.encoding, values.separator)
       try read([values.table], options: options, thisYear: thisYear)
     case .workbook(let tables):
@@ -53,6 +61,14 @@ package struct ListFile: Sendable {
       guard options.sheet == nil || !chosen.isEmpty else { throw BadList(.noSuchSheet) }
       try read(chosen, options: options, thisYear: thisYear)
     }
+  }
+
+  private mutating func take(_ list: PublishedList) throws {
+    people += try list.people()
+    try Self.requireRoom(for: people.count)
+    format = .official(list.publisher)
+    usualName = list.publisher.usualName
+    notes += list.notes.map { ListNote($0) }
   }
 
   private mutating func record(_ encoding: TextEncoding, options: ListOptions) {
@@ -65,9 +81,15 @@ package struct ListFile: Sendable {
 
   private mutating func read(_ tables: [Table], options: ListOptions, thisYear: Int) throws {
     var problems: [BadList.Problem] = []
+    var isPublished = false
     for table in tables where !table.rows.isEmpty {
       guard !table.isHidden || options.sheet != nil else {
         notes.append(ListNote(.hiddenSheet, sheet: table.name))
+        continue
+      }
+      if options.columns.isEmpty, let list = try PublishedList(table, thisYear: thisYear) {
+        try take(list)
+        isPublished = true
         continue
       }
       guard let columns = try Columns(findingIn: table, options: options) else {
@@ -86,7 +108,7 @@ package struct ListFile: Sendable {
       if titles.contains(where: Self.isNationalTitle) { usualName = Self.nationalListName }
     }
     guard problems.isEmpty else { throw BadList(Array(problems.prefix(SheetPeople.mostProblems))) }
-    guard sheets.isEmpty else { return }
+    guard sheets.isEmpty, !isPublished else { return }
     let cells = (tables.first?.rows ?? []).prefix(Columns.rowsSearched).lazy.flatMap(\.cells)
     let hasLostLetters = cells.contains { $0.bytes[...].holds("???".bytes) }
     throw BadList(hasLostLetters ? .lettersLost : .noNameHeading(rowsSearched: Columns.rowsSearched))

@@ -5,6 +5,11 @@ import Tables
 package struct ListNote: Equatable, Sendable {
   package enum Subject: Equatable, Sendable {
     case entitiesLeftOut(count: Int)
+    /// By their references.
+    case entriesWithOddValues([String])
+    case aliasesInAnotherFile
+    case rowsWithOddCells([Int])
+    case columnLikeNames(Int)
     case hiddenSheet
     case sheetWithoutNames(rowCount: Int)
     case rowsAboveHeadings([Int])
@@ -28,6 +33,7 @@ package struct ListNote: Equatable, Sendable {
 
 package enum ListFormat: Equatable, Sendable {
   case unList(generated: CalendarDate?)
+  case official(Publisher)
   case csv(TextEncoding, SeparatedValues.Separator)
   case workbook
 }

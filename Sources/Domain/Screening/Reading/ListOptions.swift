@@ -31,6 +31,8 @@ package struct ListOptions: Sendable {
   /// The encoding that was last stated for the list that this file replaces.
   package var rememberedEncoding: TextEncoding?
 
+  var statesEncoding: Bool { encoding != nil }
+
   var encodingHint: TextFile.Hint {
     encoding.map(TextFile.Hint.stated) ?? rememberedEncoding.map(TextFile.Hint.remembered) ?? .none
   }

@@ -10,7 +10,30 @@ struct RowReader {
   private var parts: [(role: ColumnRole, text: String)] = []
   private var aliases: [String] = []
 
-  mutating func read(_ cell: String, as role: ColumnRole, heading: String, thisYear: Int) throws(EntryFault) {
+  /// Returns what is odd about a cell that the person can do without. It is then kept as a remark.
+  mutating func read(_ cell: String, as role: ColumnRole, heading: String, thisYear: Int) throws(EntryFault)
+    -> EntryFault?
+  {
+    do {
+      try take(cell, as: role, heading: heading, thisYear: thisYear)
+      return nil
+    } catch {
+      let text = ListText.tidy(cell)
+      if role.isName {
+        // A ship or a company may be named in digits. Any other fault in a name would lose its person.
+        guard error == .nameWithoutLetters else { throw error }
+        parts.append((role, text))
+        return error
+      }
+      if role == .birth { try births.add(new: BirthReader.salvaging(text, thisYear: thisYear)) }
+      remarks.append(heading.isEmpty ? text : "\(heading) : \(text)")
+      return error
+    }
+  }
+
+  private mutating func take(_ cell: String, as role: ColumnRole, heading: String, thisYear: Int)
+    throws(EntryFault)
+  {
     let holdsSeveral = [.alias, .weakAlias, .cin, .document, .nationality].contains(role)
     let text = ListText.tidy(cell, breaks: holdsSeveral ? ";" : " ")
     guard role != .ignored, !ListText.isPlaceholder(text) else { return }
@@ -30,7 +53,10 @@ struct RowReader {
       if person.reference.isEmpty, text.utf8.count <= 64 { person.reference = text } else { remark() }
     case .name, .given, .middle, .family: parts.append((role, try Self.checked(text)))
     case .alias, .weakAlias:
-      for alias in Self.aliases(in: text) {
+      // One bad alias must not cost the others.
+      let all = Self.aliases(in: text)
+      let bad = all.filter { (try? Self.checked($0)) == nil }
+      for alias in all.filter({ !bad.contains($0) }) + bad {
         // One word alone would match half the country.
         let isWeak = role == .weakAlias || !alias.utf8.contains(0x20)
         if isWeak {

@@ -13,6 +13,8 @@ struct SheetPeople {
   private var open: RowReader?
   private var leftOut: [Int] = []
   private var doubtful: [Int] = []
+  /// The cells that could not be read, by column.
+  private var oddCells: [Int: [(row: Int, fault: EntryFault)]] = [:]
   private let table: Table
   private let options: ListOptions
   private let thisYear: Int
@@ -33,6 +35,8 @@ struct SheetPeople {
     }
     close()
     settleDates()
+    settleOddCells()
+    if layouts.count == 1 { notes += columns.unmatchedNames(in: table).map { .columnLikeNames($0) } }
     let above = table.rows.prefix { $0.number < columns.headingRow ?? 0 }
     // A few rows of one cell are a title.
     if above.count > 5 || above.contains(where: { $0.cells.count { !$0.isEmpty } > 1 }) {
@@ -92,7 +96,11 @@ struct SheetPeople {
       for (position, cell) in row.cells.enumerated() where !cell.isEmpty {
         column = position
         let heading = position < columns.headings.count ? columns.headings[position] : ""
-        try reader.read(cell, as: columns.role(of: position), heading: heading, thisYear: thisYear)
+        if let fault = try reader.read(
+          cell, as: columns.role(of: position), heading: heading, thisYear: thisYear)
+        {
+          oddCells[position, default: []].append((row.number, fault))
+        }
         if let order = options.dateOrder,
           reader.births.contains(where: { (order == .dayFirst ? $0.dayFirst : $0.monthFirst) == nil })
         {
@@ -148,6 +156,18 @@ struct SheetPeople {
     people.append(reader.person)
     people[people.count - 1].remarks = ListText.remarks(reader.remarks)
     births.append(reader.births)
+  }
+
+  /// A few odd cells are noted. A column that is mostly odd has slipped, or was spoilt when it was saved.
+  private mutating func settleOddCells() {
+    for (column, cells) in oddCells.sorted(by: { $0.key < $1.key })
+    where cells.count * 2 > people.count && (cells.count >= 10 || columns.role(of: column).isName) {
+      problems += cells.prefix(Self.mostProblems).map {
+        BadList.Problem(fault: .entry($0.fault), place: .inFile(table.place(row: $0.row, column: column)))
+      }
+    }
+    let rows = Set(oddCells.values.joined().map(\.row))
+    if !rows.isEmpty { notes.append(.rowsWithOddCells(rows.sorted())) }
   }
 
   /// One date such as 16/04 shows the order of all, unless another shows the opposite.

@@ -21,12 +21,12 @@ extension ListFault {
         fr: "la feuille a plus de \(most) tableaux",
         ar: "تحتوي الورقة على أكثر من \(most) جدول",
         en: "the sheet has over \(most) tables")
-    case .notTheUNList:
+    case .unknownLayout:
       Sentence(
         fr:
-          "c’est du XML, mais pas la liste récapitulative de l’ONU ; fournissez toute autre liste en .xlsx ou en CSV",
-        ar: "هو ملف XML لكنه ليس القائمة الموحدة للأمم المتحدة؛ قدّم أي قائمة أخرى بصيغة xlsx أو CSV",
-        en: "it is XML, but not the UN consolidated list; give any other list as .xlsx or CSV")
+          "ce n’est pas une liste officielle entière dans un format connu ; fournissez toute autre liste en .xlsx ou en CSV",
+        ar: "ليس قائمة رسمية كاملة بصيغة معروفة؛ قدّم أي قائمة أخرى بصيغة xlsx أو CSV",
+        en: "it is not a whole official list in a known format; give any other list as .xlsx or CSV")
     case .noSuchSheet:
       Sentence(
         fr: "il n’a pas de feuille du nom indiqué",

@@ -22,9 +22,9 @@ extension ListNote {
 }
 
 extension ListNote.Subject {
-  /// The first ten row numbers, and how many others there are.
-  private static func first(_ rows: [Int]) -> Sentence {
-    let shown = rows.prefix(10).map(String.init).joined(separator: ", ")
+  /// The first ten rows or references, and how many others there are.
+  private static func first(_ rows: [some CustomStringConvertible]) -> Sentence {
+    let shown = rows.prefix(10).map(\.description).joined(separator: ", ")
     let more = rows.count - 10
     guard more > 0 else { return Sentence(fr: shown, ar: shown, en: shown) }
     return Sentence(
@@ -38,6 +38,30 @@ extension ListNote.Subject {
         fr: "entités écartées, car seules les personnes sont filtrées : \(count)",
         ar: "كيانات استُبعدت لأن الفحص يخص الأشخاص وحدهم: \(count)",
         en: "entities left out, as only people are screened: \(count)")
+    case .entriesWithOddValues(let references):
+      Sentence(
+        fr: "personnes chargées malgré une valeur illisible ou en trop : \(Self.first(references).fr)",
+        ar: "أشخاص حُمّلوا رغم قيمة غير مقروءة أو زائدة: \(Self.first(references).ar)",
+        en: "people loaded despite a value that is unreadable or one too many: \(Self.first(references).en)")
+    case .aliasesInAnotherFile:
+      Sentence(
+        fr: "le CSV de l’OFAC n’a que les alias faibles ; chargez son XML pour les avoir tous",
+        ar: "لا يضم ملف CSV من OFAC إلا الأسماء المستعارة الضعيفة؛ حمّل ملف XML للحصول عليها كلها",
+        en: "OFAC's CSV has only the weak aliases; load its XML to have them all")
+    case .rowsWithOddCells(let rows):
+      Sentence(
+        fr: "lignes chargées malgré une cellule illisible, à vérifier : \(Self.first(rows).fr)",
+        ar: "صفوف حُمّلت رغم خلية غير مقروءة، يلزم التحقق منها: \(Self.first(rows).ar)",
+        en: "rows loaded despite a cell that cannot be read, to be checked: \(Self.first(rows).en)")
+    case .columnLikeNames(let column):
+      Sentence(
+        fr:
+          "la colonne \(Table.letters(of: column)) semble contenir des noms, mais n’est pas comparée ; si ce sont des alias, intitulez-la Alias",
+        ar:
+          "يبدو أن العمود \(Table.letters(of: column)) يضم أسماء لكنه لا يُقارن؛ إن كانت أسماء مستعارة فاجعل عنوانه Alias",
+        en:
+          "column \(Table.letters(of: column)) looks like names, but is not matched; if they are aliases, head it Alias"
+      )
     case .hiddenSheet:
       Sentence(
         fr: "écartée, car elle est masquée",
@@ -99,6 +123,19 @@ extension ListFormat {
         fr: "XLSX",
         ar: "XLSX",
         en: "XLSX")
+    case .official(.ofac):
+      Sentence(fr: "liste de l’OFAC", ar: "قائمة OFAC", en: "OFAC list")
+    case .official(.europeanUnion):
+      Sentence(
+        fr: "liste consolidée de l’UE", ar: "القائمة الموحدة للاتحاد الأوروبي", en: "EU consolidated list")
+    case .official(.unitedKingdom):
+      Sentence(fr: "liste du Royaume-Uni", ar: "قائمة المملكة المتحدة", en: "UK sanctions list")
+    case .official(.france):
+      Sentence(
+        fr: "registre français des gels", ar: "السجل الفرنسي لتجميد الأصول",
+        en: "French register of asset freezes")
+    case .official(.openSanctions):
+      Sentence(fr: "CSV d’OpenSanctions", ar: "ملف CSV من OpenSanctions", en: "OpenSanctions CSV")
     case .unList(nil):
       Sentence(
         fr: "liste récapitulative de l’ONU",

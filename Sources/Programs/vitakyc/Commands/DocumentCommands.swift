@@ -60,7 +60,9 @@ extension Command {
     }
     var report = chip.json
     if let problem { report["error"] = "\(problem)".json }
-    invocation.report(report, or: String(table(chip.rows).dropLast()))
+    if !trust.warnings.isEmpty { report["warnings"] = trust.warnings.json }
+    invocation.report(
+      report, or: String(table(chip.rows + trust.warnings.map { ("Warning", $0) }).dropLast()))
     if let problem { throw problem }
     guard chip.isIntact, invocation["csca"] == nil || chip.standing == .trusted else { throw Reported() }
   }

@@ -43,8 +43,10 @@ struct LoadedConfiguration: Sendable {
       }
     }
     context = try configuration.tlsContext()
+    let trust = try configuration.chipTrust()
+    for warning in trust.warnings { journal.record(.warning, "csca.skipped", warning) }
     checks = CheckSettings(
-      policy: configuration.checks, trust: try configuration.chipTrust(),
+      policy: configuration.checks, trust: trust,
       pictureWorker: configuration.pictures.map { PictureWorker($0, journal: journal) },
       wording: { $0.inFrench })
     self.configuration = configuration

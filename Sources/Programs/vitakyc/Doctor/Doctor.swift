@@ -32,7 +32,10 @@ struct Doctor {
     // Load the configuration as the daemon does, to catch a bad file that no other check looks at.
     await check("configured_files", fix: "correct or replace the file that the message names") {
       [configuration] in
-      _ = try LoadedConfiguration(configuration, journal: Journal())
+      let warnings = try LoadedConfiguration(configuration, journal: Journal()).checks.trust.warnings
+      guard warnings.isEmpty else {
+        return .warn(warnings.joined(separator: "; "), fix: "load that state's authorities from another file")
+      }
       return .pass("every file that the configuration names loads as it does at a start")
     }
     let keys = await examineFiles()

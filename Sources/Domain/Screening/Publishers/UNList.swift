@@ -28,7 +28,7 @@ final class UNList {
   private func start(_ name: String, _ attributes: XMLReader.Attributes) throws {
     if path.isEmpty {
       guard name == "CONSOLIDATED_LIST" else {
-        throw BadList(.notTheUNList)
+        throw BadList(.unknownLayout)
       }
       generated = attributes["dateGenerated"].flatMap { CalendarDate(String($0.prefix(10))) }
     }
@@ -77,9 +77,9 @@ final class UNList {
       let written = values["DATE"].map { String($0.prefix(10)) } ?? span ?? values["YEAR"] ?? values["NOTE"]
       try addBirth(written.map { about + $0 })
     case "INDIVIDUAL_DOCUMENT":
-      guard let number = values["NUMBER"] else { return }
-      try person.documents.add(
-        new: (try? DocumentNumbers.inCell(String(number.prefix(500)), isCIN: false)) ?? [])
+      // Some numbers are only in the note.
+      let numbers = ["NUMBER", "NOTE"].map { DocumentNumbers.asPublished(values[$0] ?? "") }
+      try person.documents.add(new: numbers.first { !$0.isEmpty } ?? [])
     case "INDIVIDUAL_PLACE_OF_BIRTH":
       let place = ["CITY", "STATE_PROVINCE", "COUNTRY"].compactMap { values[$0] }
       if !place.isEmpty { remarks.append("Lieu de naissance : " + place.joined(separator: ", ")) }
