@@ -24,7 +24,7 @@ def assert_stored(customer, data, media_type):
     assert reply.headers["Content-Type"] == media_type
     assert ok(customer.site.caller("core").get(f"/kyc/v1/cases/{customer.id}"))["evidence"] == [{
         "id": upload, "step": "document", "part": "front", "media_type": media_type, "size": len(data),
-        "sha256": hashlib.sha256(data).hexdigest(), "superseded": False}]
+        "sha256": hashlib.sha256(data).hexdigest(), "superseded": False, "source": "not_stated"}]
 
 
 def test_every_sample_photo_is_stored_byte_for_byte(demo):
