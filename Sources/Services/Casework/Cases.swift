@@ -116,20 +116,21 @@ package struct Cases: Sendable {
     let stored = try await sessions.existingCase(id)
     var file: Evidence?
     var corners: JSON?
+    var portrait: PictureSource?
     switch picture {
     case .upload(let upload): file = try Self.file(upload, of: stored.session)
     case .card(let upload):
       file = try Self.file(upload, of: stored.session)
       corners = stored.session.assessments.flatMap(\.findings).compactMap { $0.cardCorners(in: upload) }.last
       guard corners != nil else { throw Refusal.noSuchEvidence }
-    case .chipPortrait: break
+    case .chipPortrait: portrait = try await chipPortrait(of: stored)
     }
     guard page == 1 || file?.mediaType == .pdf else { throw Refusal.pictureHasOnePage }
     guard let worker = checker.pictureWorker else {
       throw Refusal.noPictureWorker
     }
     let pictures = SessionPictures(worker, for: stored, uploads: uploads, kept: sessions.measures, on: loop)
-    let source = if let file { pictures.source(of: file) } else { try await chipPortrait(of: stored) }
+    guard let source = file.map(pictures.source) ?? portrait else { throw Refusal.noSuchEvidence }
     let rendition = try await pictures.rendition(of: source, side: side, page: page, corners: corners)
     let seen = EvidenceView(
       upload: file?.id, step: file == nil ? .nfc : nil, convertedTo: .jpeg,

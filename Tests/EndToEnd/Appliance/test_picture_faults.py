@@ -43,6 +43,7 @@ def test_with_none_configured_nothing_is_said_to_have_run(demo):
     customer = demo.customer().onboard()
     assert verdicts(customer) == ["not_run not_analysed"] * 3
     refused(picture(customer), 501, "E_NO_PICTURE_WORKER")
+    refused(demo.staff("agent").get(f"{CASES}/{customer.id}/pictures/chip"), 404)
     refused(picture(customer, "?side=5000"), 422, field="side")
 
 
