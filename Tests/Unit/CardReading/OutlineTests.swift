@@ -47,7 +47,7 @@ struct OutlineTests {
   func aPictureOfAnOddSizeHoldsNoCard(size: SIMD2<Int>) throws {
     var random = Seeded(3)
     let noise = Picture(width: size.x, height: size.y, pixels: random.bytes(size.x * size.y * 3))
-    var search = try CardReader().search(noise)
+    var search = try CardReader().search(noise, grey: noise.grey)
     #expect(search.finish() == nil)
   }
 }

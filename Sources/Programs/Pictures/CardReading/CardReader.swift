@@ -34,5 +34,8 @@ package struct CardReader {
 
   package init() throws { lines = try LineReader() }
 
-  package func search(_ picture: Picture) -> CardSearch { CardSearch(picture, reader: lines) }
+  /// `grey` is the same picture, which the caller has in grey already.
+  package func search(_ picture: Picture, grey: Grey) -> CardSearch {
+    CardSearch(picture, grey: grey, reader: lines)
+  }
 }

@@ -15,10 +15,10 @@ package struct CardSearch {
   private var tried: [CardFace] = []
   private var fronts: [(side: Front, outline: Outline)] = []
 
-  init(_ picture: Picture, reader: LineReader) {
+  init(_ picture: Picture, grey: Grey, reader: LineReader) {
     search = OutlineSearch(picture)
     outlines = search.byBrightness
-    grey = picture.grey
+    self.grey = grey
     self.reader = reader
   }
 

@@ -18,8 +18,7 @@ enum Title {
     var looks: [[Spellings.Spelling]] = []
     for size in Self.sizes {
       looks.append(face.spellings(at: place, size: size))
-      self = Title(looks)
-      if self == .identityCard { return }
+      if Title(looks) == .identityCard { break }
     }
     self = Title(looks)
   }

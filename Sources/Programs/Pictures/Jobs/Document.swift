@@ -13,12 +13,12 @@ struct Document {
   private var outlines: [Outline] = []
 
   /// Each search is made only if the cheaper ones before it found nothing.
-  init(in picture: Picture, cards: CardReader?, mrz readMRZ: () -> MRZReading?) {
-    var search = cards?.search(picture)
+  init(in picture: Picture, grey: Grey, cards: CardReader?, readsMRZ: Bool) {
+    var search = cards?.search(picture, grey: grey)
     outlines = search?.outlines ?? []
     card = search?.glance()
     guard card == nil else { return }
-    mrz = readMRZ()
+    if readsMRZ { mrz = MRZReading.read(grey) }
     if mrz?.lines.isEmpty != false { card = search?.finish() }
   }
 

@@ -19,8 +19,7 @@ package struct Measurement {
     var answer = Quality(ofScene: overview).json + ["hash": overview.grey.perceptualHash]
 
     let document = Document(
-      in: picture, cards: readsCard ? equipment.cards : nil, mrz: { readsMRZ ? MRZReading.read(levels) : nil }
-    )
+      in: picture, grey: levels, cards: readsCard ? equipment.cards : nil, readsMRZ: readsMRZ)
     if readsCard { answer = answer + document.json(in: picture) }
 
     if findsFaces, let model = equipment.faces?.model {

@@ -20,8 +20,7 @@ struct EdgeLine {
   }
 
   static func borders(of picture: Picture) -> [EdgeLine] {
-    let corners = Outline(of: picture).corners
-    return zip(corners, corners[1...] + corners[..<1]).map { start, end in
+    Outline(of: picture).sides.map { start, end in
       let length = (end - start).length
       return EdgeLine(start, (end - start) / length, in: picture) { place in
         (place - (start + end) / 2).length <= length / 2 ? borderSupport : 0

@@ -12,7 +12,7 @@ extension Outline {
   func evenness(in picture: Picture) -> Double {
     let centre = centre
     var colours: [SIMD3<Double>] = []
-    for (start, end) in zip(corners, corners[1...] + corners[..<1]) {
+    for (start, end) in sides {
       for step in 1...Self.samplesOnSide {
         let onEdge = start + (end - start) * (Double(step) / Double(Self.samplesOnSide + 1))
         for inset in Self.insets { colours.append(picture.colour(at: onEdge + (centre - onEdge) * inset)) }

@@ -25,6 +25,7 @@ package struct Outline: Sendable {
   package var width: Double { ((corners[1] - corners[0]).length + (corners[2] - corners[3]).length) / 2 }
   var height: Double { ((corners[3] - corners[0]).length + (corners[2] - corners[1]).length) / 2 }
   var centre: Point { corners.reduce(.zero, +) / 4 }
+  var sides: [(start: Point, end: Point)] { zip(corners, starting(at: 1).corners).map { ($0, $1) } }
   var upsideDown: Outline { starting(at: 2) }
 
   /// The corners of a box on the document, as the picture shows them. Perspective is followed along the sides
@@ -49,7 +50,7 @@ package struct Outline: Sendable {
   }
 
   package func contains(_ point: Point) -> Bool {
-    zip(corners, starting(at: 1).corners).allSatisfy { ($1 - $0).turned.dot(point - $0) >= 0 }
+    sides.allSatisfy { ($1 - $0).turned.dot(point - $0) >= 0 }
   }
 
   /// Turned over if need be, so that its top side runs along `direction`.

@@ -11,8 +11,7 @@ enum ScreenPattern {
 
   /// A sign from 1. Nil if the picture shows too little beside the card.
   static func measure(around outline: Outline, in picture: Picture) -> Double? {
-    let corners = outline.corners
-    let shared = zip(corners, corners[1...] + corners[..<1]).flatMap { start, end in
+    let shared = outline.sides.flatMap { start, end in
       let inward = (end - start).turned / (end - start).length * (Double(side) * 0.6)
       return [0.2, 0.5, 0.8].compactMap { share -> Double? in
         let place = start + (end - start) * share
