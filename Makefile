@@ -20,7 +20,7 @@ SCRIPTS += .ci/install .ci/run airgap-tests/run $(addprefix Sources/Clients/Web/
   build debian-root image in-debian sign export-last-month reload install-files install-offline debian/postinst debian/postrm debian/prerm)
 SCRIPTS += Tests/Support/with-database
 SCRIPTS += .ci/toolchain $(wildcard $(foreach sdk,Kotlin ReactNative Dart iOS,$(addprefix Sources/Clients/$(sdk)/,build lint package)))
-SHIMS := $(shell find $(addprefix Sources/Platform/C/,CCodecs CDlib COpenCV CZXing) -type f)
+SHIMS := $(shell find $(addprefix Sources/Platform/C/,CBoostJSON CCodecs CDlib COpenCV CZXing) -type f)
 # Debian's Python, which sees the packages that .ci/install brings.
 PYTHON := /usr/bin/python3
 

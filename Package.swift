@@ -43,7 +43,7 @@ func tests(_ path: String, uses: String) -> Target {
 }
 
 let systemLibraries = [
-  "CArchive", "CCBOR", "CConfinement", "CExpat", "CJansson", "CLibpq", "CLinux", "CPKCS11", "CPNG", "CSQLite",
+  "CArchive", "CCBOR", "CConfinement", "CExpat", "CLibpq", "CLinux", "CPKCS11", "CPNG", "CSQLite",
   "CICU", "CSystemd", "CUTF8Proc", "CZlib",
 ]
 
@@ -62,6 +62,7 @@ let hasLLHTTPLibrary = FileManager.default.fileExists(atPath: "/usr/include/llht
 
 let shims: [Target] =
   systemLibraries.map { .systemLibrary(name: $0, path: "Sources/Platform/C/\($0)") } + [
+    .target(name: "CBoostJSON", path: "Sources/Platform/C/CBoostJSON"),
     .target(
       name: "CLLHTTP", path: "Sources/Platform/C/CLLHTTP",
       linkerSettings: hasLLHTTPLibrary ? [.linkedLibrary("llhttp")] : []),
@@ -101,7 +102,7 @@ let platform: [Target] = [
   module("Platform/Files", uses: "Basics CLinux"),
   module("Platform/HTTP", uses: "Basics CLLHTTP Crypto EventLoop TLS"),
   module("Platform/Imaging", uses: "Basics COpenCV CZXing"),
-  module("Platform/JSON", uses: "Basics CJansson"),
+  module("Platform/JSON", uses: "Basics CBoostJSON"),
   module("Platform/Metrics", uses: "Basics"),
   module("Platform/PDF", uses: "Basics CPango Crypto"),
   module("Platform/PKCS11", uses: "Basics CPKCS11"),

@@ -86,9 +86,16 @@ def compiled_in(name: str, package: str, licence: str, description: str) -> Comp
     }
 
 
+def json_parser() -> Component:
+    # The package's name holds Boost's version, which differs between Debian's.
+    package = output("dpkg-query", "--search", "/usr/include/boost/json/src.hpp").split(":")[0]
+    return compiled_in("boost-json", package, "BSL-1.0", "The JSON parser")
+
+
 def inside_daemon(binary: str, index: dict[str, Package]) -> list[Component]:
     found = swift_components(binary)
     found.append(compiled_in("qrcode-generator", "node-qrcode-generator", "MIT", "The journey's QR codes"))
+    found.append(json_parser())
     if "libllhttp" not in index["vitakyc"]["Depends"]:
         found.append(compiled_in("llhttp", "node-llhttp", "MIT", "The HTTP parser"))
     return found
@@ -96,6 +103,7 @@ def inside_daemon(binary: str, index: dict[str, Package]) -> list[Component]:
 
 def inside_worker(binary: str) -> list[Component]:
     found = swift_components(binary)
+    found.append(json_parser())
     found.append(compiled_in("dlib", "libdlib-dev", "BSL-1.0", "The face detector, and its models' reader"))
     if os.environ.get("FACE_MODELS"):
         found.append(FACE_MODELS)

@@ -1,4 +1,4 @@
-// JSON. `JSON` is the value, parsed by Jansson and written with its members in order. `Form` validates an
+// JSON. `JSON` is the value, parsed by Boost.JSON and written with its members in order. `Form` validates an
 // object field by field, and `JSON.Census` estimates the cost of a text before it is parsed.
 import Basics
 

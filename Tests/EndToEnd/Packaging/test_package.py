@@ -69,6 +69,7 @@ def test_the_sbom_lists_the_bundle_and_the_swift_runtime(release, deb):
     assert program["hashes"][0]["content"] == hashlib.sha256(deb.read_bytes()).hexdigest()
     needs = {entry["ref"]: entry["dependsOn"] for entry in sbom["dependencies"]}
     assert {"swift", "swift-corelibs-libdispatch", "llhttp", "libssl3", "libpq5"} <= set(needs["vitakyc"])
+    assert "boost-json" in needs["vitakyc"] and "boost-json" in needs["vitakyc-pictures"]
     assert any(name.startswith("libcbor") for name in needs["vitakyc"])
     assert {"libarchive13", "qrcode-generator", "libcairo2", "fonts-dejavu-core"} <= set(needs["vitakyc"])
     scopes = {each["bom-ref"]: each["scope"] for each in components}

@@ -16,7 +16,43 @@ struct JSONTests {
 
   @Test(arguments: [[0xE9], [0xC0, 0x80], [0xED, 0xA0, 0x80], [0xF4, 0x90, 0x80, 0x80]] as [Bytes])
   func onlyUTF8IsRead(bytes: Bytes) {
-    #expect(throws: JSON.SyntaxError.self) { try JSON(parsing: [0x22] + bytes + [0x22]) }
+    let error = #expect(throws: JSON.SyntaxError.self) { try JSON(parsing: [0x22] + bytes + [0x22]) }
+    #expect(error?.description == "it is not UTF-8 at line 1, column 2")
+  }
+
+  @Test(arguments: [
+    ("{\n  \"é\": 1\n  \"b\": 2}", "line 3, column 3"), ("{\"é\": x}", "line 1, column 7"),
+    ("{\"a\": \"open,\n\"b\": 1}", "line 1, column 13"), ("{\"a\": 1,\n\"a\": 2,\n\"b\": 3}", "line 2"),
+  ])
+  func faultIsPlacedAsAnEditorCounts(text: String, place: String) {
+    #expect(#expect(throws: JSON.SyntaxError.self) { try parsed(text) }?.description.contains(place) == true)
+  }
+
+  @Test(arguments: [1, 63, 64, 65, 1000])
+  func repeatedKeyIsFoundInAnObjectOfAnySize(count: Int) throws {
+    let members = (0..<count).map { #""k\#($0)": {"k0": 1, "new": 2}"# }.joined(separator: ",")
+    #expect(try parsed(#"{\#(members), "new": 1}"#).members?.count == count + 1)
+    for key in ["k0", #"\u006b0"#, "k\(count - 1)"] {
+      #expect(throws: JSON.SyntaxError.self) { try parsed(#"{\#(members), "\#(key)": 1}"#) }
+    }
+  }
+
+  @Test func keysThatOnlyLookAlikeAreDistinct() throws {
+    #expect(try parsed(#"{"\u00e9": 1, "e\u0301": 2, "": 3}"#).members?.count == 3)
+  }
+
+  @Test func longTextWithEscapesIsReadWhole() throws {
+    let written = #"é\n\ud83d\ude00"#.repeated(5000)
+    let text = "é\n😀".repeated(5000)
+    #expect(try parsed(#"{"\#(written)": ["\#(written)", ""]}"#) == .object([.init(text, [text, ""].json)]))
+  }
+
+  @Test func realKeepsEveryDigit() throws {
+    var random = Seeded(15)
+    let reals = (0..<500).map { _ in Double(bitPattern: random.next()) }.filter(\.isFinite)
+    for real in reals + [-0.5, 0.1, .leastNonzeroMagnitude, .greatestFiniteMagnitude] {
+      #expect(try parsed("\(real)").number == real && parsed("[\(real), 1]").array?[0].number == real)
+    }
   }
 
   @Test func rawNULIsRefusedAnywhere() {
