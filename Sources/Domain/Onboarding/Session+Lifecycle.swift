@@ -1,25 +1,29 @@
 import Basics
 import JSON
 
-/// The customer behind a token.
-package struct Applicant: Sendable {
+/// The customer behind a token. It is a class so that all the requests under one token share it.
+package final class Applicant: Sendable {
   package let subject: String
   package let sessionID: String
   package let productCode: String?
   package let riskContext: JSON
   package let tokenExpiry: Timestamp?
   /// The approved case that the session is to review.
-  package var reviewedCase: String?
-  package var bankReferences = BankReferences()
+  package let reviewedCase: String?
+  package let bankReferences: BankReferences
 
   package init(
-    subject: String, sessionID: String, productCode: String?, riskContext: JSON, tokenExpiry: Timestamp? = nil
+    subject: String, sessionID: String, productCode: String?, riskContext: JSON,
+    tokenExpiry: Timestamp? = nil,
+    reviewedCase: String? = nil, bankReferences: BankReferences = BankReferences()
   ) {
     self.tokenExpiry = tokenExpiry
     self.subject = subject
     self.sessionID = sessionID
     self.productCode = productCode
     self.riskContext = riskContext
+    self.reviewedCase = reviewedCase
+    self.bankReferences = bankReferences
   }
 }
 

@@ -6,7 +6,7 @@ import Onboarding
 import Records
 
 /// A request that has passed the gate, with what its handler needs.
-struct Call {
+final class Call {
   let api: API
   let route: Route
   let head: Head
@@ -16,6 +16,19 @@ struct Call {
   let principal: Principal
   /// Nil for a caller that has no budget.
   let slot: Budgets.Slot?
+
+  init(
+    api: API, route: Route, head: Head, body: RequestBody, parameters: [String], principal: Principal,
+    slot: Budgets.Slot?
+  ) {
+    self.api = api
+    self.route = route
+    self.head = head
+    self.body = body
+    self.parameters = parameters
+    self.principal = principal
+    self.slot = slot
+  }
 
   var policy: Policy { api.settings.policy }
   var useCases: UseCases { if case .customer = principal { api.forCustomers } else { api.forStaff } }

@@ -6,27 +6,23 @@ import Basics
   struct Parameter {
     let type: UInt32
     let value: Bytes?
+    /// How many bytes of the words come before it.
+    fileprivate var place: Int
   }
 
-  /// The text before, between and after the parameters.
-  private var pieces = [""]
+  /// The text, with the parameters left out.
+  private var words = Bytes()
   private(set) var parameters: [Parameter] = []
 
   @usableFromInline package init(literalCapacity: Int, interpolationCount: Int) {
-    pieces.reserveCapacity(interpolationCount + 1)
+    words.reserveCapacity(literalCapacity + 8 * interpolationCount)
     parameters.reserveCapacity(interpolationCount)
   }
 
-  @usableFromInline package init(stringLiteral text: String) { pieces = [text] }
+  @usableFromInline package init(stringLiteral text: String) { words = text.bytes }
   @usableFromInline package init(stringInterpolation: SQL) { self = stringInterpolation }
 
-  @usableFromInline package mutating func appendLiteral(_ literal: String) {
-    if pieces[pieces.count - 1].isEmpty {
-      pieces[pieces.count - 1] = literal
-    } else {
-      pieces[pieces.count - 1] += literal
-    }
-  }
+  @usableFromInline package mutating func appendLiteral(_ literal: String) { words.append(text: literal) }
 
   @inlinable package mutating func appendInterpolation<Value: SQLValue>(_ value: Value?) {
     guard let value, !value.isNull else { return bind(nil, as: Value.sqlType.scalar) }
@@ -63,9 +59,11 @@ import Basics
   /// A part of a statement, with its own parameters.
   package mutating func appendInterpolation(_ part: SQL?) {
     guard let part else { return }
-    appendLiteral(part.pieces[0])
-    pieces += part.pieces.dropFirst()
-    parameters += part.parameters
+    for var parameter in part.parameters {
+      parameter.place += words.count
+      parameters.append(parameter)
+    }
+    words += part.words
   }
 
   /// Joins the conditions that are not nil, each after `AND`.
@@ -74,23 +72,26 @@ import Basics
   }
 
   @usableFromInline mutating func bind(_ value: Bytes?, as type: UInt32) {
-    parameters.append(Parameter(type: type, value: value))
-    pieces.append("")
+    parameters.append(Parameter(type: type, value: value, place: words.count))
   }
 
-  var text: String {
-    var text = Bytes()
-    text.reserveCapacity(pieces.reduce(0) { $0 + $1.utf8.count + 4 })
-    for (number, piece) in pieces.enumerated() {
-      if number > 0 { text.append(text: "$\(number)") }
-      text.append(text: piece)
-    }
-    return text.text
-  }
+  var text: String { filled { "$" + String($0 + 1) } }
 
   /// The statement with its values written out, for a script that a DBA runs by hand.
-  package var withLiterals: String {
-    zip(parameters, pieces.dropFirst()).reduce(into: pieces[0]) { $0 += Self.literal($1.0) + $1.1 }
+  package var withLiterals: String { filled { Self.literal(parameters[$0]) } }
+
+  /// `spelling` gives what stands for the parameter at each position.
+  private func filled(with spelling: (Int) -> String) -> String {
+    var text = Bytes()
+    text.reserveCapacity(words.count + 4 * parameters.count)
+    var done = 0
+    for position in parameters.indices {
+      text += words[done..<parameters[position].place]
+      text.append(text: spelling(position))
+      done = parameters[position].place
+    }
+    text += words[done...]
+    return text.text
   }
 
   private static func literal(_ parameter: Parameter) -> String {

@@ -25,8 +25,8 @@ struct PeriodicReviewTests {
   }
 
   private func review(of account: Session?, by login: String = "user-1") throws -> Session {
-    var applicant = Applicant(subject: login, sessionID: "ksn_2", productCode: "BASIC", riskContext: .null)
-    applicant.reviewedCase = "ksn_1"
+    let applicant = Applicant(
+      subject: login, sessionID: "ksn_2", productCode: "BASIC", riskContext: .null, reviewedCase: "ksn_1")
     return try Session.open(
       for: applicant, SessionRequest(Form([:])), reviewing: account, policy: Customer.policy, at: .noon
     ).0

@@ -82,19 +82,17 @@ extension TokenVerifier<Applicant> {
       // The context is stored in the session's record, which every request reads, so its size is bounded.
       let context = claims.all["risk_context"]
       guard context.bytes.count <= 4096 else { throw .invalid("its risk_context is over 4096 bytes") }
-      var applicant = Applicant(
-        subject: claims.subject, sessionID: session, productCode: claims.all["product_code"].string,
-        riskContext: context, tokenExpiry: claims.expiry)
-      do { applicant.bankReferences = try BankReferences(claim: claims.all["bank_references"]) } catch {
+      let references: BankReferences
+      do { references = try BankReferences(claim: claims.all["bank_references"]) } catch {
         throw .invalid("its bank_references \((error as? Form.Invalid)?.reason ?? "is malformed")")
       }
-      if case let reviewed = claims.all["kyc_review_of"], !reviewed.isNull {
-        guard let id = try? reviewed.asIdentifier() else {
-          throw .invalid("its kyc_review_of is not a case's id")
-        }
-        applicant.reviewedCase = id
+      let reviewed = try? claims.all["kyc_review_of"].asIdentifier()
+      guard reviewed != nil || claims.all["kyc_review_of"].isNull else {
+        throw .invalid("its kyc_review_of is not a case's id")
       }
-      return applicant
+      return Applicant(
+        subject: claims.subject, sessionID: session, productCode: claims.all["product_code"].string,
+        riskContext: context, tokenExpiry: claims.expiry, reviewedCase: reviewed, bankReferences: references)
     }
   }
 }

@@ -20,7 +20,7 @@ struct Batch: Sendable {
   init(
     _ given: [Write], changing key: KeyChange?, after previous: LogHead, at clock: Timestamp, keys: Keyring
   ) throws {
-    let writes = (try key.map { [Write(entry: try $0.entry(after: previous))] } ?? []) + given
+    let writes = try key.map { [Write(entry: try $0.entry(after: previous))] + given } ?? given
     self.writes = writes
     self.previous = previous
     self.clock = clock

@@ -42,8 +42,8 @@ final class LogWriter<Database: LogDatabase>: Sendable {
         throw Unavailable("the database would not take a batch")
       }
       var outcomes = Array(repeating: Outcome(head: head), count: run.round.jobCount)
-      for (pending, committed) in zip(run.round.pending, run.committed) {
-        outcomes[pending.position].write = .committed(committed)
+      for (position, committed) in zip(run.round.pending.map(\.position), run.committed) {
+        outcomes[position].write = .committed(committed)
       }
       return outcomes
     } catch {

@@ -71,11 +71,17 @@ package enum WriteOutcome: Sendable {
   case conflict
 }
 
-/// A write that is durable.
-package struct Committed: Sendable {
+/// A write that is durable. It is a class because it passes through many hands, and a row is costly to copy.
+package final class Committed: Sendable {
   /// The index of its audit entry.
   package let index: Int
   /// The session's row as it was stored.
   package let row: SessionRow?
   package let transaction: Int
+
+  init(index: Int, row: SessionRow?, transaction: Int) {
+    self.index = index
+    self.row = row
+    self.transaction = transaction
+  }
 }
