@@ -7,8 +7,8 @@ import Synchronization
 /// The lists in force. Each has its own index, so a change of one leaves the others as they are.
 package struct Screener: Sendable {
   /// What one search learns that speeds up the next. It serves one screener only.
-  struct Memory {
-    fileprivate var memos: [WordMemo]
+  private struct Memory {
+    var memos: [WordMemo]
 
     init(for screener: Screener) { memos = screener.lists.map { WordMemo(for: $0.index.names) } }
   }
@@ -56,7 +56,7 @@ package struct Screener: Sendable {
     (kept ?? KeptMemory(for: self)).memory.withLock { hits(for: subjects, memory: &$0) }
   }
 
-  func hits(for subjects: [Subject], memory: inout Memory) -> [Hit] {
+  private func hits(for subjects: [Subject], memory: inout Memory) -> [Hit] {
     var best: [Place: Hit] = [:]
     func consider(_ place: Place, for subject: Subject, name: MatchedName?) {
       guard let hit = hit(on: place, for: subject, name: name) else { return }

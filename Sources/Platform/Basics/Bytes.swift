@@ -31,8 +31,8 @@ extension String {
 }
 
 extension StringProtocol {
-  package var trimmed: String {
-    let start = unicodeScalars.drop(while: \.properties.isWhitespace)
+  @inlinable package var trimmed: String {
+    let start = unicodeScalars.drop { $0.properties.isWhitespace }
     guard let last = start.lastIndex(where: { !$0.properties.isWhitespace }) else { return "" }
     return String(String.UnicodeScalarView(start[...last]))
   }

@@ -37,12 +37,12 @@ struct ListIndexTests {
       [population.people.prefix(150), population.people.dropFirst(150)].map {
         WatchList(name: "s", kind: .sanctions, version: "", people: Array($0))
       })
-    var memory = Screener.Memory(for: halves)
+    let remembering = halves.remembering
     var count = 0
     for customer in population.customers(200) {
       let subject = Subject(names: customer.subject.names)
       let expected = summary(whole.hits(for: subject))
-      #expect(summary(halves.hits(for: [subject], memory: &memory)) == expected)
+      #expect(summary(remembering.hits(for: subject)) == expected)
       count += expected.count
     }
     #expect(count > 5)

@@ -47,10 +47,10 @@ package final class CustomerScreening: Sendable {
 
   /// Returns once every customer has been taken. `report` is given the size of each batch that is done.
   package func work(report: (Int) -> Void) {
-    var memory = Screener.Memory(for: screener)
+    let screener = screener.remembering
     while case let batch = nextBatch(), !batch.isEmpty {
       let found = batch.compactMap { position in
-        finding(about: customers[position], memory: &memory).map { (position: position, finding: $0) }
+        finding(about: customers[position], against: screener).map { (position: position, finding: $0) }
       }
       progress.withLock { $0.findings += found }
       report(batch.count)
@@ -65,8 +65,8 @@ package final class CustomerScreening: Sendable {
     }
   }
 
-  private func finding(about customer: SheetCustomer, memory: inout Screener.Memory) -> Finding? {
-    let hits = screener.hits(for: customer.subjects, memory: &memory)
+  private func finding(about customer: SheetCustomer, against screener: Screener) -> Finding? {
+    let hits = screener.hits(for: customer.subjects)
     let isComparable = customer.names.allSatisfy { Names.canBeCompared(given: $0.given, family: $0.family) }
     let doubt = customer.fault.map(Doubt.damagedRow) ?? (isComparable ? nil : .nameNotComparable)
     guard !hits.isEmpty || doubt != nil else { return nil }

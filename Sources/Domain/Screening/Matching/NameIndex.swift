@@ -1,3 +1,5 @@
+import Basics
+
 /// Finds a list's names from the consonants of one word. Each distinct word is kept once, and a name is a run of word
 /// numbers. Flat arrays keep it small.
 struct NameIndex {
@@ -16,7 +18,7 @@ struct NameIndex {
   struct Builder {
     private var index = NameIndex()
     private var wordsBySkeleton = SortedPairs.Builder()
-    private var numbers: [[UInt8]: UInt32] = [:]
+    private var numbers: [HashedBytes: UInt32] = [:]
 
     /// The bytes that the finished index will take, with its postings and their offsets.
     var size: Int {
@@ -38,7 +40,7 @@ struct NameIndex {
     }
 
     private mutating func number(of part: Name.Part) -> UInt32 {
-      let text = part.utf8
+      let text = HashedBytes(part.utf8)
       if let number = numbers[text] { return number }
       let number = index.wordCount
       let word = part.word

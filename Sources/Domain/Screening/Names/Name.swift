@@ -20,10 +20,13 @@ struct Name {
     var utf8: Bytes {
       var bytes = Bytes()
       bytes.reserveCapacity(24)
-      for piece in [lineage, article, letters] where !piece.isEmpty {
-        if !bytes.isEmpty { bytes.append(.init(ascii: " ")) }
+      func append(_ piece: Letters) {
+        if !bytes.isEmpty, !piece.isEmpty { bytes.append(.init(ascii: " ")) }
         for letter in piece { UTF8.encode(letter) { bytes.append($0) } }
       }
+      append(lineage)
+      append(article)
+      append(letters)
       return bytes
     }
   }
@@ -45,7 +48,7 @@ struct Name {
   /// The name, or for a married woman each name that she may go by. Empty if the text has no letter.
   static func forms(of text: String, family: String = "") -> [Name] {
     var (parts, marriage) = cut(text)
-    let (familyParts, familyMarriage) = cut(family)
+    let (familyParts, familyMarriage) = family.isEmpty ? ([], nil) : cut(family)
     marriage = familyMarriage.map { $0 + parts.count } ?? marriage
     for var part in familyParts {
       part.isFamily = true
@@ -126,6 +129,7 @@ struct Name {
     var marriage: Int?
     var next = Part(letters: [])
     let tokens = tokens(of: text)
+    parts.reserveCapacity(tokens.count)
     for (position, token) in tokens.enumerated() {
       let isLast = position == tokens.count - 1
       let particle = Particle(token)
@@ -150,15 +154,24 @@ struct Name {
 
   /// Runs of letters. Letters spaced out one by one make a word, and a lone initial is dropped.
   private static func tokens(of text: String) -> [Letters] {
-    let letters = Spelling.comparable(Spelling.withOpenEndings(text.unicodeScalars.prefix(letterLimit)))
-    let runs = letters.filter { $0 != "'" && $0 != "`" && !("0"..."9").contains($0) }
-      .split { $0.isASCII ? !("a"..."z").contains($0) : !$0.properties.isAlphabetic }
+    var written = Letters()
+    written.reserveCapacity(min(text.utf8.count, letterLimit))
+    for letter in text.unicodeScalars {
+      guard written.count < letterLimit else { break }
+      written.append(letter)
+    }
+    var letters = Spelling.comparable(letters: Spelling.withOpenEndings(written))
+    letters.removeAll { $0 == "'" || $0 == "`" || ("0"..."9").contains($0) }
+    let runs = letters.split { $0.isASCII ? !("a"..."z").contains($0) : !ListText.isLetter($0) }
     var tokens: [Letters] = []
+    tokens.reserveCapacity(runs.count)
     var wasSingle = false
     for run in runs {
       if run.count == 1, wasSingle { tokens[tokens.count - 1] += run } else { tokens.append(Letters(run)) }
       wasSingle = run.count == 1
     }
-    return tokens.map { $0 == ["b"] ? ["b", "e", "n"] : $0 }.filter { $0.count > 1 || !$0[0].isASCII }
+    for position in tokens.indices where tokens[position] == ["b"] { tokens[position] = ["b", "e", "n"] }
+    tokens.removeAll { $0.count == 1 && $0[0].isASCII }
+    return tokens
   }
 }

@@ -6,15 +6,18 @@ typealias Letters = [Unicode.Scalar]
 /// How Arabic letters, and their French and English transcriptions, are read.
 enum Spelling {
   /// A name as it is compared: without case, accents, vowel marks, tatweel or the variants of alef.
-  static func comparable(_ name: String) -> Letters {
+  static func comparable(_ name: String) -> Letters { comparable(letters: Letters(name.unicodeScalars)) }
+
+  static func comparable(letters name: Letters) -> Letters {
     var letters = Letters()
-    for scalar in name.unicodeScalars {
+    letters.reserveCapacity(name.count)
+    for scalar in name {
       if scalar.isASCII {
         letters.append(UInt8(scalar.value).isLetter ? Unicode.Scalar(UInt8(scalar.value) | 0x20) : scalar)
-      } else if let replacement = replacements[scalar] {
-        letters += replacement.unicodeScalars
       } else if arabic[scalar] != nil {
         letters.append(scalar)
+      } else if let replacement = replacements[scalar] {
+        letters += replacement.unicodeScalars
       } else if scalar.properties.generalCategory != .format {
         // Decomposition takes the hamza and the madda off an alef, and resolves presentation forms.
         for part in String(scalar).withoutMarksOrCase.unicodeScalars {
@@ -26,14 +29,14 @@ enum Spelling {
   }
 
   /// Persian and Pashto end a word with one letter for both ي and ى, as in Ali and Musa. ى is near to either vowel.
-  static func withOpenEndings(_ text: some Collection<Unicode.Scalar>) -> String {
-    var letters = Letters(text)
+  static func withOpenEndings(_ text: consuming Letters) -> Letters {
+    var letters = text
     for position in letters.indices where letters[position] == "\u{6CC}" {
       if position == letters.count - 1 || !letters[position + 1].properties.isAlphabetic {
         letters[position] = "ى"
       }
     }
-    return String(String.UnicodeScalarView(letters))
+    return letters
   }
 
   /// The word as Iran, Afghanistan and Pakistan say it, where Fayd is Faiz. Nil if that is no different.

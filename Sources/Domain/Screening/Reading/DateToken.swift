@@ -14,7 +14,7 @@ enum DateToken: Equatable {
 
   static func tokens(of text: String) -> [DateToken] {
     var tokens: [DateToken] = []
-    var rest = ListText.folded(text).unicodeScalars[...]
+    var rest = Letters(ListText.folded(text).unicodeScalars)[...]
     while let first = rest.first {
       if isDigit(first) {
         let digits = rest.prefix(while: isDigit)
@@ -23,12 +23,13 @@ enum DateToken: Equatable {
         if rest.first == ":", digits.count <= 2, rest.dropFirst().first.map(isDigit) == true {
           rest = rest.drop { $0 != " " }
         } else {
-          tokens.append(.number(Int(Substring(digits.prefix(9))) ?? 0, digits: digits.count))
+          let value = digits.prefix(9).reduce(0) { 10 * $0 + Int($1.value - 0x30) }
+          tokens.append(.number(value, digits: digits.count))
         }
       } else if ListText.isLetter(first) || first == "?" {
         let letters = first == "?" ? rest.prefix { $0 == "?" } : rest.prefix(while: ListText.isLetter)
         rest = rest[letters.endIndex...]
-        let word = String(letters)
+        let word = String(String.UnicodeScalarView(letters))
         if let month = secondMonth(word, after: tokens.last) {
           tokens[tokens.count - 1] = .month(month)
         } else if !fillers.contains(word) {

@@ -53,9 +53,11 @@ package struct ListStore: Sendable {
     let builder = SharedBuilder()
     let isWhole = try await read(version, count: count) { piece in
       try await offLoop {
-        for person in PersonReader(piece[...]) {
-          builder.value.withLock { $0.add(person) }
-          progress.advance()
+        builder.value.withLock { builder in
+          for person in PersonReader(piece[...]) {
+            builder.add(person)
+            progress.advance()
+          }
         }
       }
     }
