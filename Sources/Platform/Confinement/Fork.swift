@@ -16,9 +16,8 @@ package final class Fork {
   package static func tuneMemory() {
     // A library's thread would otherwise reserve an arena of its own, out of the job's memory.
     mallopt(M_ARENA_MAX, 1)
-    // A job is short, so what it frees is kept for its next step, and not faulted in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20)
-    mallopt(M_TRIM_THRESHOLD, 128 << 20)
+    // A large block that is freed then leaves no hole in the heap, which each job would fill one small page at a time.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20)
   }
 
   /// Gives free memory back to the system, so that no copy inherits it.
@@ -28,6 +27,9 @@ package final class Fork {
   package init(keeping files: [Descriptor], work: ([Descriptor]) throws -> Void) throws {
     id = try checked(fork_process(), "start a process")
     guard id == 0 else { return }
+    // A job is short, so what it frees is kept for its next step, and not faulted in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20)
+    mallopt(M_TRIM_THRESHOLD, 128 << 20)
     do {
       try checked(set_process_option(PR_SET_PDEATHSIG, UInt(SIGKILL)), "tie a process to its parent")
       // Swift's own handler of a crash would try to run a program that prints the stack.

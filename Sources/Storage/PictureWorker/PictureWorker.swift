@@ -104,9 +104,12 @@ package final class PictureWorker: Sendable {
   ) async throws -> PictureResult {
     // All is read at once, whichever document is expected, so that one measure serves for every later question.
     let reads = subject == .document || subject == .reverse
+    // Nothing rests on how well a frame was taken, and judging it is a tenth of its cost.
+    let judges = subject != .frame
     let job = Job(
-      ["job": "measure", "subject": subject, "faces": true, "mrz": reads, "card": reads], picture)
-    return try await perform(job, on: loop, until: deadline) { try Measures($0.head) }
+      ["job": "measure", "subject": subject, "quality": judges, "faces": true, "mrz": reads, "card": reads],
+      picture)
+    return try await perform(job, on: loop, until: deadline) { try Measures($0.head, withExposure: judges) }
   }
 
   /// The worker's faults are part of the result. Only an error from reading the picture is thrown. With `corners`, the

@@ -81,6 +81,13 @@ def test_no_face_is_not_the_same_as_not_looking(face_worker):
     assert "faces" not in face_worker.measure(head(), faces=False)
 
 
+def test_leaving_out_the_quality_changes_nothing_else(face_worker):
+    whole = face_worker.measure(head(), "frame")
+    for name in ("sharpness", "glare", "brightness"):
+        del whole[name]
+    assert face_worker.measure(head(), "frame", quality=False) == whole
+
+
 def test_yaw_follows_the_head_and_roll_the_picture(face_worker, selfie):
     def face(picture):
         return face_worker.measure(picture, "frame")["faces"][0]

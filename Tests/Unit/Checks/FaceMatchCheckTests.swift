@@ -101,4 +101,10 @@ struct FaceMatchCheckTests {
       #expect(throws: (any Error).self) { try Measures(nonsense) }
     }
   }
+
+  @Test func exposureMayBeMissingOnlyIfItWasNotAskedFor() throws {
+    let bare = answer([face()]).with(["sharpness": JSON.null])
+    #expect(throws: (any Error).self) { try Measures(bare) }
+    #expect(try Measures(bare, withExposure: false).faces?.count == 1)
+  }
 }

@@ -54,7 +54,8 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
     guard let measures = picture.measures else { return picture.fault == .unreadable ? [.unreadable] : [] }
     guard let faces = measures.faces else { return [] }
     guard let face = faces.first else {
-      return [.noFace] + (measures.exposure.brightness < selfieLimits.brightness ? [.dark] : [])
+      let isDark = measures.exposure.map { $0.brightness < selfieLimits.brightness } == true
+      return [.noFace] + (isDark ? [.dark] : [])
     }
     return (measures.isCrowded ? [.severalFaces] : [])
       + (face.eyeDistance < selfieLimits.eyeDistance ? [.tooSmall] : selfieLimits.flaws(in: face.exposure))
@@ -69,7 +70,7 @@ package enum Flaw: String, CaseIterable, Sendable, JSONValue {
         measures.longestSide < leastDocumentSide
         || side.face.map { $0.eyeDistance < documentLimits.eyeDistance } == true
       return (lacksPortrait && position == 0 ? [.noFace] : []) + (isSmall ? [.tooSmall] : [])
-        + documentLimits.flaws(in: measures.exposure)
+        + (measures.exposure.map(documentLimits.flaws) ?? [])
     }
   }
 

@@ -19,7 +19,8 @@ package struct Measures: Sendable {
   }
 
   let longestSide: Int
-  let exposure: Exposure
+  /// Nil for a liveness frame.
+  let exposure: Exposure?
   /// A perceptual hash of the whole picture, which a new encoding mostly keeps. It says nothing of the face.
   let perceptualHash: String
   /// The largest first. Nil if none was looked for.
@@ -31,9 +32,9 @@ package struct Measures: Sendable {
   /// Only the scores that the worker could measure.
   private(set) var tampering: [TamperingSign.Kind: Double] = [:]
 
-  package init(_ answer: JSON) throws {
+  package init(_ answer: JSON, withExposure: Bool = true) throws {
     longestSide = try ["width", "height"].map { try answer["source"][$0].asInteger(in: 1...1 << 24) }.max()!
-    exposure = try Exposure(answer)
+    exposure = withExposure ? try Exposure(answer) : nil
     let hash = try Bytes(hex: answer["hash"].asString())
     perceptualHash = try (hash?.count == 8 ? hash?.hex : nil).orInvalid("must be 16 hex digits")
     faces = answer["faces"].isNull ? nil : try answer["faces"].asList(of: Face.init)

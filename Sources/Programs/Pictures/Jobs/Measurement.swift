@@ -8,6 +8,7 @@ import Quality
 /// What a `measure` request asks of a picture.
 package struct Measurement {
   let subject: Subject
+  let judgesQuality: Bool
   let findsFaces: Bool
   let readsMRZ: Bool
   let readsCard: Bool
@@ -16,7 +17,8 @@ package struct Measurement {
     let picture = decoded.picture.fitted(within: subject.detail * 6 / 5)
     let levels = picture.grey
     let overview = picture.fitted(within: 1000)
-    var answer = Quality(ofScene: overview).json + ["hash": overview.grey.perceptualHash]
+    let quality = judgesQuality ? Quality(ofScene: overview).json : [:]
+    var answer = quality + ["hash": overview.grey.perceptualHash]
 
     let document = Document(
       in: picture, grey: levels, cards: readsCard ? equipment.cards : nil, readsMRZ: readsMRZ)

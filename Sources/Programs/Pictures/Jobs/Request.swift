@@ -44,6 +44,7 @@ package enum Request {
     case "measure":
       let measurement = Measurement(
         subject: form.required("subject") { try $0.asChoice(Subject.self) } ?? .document,
+        judgesQuality: form.value["quality"].bool != false,
         findsFaces: form.value["faces"].bool != false, readsMRZ: form.value["mrz"].bool == true,
         readsCard: form.value["card"].bool == true)
       self = .measure(try file(), measurement)

@@ -19,7 +19,10 @@ extension Outline {
       }
     }
     let hues = colours.map { $0 / $0.sum() }
-    let usual = Point(hues.map(\.x).sorted()[hues.count / 2], hues.map(\.y).sorted()[hues.count / 2])
+    // The key path to a vector's lane is not optimised away, and costs more than the rest.
+    let reds = hues.map { $0.x }
+    let greens = hues.map { $0.y }
+    let usual = Point(reds.sorted()[hues.count / 2], greens.sorted()[hues.count / 2])
     let even = colours.indices.count { index in
       let change = colours[index].sum() / colours[(index + 1) % colours.count].sum()
       return (Point(hues[index].x, hues[index].y) - usual).length < Self.hueTolerance
