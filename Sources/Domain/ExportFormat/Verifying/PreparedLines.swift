@@ -7,7 +7,7 @@ import Files
 package struct PreparedLines<Value: Sendable> {
   package typealias Line = (bytes: ArraySlice<UInt8>, value: Value)
 
-  private static var batchBytes: Int { 512 << 10 }
+  private static var batchBytes: Int { 256 << 10 }
   private static var batchLines: Int { 4096 }
   /// A forged line can take a hundred times its size to parse, so from one this long, batches go one at a time.
   private static var suspectLength: Int { 64 << 10 }
@@ -56,6 +56,7 @@ package struct PreparedLines<Value: Sendable> {
     } catch {
       reader = .failure(error)
     }
+    guard !batch.isEmpty else { return }
     ahead.append(Background { [batch, prepare] in batch.map { ($0, prepare($0)) } })
   }
 }
