@@ -74,8 +74,9 @@ def relay(bank: Bank, server: http.server.HTTPServer) -> None:
     config.write_text(json.dumps(settings, default=str))
     process = spawn([BINARY, "relay", "--config", config], bank.folder / "relay.log")
     try:
-        with bank.watch.timing(Work("vitakyc relay", f"its first {WEBHOOKS} webhooks")):
-            wait_for(lambda: len(server.webhooks) >= WEBHOOKS, "the webhooks", 120)
+        wanted = WEBHOOKS // bank.rig.shrink
+        with bank.watch.timing(Work("vitakyc relay", f"its first {wanted} webhooks")):
+            wait_for(lambda: len(server.webhooks) >= wanted, "the webhooks", 120)
     finally:
         stop(process)
 
