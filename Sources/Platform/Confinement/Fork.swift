@@ -16,7 +16,8 @@ package final class Fork {
   package static func tuneMemory() {
     // A library's thread would otherwise reserve an arena of its own, out of the job's memory.
     mallopt(M_ARENA_MAX, 1)
-    // A large block that is freed then leaves no hole in the heap, which each job would fill one small page at a time.
+    // Loading frees large blocks. In the heap they would leave holes, which each job would fault in page by page.
+    // A copy raises this again.
     mallopt(M_MMAP_THRESHOLD, 1 << 20)
   }
 

@@ -31,18 +31,17 @@ extension JSON {
     let ending = withUnsafeMutablePointer(to: &builder) {
       json_parse(bytes, bytes.count, maximumDepth, listener, $0, &read)
     }
-    guard ending != .complete else {
+    if ending == .complete {
       self = builder.root
       return
     }
-    guard ending != .tooDeep else {
-      throw SyntaxError(description: "it is nested too deeply", isTooDeep: true)
-    }
+    if ending == .tooDeep { throw SyntaxError(description: "it is nested too deeply", isTooDeep: true) }
     var cause =
       switch ending {
       case .stopped: builder.refusal
       case .tooSoon: "it ends too soon"
       case .trailingText: "something follows the value"
+      case .hugeExponent: "an exponent is too large"
       default: "its syntax is wrong"
       }
     // The parser has no word of its own for another encoding.

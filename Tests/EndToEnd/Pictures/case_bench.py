@@ -56,11 +56,12 @@ def pictures(person, kind):
 
     front = photograph("front", lambda: phone.photograph(cin.front(portrait=head(person, 1)), person, CAMERA))
     back = photograph("back", lambda: phone.photograph(cin.back(), 100 + person, CAMERA))
+    frames = [selfie(person, number, (480, 640)) for number in range(3, 11)]
     return {
         "front": (front, {"subject": "document", **DOCUMENT}),
         "back": (back, {"subject": "reverse", **DOCUMENT}),
         "selfie": (photograph("selfie", lambda: selfie(person, 2, (3024, 4032))), {"subject": "selfie"}),
-        "frames": ([selfie(person, number, (480, 640)) for number in range(3, 11)], {"subject": "frame"}),
+        "frames": (frames, {"subject": "frame", "quality": False}),
     }
 
 

@@ -7,7 +7,7 @@ struct JSONTests {
     ("", "empty"), (#"{"Amel": 1, "Amel": 2}"#, "repeated"), (#"{"Amel": 1,}"#, "syntax"),
     (#"{"Amel": 1} x"#, "follows"), (#"["Amel\u0000"]"#, "NUL"), (#"{"Amel\u0000": 1}"#, "NUL"),
     (#"["Amel\ud800"]"#, "syntax"), (#"["Amel""#, "too soon"), ("[1e999]", "too large"), ("[NaN]", "syntax"),
-    ("[01]", "syntax"),
+    ("[01]", "syntax"), ("[1e99999999999]", "too large"),
   ])
   func strictParsingSaysWhyWithoutQuoting(text: String, cause: String) {
     let error = #expect(throws: JSON.SyntaxError.self) { try parsed(text) }

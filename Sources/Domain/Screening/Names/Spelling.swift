@@ -138,6 +138,7 @@ enum Spelling {
   ]
 
   /// Letters that decomposition leaves alone or misreads, and the marks that stand for a hamza or an ain.
+  /// A letter that `arabic` has is never replaced.
   private static let replacements: [Unicode.Scalar: String] = [
     "ç": "s", "Ç": "s", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th",
     "\u{671}": "ا", "\u{6A9}": "ك", "\u{6CC}": "ي", "\u{6BE}": "ه", "\u{6C1}": "ه", "\u{640}": "",

@@ -2,6 +2,8 @@
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
+#include <string>
+#include <utility>
 
 namespace {
 
@@ -45,6 +47,7 @@ struct Handler {
     parts.clear();
     return tell(JSONEventInteger, value, fault);
   }
+  // Too large for a signed integer.
   bool on_uint64(uint64_t, string_view last, error_code& fault) {
     return tell_text(JSONEventReal, last, fault);
   }
@@ -84,5 +87,6 @@ JSONEnding json_parse(const uint8_t* text, size_t size, size_t most_depth, JSONL
   if (!fault) return *read == size ? JSONEndingComplete : JSONEndingTrailingText;
   if (fault == error::input_error) return JSONEndingStopped;
   if (fault == error::incomplete) return JSONEndingTooSoon;
+  if (fault == error::exponent_overflow) return JSONEndingHugeExponent;
   return fault == error::too_deep ? JSONEndingTooDeep : JSONEndingWrongSyntax;
 }

@@ -9,28 +9,31 @@
 extern "C" {
 #endif
 
-// Swift then sees an enum of its own, whose cases lose the prefix.
-#define CLOSED_ENUM enum __attribute__((enum_extensibility(closed)))
-
-typedef CLOSED_ENUM{
-    JSONEventNull,
-    JSONEventTrue,
-    JSONEventFalse,
-    // `number` is its value.
-    JSONEventInteger,
-    // These three have UTF-8 in `text`, and its size in `number`. A real is given as it was written.
-    JSONEventReal,
-    JSONEventString,
-    JSONEventKey,
-    JSONEventObjectStart,
-    // These two follow their contents, and `number` counts those.
-    JSONEventObjectEnd,
-    JSONEventArrayEnd,
+// Swift sees a closed enum as one of its own, whose cases lose the prefix.
+typedef enum __attribute__((enum_extensibility(closed))) {
+  JSONEventNull,
+  JSONEventTrue,
+  JSONEventFalse,
+  // `number` is its value.
+  JSONEventInteger,
+  // These three have UTF-8 in `text`, and its size in `number`. A real is given as it was written.
+  JSONEventReal,
+  JSONEventString,
+  JSONEventKey,
+  JSONEventObjectStart,
+  // These two follow their contents, and `number` counts those.
+  JSONEventObjectEnd,
+  JSONEventArrayEnd,
 } JSONEvent;
 
-typedef CLOSED_ENUM{
-    JSONEndingComplete,     JSONEndingStopped, JSONEndingTooSoon,
-    JSONEndingTrailingText, JSONEndingTooDeep, JSONEndingWrongSyntax,
+typedef enum __attribute__((enum_extensibility(closed))) {
+  JSONEndingComplete,
+  JSONEndingStopped,
+  JSONEndingTooSoon,
+  JSONEndingTrailingText,
+  JSONEndingTooDeep,
+  JSONEndingHugeExponent,
+  JSONEndingWrongSyntax,
 } JSONEnding;
 
 // Returns false to stop the parser.
