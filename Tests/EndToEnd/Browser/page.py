@@ -67,7 +67,8 @@ class Page:
         words = self.texts.get(key, key)
         if not self.driver.reads_isolates:
             words = words.replace("\u2068", "").replace("\u2069", "")
-        self.until(lambda: words in self.text, key)
+        # Firefox gives no text if the page is left while it is read.
+        self.until(lambda: words in (self.text or ""), key)
         return self
 
     def shows(self, screen, picture=None):
