@@ -77,7 +77,9 @@ def test_the_banks_own_page(new_phone, demo):
     html = GUIDE.blocks("In the bank's own page", "html")[0].replace("INTEGRITY", integrity)
     serve(phone, html, f"?t={phone.token}").reads("review.title")
     assert phone.driver.current_url == f"{phone.origin}/page"
-    phone.press("review.submit").press("finish").reads("Merci !")
+    # The button moves up as each link to the receipt arrives.
+    phone.press("review.submit").reads("receipt.page").reads("receipt.download")
+    phone.press("finish").reads("Merci !")
     assert not any("x-tenant-id" in each.headers for each in phone.link.exchanges)
 
 
