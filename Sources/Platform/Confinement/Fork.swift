@@ -16,21 +16,23 @@ package final class Fork {
   package static func tuneMemory() {
     // A library's thread would otherwise reserve an arena of its own, out of the job's memory.
     mallopt(M_ARENA_MAX, 1)
-    // Loading frees large blocks. In the heap they would leave holes, which each job would fault in page by page.
-    // A copy raises this again.
-    mallopt(M_MMAP_THRESHOLD, 1 << 20)
+    // A job is short, so what it frees is kept for its next step, and not faulted in again.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20)
+    mallopt(M_TRIM_THRESHOLD, 128 << 20)
   }
 
-  /// Gives free memory back to the system, so that no copy inherits it.
-  package static func trimMemory() { malloc_trim(0) }
+  /// Takes up, for good, the holes that loading has left in the heap. Each copy would fill them first, at one fault
+  /// for each small page, where fresh memory comes in huge pages.
+  package static func fillHeap() {
+    let end = sbrk(0)
+    var free = Int(mallinfo2().fordblks)
+    while free > 0, sbrk(0) == end, let block = malloc(4000) { free -= malloc_usable_size(block) }
+  }
 
   /// The copy keeps only `files`, renumbered from 0, and `work` receives them in that order.
   package init(keeping files: [Descriptor], work: ([Descriptor]) throws -> Void) throws {
     id = try checked(fork_process(), "start a process")
     guard id == 0 else { return }
-    // A job is short, so what it frees is kept for its next step, and not faulted in again.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20)
-    mallopt(M_TRIM_THRESHOLD, 128 << 20)
     do {
       try checked(set_process_option(PR_SET_PDEATHSIG, UInt(SIGKILL)), "tie a process to its parent")
       // Swift's own handler of a crash would try to run a program that prints the stack.

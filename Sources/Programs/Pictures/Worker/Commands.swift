@@ -82,7 +82,7 @@ enum Commands {
     if let folder, models == nil {
       printError("\(folder) holds no face models, so faces are not looked for.")
     }
-    defer { Fork.trimMemory() }
+    defer { Fork.fillHeap() }
     return try Equipment(limits: limits, faces: models.map { .init($0, description: DlibModels.description) })
   }
 
