@@ -67,7 +67,8 @@ def main():
             size = (folder / "list").write_bytes(make())
             command = [BINARY, "lists", "import", folder / "list", "--name", "large", "--config", site.config]
             options = ["--allow-shrinking", *(["--encoding", "windows-1256"] if "1256" in name else [])]
-            wall, user, system, memory = map(float, run(*TIME, *command, *options).stderr.split())
+            usage = run(*TIME, *command, *options).stderr.splitlines()[-1]
+            wall, user, system, memory = map(float, usage.split())
             times = f"{wall:.1f} s, {user + system:.1f} s of CPU"
             print(f"{name}: {size / 2**20:.0f} MiB, {times}, {memory / 1024:.0f} MiB at the peak")
 

@@ -13,10 +13,10 @@ PEOPLE_EACH = 250_000
 
 
 def load(site: Appliance, name: str, people: list[list], status: int | None = 0) -> str:
+    """Gives the refusal, if there is one. It follows the lines of progress."""
     (site.folder / "list").write_bytes(as_csv(people, lists.HEADINGS))
-    return site.command(
-        "lists", "import", site.folder / "list", "--name", name, status=status, timeout=300
-    ).stderr
+    done = site.command("lists", "import", site.folder / "list", "--name", name, status=status, timeout=300)
+    return done.stderr.splitlines()[-1] if done.returncode else ""
 
 
 def decision_time(site: Appliance) -> float:
