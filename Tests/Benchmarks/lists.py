@@ -1,12 +1,12 @@
 """Importing a list of 100,000 people in each format. docs/figures.md gives the command and the figures."""
 import random
 
-from support import Appliance, Demo, run, temporary_folder
+from history import timed
+from support import Appliance, Demo, temporary_folder
 from support.lists import as_csv, as_xlsx
 from support.system import BINARY
 
 PEOPLE = 100_000
-TIME = ["/usr/bin/time", "--format", "%e %U %S %M"]
 HEADINGS = [
     "N°",
     "Prénom",
@@ -67,10 +67,9 @@ def main():
             size = (folder / "list").write_bytes(make())
             command = [BINARY, "lists", "import", folder / "list", "--name", "large", "--config", site.config]
             options = ["--allow-shrinking", *(["--encoding", "windows-1256"] if "1256" in name else [])]
-            usage = run(*TIME, *command, *options).stderr.splitlines()[-1]
-            wall, user, system, memory = map(float, usage.split())
-            times = f"{wall:.1f} s, {user + system:.1f} s of CPU"
-            print(f"{name}: {size / 2**20:.0f} MiB, {times}, {memory / 1024:.0f} MiB at the peak")
+            usage = timed(*command, *options)
+            times = f"{usage['seconds']:.1f} s, {usage['cpu']:.1f} s of CPU"
+            print(f"{name}: {size / 2**20:.0f} MiB, {times}, {usage['peak'] / 2**20:.0f} MiB at the peak")
 
 
 if __name__ == "__main__":
